@@ -1,0 +1,90 @@
+//! Comparing an output with its answer, on bytes, in constant memory whatever their size.
+//! Nothing is parsed as a number unless a tolerance asks for it.
+
+mod difference;
+mod hints;
+mod number;
+mod scan;
+mod testlib;
+#[cfg(test)]
+mod tests;
+mod window;
+
+use std::fmt;
+use std::io;
+
+pub use self::number::Tolerance;
+pub use self::testlib::StandardChecker;
+pub use self::window::{BYTE_ORDER_MARK, Source, read_range};
+use crate::report::Excerpt;
+use crate::verdict::Verdict;
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Comparison {
+    pub spacing: Spacing,
+    pub tolerance: Option<Tolerance>,
+    pub ignore_case: bool,
+}
+
+/// How much of the whitespace between tokens has to agree.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Spacing {
+    /// None of it.
+    #[default]
+    Tokens,
+    /// All but line-end style, trailing blanks and trailing empty lines.
+    Lines,
+    /// All of it; a difference in it alone is a presentation error.
+    Exact,
+    /// All of it; any difference is a wrong answer.
+    Strict,
+}
+
+/// Why an output was not accepted.
+#[derive(Debug)]
+pub struct Mismatch {
+    pub verdict: Verdict,
+    pub message: String,
+    /// The differing line of the answer and of the output.
+    pub excerpts: Option<(Excerpt, Excerpt)>,
+}
+
+impl Comparison {
+    /// `None` when `output` is as good as `answer`.
+    pub fn compare(
+        &self,
+        answer: &dyn Source,
+        output: &dyn Source,
+    ) -> io::Result<Option<Mismatch>> {
+        let Some(mut split) = scan::first_split(self, answer, output)? else {
+            return Ok(None);
+        };
+        let mut verdict = Verdict::WrongAnswer;
+        if split.in_spacing && self.spacing == Spacing::Exact {
+            match scan::first_split(&Self { spacing: Spacing::Tokens, ..*self }, answer, output)? {
+                Some(in_tokens) => split = in_tokens,
+                None => verdict = Verdict::Presentation,
+            }
+        }
+        let difference = difference::Difference::at(split, answer, output)?;
+        let mut message = difference.message();
+        if let Some(hint) = hints::explain(self, &difference, answer, output)? {
+            message = format!("{message}; {hint}");
+        }
+        Ok(Some(Mismatch { verdict, message, excerpts: Some(difference.into_excerpts()) }))
+    }
+}
+
+impl fmt::Display for Comparison {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        f.write_str(match self.spacing {
+            Spacing::Tokens => "tokens",
+            Spacing::Lines => "lines",
+            Spacing::Exact | Spacing::Strict => "exact",
+        })?;
+        if self.ignore_case {
+            f.write_str(" in any case")?;
+        }
+        self.tolerance.map_or(Ok(()), |tolerance| write!(f, " within {tolerance}"))
+    }
+}

@@ -1,0 +1,187 @@
+//! Finding the first place where two files differ in a way that matters.
+//!
+//! Equal bytes are skipped a word at a time. Only where bytes differ is the token or the
+//! whitespace around them looked at, and then the fast path resumes.
+
+use std::io;
+
+use super::window::{MARGIN, Source, Window, is_space};
+use super::{Comparison, Spacing};
+
+/// The offsets at which the files part: the start of a token, or a byte of whitespace.
+#[derive(Clone, Copy, Debug)]
+pub struct Split {
+    pub answer: u64,
+    pub output: u64,
+    pub in_spacing: bool,
+}
+
+pub fn first_split(
+    rule: &Comparison,
+    answer: &dyn Source,
+    output: &dyn Source,
+) -> io::Result<Option<Split>> {
+    let (mut answer, mut output) = (Window::new(answer)?, Window::new(output)?);
+    if answer.skip_byte_order_mark()? {
+        output.skip_byte_order_mark()?;
+    }
+    let mut pair = Pair { answer, output, agreed: 0 };
+    loop {
+        pair.skip_equal_bytes()?;
+        let split = match (pair.answer.peek(), pair.output.peek()) {
+            (None, None) => return Ok(None),
+            (Some(a), Some(b)) if rule.ignore_case && a.eq_ignore_ascii_case(&b) => {
+                pair.advance_both(1)?;
+                continue;
+            }
+            (a, b) if pair.differs_in_spacing(a, b) => pair.cross_spacing(rule.spacing)?,
+            _ => pair.cross_tokens(rule)?,
+        };
+        if split.is_some() {
+            return Ok(split);
+        }
+        pair.agreed = 0;
+    }
+}
+
+struct Pair<'a> {
+    answer: Window<'a>,
+    output: Window<'a>,
+    /// How many bytes just behind both positions agree. They start between two tokens.
+    agreed: usize,
+}
+
+impl Pair<'_> {
+    #[inline]
+    fn skip_equal_bytes(&mut self) -> io::Result<()> {
+        loop {
+            let available = self.answer.ahead().len().min(self.output.ahead().len());
+            let equal = common_prefix(self.answer.ahead(), self.output.ahead());
+            self.advance_both(equal)?;
+            if equal < available || available == 0 {
+                return Ok(());
+            }
+        }
+    }
+
+    #[inline]
+    fn advance_both(&mut self, count: usize) -> io::Result<()> {
+        self.agreed = self.agreed.saturating_add(count);
+        self.answer.advance(count)?;
+        self.output.advance(count)
+    }
+
+    /// The agreed bytes, latest first, as far back as the margin reaches.
+    #[inline]
+    fn agreed_bytes(&self) -> impl Iterator<Item = u8> {
+        self.answer.behind().iter().rev().take(self.agreed.min(MARGIN)).copied()
+    }
+
+    #[inline]
+    fn differs_in_spacing(&self, a: Option<u8>, b: Option<u8>) -> bool {
+        let both_tokens_end = a.is_none_or(is_space) && b.is_none_or(is_space);
+        let one_is_space = a.is_some_and(is_space) || b.is_some_and(is_space);
+        both_tokens_end || (one_is_space && self.agreed_bytes().next().is_none_or(is_space))
+    }
+
+    #[inline]
+    fn cross_spacing(&mut self, spacing: Spacing) -> io::Result<Option<Split>> {
+        let split = self.split(0, true);
+        let agrees = match spacing {
+            Spacing::Tokens => {
+                self.answer.skip_while(is_space)?;
+                self.output.skip_while(is_space)?;
+                true
+            }
+            Spacing::Lines => {
+                let after_cr = self.agreed_bytes().next() == Some(b'\r');
+                let indent = self.agreed_bytes().take_while(|&byte| is_blank(byte)).count();
+                self.answer.retreat(indent);
+                self.output.retreat(indent);
+                let answer = Gap::read(&mut self.answer, after_cr)?;
+                let output = Gap::read(&mut self.output, after_cr)?;
+                // At the end of either file only a missing or extra token can matter.
+                answer == output || self.answer.peek().is_none() || self.output.peek().is_none()
+            }
+            Spacing::Exact | Spacing::Strict => false,
+        };
+        Ok((!agrees).then_some(split))
+    }
+
+    fn cross_tokens(&mut self, rule: &Comparison) -> io::Result<Option<Split>> {
+        let shared = self.agreed_bytes().take_while(|&byte| !is_space(byte)).count();
+        if let Some(tolerance) = rule.tolerance
+            && let Some(answer) = whole_token(&self.answer, shared)
+            && let Some(output) = whole_token(&self.output, shared)
+            && tolerance.accepts(answer, output)
+        {
+            let (answer_rest, output_rest) = (answer.len() - shared, output.len() - shared);
+            self.answer.advance(answer_rest)?;
+            self.output.advance(output_rest)?;
+            return Ok(None);
+        }
+        // The start of a long token tells nothing; point at the byte that differs.
+        Ok(Some(self.split(if shared > 32 { 0 } else { shared }, false)))
+    }
+
+    fn split(&self, back: usize, in_spacing: bool) -> Split {
+        let back = back as u64;
+        Split {
+            answer: self.answer.offset() - back,
+            output: self.output.offset() - back,
+            in_spacing,
+        }
+    }
+}
+
+/// The token that began `back` bytes ago, unless it is longer than the margin.
+#[inline]
+fn whole_token<'a>(window: &'a Window<'_>, back: usize) -> Option<&'a [u8]> {
+    let bytes = window.since(back);
+    let rest = bytes[back..].iter().take(MARGIN).take_while(|&&byte| !is_space(byte)).count();
+    (back + rest < MARGIN).then(|| &bytes[..back + rest])
+}
+
+fn is_blank(byte: u8) -> bool {
+    is_space(byte) && !matches!(byte, b'\r' | b'\n')
+}
+
+/// A run of whitespace, less what `lines` ignores.
+#[derive(Default, PartialEq, Eq)]
+struct Gap {
+    line_ends: u64,
+    /// The length and a hash of the blanks after the last line end.
+    blanks: (u64, u64),
+}
+
+impl Gap {
+    fn read(window: &mut Window<'_>, mut after_cr: bool) -> io::Result<Self> {
+        let mut gap = Self::default();
+        window.skip_while(|byte| {
+            if is_blank(byte) {
+                let hash = (gap.blanks.1 ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
+                gap.blanks = (gap.blanks.0 + 1, hash);
+            } else if is_space(byte) {
+                gap.line_ends += u64::from(byte == b'\r' || !after_cr);
+                gap.blanks = (0, 0);
+            }
+            after_cr = byte == b'\r';
+            is_space(byte)
+        })?;
+        Ok(gap)
+    }
+}
+
+#[inline]
+fn common_prefix(a: &[u8], b: &[u8]) -> usize {
+    let words = a.as_chunks::<16>().0.iter().zip(b.as_chunks::<16>().0);
+    let mut equal = 0;
+    for (a, b) in words {
+        let differing = u128::from_le_bytes(*a) ^ u128::from_le_bytes(*b);
+        if differing != 0 {
+            return equal + differing.trailing_zeros() as usize / 8;
+        }
+        equal += 16;
+    }
+    equal + a[equal..].iter().zip(&b[equal..]).take_while(|(a, b)| a == b).count()
+}

@@ -1,0 +1,132 @@
+//! What a command found, as plain data. Serialized, this is the JSON contract:
+//! fields may be added, but none is removed or retyped.
+
+mod finding;
+
+use std::time::Duration;
+
+use serde::Serialize;
+
+pub use self::finding::{Code, Finding, Severity};
+use crate::limits::LimitSource;
+use crate::verdict::Verdict;
+
+#[derive(Debug, Serialize)]
+pub struct Report {
+    pub schema: u32,
+    pub command: Command,
+    pub ok: bool,
+    pub interrupted: bool,
+    /// The layers of confinement that held for every program.
+    pub sandbox: Vec<&'static str>,
+    pub problems: Vec<ProblemSummary>,
+    pub results: Vec<ProgramResult>,
+    pub findings: Vec<Finding>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub written: Option<Vec<String>>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Command {
+    Run,
+    Answers,
+}
+
+#[derive(Clone, Debug, Serialize)]
+pub struct ProblemSummary {
+    pub name: String,
+    pub title: Option<String>,
+    /// The folder as the user would type it. A finding's `path` is relative to it.
+    pub path: String,
+    pub layout: &'static str,
+    pub tests: usize,
+    /// How outputs are judged, in words.
+    pub judging: String,
+    /// Whether the problem has scoring of its own, rather than an even split.
+    pub scored: bool,
+    /// The arithmetic behind an inferred time limit, or why there is none.
+    pub time_note: Option<String>,
+}
+
+/// One program on one problem.
+#[derive(Debug, Serialize)]
+pub struct ProgramResult {
+    pub problem: String,
+    pub submission: String,
+    pub language: String,
+    pub author: Option<String>,
+    pub author_id: Option<String>,
+    pub expected: Option<Vec<Verdict>>,
+    pub as_expected: bool,
+    pub verdict: Verdict,
+    pub score: Option<f64>,
+    pub max_score: f64,
+    pub message: String,
+    pub limits: AppliedLimits,
+    pub groups: Vec<GroupResult>,
+    pub cases: Vec<CaseResult>,
+}
+
+#[derive(Debug, Serialize)]
+pub struct AppliedLimits {
+    pub time_ms: u64,
+    pub memory_kib: u64,
+    pub time_from: LimitSource,
+}
+
+#[derive(Debug, Serialize)]
+pub struct GroupResult {
+    pub name: String,
+    pub verdict: Verdict,
+    pub score: Option<f64>,
+    pub max_score: f64,
+}
+
+/// One program on one test.
+#[derive(Clone, Debug, Serialize)]
+pub struct CaseResult {
+    pub test: String,
+    /// The first group that holds the test.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub group: Option<String>,
+    pub verdict: Verdict,
+    pub cpu_ms: Option<f64>,
+    pub wall_ms: Option<f64>,
+    pub memory_kib: Option<u64>,
+    pub credit: Option<f64>,
+    pub cached: bool,
+    /// Whether the test was run again, alone, because load may have decided its first result.
+    pub rerun: bool,
+    pub message: String,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub detail: Option<Box<Detail>>,
+}
+
+/// What helps to debug a case. Every text here has been through [`crate::wording`].
+#[derive(Clone, Debug, Default, Serialize)]
+pub struct Detail {
+    /// The whole input, if it is short.
+    pub input: Option<String>,
+    pub expected: Option<Excerpt>,
+    pub actual: Option<Excerpt>,
+    /// The end of the program's stderr.
+    pub stderr: Option<String>,
+    pub transcript: Option<String>,
+    /// A command that runs this one test again.
+    pub command: Option<String>,
+}
+
+/// A line of a file, cut around the place where it differs.
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+pub struct Excerpt {
+    pub line: u64,
+    pub before: String,
+    pub focus: String,
+    pub after: String,
+}
+
+/// Milliseconds, to the microsecond.
+pub fn millis(time: Duration) -> f64 {
+    time.as_micros() as f64 / 1e3
+}

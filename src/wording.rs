@@ -1,0 +1,95 @@
+//! Turning counts and untrusted bytes into text that is safe to put in a message.
+
+use std::fmt::Write;
+
+/// `1 test`, `2 tests`.
+pub fn count(number: usize, noun: &str) -> String {
+    format!("{number} {noun}{}", if number == 1 { "" } else { "s" })
+}
+
+/// The first few of `items`, and how many more there are.
+pub fn few<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
+    const SHOWN: usize = 6;
+    let mut items = items.into_iter();
+    let shown: Vec<String> = items.by_ref().take(SHOWN).map(|item| item.to_string()).collect();
+    match items.count() {
+        0 => shown.join(", "),
+        more => format!("{} and {more} more", shown.join(", ")),
+    }
+}
+
+/// One line in which every invisible character and invalid byte is spelled out.
+pub fn visible(bytes: &[u8]) -> String {
+    escape(bytes, |_| false)
+}
+
+/// Like [`visible`], but lines and tabs stay as they are.
+pub fn visible_lines(bytes: &[u8]) -> String {
+    escape(bytes, |c| matches!(c, '\n' | '\t'))
+}
+
+/// [`visible`], cut to about `most` bytes.
+pub fn clipped(bytes: &[u8], most: usize) -> String {
+    if bytes.len() <= most {
+        return visible(bytes);
+    }
+    visible(&bytes[..char_start(bytes, most)]) + "…"
+}
+
+/// The start of the UTF-8 character that holds the byte at `index`.
+pub fn char_start(bytes: &[u8], index: usize) -> usize {
+    let continues = |at: &usize| bytes.get(*at).is_some_and(|byte| byte & 0xC0 == 0x80);
+    (index.saturating_sub(3)..=index).rev().find(|at| !continues(at)).unwrap_or(index)
+}
+
+fn escape(bytes: &[u8], keep: fn(char) -> bool) -> String {
+    let mut text = String::with_capacity(bytes.len());
+    for chunk in bytes.utf8_chunks() {
+        for c in chunk.valid().chars() {
+            let _ = match c {
+                _ if keep(c) || !is_invisible(c) => text.write_char(c),
+                '\n' | '\r' | '\t' => write!(text, "{}", c.escape_default()),
+                _ if c.is_ascii() => write!(text, "\\x{:02x}", u32::from(c)),
+                _ => write!(text, "{}", c.escape_unicode()),
+            };
+        }
+        for byte in chunk.invalid() {
+            let _ = write!(text, "\\x{byte:02x}");
+        }
+    }
+    text
+}
+
+fn is_invisible(c: char) -> bool {
+    let is_format_mark = matches!(
+        c,
+        '\u{ad}' | '\u{61c}' | '\u{200b}'..='\u{200f}' | '\u{202a}'..='\u{202e}'
+            | '\u{2060}'..='\u{2069}' | '\u{feff}'
+    );
+    is_format_mark || c.is_control() || (c.is_whitespace() && c != ' ')
+}
+
+/// The candidate that `word` is most likely a misspelling of.
+pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
+    let word = word.to_lowercase();
+    let likeness = |candidate: &str| strsim::jaro_winkler(&word, candidate);
+    candidates.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+}
+
+/// An I/O error without its `(os error 2)` tail.
+pub fn reason(error: &std::io::Error) -> String {
+    let text = error.to_string();
+    text.split(" (os error").next().unwrap_or_default().to_owned()
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn invisible_characters_are_spelled_out_and_letters_are_not() {
+        let bytes = ["é\u{a0}\u{feff}\r\x1b[0m".as_bytes(), b"\xff"].concat();
+        assert_eq!(visible(&bytes), r"é\u{a0}\u{feff}\r\x1b[0m\xff");
+        assert_eq!(clipped("ééé".as_bytes(), 3), "é…");
+    }
+}
