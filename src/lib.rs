@@ -1,13 +1,49 @@
-mod atomic_file;
+//! gradebench grades contest solutions: it finds tests in any layout, runs programs on them in
+//! parallel and confined, and reports a verdict for each.
+//!
+//! Its interface is the command line and the JSON report. The library has one function.
+
+// Each group of modules imports only from its own and from those after it.
+mod cli;
+
+mod render;
+
+mod batch;
+
+mod judge;
+mod layout;
+
+mod problem;
+mod program;
+
+mod archive;
+mod cache;
 mod compare;
+mod config;
+mod exec;
+mod solvers;
+
+mod atomic_file;
 mod exact;
 mod interrupt;
 mod limits;
 mod natural_order;
+mod paths;
 mod report;
-mod solvers;
+mod temp_area;
+mod text_file;
 mod verdict;
 mod wording;
-pub fn main() -> std::process::ExitCode {
-    std::process::ExitCode::SUCCESS
+
+use std::process::ExitCode;
+
+/// Runs the command line of this process, and returns its exit code.
+///
+/// Call it first thing in `main`: the binary starts itself again in order to launch programs.
+pub fn main() -> ExitCode {
+    let words: Vec<_> = std::env::args_os().collect();
+    if words.get(1).is_some_and(|word| word == exec::LAUNCHER_ARGUMENT) {
+        return exec::serve_as_launcher();
+    }
+    cli::main(words)
 }

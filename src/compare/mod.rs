@@ -15,7 +15,7 @@ use std::io;
 
 pub use self::number::Tolerance;
 pub use self::testlib::StandardChecker;
-pub use self::window::{BYTE_ORDER_MARK, Source, read_range};
+pub use self::window::{Source, read_range};
 use crate::report::Excerpt;
 use crate::verdict::Verdict;
 

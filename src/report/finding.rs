@@ -40,6 +40,7 @@ pub enum Code {
     UnexpectedVerdict,
     WrongAnswerFile,
     NotWritten,
+    EmptyFile,
     LineEndings,
     WeakConfinement,
     CacheUnavailable,

@@ -94,7 +94,7 @@ pub struct CaseResult {
     pub cpu_ms: Option<f64>,
     pub wall_ms: Option<f64>,
     pub memory_kib: Option<u64>,
-    pub credit: Option<f64>,
+    pub credit: f64,
     pub cached: bool,
     /// Whether the test was run again, alone, because load may have decided its first result.
     pub rerun: bool,

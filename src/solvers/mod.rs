@@ -3,8 +3,6 @@
 
 mod poj3083;
 
-use crate::compare::BYTE_ORDER_MARK;
-
 pub type Solver = fn(&str) -> Result<String, InputError>;
 
 const SOLVERS: &[(&str, Solver)] = &[("poj3083", poj3083::solve)];
@@ -23,10 +21,6 @@ pub struct UnknownSolver(String);
 pub fn named(name: &str) -> Result<Solver, UnknownSolver> {
     let found = SOLVERS.iter().find(|(known, _)| *known == name);
     found.map(|(_, solver)| *solver).ok_or_else(|| UnknownSolver(name.to_owned()))
-}
-
-pub fn solve_bytes(solver: Solver, input: &[u8]) -> Result<String, InputError> {
-    solver(&String::from_utf8_lossy(input.strip_prefix(BYTE_ORDER_MARK).unwrap_or(input)))
 }
 
 fn names() -> String {

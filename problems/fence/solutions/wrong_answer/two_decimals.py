@@ -1,0 +1,6 @@
+# Wrong: two decimals are too few for a short fence.
+import math
+
+posts = [tuple(map(int, input().split())) for _ in range(int(input()))]
+length = sum(math.dist(posts[i - 1], posts[i]) for i in range(len(posts)))
+print(f"{length:.2f}")

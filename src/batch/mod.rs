@@ -1,0 +1,242 @@
+//! The commands' work: plan the jobs, run them in one flat parallel pass, return a [`Report`].
+//! Nothing here prints; progress goes out as [`Event`]s.
+
+mod answers;
+mod grid;
+mod results;
+mod run;
+mod time_limit;
+
+use std::io;
+use std::sync::Arc;
+
+pub use self::answers::answers;
+pub use self::run::{RunOptions, run};
+use crate::cache::Cache;
+use crate::exec::{ExecError, Executor, Layers};
+use crate::interrupt::Interrupt;
+use crate::layout::Loaded;
+use crate::problem::{Check, Problem};
+use crate::program::{Builder, Languages, Origin, Recipe};
+use crate::report::{Code, Command, Finding, ProblemSummary, ProgramResult, Report};
+use crate::temp_area::TempArea;
+use crate::wording::reason;
+
+pub enum Event<'a> {
+    /// A pass over `total` tests begins.
+    Started {
+        doing: &'static str,
+        total: usize,
+    },
+    Building {
+        name: &'a str,
+    },
+    Built {
+        name: &'a str,
+    },
+    /// One test is done, or will not be run.
+    Finished {
+        has_failed: bool,
+    },
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum SandboxMode {
+    /// The best confinement there is, with a warning about what is missing
+    Auto,
+    /// Refuse to run unless answers are hidden and the network is shut
+    Require,
+    Off,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum BatchError {
+    #[error("{0}")]
+    Usage(String),
+    /// No problem could be worked on, for these reasons.
+    #[error("nothing could be run")]
+    NothingToDo(Vec<Finding>),
+    #[error("cannot start programs: {0}")]
+    Exec(#[from] ExecError),
+    #[error("cannot start: {}", reason(.0))]
+    Io(#[from] io::Error),
+}
+
+pub struct Machine {
+    pub jobs: usize,
+    pub sandbox: SandboxMode,
+    pub uses_cache: bool,
+}
+
+/// All that a command needs in order to build and run programs.
+pub struct Context<'a> {
+    pub builder: Builder,
+    pub executor: Arc<Executor>,
+    pub machine: Machine,
+    pool: rayon::ThreadPool,
+    interrupt: &'a Interrupt,
+    observer: &'a (dyn Fn(Event<'_>) + Sync),
+    findings: Vec<Finding>,
+}
+
+impl<'a> Context<'a> {
+    pub fn new(
+        machine: Machine,
+        languages: Languages,
+        temp: &Arc<TempArea>,
+        interrupt: &'a Interrupt,
+        observer: &'a (dyn Fn(Event<'_>) + Sync),
+    ) -> Result<Self, BatchError> {
+        let wanted = Layers::wanted().map_err(BatchError::Usage)?;
+        let wanted = if machine.sandbox == SandboxMode::Off { wanted.unconfined() } else { wanted };
+        let executor = Arc::new(Executor::new(wanted, machine.jobs, interrupt, Arc::clone(temp))?);
+        if machine.sandbox == SandboxMode::Require
+            && !(executor.layers.hide_answers() && executor.layers.shut_network())
+        {
+            let message = "--sandbox require: this machine cannot hide answers and shut the network; `gradebench doctor` says why";
+            return Err(BatchError::Usage(message.to_owned()));
+        }
+        let mut findings = Vec::new();
+        let lasting = Cache::default_folder().filter(|_| machine.uses_cache).and_then(|folder| {
+            let unusable = |error: io::Error| {
+                let message = format!("cannot hold the cache ({}), so nothing is kept; set GRADEBENCH_CACHE to another folder", reason(&error));
+                findings.push(Finding::warning(Code::CacheUnavailable, message).at(&folder));
+            };
+            Cache::open(&folder).map_err(unusable).ok()
+        });
+        let cache = lasting.map_or_else(|| Cache::open(&temp.new_folder()?), Ok)?;
+        let pool = rayon::ThreadPoolBuilder::new()
+            .num_threads(machine.jobs)
+            .build()
+            .map_err(io::Error::other)?;
+        let builder = Builder::new(languages, cache, Arc::clone(&executor));
+        Ok(Self { builder, executor, machine, pool, interrupt, observer, findings })
+    }
+
+    /// Refuses what cannot be done with the user's own command.
+    fn admit(&self, recipe: &Recipe, problem: &Problem) -> Result<(), BatchError> {
+        let refusal = if !matches!(recipe.origin, Origin::Command(_)) {
+            return Ok(());
+        } else if self.machine.sandbox == SandboxMode::Require {
+            "a command after `--` is never confined; with --sandbox require, pass the program with -s"
+        } else if problem.input_file.is_some() || problem.output_file.is_some() {
+            "a command after `--` runs in the current folder, where named input and output files would overwrite yours; pass the program with -s"
+        } else {
+            return Ok(());
+        };
+        Err(BatchError::Usage(refusal.to_owned()))
+    }
+
+    fn report(
+        &self,
+        command: Command,
+        loaded: &Loaded,
+        results: Vec<ProgramResult>,
+        more: Vec<Finding>,
+    ) -> Report {
+        let has_command = results.iter().any(|result| result.language == "command");
+        let layers = if has_command { Layers::default() } else { self.executor.layers };
+        let own = loaded.problems.iter().flat_map(|problem| &problem.findings);
+        let mut findings: Vec<Finding> =
+            self.findings.iter().chain(&loaded.findings).chain(own).cloned().chain(more).collect();
+        findings.extend(self.weakness(layers, has_command).filter(|_| !results.is_empty()));
+        findings.sort_by_key(|finding| finding.severity);
+        let interrupted = self.interrupt.is_raised();
+        Report {
+            schema: 1,
+            command,
+            ok: !interrupted
+                && results.iter().all(|result| result.as_expected)
+                && !findings.iter().any(Finding::is_error),
+            interrupted,
+            sandbox: layers.names(),
+            problems: loaded.problems.iter().map(summary).collect(),
+            results,
+            findings,
+            written: None,
+        }
+    }
+
+    fn weakness(&self, layers: Layers, has_command: bool) -> Option<Finding> {
+        let (code, doctor) = (Code::WeakConfinement, "`gradebench doctor` gives the remedy");
+        Some(if has_command {
+            Finding::note(
+                code,
+                "a command after `--` is not confined, so the answers were readable to it",
+            )
+        } else if self.machine.sandbox == SandboxMode::Off {
+            Finding::warning(
+                code,
+                "the sandbox was off, so the answers were readable to every program",
+            )
+        } else if !layers.hide_answers() {
+            Finding::warning(
+                code,
+                format!(
+                    "this machine cannot confine files, so the answers were readable to every program; {doctor}"
+                ),
+            )
+        } else if !layers.shut_network() {
+            Finding::warning(code, format!("programs could use the network; {doctor}"))
+        } else if !layers.namespaces {
+            Finding::note(
+                code,
+                format!(
+                    "without user namespaces, programs could see the names and sizes of files, though not read them; {doctor}"
+                ),
+            )
+        } else {
+            return None;
+        })
+    }
+}
+
+fn summary(problem: &Problem) -> ProblemSummary {
+    let judging = &problem.judging;
+    let comparison = problem
+        .tests
+        .iter()
+        .rev()
+        .find_map(|test| test.rules.comparison)
+        .unwrap_or(judging.comparison);
+    ProblemSummary {
+        name: problem.name.clone(),
+        title: problem.title.clone(),
+        path: problem.place.shown.display().to_string(),
+        layout: problem.layout,
+        tests: problem.tests.iter().filter(|test| test.is_selected).count(),
+        judging: match &judging.check {
+            _ if judging.interactor.is_some() => "interactive".to_owned(),
+            Check::Compare => comparison.to_string(),
+            Check::Standard(checker) => format!("checker {}", checker.name()),
+            Check::Programs(_) => "own checker".to_owned(),
+        },
+        scored: problem.scoring.is_stated,
+        time_note: problem.time_note.clone(),
+    }
+}
+
+/// The findings of a set in which nothing could be run, each with a path that the user can open.
+fn nothing_to_do(loaded: &Loaded, more: Vec<Finding>) -> BatchError {
+    let full_path = |finding: &Finding| {
+        let problem =
+            loaded.problems.iter().find(|problem| Some(&problem.name) == finding.problem.as_ref());
+        match (problem, &finding.path) {
+            (Some(problem), Some(path)) => {
+                finding.clone().at(problem.shown(std::path::Path::new(path)))
+            }
+            _ => finding.clone(),
+        }
+    };
+    let own = loaded.problems.iter().flat_map(|problem| &problem.findings);
+    BatchError::NothingToDo(
+        loaded
+            .findings
+            .iter()
+            .chain(own)
+            .chain(&more)
+            .filter(|finding| finding.is_error())
+            .map(full_path)
+            .collect(),
+    )
+}

@@ -1,0 +1,220 @@
+//! From a row of outcomes to a program's result: in test order, scored, and held to its promise.
+
+use super::Context;
+use super::grid::{DETAILED_FAILURES, Entry, Row};
+use crate::exact;
+use crate::judge::{Outcome, Ruling, SkipPolicy, Skips, Tally, broken_promise};
+use crate::problem::Problem;
+use crate::program::{BuildError, Origin};
+use crate::report::{AppliedLimits, CaseResult, Code, Finding, GroupResult, ProgramResult, millis};
+use crate::verdict::Verdict;
+
+/// `flags` are those of the command line that a test needs in order to run the same way again.
+pub fn assemble(
+    context: &Context<'_>,
+    entry: &Entry<'_>,
+    row: Row,
+    flags: &[String],
+    findings: &mut Vec<Finding>,
+) -> ProgramResult {
+    let problem = entry.problem;
+    for finding in row.findings {
+        findings.extend((!findings.contains(&finding)).then_some(finding));
+    }
+    let mut outcomes = row.outcomes;
+    let is_complete =
+        mark_skipped(entry, &mut outcomes) || matches!(row.built, Err(BuildError::Rejected(_)));
+    let rulings: Vec<Option<&Ruling>> =
+        outcomes.iter().map(|outcome| outcome.as_ref().map(|outcome| &outcome.ruling)).collect();
+    let tally = Tally::new(&problem.scoring, &rulings);
+
+    let verdicts = entry
+        .tests
+        .iter()
+        .map(|test| rulings[*test].map_or(Verdict::Skipped, |ruling| ruling.verdict));
+    let was_cut_short = entry.tests.iter().any(|test| rulings[*test].is_none());
+    let verdict = match &row.built {
+        Ok(_) => Some(Verdict::overall(verdicts))
+            .filter(|verdict| verdict.is_failure() || !was_cut_short)
+            .unwrap_or(Verdict::Skipped),
+        Err(BuildError::Rejected(_)) => Verdict::CompileError,
+        Err(BuildError::Interrupted) => Verdict::Skipped,
+        Err(_) => Verdict::JudgeError,
+    };
+    let has_score = is_complete && verdict != Verdict::JudgeError;
+    let groups = group_results(problem, &rulings, &tally, has_score);
+    let (language, limits) = row.built.clone().unwrap_or_else(|_| {
+        (context.builder.language_name(&entry.recipe, &problem.surroundings), problem.limits)
+    });
+    let cases = if row.built.is_ok() { case_results(entry, outcomes, flags) } else { Vec::new() };
+
+    let deciding = cases.iter().find(|case| case.verdict == verdict && verdict.is_failure());
+    let mut result = ProgramResult {
+        problem: problem.name.clone(),
+        submission: entry.recipe.name.clone(),
+        language,
+        author: None,
+        author_id: None,
+        expected: entry.expectation.overall(),
+        as_expected: false,
+        verdict,
+        score: has_score.then(|| exact::to_float(&tally.score())),
+        max_score: exact::to_float(&tally.max_score()),
+        message: match &row.built {
+            Ok(_) => deciding
+                .map(|case| format!("test {}: {}", case.test, case.message))
+                .unwrap_or_default(),
+            Err(error) => error.to_string(),
+        },
+        limits: AppliedLimits {
+            time_ms: limits.time.as_millis() as u64,
+            memory_kib: limits.memory.as_kib(),
+            time_from: problem.time_from,
+        },
+        groups,
+        cases,
+    };
+    if verdict != Verdict::JudgeError {
+        let miss = broken_promise(&entry.expectation, &result, &tally, is_complete);
+        result.as_expected = miss.is_none();
+        // A plain failure of a solution that should pass speaks for itself.
+        if let Some(miss) =
+            miss.filter(|_| !(entry.expectation.is_accepted() && verdict.is_failure()))
+        {
+            let finding = Finding::error(Code::UnexpectedVerdict, miss);
+            findings.push(
+                problem.about(entry.recipe.path().unwrap_or(entry.recipe.name.as_ref()), finding),
+            );
+        }
+    }
+    result
+}
+
+/// Replays the outcomes in test order, so that what counts as skipped does not depend on timing.
+/// Returns whether every test that could change the score has been run.
+fn mark_skipped(entry: &Entry<'_>, outcomes: &mut [Option<Outcome>]) -> bool {
+    let problem = entry.problem;
+    let mut skips = Skips::new(&problem.scoring, problem.tests.len(), entry.skips);
+    let mut is_complete =
+        entry.tests.len() == problem.tests.iter().filter(|test| problem.can_judge(test)).count();
+    for &test in &entry.tests {
+        if skips.excuses(test) {
+            let is_decided = entry.skips == SkipPolicy::Decided;
+            let why = if is_decided {
+                "it could no longer change the score"
+            } else {
+                "an earlier test failed"
+            };
+            outcomes[test] = Some(Outcome::without_run(Verdict::Skipped, why));
+            is_complete &= is_decided;
+        } else if let Some(outcome) = &outcomes[test] {
+            skips.note(test, outcome.ruling.verdict);
+        } else {
+            is_complete = false;
+        }
+    }
+    is_complete
+}
+
+fn group_results(
+    problem: &Problem,
+    rulings: &[Option<&Ruling>],
+    tally: &Tally<'_>,
+    has_score: bool,
+) -> Vec<GroupResult> {
+    let scoring = &problem.scoring;
+    let named = scoring
+        .groups
+        .iter()
+        .enumerate()
+        .filter_map(|(index, group)| Some((index, group.name.clone()?)));
+    let result = |(index, name)| {
+        let tests = scoring.tests_of(index);
+        GroupResult {
+            name,
+            verdict: Verdict::overall(
+                tests
+                    .iter()
+                    .map(|test| rulings[*test].map_or(Verdict::Skipped, |ruling| ruling.verdict)),
+            ),
+            score: has_score.then(|| exact::to_float(&tally.score_of(index))),
+            max_score: exact::to_float(&scoring.max_score(index).max(tally.score_of(index))),
+        }
+    };
+    named.map(result).collect()
+}
+
+fn case_results(
+    entry: &Entry<'_>,
+    mut outcomes: Vec<Option<Outcome>>,
+    flags: &[String],
+) -> Vec<CaseResult> {
+    let problem = entry.problem;
+    let mut group_of: Vec<Option<&String>> = vec![None; problem.tests.len()];
+    for (index, group) in
+        problem.scoring.groups.iter().enumerate().rev().filter(|(_, group)| group.name.is_some())
+    {
+        problem
+            .scoring
+            .tests_of(index)
+            .into_iter()
+            .for_each(|test| group_of[test] = group.name.as_ref());
+    }
+    let mut failures = 0;
+    let result = |&index: &usize| {
+        let test = &problem.tests[index];
+        let Outcome { ruling, figures, was_rerun, mut detail } = outcomes[index]
+            .take()
+            .unwrap_or_else(|| Outcome::without_run(Verdict::Skipped, "interrupted"));
+        if ruling.verdict.is_failure() {
+            failures += 1;
+            detail = (failures <= DETAILED_FAILURES).then(|| detail.unwrap_or_default());
+            detail
+                .iter_mut()
+                .for_each(|detail| detail.command = Some(command_for(entry, &test.name, flags)));
+        }
+        CaseResult {
+            test: test.name.clone(),
+            group: group_of[index].cloned(),
+            verdict: ruling.verdict,
+            cpu_ms: figures.map(|figures| millis(figures.cpu)),
+            wall_ms: figures.map(|figures| millis(figures.wall)),
+            memory_kib: figures.map(|figures| figures.memory.as_kib()),
+            credit: ruling.credit,
+            cached: false,
+            rerun: was_rerun,
+            message: ruling.message,
+            detail,
+        }
+    };
+    entry.tests.iter().map(result).collect()
+}
+
+fn command_for(entry: &Entry<'_>, test: &str, flags: &[String]) -> String {
+    let problem = entry.problem;
+    let mut words =
+        vec!["gradebench".to_owned(), "run".to_owned(), problem.place.shown.display().to_string()];
+    words.extend(if test.starts_with('-') {
+        vec![format!("--test={test}")]
+    } else {
+        vec!["--test".to_owned(), test.to_owned()]
+    });
+    words.extend(flags.iter().cloned());
+    match &entry.recipe.origin {
+        Origin::Command(command) => words.extend(
+            ["--".to_owned()]
+                .into_iter()
+                .chain(command.iter().map(|word| word.display().to_string())),
+        ),
+        Origin::Builtin(_) => words.extend(["-s".to_owned(), entry.recipe.name.clone()]),
+        // A solution inside a zip has no path, but its name among the problem's solutions will do.
+        Origin::Path(path) if problem.place.in_zip && path.starts_with(&problem.place.folder) => {
+            words.extend(["-s".to_owned(), entry.recipe.name.clone()]);
+        }
+        Origin::Path(path) => {
+            words.extend(["-s".to_owned(), crate::paths::shorten(path).display().to_string()])
+        }
+    }
+    let quoted = words.iter().map(|word| shlex::try_quote(word).unwrap_or_default());
+    quoted.collect::<Vec<_>>().join(" ")
+}

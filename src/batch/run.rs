@@ -1,0 +1,201 @@
+//! `run`: solve every case, and judge it.
+
+use std::path::{Path, PathBuf};
+
+use super::grid::{self, Entry};
+use super::{BatchError, Context, nothing_to_do, results, time_limit};
+use crate::judge::SkipPolicy;
+use crate::layout::Loaded;
+use crate::paths::{name_of, normalize};
+use crate::problem::{Expectation, JurySolution, Problem};
+use crate::program::{BuildError, Origin, Recipe};
+use crate::report::{Code, Command, Finding, Report};
+
+#[derive(Default)]
+pub struct RunOptions {
+    /// As the user typed them.
+    pub solutions: Vec<PathBuf>,
+    pub command: Option<Recipe>,
+    pub reference: Option<PathBuf>,
+    pub language: Option<String>,
+    pub all: bool,
+    pub fail_fast: bool,
+    pub no_skip: bool,
+    pub keeps_transcripts: bool,
+    /// The flags that a test needs in order to run the same way again.
+    pub flags: Vec<String>,
+}
+
+pub fn run(
+    context: &Context<'_>,
+    mut loaded: Loaded,
+    options: &RunOptions,
+) -> Result<Report, BatchError> {
+    let mut findings = Vec::new();
+    let mut chosen = Vec::new();
+    for problem in &loaded.problems {
+        findings.extend(missing_answers(problem));
+        chosen.push(choose(context, problem, options, &mut findings)?);
+    }
+    if chosen.iter().all(Vec::is_empty) {
+        return Err(nothing_to_do(&loaded, findings));
+    }
+    let is_run = loaded.problems.iter_mut().zip(&chosen).filter(|(_, chosen)| !chosen.is_empty());
+    time_limit::infer(context, is_run.map(|(problem, _)| problem).collect());
+
+    let mut entries = Vec::new();
+    for (problem, solutions) in loaded.problems.iter().zip(chosen) {
+        let tests: Vec<usize> = (0..problem.tests.len())
+            .filter(|test| {
+                problem.tests[*test].is_selected && problem.can_judge(&problem.tests[*test])
+            })
+            .collect();
+        let is_whole = problem.tests.iter().all(|test| test.is_selected);
+        for JurySolution { recipe, expectation } in
+            solutions.into_iter().filter(|_| !tests.is_empty())
+        {
+            let skips = match (
+                options.fail_fast,
+                options.no_skip || !is_whole || expectation.needs_every_test(),
+            ) {
+                (true, _) => SkipPolicy::AfterFailure,
+                (_, true) => SkipPolicy::Never,
+                _ => SkipPolicy::Decided,
+            };
+            entries.push(Entry { problem, recipe, expectation, tests: tests.clone(), skips });
+        }
+    }
+    let rows = grid::run(
+        context,
+        &entries,
+        "running",
+        options.keeps_transcripts,
+        &|judge, test, wants_detail| judge.judge(test, wants_detail),
+    );
+
+    let mut results = Vec::new();
+    for (entry, row) in entries.iter().zip(rows) {
+        match (&row.built, entry.recipe.path()) {
+            (Err(BuildError::UnknownLanguage(_)), Some(path))
+                if options.all && entry.recipe.is_jurys =>
+            {
+                let message =
+                    "is in no known language, and was not run; add the language in config.toml";
+                findings.push(
+                    entry.problem.about(path, Finding::warning(Code::UnknownLanguage, message)),
+                );
+            }
+            (Err(BuildError::UnknownLanguage(message)), _) if entries.len() == 1 => {
+                return Err(BatchError::Usage(message.clone()));
+            }
+            _ => {
+                results.push(results::assemble(context, entry, row, &options.flags, &mut findings))
+            }
+        }
+    }
+    if results.is_empty() && !findings.iter().any(Finding::is_error) {
+        findings.push(Finding::error(Code::NoSolution, "no solution could be run"));
+    }
+    Ok(context.report(Command::Run, &loaded, results, findings))
+}
+
+fn missing_answers(problem: &Problem) -> impl Iterator<Item = Finding> {
+    problem.tests.iter().filter(|test| test.is_selected && !problem.can_judge(test)).map(|test| {
+        let message = format!(
+            "{} has no answer ({}); `gradebench answers` writes it",
+            name_of(&test.input),
+            name_of(&test.answer)
+        );
+        problem.about(&test.input, Finding::error(Code::MissingAnswer, message))
+    })
+}
+
+/// The solutions to run on a problem.
+fn choose(
+    context: &Context<'_>,
+    problem: &Problem,
+    options: &RunOptions,
+    findings: &mut Vec<Finding>,
+) -> Result<Vec<JurySolution>, BatchError> {
+    if problem.is_unjudgeable || !problem.tests.iter().any(|test| test.is_selected) {
+        return Ok(Vec::new());
+    }
+    let mut chosen = if options.all { problem.solutions.clone() } else { Vec::new() };
+    let typed = options
+        .solutions
+        .iter()
+        .chain(options.reference.iter().filter(|_| options.all || !options.names_a_solution()));
+    for text in typed {
+        let solution = options.typed_solution(problem, text)?;
+        chosen.retain(|known| known.recipe.origin != solution.recipe.origin);
+        chosen.push(solution);
+    }
+    if let Some(recipe) = &options.command {
+        context.admit(recipe, problem)?;
+        chosen.push(JurySolution { recipe: recipe.clone(), expectation: Expectation::accepted() });
+    }
+    if chosen.is_empty() {
+        match default_solution(context, problem) {
+            Ok(solution) => chosen.push(solution),
+            Err(finding) => findings.push(finding),
+        }
+    }
+    Ok(chosen)
+}
+
+/// The reference. If that is only the first accepted solution, the first that can be built here.
+pub(super) fn default_solution(
+    context: &Context<'_>,
+    problem: &Problem,
+) -> Result<JurySolution, Finding> {
+    let reference = problem
+        .reference
+        .as_ref()
+        .map_err(|why| Finding::error(Code::NoSolution, why).in_problem(&problem.name))?;
+    let is_reference = |solution: &&JurySolution| solution.recipe.origin == reference.origin;
+    let accepted = problem.solutions.iter().filter(|solution| solution.expectation.is_accepted());
+    let can_build = |solution: &&JurySolution| {
+        context.builder.fingerprint(&solution.recipe, &problem.surroundings).is_some()
+    };
+    let stand_in = accepted.filter(|_| !problem.reference_is_stated).find(can_build);
+    let unfiled =
+        || JurySolution { recipe: reference.clone(), expectation: Expectation::accepted() };
+    Ok(stand_in
+        .or_else(|| problem.solutions.iter().find(is_reference))
+        .cloned()
+        .unwrap_or_else(unfiled))
+}
+
+impl RunOptions {
+    pub(super) fn names_a_solution(&self) -> bool {
+        !self.solutions.is_empty() || self.command.is_some()
+    }
+
+    /// A path, `builtin:NAME`, or the name of one of the problem's own solutions.
+    /// One that the problem files keeps what is promised of it; any other should pass.
+    pub(super) fn typed_solution(
+        &self,
+        problem: &Problem,
+        text: &Path,
+    ) -> Result<JurySolution, BatchError> {
+        let parsed = Recipe::parse(text, Path::new(""));
+        let origin = Origin::Path(normalize(text));
+        let is_it = |known: &&JurySolution| {
+            known.recipe.origin == origin
+                || (parsed.is_err() && Path::new(&known.recipe.name) == text)
+        };
+        let mut solution = match problem.solutions.iter().find(is_it) {
+            Some(known) => known.clone(),
+            None => JurySolution {
+                recipe: parsed.map_err(BatchError::Usage)?,
+                expectation: Expectation::default(),
+            },
+        };
+        if solution.expectation.is_empty() {
+            solution.expectation = Expectation::accepted();
+        }
+        solution.recipe.name = text.display().to_string();
+        solution.recipe.language = self.language.clone().or(solution.recipe.language);
+        Ok(solution)
+    }
+}

@@ -1,0 +1,89 @@
+//! `doctor`: the languages, cores and confinement that this machine has, each really tried.
+
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use rayon::prelude::*;
+
+use super::arguments::General;
+use super::run::{default_jobs, load_config, usable_cores};
+use super::{Error, output};
+use crate::batch::{Context, Machine, SandboxMode};
+use crate::exec::available_memory;
+use crate::interrupt::Interrupt;
+use crate::program::{BuildError, Builder, Language, Languages};
+use crate::render::Style;
+use crate::temp_area::TempArea;
+
+pub fn doctor(general: &General) -> Result<ExitCode, Error> {
+    let config = load_config(general, None)?;
+    let (interrupt, temp, jobs) =
+        (Interrupt::install()?, Arc::new(TempArea::new()), default_jobs(&config));
+    let machine = Machine { jobs, sandbox: SandboxMode::Auto, uses_cache: true };
+    let context = Context::new(machine, Languages::new(&config)?, &temp, &interrupt, &|_| {})?;
+    let style = output::style(general, &std::io::stdout());
+
+    let layers = context.executor.layers;
+    let names = Some(layers.names().join(", ")).filter(|names| !names.is_empty());
+    let mut lines = vec![
+        style.bold("Machine"),
+        format!(
+            "  {} physical cores, {jobs} jobs by default, {} of memory free",
+            usable_cores(),
+            available_memory()
+        ),
+        String::new(),
+        format!("{} ({})", style.bold("Confinement"), names.as_deref().unwrap_or("none")),
+    ];
+    for guarantee in layers.guarantees() {
+        lines.push(format!(
+            "  {} {}",
+            if guarantee.holds { style.good("yes") } else { style.bad("no ") },
+            guarantee.promise
+        ));
+        lines.extend(
+            (!guarantee.holds)
+                .then(|| format!("      {}", style.dim(&format!("remedy: {}", guarantee.remedy)))),
+        );
+    }
+    lines.extend(
+        context
+            .executor
+            .fallbacks
+            .iter()
+            .map(|why| format!("  {}", style.dim(&format!("a stronger tier failed: {why}")))),
+    );
+    lines.extend([String::new(), style.bold("Languages")]);
+    output::print(&lines)?;
+
+    let mut languages: Vec<&Language> = context.builder.languages.all().iter().collect();
+    languages.sort_by_key(|language| &language.name);
+    let lines: Vec<String> =
+        languages.par_iter().map(|language| describe(&context.builder, language, style)).collect();
+    if interrupt.is_raised() {
+        return Ok(ExitCode::from(crate::interrupt::EXIT_CODE));
+    }
+    output::print(&lines).map(|()| ExitCode::SUCCESS)
+}
+
+fn describe(builder: &Builder, language: &Language, style: Style) -> String {
+    let tried = builder
+        .toolchain(language)
+        .and_then(|toolchain| builder.check_health(&language.name).map(|()| &toolchain.version));
+    let (answer, about) = match tried {
+        Ok(version) => (style.good("yes"), style.plain(version)),
+        Err(BuildError::NotInstalled(message)) => {
+            (style.dim("no "), style.dim(message.split(';').next().unwrap_or_default()))
+        }
+        Err(error) => (
+            style.bad("no "),
+            error
+                .to_string()
+                .lines()
+                .map(|line| style.plain(line))
+                .collect::<Vec<_>>()
+                .join("\n      "),
+        ),
+    };
+    format!("  {answer} {:<11} {about}", style.plain(&language.name))
+}

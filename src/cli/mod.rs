@@ -1,0 +1,82 @@
+//! The command line. This is the only code that prints or chooses an exit code.
+
+mod arguments;
+mod cache;
+mod doctor;
+mod output;
+mod progress;
+mod run;
+mod solve;
+
+use std::ffi::OsString;
+use std::path::Path;
+use std::process::ExitCode;
+
+use clap::{CommandFactory, FromArgMatches};
+
+use self::arguments::{Arguments, Command};
+use crate::batch::BatchError;
+use crate::config::SettingsError;
+use crate::exec::ExecError;
+use crate::layout::LoadError;
+
+const FAILED: u8 = 1;
+const NOTHING_DONE: u8 = 2;
+
+#[derive(Debug, thiserror::Error)]
+enum Error {
+    #[error("{0}")]
+    Usage(String),
+    #[error(transparent)]
+    Settings(#[from] SettingsError),
+    #[error(transparent)]
+    Load(#[from] LoadError),
+    #[error(transparent)]
+    Batch(#[from] BatchError),
+    #[error("{}", crate::wording::reason(.0))]
+    Io(#[from] std::io::Error),
+}
+
+pub fn main(mut words: Vec<OsString>) -> ExitCode {
+    let parser = Arguments::command();
+    if means_run(&words, &parser) {
+        words.insert(1.min(words.len()), "run".into());
+    }
+    let matches = parser.get_matches_from(words);
+    let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
+    let general = &arguments.general;
+    let flags = matches
+        .subcommand()
+        .map(|(_, matches)| arguments::flags_to_repeat(matches))
+        .unwrap_or_default();
+
+    let done = match &arguments.command {
+        Command::Run(own) => run::run(general, own, flags),
+        Command::Answers(own) => run::answers(general, own),
+        Command::Solve { name } => solve::solve(name),
+        Command::Doctor => doctor::doctor(general),
+        Command::Cache { action, clear } => cache::cache(action.is_some() || *clear),
+    };
+    done.unwrap_or_else(|error| match error {
+        Error::Batch(BatchError::Exec(ExecError::Interrupted)) => {
+            ExitCode::from(crate::interrupt::EXIT_CODE)
+        }
+        error => {
+            output::complain(&error, general);
+            ExitCode::from(NOTHING_DONE)
+        }
+    })
+}
+
+/// Whether no command is named, so that the words are for `run`.
+fn means_run(words: &[OsString], parser: &clap::Command) -> bool {
+    let is_command = |word: &OsString| parser.find_subcommand(word).is_some() || word == "help";
+    let Some(first) = words.get(1) else { return true };
+    if is_command(first) || ["-h", "--help", "-V", "--version"].iter().any(|flag| first == flag) {
+        false
+    } else if first.as_encoded_bytes().starts_with(b"-") {
+        !words[1..].iter().take_while(|word| *word != "--").any(is_command)
+    } else {
+        Path::new(first).exists()
+    }
+}

@@ -1,0 +1,106 @@
+//! Progress on stderr: a bar on a terminal, and a plain line now and then in a pipe.
+
+use std::io::{self, IsTerminal, Write};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
+
+use super::arguments::General;
+use crate::batch::Event;
+use crate::wording::visible;
+
+const LINE_INTERVAL: Duration = Duration::from_secs(5);
+const TICK: Duration = Duration::from_millis(200);
+
+pub struct Progress {
+    bar: Option<ProgressBar>,
+    is_quiet: bool,
+    state: Mutex<State>,
+}
+
+struct State {
+    doing: &'static str,
+    total: usize,
+    done: usize,
+    failed: usize,
+    building: Vec<String>,
+    last_line: Instant,
+}
+
+impl Progress {
+    pub fn new(general: &General) -> Self {
+        let can_draw = io::stderr().is_terminal()
+            && std::env::var_os("TERM").is_none_or(|term| term != "dumb");
+        let bar = (can_draw && !general.quiet).then(|| {
+            console::set_colors_enabled_stderr(
+                super::output::style(general, &io::stderr()).has_color,
+            );
+            let template = "{prefix} {bar:24.green/dim} {pos}/{len}, {eta} left{wide_msg}";
+            let style = ProgressStyle::with_template(template)
+                .unwrap_or_else(|_| ProgressStyle::default_bar());
+            ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr_with_hz(10))
+                .with_style(style.progress_chars("━╸─"))
+        });
+        let state = State {
+            doing: "",
+            total: 0,
+            done: 0,
+            failed: 0,
+            building: Vec::new(),
+            last_line: Instant::now(),
+        };
+        Self { bar, is_quiet: general.quiet, state: Mutex::new(state) }
+    }
+
+    pub fn show(&self, event: Event<'_>) {
+        let mut state = self.state.lock().unwrap_or_else(PoisonError::into_inner);
+        let changes_words = !matches!(event, Event::Finished { has_failed: false });
+        match event {
+            Event::Started { doing, total } => {
+                (state.doing, state.total, state.done, state.failed) = (doing, total, 0, 0);
+                if let Some(bar) = &self.bar {
+                    bar.set_length(total as u64);
+                    bar.set_prefix(doing);
+                    bar.reset();
+                    bar.enable_steady_tick(TICK);
+                }
+            }
+            Event::Building { name } => state.building.push(name.to_owned()),
+            Event::Built { name } => state.building.retain(|other| other != name),
+            Event::Finished { has_failed } => {
+                (state.done, state.failed) =
+                    (state.done + 1, state.failed + usize::from(has_failed))
+            }
+        }
+        match &self.bar {
+            Some(bar) if changes_words => bar.set_message(state.words()),
+            None if !self.is_quiet && state.last_line.elapsed() >= LINE_INTERVAL => {
+                state.last_line = Instant::now();
+                let _ = writeln!(
+                    io::stderr(),
+                    "{} {}/{}{}",
+                    state.doing,
+                    state.done,
+                    state.total,
+                    state.words()
+                );
+            }
+            _ => {}
+        }
+        self.bar.iter().for_each(|bar| bar.set_position(state.done as u64));
+    }
+
+    pub fn clear(&self) {
+        self.bar.iter().for_each(ProgressBar::finish_and_clear);
+    }
+}
+
+impl State {
+    fn words(&self) -> String {
+        let failed = (self.failed > 0).then(|| format!(", {} not passed", self.failed));
+        let building =
+            self.building.first().map(|name| format!(", building {}", visible(name.as_bytes())));
+        failed.into_iter().chain(building).collect()
+    }
+}

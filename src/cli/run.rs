@@ -1,0 +1,117 @@
+//! `run` and `answers`: read the settings, load the problems, do the work, show the report.
+
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+use std::sync::Arc;
+
+use super::arguments::{AnswersArguments, BatchArguments, General, RunArguments};
+use super::output::Destination;
+use super::progress::Progress;
+use super::{Error, FAILED};
+use crate::batch::{self, BatchError, Context, Event, Machine, RunOptions};
+use crate::config::Config;
+use crate::interrupt::{self, Interrupt};
+use crate::layout::{self, Loaded};
+use crate::program::{Languages, Origin, Recipe};
+use crate::report::Report;
+use crate::temp_area::TempArea;
+
+pub fn run(
+    general: &General,
+    arguments: &RunArguments,
+    flags: Vec<String>,
+) -> Result<ExitCode, Error> {
+    let options = RunOptions {
+        solutions: arguments.solutions.clone(),
+        all: arguments.all,
+        fail_fast: arguments.fail_fast,
+        no_skip: arguments.no_skip,
+        keeps_transcripts: general.verbose,
+        flags,
+        ..shared_options(&arguments.batch)
+    };
+    perform(general, &arguments.batch, |context, loaded| batch::run(context, loaded, &options))
+}
+
+pub fn answers(general: &General, arguments: &AnswersArguments) -> Result<ExitCode, Error> {
+    let options = RunOptions {
+        solutions: arguments.solution.iter().cloned().collect(),
+        ..shared_options(&arguments.batch)
+    };
+    perform(general, &arguments.batch, |context, loaded| {
+        batch::answers(context, loaded, &options, arguments.force)
+    })
+}
+
+fn shared_options(arguments: &BatchArguments) -> RunOptions {
+    let words: Vec<_> = arguments.command.iter().map(|word| word.to_string_lossy()).collect();
+    RunOptions {
+        command: (!words.is_empty())
+            .then(|| Recipe::new(Origin::Command(arguments.command.clone()), words.join(" "))),
+        reference: arguments.reference.clone(),
+        language: arguments.language.clone(),
+        ..RunOptions::default()
+    }
+}
+
+fn perform(
+    general: &General,
+    arguments: &BatchArguments,
+    work: impl FnOnce(&Context<'_>, Loaded) -> Result<Report, BatchError>,
+) -> Result<ExitCode, Error> {
+    let destination = Destination::new(arguments)?;
+    let config = load_config(general, arguments.paths.first().map(PathBuf::as_path))?;
+    let languages = Languages::new(&config)?;
+    if let Some(name) = &arguments.language {
+        languages.named(name).map_err(Error::Usage)?;
+    }
+    let temp = Arc::new(TempArea::new());
+    let flags = arguments.settings.to_settings();
+    let options = layout::Options {
+        defaults: &config.defaults,
+        flags: &flags,
+        languages: &languages,
+        test_globs: &arguments.tests,
+    };
+    let loaded = layout::load(&paths(arguments, &config), &options, &temp)?;
+
+    let interrupt = Interrupt::install()?;
+    let progress = Progress::new(general);
+    let observer = |event: Event<'_>| progress.show(event);
+    let jobs = arguments.jobs.map_or_else(|| default_jobs(&config), usize::from);
+    let machine = Machine { jobs, sandbox: arguments.sandbox, uses_cache: !arguments.no_cache };
+    let context = Context::new(machine, languages, &temp, &interrupt, &observer)?;
+    let report = work(&context, loaded);
+    progress.clear();
+
+    let report = report?;
+    destination.write(&report, general)?;
+    Ok(ExitCode::from(if report.interrupted {
+        interrupt::EXIT_CODE
+    } else if report.ok {
+        0
+    } else {
+        FAILED
+    }))
+}
+
+pub fn load_config(general: &General, near: Option<&Path>) -> Result<Config, Error> {
+    Ok(general.config.as_deref().map_or_else(|| Config::find(near), Config::load)?)
+}
+
+/// Two threads on one core slow each other, and so change verdicts.
+pub fn default_jobs(config: &Config) -> usize {
+    config.jobs.map_or_else(usable_cores, |jobs| jobs.get().min(1024))
+}
+
+pub fn usable_cores() -> usize {
+    num_cpus::get_physical().min(std::thread::available_parallelism().map_or(1, usize::from))
+}
+
+fn paths(arguments: &BatchArguments, config: &Config) -> Vec<PathBuf> {
+    if !arguments.paths.is_empty() {
+        return arguments.paths.clone();
+    }
+    let usual = || PathBuf::from(if Path::new("problems").is_dir() { "problems" } else { "." });
+    vec![config.problems_dir.clone().unwrap_or_else(usual)]
+}

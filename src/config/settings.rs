@@ -1,0 +1,151 @@
+//! The keys of `problem.toml`. The `[defaults]` table and the flags fill the same struct,
+//! so that one can be laid over another.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use serde::Deserialize;
+use toml::Spanned;
+
+use super::toml_file::{self, SettingsError};
+use super::{FileName, NamePattern, Size, Time, ToleranceValue};
+use crate::compare::StandardChecker;
+use crate::verdict::Verdict;
+
+#[derive(Clone, Debug, Default, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Settings {
+    pub time_limit: Option<Time>,
+    pub memory_limit: Option<Size>,
+    pub output_limit: Option<Size>,
+    pub compare: Option<CompareMode>,
+    pub tolerance: Option<ToleranceValue>,
+    pub ignore_case: Option<bool>,
+    /// A program, or the name of a standard checker.
+    pub checker: Option<PathBuf>,
+    pub interactor: Option<PathBuf>,
+    pub protocol: Option<Protocol>,
+    pub checker_time_limit: Option<Time>,
+    pub input_file: Option<FileName>,
+    pub output_file: Option<FileName>,
+    pub input_pattern: Option<NamePattern>,
+    pub answer_pattern: Option<NamePattern>,
+    pub include_dirs: Vec<PathBuf>,
+    pub readable: Vec<PathBuf>,
+
+    pub name: Option<String>,
+    pub reference: Option<String>,
+    pub group: Vec<Spanned<GroupSettings>>,
+    pub solutions: BTreeMap<Spanned<String>, SolutionSettings>,
+
+    /// The file that these came from, and its text, for errors found later.
+    #[serde(skip)]
+    pub source: Option<(PathBuf, String)>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum CompareMode {
+    Tokens,
+    Lines,
+    Exact,
+}
+
+/// How a checker or an interactor is called, and how it answers.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Protocol {
+    Testlib,
+    Kattis,
+    Cms,
+}
+
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct GroupSettings {
+    pub name: String,
+    /// Globs; by default the folder with the group's name.
+    pub tests: Option<Vec<String>>,
+    /// By default an even share of what the other groups leave of 100.
+    pub points: Option<f64>,
+    #[serde(default)]
+    pub scoring: GroupScoring,
+    #[serde(default)]
+    pub requires: Vec<String>,
+    pub time_limit: Option<Time>,
+    pub memory_limit: Option<Size>,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum GroupScoring {
+    #[default]
+    Min,
+    Sum,
+    #[serde(alias = "all")]
+    AllOrNothing,
+}
+
+/// What is promised of the jury solutions that a glob names.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct SolutionSettings {
+    pub verdict: Option<Verdict>,
+    pub score: Option<f64>,
+}
+
+impl Settings {
+    pub fn load(path: &Path) -> Result<Self, SettingsError> {
+        let text = toml_file::read(path)?;
+        let mut settings: Self = toml_file::parse(path, &text)?;
+        settings.anchor_paths(path.parent().unwrap_or(Path::new("")));
+        Ok(Self { source: Some((path.to_owned(), text)), ..settings })
+    }
+
+    /// An error about `key`, with its line if these settings came from a file.
+    pub fn error(&self, key: &str, message: impl Into<String>) -> SettingsError {
+        let (path, text) = self.source.clone().unwrap_or_default();
+        SettingsError::at_key(&path, &text, key, message)
+    }
+
+    pub fn error_in<T>(&self, value: &Spanned<T>, message: impl Into<String>) -> SettingsError {
+        let (path, text) = self.source.clone().unwrap_or_default();
+        SettingsError::new(
+            &path,
+            Some(crate::text_file::line_at(&text, value.span().start)),
+            message,
+        )
+    }
+
+    /// Makes relative paths start from the folder of the file that gave them.
+    pub(super) fn anchor_paths(&mut self, folder: &Path) {
+        let is_standard = |path: &&mut PathBuf| {
+            path.to_str().and_then(StandardChecker::named).is_some()
+                && !folder.join(&**path).exists()
+        };
+        let checker = self.checker.as_mut().filter(|path| !is_standard(path));
+        let lists = self.include_dirs.iter_mut().chain(&mut self.readable);
+        for path in lists.chain(checker).chain(&mut self.interactor) {
+            *path = match (path.strip_prefix("~"), std::env::home_dir()) {
+                (Ok(rest), Some(home)) => home.join(rest),
+                _ => folder.join(&*path),
+            };
+        }
+    }
+
+    /// A key that is set here but makes no sense as a default for a whole set.
+    pub(super) fn key_for_one_problem(&self) -> Option<&'static str> {
+        let keys = [
+            ("name", self.name.is_some()),
+            ("reference", self.reference.is_some()),
+            ("group", !self.group.is_empty()),
+            ("solutions", !self.solutions.is_empty()),
+        ];
+        keys.into_iter().find_map(|(key, is_set)| is_set.then_some(key))
+    }
+
+    pub(super) fn is_key(key: &str) -> bool {
+        let probe = toml::from_str::<Self>(&format!("{key:?} = {{}}"));
+        !probe.is_err_and(|error| error.message().starts_with("unknown field"))
+    }
+}

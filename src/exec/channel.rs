@@ -1,0 +1,92 @@
+//! The messages between a [`super::Sandbox`] and its launcher, and the socket that carries
+//! them along with file descriptors.
+
+use std::ffi::OsString;
+use std::io::{self, IoSlice, IoSliceMut, Read, Write};
+use std::mem::MaybeUninit;
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+
+use rustix::io::retry_on_intr;
+use rustix::net::{
+    RecvAncillaryBuffer, RecvAncillaryMessage, RecvFlags, SendAncillaryBuffer,
+    SendAncillaryMessage, SendFlags, recvmsg, sendmsg,
+};
+use serde::de::DeserializeOwned;
+use serde::{Deserialize, Serialize};
+
+use super::{Execution, Layers, Request};
+use crate::limits::ByteSize;
+
+/// The first message. It is answered by [`Ready`] and a descriptor of the scratch folder.
+#[derive(Serialize, Deserialize)]
+pub struct Setup {
+    pub layers: Layers,
+    pub program: Option<OsString>,
+    pub readable: Vec<OsString>,
+    pub allows_children: bool,
+    pub most_tasks: u64,
+    pub scratch_size: ByteSize,
+    /// With namespaces the launcher makes its own.
+    pub scratch: Option<OsString>,
+}
+
+pub type Ready = Result<Layers, String>;
+
+#[derive(Serialize, Deserialize)]
+pub enum Order {
+    /// Comes with stdin and perhaps stdout, and is answered by [`Outcome`].
+    Run(Request),
+    /// Ends the run, if it has not ended already. It is not answered.
+    Stop,
+}
+
+pub type Outcome = Result<Execution, String>;
+
+pub struct Channel(pub UnixStream);
+
+impl Channel {
+    pub fn send(&self, message: &impl Serialize, descriptors: &[BorrowedFd<'_>]) -> io::Result<()> {
+        let mut frame = postcard::to_extend(message, vec![0; 4]).map_err(io::Error::other)?;
+        let length = (frame.len() - 4) as u32;
+        frame[..4].copy_from_slice(&length.to_ne_bytes());
+
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
+        let mut control = SendAncillaryBuffer::new(&mut space);
+        if !descriptors.is_empty() {
+            control.push(SendAncillaryMessage::ScmRights(descriptors));
+        }
+        let bytes = [IoSlice::new(&frame)];
+        let sent = retry_on_intr(|| sendmsg(&self.0, &bytes, &mut control, SendFlags::empty()))?;
+        (&self.0).write_all(&frame[sent..])
+    }
+
+    pub fn receive<T: DeserializeOwned>(&self) -> io::Result<(T, Vec<OwnedFd>)> {
+        let mut length = [0; 4];
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
+        let mut control = RecvAncillaryBuffer::new(&mut space);
+        let mut bytes = [IoSliceMut::new(&mut length)];
+        let read = retry_on_intr(|| recvmsg(&self.0, &mut bytes, &mut control, RECEIVING))?.bytes;
+
+        let mut descriptors = Vec::new();
+        for message in control.drain() {
+            if let RecvAncillaryMessage::ScmRights(rights) = message {
+                descriptors.extend(rights);
+            }
+        }
+        #[cfg(not(target_os = "linux"))]
+        for descriptor in &descriptors {
+            rustix::io::fcntl_setfd(descriptor, rustix::io::FdFlags::CLOEXEC)?;
+        }
+
+        (&self.0).read_exact(&mut length[read..])?;
+        let mut body = vec![0; u32::from_ne_bytes(length) as usize];
+        (&self.0).read_exact(&mut body)?;
+        Ok((postcard::from_bytes(&body).map_err(io::Error::other)?, descriptors))
+    }
+}
+
+#[cfg(target_os = "linux")]
+const RECEIVING: RecvFlags = RecvFlags::CMSG_CLOEXEC;
+#[cfg(not(target_os = "linux"))]
+const RECEIVING: RecvFlags = RecvFlags::empty();

@@ -1,0 +1,128 @@
+//! The launcher process: it confines itself, then starts and watches one run after another.
+//! It never holds test data, since its own size is the least that a run can measure.
+//!
+//! Its stdin is the channel to the main process, and its stdout the interrupt alarm.
+
+mod watch;
+
+use std::io;
+use std::os::fd::{AsFd, BorrowedFd, FromRawFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use rustix::process::{Resource, Rlimit};
+
+use self::watch::Watch;
+use super::channel::{Channel, Order, Outcome, Ready, Setup};
+use super::portable::Portable;
+use super::{Bounds, Layers, Platform, Request};
+use crate::wording::reason;
+
+/// The first argument that makes the binary a launcher.
+pub const LAUNCHER_ARGUMENT: &str = "__launcher";
+
+struct Launcher {
+    setup: Setup,
+    platform: Box<dyn Platform>,
+    scratch: PathBuf,
+    channel: Channel,
+    alarm: OwnedFd,
+    /// Readable after a SIGCHLD.
+    child_ended: UnixStream,
+}
+
+pub fn serve() -> ExitCode {
+    // SAFETY: descriptors 0 and 1 are open, and nothing else in this process uses them.
+    let (channel, alarm) =
+        unsafe { (Channel(UnixStream::from_raw_fd(0)), OwnedFd::from_raw_fd(1)) };
+    // The channel closing is how every launcher ends.
+    let _ = Launcher::set_up(channel, alarm).and_then(Launcher::take_orders);
+    ExitCode::SUCCESS
+}
+
+impl Launcher {
+    fn set_up(channel: Channel, alarm: OwnedFd) -> io::Result<Self> {
+        forget_inheritance();
+        let (setup, _) = channel.receive::<Setup>()?;
+        let (platform, layers) = prepare(&setup).or_else(|error| {
+            channel.send(&Ready::Err(reason(&error)), &[])?;
+            Err(error)
+        })?;
+        let (child_ended, notifier) = UnixStream::pair()?;
+        signal_hook::low_level::pipe::register(libc::SIGCHLD, notifier)?;
+        channel.send(&Ready::Ok(layers), &[std::fs::File::open(".")?.as_fd()])?;
+        Ok(Self { setup, platform, scratch: std::env::current_dir()?, channel, alarm, child_ended })
+    }
+
+    fn take_orders(mut self) -> io::Result<()> {
+        loop {
+            if let (Order::Run(request), descriptors) = self.channel.receive()? {
+                let outcome: Outcome = self.run(&request, &descriptors).map_err(|error| {
+                    format!("cannot run {}: {}", request.arguments[0].display(), reason(&error))
+                });
+                drop(descriptors);
+                self.channel.send(&outcome, &[])?;
+            }
+        }
+    }
+
+    fn run(&mut self, request: &Request, descriptors: &[OwnedFd]) -> io::Result<super::Execution> {
+        let stdin =
+            descriptors.first().ok_or_else(|| io::Error::other("out of file descriptors"))?;
+        let stdout: Option<BorrowedFd<'_>> = descriptors.get(1).map(AsFd::as_fd);
+        let (stderr_reader, stderr) = io::pipe()?;
+        if let Some(folder) = &request.folder {
+            std::env::set_current_dir(folder)?;
+        }
+        let started = std::time::Instant::now();
+        let stdio = [stdin.as_fd(), stdout.unwrap_or(stderr.as_fd()), stderr.as_fd()];
+        let pid = self.platform.spawn(request, stdio)?;
+        Watch::new(self, pid, request.bounds, started, stdout, stderr_reader).until_the_end()
+    }
+}
+
+fn prepare(setup: &Setup) -> io::Result<(Box<dyn Platform>, Layers)> {
+    if let Some(scratch) = &setup.scratch {
+        std::env::set_current_dir(scratch)?;
+    }
+    #[cfg(target_os = "linux")]
+    if setup.layers.linux {
+        let (platform, layers) = super::linux::Linux::confine(setup)?;
+        return Ok((Box::new(platform), layers));
+    }
+    Ok((Box::new(Portable), Layers::default()))
+}
+
+/// What the user's shell left ignored, open or masked must not reach a program.
+fn forget_inheritance() {
+    rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
+    for signal in (1..32).filter(|signal| *signal != libc::SIGPIPE) {
+        // SAFETY: restoring a default action has no preconditions.
+        unsafe { libc::signal(signal, libc::SIG_DFL) };
+    }
+    let open = std::fs::read_dir("/dev/fd").into_iter().flatten().flatten();
+    let numbers: Vec<i32> =
+        open.filter_map(|entry| entry.file_name().to_str()?.parse().ok()).collect();
+    for number in numbers.into_iter().filter(|number| *number > 2) {
+        // SAFETY: nothing in this process owns a descriptor above 2 yet.
+        unsafe { libc::close(number) };
+    }
+}
+
+/// The kernel's own limits: on the stack and on files, and as backstops to the watch.
+/// Address space is not limited, since that turns too much memory into a crash.
+pub(super) fn resource_limits(bounds: &Bounds) -> [(Resource, Rlimit); 4] {
+    [
+        (Resource::Core, 0),
+        (Resource::Stack, bounds.stack.0.max(1 << 20) & !0xFFFF),
+        (Resource::Fsize, bounds.file_size.0 + 1),
+        (Resource::Cpu, bounds.cpu.as_secs() + 2),
+    ]
+    .map(|(resource, wanted)| (resource, within_hard_limit(resource, wanted)))
+}
+
+pub(super) fn within_hard_limit(resource: Resource, wanted: u64) -> Rlimit {
+    let limit = Some(wanted.min(rustix::process::getrlimit(resource).maximum.unwrap_or(u64::MAX)));
+    Rlimit { current: limit, maximum: limit }
+}

@@ -1,0 +1,138 @@
+//! Confinement on Linux: namespaces and seccomp once for the launcher, Landlock for each run.
+//! Each layer stops something that the others let through; `docs/sandbox.md` has the table.
+
+mod landlock;
+mod namespaces;
+mod procfs;
+mod root;
+mod seccomp;
+mod spawn;
+
+use std::fs::File;
+use std::io;
+use std::os::fd::BorrowedFd;
+use std::path::PathBuf;
+use std::time::Duration;
+
+use rustix::fs::{MemfdFlags, SealFlags};
+use rustix::process::{DumpableBehavior, Pid, Resource, Signal};
+use rustix::thread::{CapabilitySet, CapabilitySets};
+
+pub use self::procfs::{available_memory, memory_kills};
+use self::spawn::Spawner;
+use super::channel::Setup;
+use super::launcher::within_hard_limit;
+use super::{Layers, Platform, Request, Usage, grants, portable};
+use crate::wording::reason;
+
+pub struct Linux {
+    spawner: Spawner,
+    owns_every_process: bool,
+    may_have_children: bool,
+}
+
+impl Linux {
+    /// Confines this process with as many of the wanted layers as the kernel has.
+    pub fn confine(setup: &Setup) -> io::Result<(Self, Layers)> {
+        let abi = if setup.layers.landlock { landlock::abi() } else { 0 };
+        let layers = Layers {
+            landlock: abi > 0,
+            landlock_scopes: setup.layers.landlock_scopes && abi >= landlock::FIRST_WITH_SCOPES,
+            seccomp: setup.layers.seccomp && seccomp::is_available(),
+            ..setup.layers
+        };
+        let mut readable: Vec<PathBuf> = setup.readable.iter().map(PathBuf::from).collect();
+        if layers.hide_answers() {
+            readable.extend(grants::system_paths());
+        }
+
+        if layers.namespaces {
+            namespaces::enter(setup, &readable)?;
+            readable = vec!["/".into()];
+        } else {
+            readable.extend(setup.program.iter().map(PathBuf::from));
+            rustix::process::set_child_subreaper(Some(rustix::process::getpid()))?;
+        }
+        let ruleset = layers.landlock.then(|| landlock::ruleset(&readable, layers)).transpose();
+        let ruleset = step("build the Landlock rules", ruleset)?;
+        if layers != layers.unconfined() {
+            step("drop privileges", drop_privileges(setup, layers))?;
+        }
+        let password = seccomp::new_password();
+        if layers.seccomp {
+            let filter =
+                seccomp::launcher_filter(password, setup.allows_children, layers.namespaces);
+            step("install the seccomp filter", seccomp::install(&filter))?;
+        }
+
+        let needs_signal_filter = layers.seccomp && !layers.namespaces && !layers.landlock_scopes;
+        let platform = Self {
+            spawner: Spawner::new(ruleset, needs_signal_filter, password),
+            owns_every_process: layers.namespaces,
+            may_have_children: setup.allows_children || !layers.seccomp,
+        };
+        Ok((platform, layers))
+    }
+
+    fn processes(&self, pid: i32) -> Vec<i32> {
+        let found = if self.may_have_children { procfs::descendants() } else { Vec::new() };
+        if found.is_empty() { vec![pid] } else { found }
+    }
+}
+
+impl Platform for Linux {
+    fn spawn(&mut self, request: &Request, stdio: [BorrowedFd<'_>; 3]) -> io::Result<i32> {
+        self.spawner.spawn(request, stdio)
+    }
+
+    fn usage(&self, pid: i32) -> Usage {
+        procfs::usage(&self.processes(pid))
+    }
+
+    fn time_without_core(&self, pid: i32) -> Duration {
+        procfs::longest_wait_for_core(&self.processes(pid))
+    }
+
+    fn kill_all(&self, pid: i32) {
+        if self.owns_every_process && rustix::process::getpid().is_init() {
+            // SAFETY: from the init of a pid namespace, -1 means that namespace's other processes.
+            unsafe { libc::kill(-1, libc::SIGKILL) };
+            return;
+        }
+        portable::kill_group(pid);
+        // Grandchildren become children as their parents die, and go in the next round.
+        for child in procfs::children("self").into_iter().filter_map(Pid::from_raw) {
+            let _ = rustix::process::kill_process(child, Signal::KILL);
+        }
+    }
+}
+
+fn drop_privileges(setup: &Setup, layers: Layers) -> io::Result<()> {
+    // Outside a user namespace the kernel counts all of the user's tasks, not only ours.
+    // The watch ends a run at `most_tasks`; this only has to hold until it looks.
+    let others =
+        if namespaces::counts_own_tasks(layers) { 0 } else { 4 * procfs::task_count() + 4096 };
+    let most = others + setup.most_tasks + 16;
+    rustix::process::setrlimit(Resource::Nproc, within_hard_limit(Resource::Nproc, most))?;
+
+    let none = CapabilitySet::empty();
+    rustix::thread::set_capabilities(
+        None,
+        CapabilitySets { effective: none, permitted: none, inheritable: none },
+    )?;
+    rustix::thread::set_no_new_privs(true)?;
+    Ok(rustix::process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?)
+}
+
+/// Names the step in its error.
+fn step<T>(doing: &str, result: Result<T, impl Into<io::Error>>) -> io::Result<T> {
+    result.map_err(|error| io::Error::other(format!("cannot {doing}: {}", reason(&error.into()))))
+}
+
+pub fn nameless_file() -> io::Result<File> {
+    Ok(rustix::fs::memfd_create("stream", MemfdFlags::CLOEXEC | MemfdFlags::ALLOW_SEALING)?.into())
+}
+
+pub fn seal(file: &File) -> io::Result<()> {
+    Ok(rustix::fs::fcntl_add_seals(file, SealFlags::WRITE | SealFlags::GROW | SealFlags::SHRINK)?)
+}

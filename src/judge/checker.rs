@@ -1,0 +1,182 @@
+//! A problem's checkers and interactor: building them, and calling them by their protocol.
+//! They are confined like any program, and get copies of the files that they need.
+
+use std::ffi::OsString;
+use std::os::fd::AsFd;
+use std::path::Path;
+use std::time::Duration;
+
+use super::reply::{FEEDBACK_FOLDER, Reply};
+use super::{Data, JudgeError, Ruling, TestFiles};
+use crate::config::Protocol;
+use crate::exec::{Bounds, Executor, Lease, Request, stream};
+use crate::limits::{ByteSize, Limits};
+use crate::problem::{Problem, TestRules};
+use crate::program::{BuildError, Builder, Program, Recipe, Surroundings};
+use crate::verdict::Verdict;
+
+const INPUT: &str = "input";
+const ANSWER: &str = "answer";
+/// The program's output; for a testlib interactor, the file that it writes for the checker.
+pub const OUTPUT: &str = "output";
+
+/// Where in a package `testlib.h` is looked for, after the checker's own folder.
+const HEADER_FOLDERS: [&str; 4] = ["", "files", "include", "common"];
+
+/// Scratch space comes in steps of this, so that most tests ask for the same sandbox.
+const SCRATCH_STEP: ByteSize = ByteSize::mib(512);
+
+pub struct Jury {
+    checkers: Vec<Program>,
+    pub(super) interactor: Option<Program>,
+    pub(super) protocol: Protocol,
+    pub(super) limits: Limits,
+}
+
+impl Jury {
+    pub fn build(problem: &Problem, builder: &Builder) -> Result<Self, BuildError> {
+        let judging = &problem.judging;
+        let build = |role: &str, recipe: &Recipe| build_tool(problem, builder, role, recipe);
+        Ok(Self {
+            checkers: judging
+                .checkers()
+                .iter()
+                .map(|recipe| build("checker", recipe))
+                .collect::<Result<_, _>>()?,
+            interactor: judging
+                .interactor
+                .as_ref()
+                .map(|recipe| build("interactor", recipe))
+                .transpose()?,
+            protocol: judging.protocol.unwrap_or(Protocol::Testlib),
+            limits: judging.checker_limits,
+        })
+    }
+
+    /// The ruling of the first checker that does not accept in full, or else of the last.
+    pub(super) fn check(
+        &self,
+        executor: &Executor,
+        files: &TestFiles,
+        rules: &TestRules,
+        output: &Data,
+    ) -> Result<Ruling, JudgeError> {
+        let mut ruling = Ruling::new(Verdict::Accepted, "");
+        for checker in &self.checkers {
+            // A checker mostly holds little more than its three files.
+            let _pass = executor.gate.admit(
+                ByteSize(4 * (files.input.size + files.answer.size + output.size))
+                    .min(self.limits.memory),
+            );
+            let mut sandbox = self.furnish(executor, checker, files, output.size)?;
+            let stdin = if self.protocol == Protocol::Kattis {
+                stream::input(output.bytes())?
+            } else {
+                sandbox.scratch.put(OUTPUT, output.bytes())?;
+                stream::empty()?
+            };
+            let stdout = stream::output()?;
+            let request = self.request(checker, &sandbox, rules, Duration::ZERO);
+            let execution = sandbox.run(&request, &stdin, Some(stdout.as_fd()))?;
+            let reply = Reply {
+                role: "checker",
+                execution: &execution,
+                stdout: &Data::new(stdout)?.head,
+                scratch: &sandbox.scratch,
+            };
+            let next = reply.ruling(self.protocol, rules.checker_score);
+            if !next.is_taken() {
+                return Ok(next);
+            } else if next.credit <= ruling.credit {
+                ruling = next;
+            }
+        }
+        Ok(ruling)
+    }
+
+    /// A sandbox that holds the input, the answer and a folder for feedback.
+    pub(super) fn furnish<'a>(
+        &self,
+        executor: &'a Executor,
+        tool: &Program,
+        files: &TestFiles,
+        output_size: u64,
+    ) -> Result<Lease<'a>, JudgeError> {
+        let needed = (files.input.size + files.answer.size + output_size + 1)
+            .next_multiple_of(SCRATCH_STEP.0);
+        let sandbox = executor.lease(&tool.policy(ByteSize(needed) + SCRATCH_STEP))?;
+        sandbox.scratch.put(INPUT, files.input.content())?;
+        sandbox.scratch.put(ANSWER, files.answer.content())?;
+        if self.protocol == Protocol::Kattis {
+            sandbox.scratch.make_folder(Path::new(FEEDBACK_FOLDER))?;
+        }
+        Ok(sandbox)
+    }
+
+    /// `waiting` is how long the tool may have to wait for the program.
+    pub(super) fn request(
+        &self,
+        tool: &Program,
+        sandbox: &Lease<'_>,
+        rules: &TestRules,
+        waiting: Duration,
+    ) -> Request {
+        let names = match self.protocol {
+            Protocol::Testlib => [INPUT, OUTPUT, ANSWER],
+            Protocol::Kattis => [INPUT, ANSWER, FEEDBACK_FOLDER],
+            Protocol::Cms => [INPUT, ANSWER, OUTPUT],
+        };
+        // Absolute, since a `run` script may change its folder.
+        let mut arguments: Vec<OsString> =
+            names.iter().map(|name| sandbox.scratch_inside.join(name).into()).collect();
+        if self.protocol == Protocol::Kattis {
+            arguments.extend(rules.checker_arguments.iter().map(OsString::from));
+        }
+        let allowed = tool.allowed(self.limits);
+        let bounds = Bounds {
+            cpu: allowed.time,
+            wall: allowed.time + waiting,
+            memory: allowed.memory,
+            stack: self.limits.memory,
+            // The files that it is handed must be within this too.
+            file_size: sandbox.scratch_size(),
+            stderr_size: None,
+        };
+        tool.request(sandbox, &arguments, bounds)
+    }
+}
+
+/// A jury's tool that does not compile is a judge error.
+fn build_tool(
+    problem: &Problem,
+    builder: &Builder,
+    role: &str,
+    recipe: &Recipe,
+) -> Result<Program, BuildError> {
+    let beside =
+        recipe.path().and_then(|path| if path.is_dir() { Some(path) } else { path.parent() });
+    let in_package = HEADER_FOLDERS.iter().map(|folder| problem.place.folder.join(folder));
+    let shared = &problem.surroundings;
+    let include_dirs = beside
+        .map(Path::to_owned)
+        .into_iter()
+        .chain(in_package)
+        .chain(shared.include_dirs.iter().cloned());
+    let around = Surroundings {
+        include_dirs: include_dirs.collect(),
+        overlays: Default::default(),
+        ..shared.clone()
+    };
+    builder.build(recipe, &around).map_err(|error| {
+        let name = &recipe.name;
+        match error {
+            BuildError::Interrupted => error,
+            BuildError::Rejected(output) if output.contains("testlib.h: No such file") || output.contains("'testlib.h' file not found") => {
+                BuildError::Failed(format!(
+                    "the {role} {name} needs testlib.h; put it beside the {role}, or in a folder that `include_dirs` or --include-dir names"
+                ))
+            }
+            error => BuildError::Failed(format!("the {role} {name} could not be built: {error}")),
+        }
+    })
+}

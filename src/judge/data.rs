@@ -1,0 +1,112 @@
+//! A test's files, opened. A small one is read once, whole.
+
+use std::fs::File;
+use std::io::{self, BufReader, Read};
+use std::path::Path;
+
+use super::JudgeError;
+use crate::compare::Source;
+use crate::problem::{Problem, TestCase};
+use crate::text_file::{BYTE_ORDER_MARK, is_utf16};
+use crate::wording::reason;
+
+const HEAD: u64 = 4096;
+const BLOCK: u64 = 256 << 10;
+
+pub struct TestFiles {
+    pub input: Data,
+    /// Empty if the test has none.
+    pub answer: Data,
+}
+
+impl TestFiles {
+    pub fn open(problem: &Problem, test: &TestCase) -> Result<Self, JudgeError> {
+        let open = |path: &Path| {
+            let fault = |what: String| {
+                JudgeError::Failed(format!("{} {what}", problem.shown(path).display()))
+            };
+            let data = File::open(path)
+                .and_then(Data::new)
+                .map_err(|error| fault(format!("cannot be read: {}", reason(&error))))?;
+            if is_utf16(&data.head) {
+                return Err(fault(
+                    "is saved as UTF-16, which programs neither read nor write; save it as UTF-8"
+                        .to_owned(),
+                ));
+            }
+            Ok(data)
+        };
+        let answer = if test.has_answer { open(&test.answer)? } else { Data::default() };
+        Ok(Self { input: open(&test.input)?, answer })
+    }
+}
+
+#[derive(Default)]
+pub struct Data {
+    /// The start of the file.
+    pub head: Vec<u8>,
+    pub size: u64,
+    file: Option<File>,
+}
+
+impl Data {
+    pub fn new(file: File) -> io::Result<Self> {
+        let size = file.size()?;
+        let mut head = vec![0; size.min(HEAD) as usize];
+        file.fill(&mut head, 0)?;
+        Ok(Self { head, size, file: Some(file) })
+    }
+
+    /// Every byte.
+    pub fn bytes(&self) -> impl Read {
+        self.read_from(0)
+    }
+
+    /// All but a byte-order mark, which an editor added and a program would trip on.
+    pub fn content(&self) -> impl Read {
+        self.read_from(if self.head.starts_with(BYTE_ORDER_MARK) {
+            BYTE_ORDER_MARK.len() as u64
+        } else {
+            0
+        })
+    }
+
+    pub fn has_crlf(&self) -> bool {
+        self.head.contains(&b'\r')
+    }
+
+    fn read_from(&self, offset: u64) -> impl Read {
+        BufReader::with_capacity(self.size.clamp(1, BLOCK) as usize, Cursor { data: self, offset })
+    }
+}
+
+impl Source for Data {
+    fn size(&self) -> io::Result<u64> {
+        Ok(self.size)
+    }
+
+    fn fill(&self, buffer: &mut [u8], offset: u64) -> io::Result<()> {
+        match &self.file {
+            Some(file) if offset + buffer.len() as u64 > self.head.len() as u64 => {
+                file.fill(buffer, offset)
+            }
+            _ => Source::fill(&self.head.as_slice(), buffer, offset),
+        }
+    }
+}
+
+struct Cursor<'a> {
+    data: &'a Data,
+    offset: u64,
+}
+
+impl Read for Cursor<'_> {
+    fn read(&mut self, buffer: &mut [u8]) -> io::Result<usize> {
+        let length = (self.data.size - self.offset).min(buffer.len() as u64) as usize;
+        if length > 0 {
+            self.data.fill(&mut buffer[..length], self.offset)?;
+            self.offset += length as u64;
+        }
+        Ok(length)
+    }
+}

@@ -1,0 +1,89 @@
+//! Whether a run failed by itself. This goes by the final figures and not by the signal,
+//! since a runtime may swallow a signal and a program may pass a limit between two looks.
+
+use std::time::Duration;
+
+use super::{Ruling, Solved};
+use crate::exec::{Execution, Exit, Stop};
+use crate::limits::{ByteSize, Limits, show_duration};
+use crate::program::Program;
+use crate::verdict::Verdict;
+
+/// Why a result is not final until the program has been run again, alone.
+pub enum Doubt {
+    NearLimit,
+    Hung,
+    /// Starved of a core, or killed from outside.
+    Disturbed,
+}
+
+/// How far a program may run on, so that a time near the limit is known and not just "over".
+pub fn overrun(limit: Duration) -> Duration {
+    limit * 6 / 5 + Duration::from_millis(10)
+}
+
+pub fn of(
+    execution: &Execution,
+    output_size: ByteSize,
+    limits: Limits,
+    program: &Program,
+) -> Option<Ruling> {
+    let Execution { exit, stop, cpu, memory, .. } = *execution;
+    let ran_out_of_memory = || {
+        !execution.succeeded()
+            && program.out_of_memory.iter().any(|mark| execution.stderr.mentions(mark))
+    };
+    let (verdict, message) = if output_size > limits.output
+        || stop == Some(Stop::Output)
+        || exit == Exit::FILE_TOO_LARGE
+    {
+        (Verdict::OutputLimit, format!("wrote more than the limit of {}", limits.output))
+    } else if stop == Some(Stop::Scratch) {
+        (Verdict::OutputLimit, Stop::Scratch.to_string())
+    } else if stop == Some(Stop::Tasks) {
+        (Verdict::RuntimeError, Stop::Tasks.to_string())
+    } else if memory > limits.memory {
+        (Verdict::MemoryLimit, format!("used {memory}, over the limit of {}", limits.memory))
+    } else if cpu > limits.time {
+        let at_least = if stop.is_some() { "more than " } else { "" };
+        (
+            Verdict::TimeLimit,
+            format!(
+                "took {at_least}{} of CPU time, over the limit of {}",
+                show_duration(cpu),
+                show_duration(limits.time)
+            ),
+        )
+    } else if matches!(stop, Some(Stop::Wall | Stop::Starved)) {
+        let (wall, cpu) = (show_duration(limits.wall()), show_duration(cpu));
+        (
+            Verdict::TimeLimit,
+            format!(
+                "hit the wall-clock limit of {wall} with only {cpu} of CPU time: it was asleep or waiting"
+            ),
+        )
+    } else if ran_out_of_memory() {
+        (Verdict::MemoryLimit, format!("asked for more memory than the limit of {}", limits.memory))
+    } else if execution.succeeded() {
+        return None;
+    } else {
+        (Verdict::RuntimeError, execution.ending())
+    };
+    Some(Ruling::new(verdict, format!("the program {message}")))
+}
+
+pub fn doubt(solved: &Solved, limits: Limits) -> Option<Doubt> {
+    let execution = &solved.execution;
+    match solved.ruling.as_ref()?.verdict {
+        Verdict::TimeLimit
+            if execution.stop == Some(Stop::Cpu) || execution.cpu > overrun(limits.time) =>
+        {
+            None
+        }
+        Verdict::TimeLimit if execution.stop == Some(Stop::Starved) => Some(Doubt::Disturbed),
+        Verdict::TimeLimit if execution.cpu > limits.time => Some(Doubt::NearLimit),
+        Verdict::TimeLimit => Some(Doubt::Hung),
+        Verdict::RuntimeError if execution.killed_by_other() => Some(Doubt::Disturbed),
+        _ => None,
+    }
+}

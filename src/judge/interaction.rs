@@ -1,0 +1,260 @@
+//! A program and an interactor, each reading what the other writes. The first cause decides.
+//!
+//! We hold every end of both pipes. So neither side can notice that the other has gone until
+//! we have, which makes the order of the two exits certain; and a side that writes to one that
+//! has gone is drained, so it neither blocks nor dies of a closed pipe.
+
+use std::fs::File;
+use std::io::{self, Read, Write};
+use std::os::fd::{AsFd, BorrowedFd};
+use std::sync::{Mutex, PoisonError};
+use std::thread::Scope;
+use std::time::{Duration, Instant};
+
+use rustix::event::{PollFd, PollFlags, Timespec, poll};
+
+use super::checker::OUTPUT;
+use super::reply::Reply;
+use super::{Data, Judge, JudgeError, Ruling, Solved, TestFiles, fault};
+use crate::config::Protocol;
+use crate::exec::{Execution, Request, Sandbox, Stop, stream};
+use crate::limits::{ByteSize, Limits};
+use crate::problem::{Check, TestRules};
+use crate::verdict::Verdict;
+use crate::wording::clipped;
+
+/// How long an interactor gets to object to a crashed program's last words, once it has read
+/// them, before it is told that the program is gone.
+const LAST_WORDS: Duration = Duration::from_millis(100);
+const LONGEST_START: Duration = Duration::from_secs(3);
+const TRANSCRIPT_BYTES: usize = 16 << 10;
+
+/// What each side wrote, in order: whether it was the program, and the bytes.
+type Log = Mutex<Vec<(bool, Vec<u8>)>>;
+
+/// One direction of the talk.
+struct Line {
+    reader: File,
+    writer: Option<File>,
+}
+
+struct Ending {
+    program: Execution,
+    interactor: Execution,
+    interactor_was_first: bool,
+}
+
+pub fn run(
+    judge: &Judge<'_>,
+    program: &mut Sandbox,
+    request: &Request,
+    limits: Limits,
+    files: &TestFiles,
+    rules: &TestRules,
+) -> Result<Solved, JudgeError> {
+    let jury = judge.jury;
+    let tool = jury
+        .interactor
+        .as_ref()
+        .ok_or_else(|| JudgeError::Failed("there is no interactor".to_owned()))?;
+    let mut interactor = jury.furnish(judge.executor, tool, files, limits.output.0)?;
+    // The program's wall clock stretches under load, and the interactor has to outwait it.
+    let tool_request = jury.request(tool, &interactor, rules, limits.wall() * Stop::MOST_STRETCH);
+
+    let log = judge.keeps_transcripts.then(Log::default);
+    let ending = std::thread::scope(|scope| {
+        let (mut said, mut heard) =
+            (Line::new(scope, log.as_ref(), true)?, Line::new(scope, log.as_ref(), false)?);
+        interactor.start(&tool_request, &said.reader, heard.writer.as_ref().map(AsFd::as_fd))?;
+        let ending = program
+            .start(request, &heard.reader, said.writer.as_ref().map(AsFd::as_fd))
+            .map_err(JudgeError::from)
+            .and_then(|()| {
+                follow(
+                    program,
+                    &mut interactor,
+                    &mut said,
+                    &mut heard,
+                    jury.limits.time,
+                    |ended, scratch| {
+                        !Reply { role: "interactor", execution: ended, stdout: b"", scratch }
+                            .ruling(jury.protocol, rules.checker_score)
+                            .is_taken()
+                    },
+                )
+            });
+        if ending.is_err() {
+            // The relays end only when both sides have let go of their pipes.
+            let _ = (program.stop(), interactor.stop());
+        }
+        ending
+    })?;
+
+    let reply = Reply {
+        role: "interactor",
+        execution: &ending.interactor,
+        stdout: b"",
+        scratch: &interactor.scratch,
+    };
+    let ruling =
+        first_cause(&ending, reply.ruling(jury.protocol, rules.checker_score), limits, judge);
+    let checker_follows = jury.protocol == Protocol::Testlib
+        && !matches!(judge.problem.judging.check, Check::Compare);
+    Ok(Solved {
+        output: interactor.scratch.open(OUTPUT).map(Data::new).transpose()?.unwrap_or_default(),
+        ruling: Some(ruling)
+            .filter(|ruling| !(checker_follows && ruling.verdict == Verdict::Accepted)),
+        execution: ending.program,
+        misplaced_io: None,
+        transcript: log.map(transcript),
+        was_rerun: false,
+    })
+}
+
+fn follow(
+    program: &mut Sandbox,
+    interactor: &mut Sandbox,
+    said: &mut Line,
+    heard: &mut Line,
+    patience: Duration,
+    rejects: impl Fn(&Execution, &crate::exec::Scratch) -> bool,
+) -> Result<Ending, JudgeError> {
+    let [_, interactor_has_ended] = ready([program.finished(), interactor.finished()], None)?;
+    if interactor_has_ended {
+        let ended = interactor.finish()?;
+        if rejects(&ended, &interactor.scratch) {
+            program.stop()?;
+        }
+        heard.writer = None;
+        drain_until(program, &said.reader, None)?;
+        return Ok(Ending {
+            program: program.finish()?,
+            interactor: ended,
+            interactor_was_first: true,
+        });
+    }
+
+    let ended = program.finish()?;
+    let objected = !ended.succeeded() && objects_to_last_words(interactor, said, heard)?;
+    said.writer = None;
+    // With its input at an end, an interactor has nothing left to wait for.
+    let is_stuck = !drain_until(interactor, &heard.reader, Some(patience))?;
+    if is_stuck {
+        interactor.stop()?;
+    }
+    let mut interactor = interactor.finish()?;
+    interactor.stop =
+        interactor.stop.map(|stop| if stop == Stop::Asked { Stop::Wall } else { stop });
+    Ok(Ending { program: ended, interactor, interactor_was_first: objected })
+}
+
+/// Whether the interactor ends on what the program wrote before it failed. Without this, a
+/// program that says something wrong and then crashes would get WA or RE by chance.
+fn objects_to_last_words(interactor: &Sandbox, said: &Line, heard: &Line) -> io::Result<bool> {
+    let started = Instant::now();
+    loop {
+        let has_read_all = rustix::io::ioctl_fionread(&said.reader)? == 0;
+        if drain_until(interactor, &heard.reader, Some(LAST_WORDS))? {
+            return Ok(true);
+        } else if has_read_all || started.elapsed() > LONGEST_START {
+            return Ok(false);
+        }
+    }
+}
+
+/// Discards what `side` writes until it ends. False if it has not ended in `patience`.
+fn drain_until(side: &Sandbox, mut written: &File, patience: Option<Duration>) -> io::Result<bool> {
+    let deadline = patience.map(|patience| Instant::now() + patience);
+    let mut block = vec![0; 64 << 10];
+    loop {
+        let left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
+        match ready([side.finished(), written.as_fd()], left)? {
+            [true, _] => return Ok(true),
+            _ if left == Some(Duration::ZERO) => return Ok(false),
+            [_, true] => drop(written.read(&mut block)),
+            _ => {}
+        }
+    }
+}
+
+fn ready(descriptors: [BorrowedFd<'_>; 2], patience: Option<Duration>) -> io::Result<[bool; 2]> {
+    let mut events =
+        descriptors.map(|descriptor| PollFd::from_borrowed_fd(descriptor, PollFlags::IN));
+    let timeout = patience.map(Timespec::try_from).transpose().map_err(io::Error::other)?;
+    rustix::io::retry_on_intr(|| poll(&mut events, timeout.as_ref()))?;
+    Ok(events.map(|event| !event.revents().is_empty()))
+}
+
+fn first_cause(ending: &Ending, interactors: Ruling, limits: Limits, judge: &Judge<'_>) -> Ruling {
+    let own = fault::of(&ending.program, ByteSize(0), limits, &judge.program);
+    let only_waited = ending.program.stop == Some(Stop::Wall) && ending.program.cpu <= limits.time;
+    match own {
+        _ if ending.interactor_was_first && !interactors.is_taken() => interactors,
+        None => interactors,
+        // The program waited for an interactor that hung, or that took most of the time itself.
+        Some(_) if only_waited && ending.interactor.stop.is_some() => interactors,
+        Some(_) if only_waited && ending.interactor.cpu > limits.wall() / 2 => Ruling::new(
+            Verdict::JudgeError,
+            "the interactor used most of the program's wall-clock time; raise the time limit",
+        ),
+        Some(own) if only_waited && !ending.interactor_was_first => Ruling::new(
+            own.verdict,
+            format!(
+                "{}; both sides waited for each other, so flush the output after every line",
+                own.message
+            ),
+        ),
+        Some(own) => own,
+    }
+}
+
+impl Line {
+    /// With a log, a thread copies the bytes from one pipe to another and notes them.
+    fn new<'scope>(
+        scope: &'scope Scope<'scope, '_>,
+        log: Option<&'scope Log>,
+        is_programs: bool,
+    ) -> io::Result<Self> {
+        let (mut source, writer) = stream::pipe()?;
+        let Some(log) = log else {
+            return Ok(Self { reader: source, writer: Some(writer) });
+        };
+        let (reader, mut sink) = stream::pipe()?;
+        scope.spawn(move || {
+            let (mut block, mut noted) = (vec![0; 64 << 10], 0);
+            while let Ok(length @ 1..) = source.read(&mut block) {
+                let kept = length.min(TRANSCRIPT_BYTES - noted);
+                noted += kept;
+                if kept > 0 {
+                    log.lock()
+                        .unwrap_or_else(PoisonError::into_inner)
+                        .push((is_programs, block[..kept].to_vec()));
+                }
+                if sink.write_all(&block[..length]).is_err() {
+                    break;
+                }
+            }
+        });
+        Ok(Self { reader, writer: Some(writer) })
+    }
+}
+
+/// `>` marks the program's lines and `<` the interactor's, as in Kattis's `.interaction` files.
+fn transcript(log: Log) -> String {
+    const MOST_LINES: usize = 200;
+    let log = log.into_inner().unwrap_or_else(PoisonError::into_inner);
+    let mut lines = Vec::new();
+    for turn in log.chunk_by(|a, b| a.0 == b.0) {
+        let bytes: Vec<u8> = turn.iter().flat_map(|(_, bytes)| bytes).copied().collect();
+        let mark = if turn[0].0 { '>' } else { '<' };
+        let text = bytes.strip_suffix(b"\n").unwrap_or(&bytes);
+        lines.extend(
+            text.split(|byte| *byte == b'\n').map(|line| format!("{mark} {}", clipped(line, 200))),
+        );
+    }
+    if lines.len() > MOST_LINES {
+        lines.truncate(MOST_LINES);
+        lines.push("[...]".to_owned());
+    }
+    lines.join("\n")
+}

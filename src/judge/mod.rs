@@ -1,0 +1,219 @@
+//! One program on one test, and what its tests add up to. This is the only place where an
+//! execution becomes a verdict, and it keeps the rule that a fault of the data, a checker or
+//! the machine is JE and never counts against the program.
+
+mod checker;
+mod data;
+mod detail;
+mod fault;
+mod interaction;
+mod promise;
+mod reply;
+mod score;
+mod skips;
+mod solve;
+
+use std::io;
+use std::sync::atomic::AtomicU32;
+use std::time::Duration;
+
+pub use self::checker::Jury;
+pub use self::data::{Data, TestFiles};
+pub use self::promise::broken_promise;
+pub use self::score::Tally;
+pub use self::skips::{SkipPolicy, Skips};
+pub use self::solve::Solved;
+use crate::compare::Mismatch;
+use crate::exec::{ExecError, Executor};
+use crate::limits::ByteSize;
+use crate::problem::{Check, Problem, TestCase, TestRules};
+use crate::program::{BuildError, Builder, Program};
+use crate::report::{Detail, Excerpt};
+use crate::verdict::Verdict;
+use crate::wording::reason;
+
+/// Judges one program on one problem.
+pub struct Judge<'a> {
+    pub problem: &'a Problem,
+    pub program: Program,
+    executor: &'a Executor,
+    builder: &'a Builder,
+    jury: &'a Jury,
+    keeps_transcripts: bool,
+    /// How often a doubtful TLE has stood up to being run again.
+    confirmed: AtomicU32,
+}
+
+/// A verdict with its reasons.
+#[derive(Clone, Debug)]
+pub struct Ruling {
+    pub verdict: Verdict,
+    /// The share of the test's worth that was earned.
+    pub credit: f64,
+    /// Points that a checker gave outright, in place of a share.
+    pub points: Option<f64>,
+    pub message: String,
+    excerpts: Option<Box<(Excerpt, Excerpt)>>,
+}
+
+/// All that is kept of one program on one test.
+#[derive(Clone, Debug)]
+pub struct Outcome {
+    pub ruling: Ruling,
+    pub figures: Option<Figures>,
+    pub was_rerun: bool,
+    pub detail: Option<Box<Detail>>,
+}
+
+#[derive(Clone, Copy, Debug)]
+pub struct Figures {
+    pub cpu: Duration,
+    pub wall: Duration,
+    pub memory: ByteSize,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum JudgeError {
+    #[error("interrupted")]
+    Interrupted,
+    /// Not the program's fault.
+    #[error("{0}")]
+    Failed(String),
+}
+
+impl<'a> Judge<'a> {
+    pub fn new(
+        problem: &'a Problem,
+        program: Program,
+        jury: &'a Jury,
+        executor: &'a Executor,
+        builder: &'a Builder,
+        keeps_transcripts: bool,
+    ) -> Self {
+        Self {
+            problem,
+            program,
+            executor,
+            builder,
+            jury,
+            keeps_transcripts,
+            confirmed: AtomicU32::new(0),
+        }
+    }
+
+    pub fn judge(&self, test: &TestCase, wants_detail: bool) -> Result<Outcome, JudgeError> {
+        let files = TestFiles::open(self.problem, test)?;
+        let solved = self.solve(&files, &test.rules)?;
+        let ruling = self.rule(&files, &test.rules, &solved)?;
+        Ok(self.outcome(&files, solved, ruling, wants_detail))
+    }
+
+    /// The verdict on a run: its own failure, else the interactor's, else the checker's.
+    pub fn rule(
+        &self,
+        files: &TestFiles,
+        rules: &TestRules,
+        solved: &Solved,
+    ) -> Result<Ruling, JudgeError> {
+        if let Some(ruling) = &solved.ruling {
+            return Ok(ruling.clone());
+        }
+        let judging = &self.problem.judging;
+        let mismatch = match &judging.check {
+            Check::Programs(_) => {
+                return self.jury.check(self.executor, files, rules, &solved.output);
+            }
+            Check::Standard(checker) => checker.compare(&files.answer, &solved.output)?,
+            Check::Compare => rules
+                .comparison
+                .unwrap_or(judging.comparison)
+                .compare(&files.answer, &solved.output)?,
+        };
+        Ok(mismatch.map_or_else(|| Ruling::new(Verdict::Accepted, ""), Ruling::from))
+    }
+
+    pub fn outcome(
+        &self,
+        files: &TestFiles,
+        solved: Solved,
+        mut ruling: Ruling,
+        wants_detail: bool,
+    ) -> Outcome {
+        if !matches!(ruling.verdict, Verdict::Accepted | Verdict::JudgeError)
+            && let Some(cause) = solved
+                .misplaced_io
+                .clone()
+                .or_else(|| detail::likely_cause(self, files, &solved, ruling.verdict))
+        {
+            ruling.message = format!("{}; {cause}", ruling.message);
+        }
+        let excerpts = ruling.excerpts.take();
+        let is_wanted =
+            solved.transcript.is_some() || (wants_detail && ruling.verdict.is_failure());
+        let execution = &solved.execution;
+        Outcome {
+            figures: Some(Figures {
+                cpu: execution.cpu,
+                wall: execution.wall,
+                memory: execution.memory,
+            }),
+            was_rerun: solved.was_rerun,
+            detail: is_wanted
+                .then(|| Box::new(detail::gather(files, solved, excerpts.map(|both| *both)))),
+            ruling,
+        }
+    }
+}
+
+impl Ruling {
+    pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
+        let credit = f64::from(verdict == Verdict::Accepted);
+        Self { verdict, credit, points: None, message: message.into(), excerpts: None }
+    }
+
+    /// Whether the output was taken, for all or part of the marks.
+    pub fn is_taken(&self) -> bool {
+        matches!(self.verdict, Verdict::Accepted | Verdict::Partial)
+    }
+}
+
+impl From<Mismatch> for Ruling {
+    fn from(mismatch: Mismatch) -> Self {
+        Self {
+            excerpts: mismatch.excerpts.map(Box::new),
+            ..Self::new(mismatch.verdict, mismatch.message)
+        }
+    }
+}
+
+impl Outcome {
+    pub fn without_run(verdict: Verdict, message: impl Into<String>) -> Self {
+        Self {
+            ruling: Ruling::new(verdict, message),
+            figures: None,
+            was_rerun: false,
+            detail: None,
+        }
+    }
+}
+
+impl From<ExecError> for JudgeError {
+    fn from(error: ExecError) -> Self {
+        BuildError::from(error).into()
+    }
+}
+
+impl From<BuildError> for JudgeError {
+    fn from(error: BuildError) -> Self {
+        match error {
+            BuildError::Interrupted => Self::Interrupted,
+            error => Self::Failed(error.to_string()),
+        }
+    }
+}
+
+impl From<io::Error> for JudgeError {
+    fn from(error: io::Error) -> Self {
+        Self::Failed(format!("the test could not be run: {}", reason(&error)))
+    }
+}

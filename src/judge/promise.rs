@@ -1,0 +1,121 @@
+//! Holding a solution's results to what was promised of it.
+
+use super::Tally;
+use crate::exact::{self, show};
+use crate::problem::{Expectation, Rule, ScorePromise};
+use crate::report::{CaseResult, ProgramResult};
+use crate::verdict::{Verdict, either};
+
+/// How `result` misses `expectation`, if it does. When tests were left out, only what the
+/// others disprove counts as a miss.
+pub fn broken_promise(
+    expectation: &Expectation,
+    result: &ProgramResult,
+    tally: &Tally<'_>,
+    is_complete: bool,
+) -> Option<String> {
+    if result.verdict == Verdict::CompileError {
+        let is_promised = !expectation.is_empty();
+        return (is_promised && !expectation.verdicts.contains(&result.verdict))
+            .then(|| "it does not compile".to_owned());
+    }
+    let score = || {
+        expectation
+            .score
+            .zip(result.score)
+            .and_then(|(promise, score)| missed_score(promise, score, result.max_score, tally))
+    };
+    missed_verdict(expectation, result, is_complete)
+        .or_else(|| {
+            expectation.rules.iter().find_map(|rule| missed_rule(rule, result, tally, is_complete))
+        })
+        .or_else(score)
+}
+
+fn missed_verdict(
+    expectation: &Expectation,
+    result: &ProgramResult,
+    is_complete: bool,
+) -> Option<String> {
+    let promised = &expectation.verdicts;
+    // Where partial credit counts as accepted, it must not hide a later failure.
+    let partial_passes =
+        promised.contains(&Verdict::Accepted) && promised.contains(&Verdict::Partial);
+    let is_passed_over = |verdict| {
+        expectation.passed_over.contains(&verdict)
+            || (partial_passes && verdict == Verdict::Partial)
+    };
+    let decides = |case: &&CaseResult| case.verdict.is_failure() && !is_passed_over(case.verdict);
+    let is_kept = match result.cases.iter().find(decides) {
+        Some(case) => promised.contains(&case.verdict),
+        None => !is_complete || promised.contains(&result.verdict),
+    };
+    (!promised.is_empty() && !is_kept)
+        .then(|| format!("expected {}, got {}", either(promised), result.verdict))
+}
+
+fn missed_rule(
+    rule: &Rule,
+    result: &ProgramResult,
+    tally: &Tally<'_>,
+    is_complete: bool,
+) -> Option<String> {
+    let is_named = |name: &str| rule.tests.as_ref().is_none_or(|glob| glob.matches(name));
+    let cases = || {
+        result.cases.iter().filter(|case| case.verdict != Verdict::Skipped && is_named(&case.test))
+    };
+    let place = rule.tests.as_ref().map(|glob| format!(" in {}", glob.text)).unwrap_or_default();
+    if let Some(case) =
+        cases().find(|case| !rule.permitted.is_empty() && !rule.permitted.contains(&case.verdict))
+    {
+        return Some(format!(
+            "expected only {}{place}, got {} on {}",
+            either(&rule.permitted),
+            case.verdict,
+            case.test
+        ));
+    }
+    if !is_complete {
+        return None;
+    }
+    if !rule.required.is_empty() && !cases().any(|case| rule.required.contains(&case.verdict)) {
+        return Some(format!(
+            "expected {} on some test{place}, but none got it",
+            either(&rule.required)
+        ));
+    }
+    if let Some(message) =
+        rule.message.as_ref().filter(|message| !cases().any(|case| case.message.contains(*message)))
+    {
+        return Some(format!("expected a message{place} that holds `{message}`"));
+    }
+    let promise = rule.score?;
+    if rule.tests.as_ref().is_none_or(|glob| glob.text == "secret") {
+        return missed_score(promise, result.score?, result.max_score, tally);
+    }
+    let mut groups = result.groups.iter().filter(|group| is_named(&group.name));
+    groups.find_map(|group| {
+        Some(format!(
+            "{} in {}",
+            missed_score(promise, group.score?, group.max_score, tally)?,
+            group.name
+        ))
+    })
+}
+
+fn missed_score(promise: ScorePromise, score: f64, max: f64, tally: &Tally<'_>) -> Option<String> {
+    // A promise of 33.33 is kept by a third of 100.
+    const SLACK: f64 = 0.005;
+    let (is_kept, promised) = match promise {
+        ScorePromise::Between(low, high) => {
+            let promised =
+                if low == high { show(low) } else { format!("{} to {}", show(low), show(high)) };
+            ((low - SLACK..=high + SLACK).contains(&score), format!("a score of {promised}"))
+        }
+        ScorePromise::Partial => {
+            let is_something = tally.score() > exact::whole(0) || tally.is_accepted();
+            (is_something && score < max, "a partial score".to_owned())
+        }
+    };
+    (!is_kept).then(|| format!("expected {promised}, got {} of {}", show(score), show(max)))
+}

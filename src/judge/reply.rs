@@ -1,0 +1,224 @@
+//! Reading what a checker or an interactor answered. Anything outside its protocol is JE.
+
+use super::Ruling;
+use crate::compare::read_range;
+use crate::config::Protocol;
+use crate::exec::{Execution, Exit, Scratch};
+use crate::problem::CheckerScore;
+use crate::verdict::Verdict;
+use crate::wording::clipped;
+
+/// The Kattis protocol wants the slash.
+pub const FEEDBACK_FOLDER: &str = "feedback/";
+
+const LONGEST_MESSAGE: usize = 500;
+
+/// How Python, Java and Node report an uncaught exception. They then exit 1, which is also
+/// testlib's wrong answer.
+const CRASH_SIGNS: [&str; 3] =
+    ["Traceback (most recent call last)", "Exception in thread \"", "Node.js v"];
+
+pub struct Reply<'a> {
+    pub role: &'static str,
+    pub execution: &'a Execution,
+    pub stdout: &'a [u8],
+    pub scratch: &'a Scratch,
+}
+
+impl Reply<'_> {
+    pub fn ruling(&self, protocol: Protocol, score: CheckerScore) -> Ruling {
+        let stderr = self.execution.stderr.bytes();
+        let read = match (self.execution.stop, self.execution.exit, protocol) {
+            (None, Exit::Code(code), Protocol::Testlib) => {
+                testlib(code, &String::from_utf8_lossy(&stderr))
+            }
+            (None, Exit::Code(code), Protocol::Kattis) => self.kattis(code, score),
+            (None, Exit::Code(0), Protocol::Cms) => cms(self.stdout, &stderr),
+            _ => Err(self.execution.ending()),
+        };
+        read.unwrap_or_else(|fault| {
+            let said = Some(self.judge_message())
+                .filter(|said| !said.is_empty())
+                .unwrap_or_else(|| last_line(&stderr));
+            let said = if said.is_empty() { said } else { format!(": {said}") };
+            Ruling::new(Verdict::JudgeError, format!("the {} {fault}{said}", self.role))
+        })
+    }
+
+    fn kattis(&self, code: i32, score: CheckerScore) -> Result<Ruling, String> {
+        let number = |name: &str| {
+            let text =
+                self.feedback(name).map(|bytes| String::from_utf8_lossy(&bytes).trim().to_owned());
+            let parse = |text: String| {
+                text.parse()
+                    .ok()
+                    .filter(|number: &f64| number.is_finite())
+                    .ok_or_else(|| format!("wrote no number in {name}"))
+            };
+            text.map(parse).transpose()
+        };
+        let (points, share) = (number("score.txt")?, number("score_multiplier.txt")?);
+        let message = self.judge_message();
+        if ![42, 43].contains(&code) {
+            return Err(format!(
+                "exited with code {code}, but the kattis protocol has only 42 and 43"
+            ));
+        } else if self.feedback("nextpass.in").is_some() {
+            return Err("asked for another pass, which is not supported".to_owned());
+        }
+        match (points, share, score) {
+            (None, None, _) if code == 43 => {
+                Ok(rejection(Verdict::WrongAnswer, message, self.role))
+            }
+            _ if code == 43 => Err("gave a score to an output that it rejected".to_owned()),
+            (Some(_), Some(_), _) => {
+                Err("wrote both score.txt and score_multiplier.txt".to_owned())
+            }
+            (None, _, CheckerScore::Points { is_required: true, .. }) => {
+                Err("did not write score.txt".to_owned())
+            }
+            (None, None, _) => Ok(Ruling::new(Verdict::Accepted, message)),
+            (_, _, CheckerScore::Forbidden) => {
+                Err("gave a score, but this test is pass-fail".to_owned())
+            }
+            (None, Some(share), _) | (Some(share), None, CheckerScore::Share) => {
+                with_share(share, message)
+            }
+            (Some(points), None, CheckerScore::Points { full, is_capped, .. }) => {
+                with_points(points, full, is_capped, message)
+            }
+        }
+    }
+
+    fn judge_message(&self) -> String {
+        let mut files = ["judgemessage.txt", "judgeerror.txt", "teammessage.txt"]
+            .into_iter()
+            .filter_map(|name| self.feedback(name));
+        files
+            .find(|text| !text.trim_ascii().is_empty())
+            .map(|text| one_line(&text))
+            .unwrap_or_default()
+    }
+
+    fn feedback(&self, name: &str) -> Option<Vec<u8>> {
+        read_range(&self.scratch.open(format!("{FEEDBACK_FOLDER}{name}"))?, 0, 16 * LONGEST_MESSAGE)
+            .ok()
+    }
+}
+
+/// testlib's first words are read before the code, because `_pc(n)` exits with `n` itself.
+/// They start the last line that has them, since a checker may print its own lines first.
+fn testlib(code: i32, stderr: &str) -> Result<Ruling, String> {
+    const OPENINGS: [&str; 8] = [
+        "ok ",
+        "wrong answer ",
+        "wrong output format ",
+        "unexpected eof ",
+        "points ",
+        "partially correct (",
+        "FAIL ",
+        "FAIL",
+    ];
+    let said = stderr.lines().rev().find_map(|line| {
+        OPENINGS.iter().find_map(|opening| Some((*opening, line.strip_prefix(opening)?)))
+    });
+    let (opening, rest) = said.unwrap_or(("", stderr));
+    let message = one_line(rest.as_bytes());
+    let leading_number = || {
+        let (number, after) = rest.split_once([' ', ')']).unwrap_or((rest, ""));
+        number
+            .parse::<f64>()
+            .map(|number| (number, one_line(after.as_bytes())))
+            .map_err(|_| "gave points that are not a number".to_owned())
+    };
+    match (opening, code) {
+        ("FAIL " | "FAIL", _) => Err("blames the jury's data".to_owned()),
+        ("partially correct (", _) => {
+            leading_number().and_then(|(percent, message)| with_share(percent / 100.0, message))
+        }
+        ("points ", 7) => leading_number().and_then(|(share, message)| with_share(share, message)),
+        ("", 1) if CRASH_SIGNS.iter().any(|sign| stderr.contains(sign)) => {
+            Err("crashed".to_owned())
+        }
+        ("" | "ok ", 0) => Ok(Ruling::new(Verdict::Accepted, message)),
+        ("" | "wrong answer ", 1) | ("wrong answer ", 5) => {
+            Ok(rejection(Verdict::WrongAnswer, message, "checker"))
+        }
+        ("", 2) | ("wrong output format " | "unexpected eof ", 2 | 4 | 8) => {
+            Ok(rejection(Verdict::Presentation, message, "checker"))
+        }
+        (_, 3) => Err("blames the jury's data".to_owned()),
+        (_, 42 | 43) => Err(format!(
+            "exited with code {code}, as in the kattis protocol; pass --protocol kattis"
+        )),
+        ("", _) => {
+            Err(format!("exited with code {code}, which means nothing in the testlib protocol"))
+        }
+        _ => Err(format!("exited with code {code}, which does not fit what it said")),
+    }
+}
+
+fn cms(stdout: &[u8], stderr: &[u8]) -> Result<Ruling, String> {
+    let share =
+        String::from_utf8_lossy(stdout).lines().next().and_then(|line| line.trim().parse().ok());
+    let message =
+        match one_line(stderr.split(|byte| *byte == b'\n').next().unwrap_or_default()).as_str() {
+            "translate:success" => "the output is correct".to_owned(),
+            "translate:wrong" => "the output is not correct".to_owned(),
+            "translate:partial" => "the output is partly correct".to_owned(),
+            other => other.to_owned(),
+        };
+    with_share(share.ok_or("printed no score from 0 to 1 on its first line")?, message)
+}
+
+fn with_share(share: f64, message: String) -> Result<Ruling, String> {
+    match share {
+        0.0 => Ok(rejection(Verdict::WrongAnswer, message, "checker")),
+        1.0 => Ok(Ruling::new(Verdict::Accepted, message)),
+        0.0..1.0 => Ok(Ruling { credit: share, ..rejection(Verdict::Partial, message, "checker") }),
+        _ => Err(format!("gave {share} of the test's worth, which must be from 0 to 1")),
+    }
+}
+
+fn with_points(
+    points: f64,
+    full: Option<f64>,
+    is_capped: bool,
+    message: String,
+) -> Result<Ruling, String> {
+    // A checker prints a third of 100 with only so many digits.
+    let is_full = full.is_some_and(|full| (points - full).abs() <= 1e-6 * full.abs());
+    match full {
+        _ if is_full => Ok(Ruling::new(Verdict::Accepted, message)),
+        _ if is_capped && (points < 0.0 || full.is_some_and(|full| points > full)) => Err(format!(
+            "gave {points} points, but the test is worth {}",
+            full.map_or_else(|| "0 or more".to_owned(), crate::exact::show)
+        )),
+        Some(full) if points < full && full > 0.0 => Ok(Ruling {
+            credit: (points / full).max(0.0),
+            points: Some(points),
+            ..rejection(Verdict::Partial, message, "checker")
+        }),
+        _ => Ok(Ruling { points: Some(points), ..Ruling::new(Verdict::Accepted, message) }),
+    }
+}
+
+fn rejection(verdict: Verdict, message: String, role: &str) -> Ruling {
+    Ruling::new(
+        verdict,
+        if message.is_empty() { format!("the {role} gave no reason") } else { message },
+    )
+}
+
+fn one_line(text: &[u8]) -> String {
+    let lines: Vec<&[u8]> = text
+        .split(|byte| *byte == b'\n')
+        .map(<[u8]>::trim_ascii)
+        .filter(|line| !line.is_empty())
+        .collect();
+    clipped(&lines.join(&b" / "[..]), LONGEST_MESSAGE)
+}
+
+fn last_line(text: &[u8]) -> String {
+    one_line(text.trim_ascii().rsplit(|byte| *byte == b'\n').next().unwrap_or_default())
+}

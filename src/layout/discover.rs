@@ -1,0 +1,158 @@
+//! Finding the problems at a path: marked folders by their marker, and bare ones by where
+//! their tests lie.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use super::listing::{self, Listed};
+use super::naming::{self, Naming, Role};
+use super::{LAYOUTS, Layout, LoadError, Options, plain};
+use crate::archive;
+use crate::natural_order;
+use crate::paths::{name_of, normalize, shorten};
+use crate::problem::Place;
+use crate::report::Finding;
+use crate::temp_area::TempArea;
+
+/// A problem that is found but not yet read.
+pub struct Site {
+    pub place: Place,
+    pub layout: &'static Layout,
+    /// The paths that the user gave; only tests at or below one of them are run.
+    pub chosen: Vec<PathBuf>,
+    /// A bare problem's files. A marked one lists its own.
+    pub files: Vec<Listed>,
+}
+
+/// Where the search may look: the real disk, or an unpacked zip.
+struct Ground {
+    top: PathBuf,
+    zip: Option<PathBuf>,
+}
+
+pub fn sites(
+    given: &Path,
+    options: &Options<'_>,
+    temp: &TempArea,
+    findings: &mut Vec<Finding>,
+) -> Result<Vec<Site>, LoadError> {
+    let (ground, path) = Ground::reach(given, temp)?;
+    let is_folder =
+        path.metadata().map_err(|error| LoadError::Open(given.to_owned(), error))?.is_dir();
+    let site = |folder: &Path, layout, files| Site {
+        place: ground.place(folder),
+        layout,
+        chosen: vec![path.clone()],
+        files,
+    };
+
+    let above = path
+        .ancestors()
+        .skip(usize::from(!is_folder))
+        .take_while(|folder| folder.starts_with(&ground.top));
+    if let Some((folder, layout)) =
+        above.into_iter().find_map(|folder| Some((folder, marked(folder)?)))
+    {
+        return Ok(vec![site(folder, layout, Vec::new())]);
+    }
+
+    // One file is a test of the folder that holds it.
+    let root = if is_folder { &path } else { path.parent().unwrap_or(&path) };
+    let mut sites = Vec::new();
+    let listing = listing::list(root, |folder| {
+        !is_folder
+            || marked(folder).map(|layout| sites.push(site(folder, layout, Vec::new()))).is_some()
+    });
+    findings.extend(
+        listing.faults.into_iter().map(|(path, finding)| finding.at(ground.place(&path).shown)),
+    );
+
+    let naming = Naming::new([options.flags, options.defaults]).map_err(LoadError::Patterns)?;
+    let mut bare: BTreeMap<&Path, Vec<Listed>> = BTreeMap::new();
+    for file in &listing.files {
+        bare.entry(owner(root, &file.path)).or_default().push(file.clone());
+    }
+    for (folder, files) in bare {
+        let is_test = |file: &Listed| {
+            let parsed = naming.parse(file.path.strip_prefix(folder).unwrap_or(&file.path));
+            (is_folder || file.path == path)
+                && parsed.is_some_and(|parsed| {
+                    parsed.role != Role::Unmarked && !naming::is_lookalike(&file.path)
+                })
+        };
+        if files.iter().any(is_test) {
+            sites.push(site(folder, &plain::BARE, files));
+        } else if is_folder {
+            // It may have been the way to a whole problem.
+            let lost = files.into_iter().filter(|file| file.path.extension().is_none());
+            findings.extend(
+                lost.filter_map(|file| Some(file.fault?.at(ground.place(&file.path).shown))),
+            );
+        }
+    }
+    if sites.is_empty() {
+        return Err(LoadError::NoTests(given.to_owned(), advice(&path, is_folder, findings)));
+    }
+    sites.sort_by_cached_key(|site| natural_order::key(&site.place.folder.to_string_lossy()));
+    Ok(sites)
+}
+
+impl Ground {
+    /// Unpacks the zip that `given` is or leads into, if any, and returns the real path.
+    fn reach(given: &Path, temp: &TempArea) -> Result<(Self, PathBuf), LoadError> {
+        let path = normalize(given);
+        let Some(zip) = path.ancestors().find(|part| archive::is_zip(part)) else {
+            return Ok((Self { top: "/".into(), zip: None }, path));
+        };
+        let unpack = || {
+            // A problem at the top of a zip is named after the zip.
+            let top = temp.new_folder()?.join(zip.file_stem().unwrap_or_default());
+            std::fs::create_dir(&top)?;
+            archive::unpack(zip, &top).map(|()| top)
+        };
+        let top = unpack().map_err(|error| LoadError::Zip(shorten(zip), error))?;
+        let inside = normalize(&top.join(path.strip_prefix(zip).unwrap_or(&path)));
+        Ok((Self { top, zip: Some(zip.to_owned()) }, inside))
+    }
+
+    fn place(&self, folder: &Path) -> Place {
+        let in_zip =
+            self.zip.as_ref().map(|zip| zip.join(folder.strip_prefix(&self.top).unwrap_or(folder)));
+        Place {
+            folder: folder.to_owned(),
+            in_zip: in_zip.is_some(),
+            shown: shorten(in_zip.as_deref().unwrap_or(folder)),
+        }
+    }
+}
+
+fn marked(folder: &Path) -> Option<&'static Layout> {
+    LAYOUTS.into_iter().find(|layout| (layout.marks)(folder))
+}
+
+/// The folder of the bare problem that `file` belongs to. It is never above `root`.
+fn owner<'a>(root: &Path, file: &'a Path) -> &'a Path {
+    let mut owner = file.parent().unwrap_or(file);
+    let depth = owner.iter().count().saturating_sub(root.iter().count());
+    for folder in owner.ancestors().take(depth) {
+        let name = folder.file_name().unwrap_or_default().to_string_lossy();
+        if naming::holds_tests_at_any_depth(&name)
+            || (folder == owner && naming::may_be_part_of_a_problem(&name))
+        {
+            owner = folder.parent().unwrap_or(folder);
+        }
+    }
+    owner
+}
+
+fn advice(path: &Path, is_folder: bool, findings: &[Finding]) -> String {
+    if let Some(fault) = findings.last() {
+        format!("{} {}", fault.path.as_deref().unwrap_or_default(), fault.message)
+    } else if !is_folder {
+        "give a folder of tests or a zip there, and a solution with -s".to_owned()
+    } else if naming::folder_role(&name_of(path)).is_some() {
+        "give the folder above it, which holds both inputs and answers".to_owned()
+    } else {
+        "tests are pairs such as 1.in and 1.out; for other names, pass --input-pattern and --answer-pattern".to_owned()
+    }
+}

@@ -1,0 +1,161 @@
+//! The `[[group]]` tables of `problem.toml`, and the even split that applies without them.
+
+use std::sync::Arc;
+
+use num_traits::{Signed, Zero};
+use toml::Spanned;
+
+use crate::config::{GroupScoring, GroupSettings, Settings, SettingsError};
+use crate::exact::{self, Exact};
+use crate::problem::{Combine, Group, Member, Problem, Scoring, TestGlob};
+use crate::wording::{few, nearest};
+
+/// A test in several groups gets the tightest of their limits.
+pub fn apply_limits(problem: &mut Problem, own: &Settings) -> Result<(), SettingsError> {
+    for group in &own.group {
+        let (time, memory) = (group.get_ref().time_limit, group.get_ref().memory_limit);
+        if time.is_none() && memory.is_none() {
+            continue;
+        }
+        for index in members(problem, own, group)? {
+            let rules = Arc::make_mut(&mut problem.tests[index].rules);
+            rules.time = time.map(|time| time.0).into_iter().chain(rules.time).min();
+            rules.memory = memory.map(|memory| memory.0).into_iter().chain(rules.memory).min();
+        }
+    }
+    Ok(())
+}
+
+pub fn apply_scoring(problem: &mut Problem, own: &Settings) -> Result<(), SettingsError> {
+    if !own.group.is_empty() {
+        problem.scoring = stated(problem, own)?;
+    } else if problem.scoring.groups.is_empty() {
+        let judged =
+            || problem.tests.iter().enumerate().filter(|(_, test)| problem.can_judge(test));
+        let only_samples = judged().all(|(_, test)| test.is_sample);
+        let earning =
+            judged().filter(|(_, test)| only_samples || !test.is_sample).map(|(index, _)| index);
+        problem.scoring = Scoring::flat(earning, Combine::Average);
+    }
+    Ok(())
+}
+
+fn stated(problem: &Problem, own: &Settings) -> Result<Scoring, SettingsError> {
+    let mut scoring = Scoring { is_stated: true, ..Scoring::default() };
+    let share = unstated_share(own)?;
+    for (index, spanned) in own.group.iter().enumerate() {
+        let group = spanned.get_ref();
+        if own.group[..index].iter().any(|earlier| earlier.get_ref().name == group.name) {
+            return Err(
+                own.error_in(spanned, format!("two groups are named `{}`; rename one", group.name))
+            );
+        }
+        let points = group.points.map_or_else(|| share.clone(), exact::as_typed);
+        let tests = members(problem, own, spanned)?
+            .into_iter()
+            .filter(|test| problem.can_judge(&problem.tests[*test]));
+        scoring.add(Group {
+            name: Some(group.name.clone()),
+            members: tests.map(Member::Test).collect(),
+            combine: match group.scoring {
+                GroupScoring::Min => Combine::Min,
+                GroupScoring::Sum => Combine::Average,
+                GroupScoring::AllOrNothing => Combine::AllOrNothing,
+            },
+            test_points: points.clone(),
+            stated_max: Some(points),
+            stops_at_rejection: group.scoring != GroupScoring::Sum,
+            requires: group
+                .requires
+                .iter()
+                .map(|name| required(own, spanned, name))
+                .collect::<Result<_, _>>()?,
+            ..Group::default()
+        });
+    }
+    if let Some(index) = (0..own.group.len()).find(|group| requires_itself(&scoring, *group)) {
+        let name = &own.group[index].get_ref().name;
+        return Err(own.error_in(
+            &own.group[index],
+            format!("group `{name}` requires itself, directly or through others"),
+        ));
+    }
+    scoring.add(Group {
+        members: (0..own.group.len()).map(Member::Group).collect(),
+        ..Group::default()
+    });
+    Ok(scoring)
+}
+
+/// What a group with no `points` gets.
+fn unstated_share(own: &Settings) -> Result<Exact, SettingsError> {
+    let (mut left, mut sharing) = (exact::whole(Scoring::USUAL_TOTAL), 0);
+    for group in &own.group {
+        match group.get_ref().points {
+            Some(points) if (0.0..=1e12).contains(&points) => left -= exact::as_typed(points),
+            Some(points) => {
+                return Err(
+                    own.error_in(group, format!("`points` is {points}, but must be 0 or more"))
+                );
+            }
+            None => sharing += 1,
+        }
+    }
+    Ok(if left.is_positive() && sharing > 0 { left / exact::whole(sharing) } else { Exact::zero() })
+}
+
+fn members(
+    problem: &Problem,
+    own: &Settings,
+    group: &Spanned<GroupSettings>,
+) -> Result<Vec<usize>, SettingsError> {
+    let GroupSettings { name, tests, .. } = group.get_ref();
+    let globs: Vec<TestGlob> = tests
+        .as_deref()
+        .unwrap_or(std::slice::from_ref(name))
+        .iter()
+        .map(|glob| TestGlob::new(glob))
+        .collect();
+    let names = || problem.tests.iter().map(|test| &test.name);
+    let unused = globs.iter().find(|glob| !names().any(|name| glob.matches(name)));
+    if unused.is_some() || globs.is_empty() {
+        let glob = unused.map_or("", |glob| &glob.text);
+        return Err(own.error_in(
+            group,
+            format!("`{glob}` in group `{name}` matches no test; the tests are [{}]", few(names())),
+        ));
+    }
+    Ok(names()
+        .enumerate()
+        .filter(|(_, name)| globs.iter().any(|glob| glob.matches(name)))
+        .map(|(index, _)| index)
+        .collect())
+}
+
+fn required(
+    own: &Settings,
+    group: &Spanned<GroupSettings>,
+    name: &str,
+) -> Result<usize, SettingsError> {
+    let names = || own.group.iter().map(|group| group.get_ref().name.as_str());
+    names().position(|known| known == name).ok_or_else(|| {
+        own.error_in(
+            group,
+            format!(
+                "there is no group `{name}` to require; did you mean `{}`?",
+                nearest(name, names()).unwrap_or_default()
+            ),
+        )
+    })
+}
+
+fn requires_itself(scoring: &Scoring, group: usize) -> bool {
+    let mut reached = vec![false; scoring.groups.len()];
+    let mut pending = scoring.groups[group].requires.clone();
+    while let Some(next) = pending.pop() {
+        if !std::mem::replace(&mut reached[next], true) {
+            pending.extend(&scoring.groups[next].requires);
+        }
+    }
+    reached[group]
+}

@@ -1,0 +1,100 @@
+//! Walking a folder, through links, past litter. What cannot be read is reported, not skipped.
+
+use std::ffi::OsStr;
+use std::path::{Path, PathBuf};
+
+use walkdir::WalkDir;
+
+use crate::report::{Code, Finding};
+use crate::wording::reason;
+
+const LITTER: [&str; 6] =
+    ["__MACOSX", "__pycache__", "node_modules", "thumbs.db", "desktop.ini", "$recycle.bin"];
+const LITTER_ENDINGS: [&str; 5] = ["~", ".bak", ".swp", ".orig", ":Zone.Identifier"];
+
+#[derive(Default)]
+pub struct Listing {
+    pub files: Vec<Listed>,
+    /// Folders that could not be walked, with the finding for each.
+    pub faults: Vec<(PathBuf, Finding)>,
+}
+
+#[derive(Clone)]
+pub struct Listed {
+    pub path: PathBuf,
+    /// Why the file cannot be read, if it is a dangling link or no regular file.
+    pub fault: Option<Box<Finding>>,
+}
+
+/// All files below `root`, but for the folders that `is_set_aside` takes.
+pub fn list(root: &Path, mut is_set_aside: impl FnMut(&Path) -> bool) -> Listing {
+    let mut listing = Listing::default();
+    let walk =
+        WalkDir::new(root).min_depth(1).follow_links(true).into_iter().filter_entry(|entry| {
+            !is_litter(entry.file_name())
+                && !(entry.file_type().is_dir()
+                    && (holds_no_tests(entry.path()) || is_set_aside(entry.path())))
+        });
+    for entry in walk {
+        match entry {
+            Ok(entry) if entry.file_type().is_dir() => {}
+            Ok(entry) => {
+                let fault = (!entry.file_type().is_file())
+                    .then(|| Finding::error(Code::UnreadableFile, "is not a regular file"));
+                listing.files.push(Listed { path: entry.into_path(), fault: fault.map(Box::new) });
+            }
+            Err(error) => listing.note(root, &error),
+        }
+    }
+    listing
+}
+
+impl Listing {
+    fn note(&mut self, root: &Path, error: &walkdir::Error) {
+        let path = error.path().unwrap_or(root).to_owned();
+        if path != root && is_litter(path.file_name().unwrap_or_default()) {
+            return;
+        }
+        if error.loop_ancestor().is_some() {
+            let message = "is a link to a folder that holds it, so it was not followed";
+            self.faults.push((path, Finding::warning(Code::UnreadableFile, message)));
+        } else if let (Ok(target), false) = (path.read_link(), path.exists()) {
+            let message = format!(
+                "is a link to {}, which does not exist; restore that, or remove the link",
+                target.display()
+            );
+            self.files.push(Listed {
+                path,
+                fault: Some(Box::new(Finding::error(Code::DanglingLink, message))),
+            });
+        } else {
+            let message =
+                format!("cannot be read: {}", error.io_error().map(reason).unwrap_or_default());
+            self.faults.push((path, Finding::error(Code::UnreadableFile, message)));
+        }
+    }
+}
+
+/// What is directly in `folder`, in order, less the litter.
+pub fn children(folder: &Path) -> Vec<PathBuf> {
+    let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
+    let mut paths: Vec<PathBuf> =
+        entries.filter(|entry| !is_litter(&entry.file_name())).map(|entry| entry.path()).collect();
+    paths.sort_by_cached_key(|path| crate::natural_order::key(&crate::paths::name_of(path)));
+    paths
+}
+
+fn is_litter(name: &OsStr) -> bool {
+    let bytes = name.as_encoded_bytes();
+    bytes.starts_with(b".")
+        || bytes.starts_with(b"~$")
+        || LITTER.iter().any(|litter| name.eq_ignore_ascii_case(litter))
+        || LITTER_ENDINGS.iter().any(|ending| bytes.ends_with(ending.as_bytes()))
+}
+
+/// A build folder or a virtual environment, by the file that each leaves at its top.
+fn holds_no_tests(folder: &Path) -> bool {
+    ["CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt"]
+        .iter()
+        .any(|marker| folder.join(marker).exists())
+}

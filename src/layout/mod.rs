@@ -1,0 +1,190 @@
+//! From paths to problems. A layout only reads, and each gives the same [`Problem`].
+//! A broken problem becomes a finding, and never stops the others.
+
+mod discover;
+mod groups;
+mod kattis;
+mod listing;
+mod naming;
+mod overlay;
+mod pairing;
+mod plain;
+mod protocol;
+mod solutions;
+mod yaml;
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+
+use self::discover::Site;
+use crate::archive::UnpackError;
+use crate::config::{Settings, SettingsError};
+use crate::limits::LimitSource;
+use crate::paths::name_of;
+use crate::problem::{Problem, TestGlob};
+use crate::program::Languages;
+use crate::report::{Code, Finding};
+use crate::temp_area::TempArea;
+use crate::wording::few;
+
+const SETTINGS_FILE: &str = "problem.toml";
+
+struct Layout {
+    name: &'static str,
+    /// Whether a folder is the top of a problem in this layout.
+    marks: fn(&Path) -> bool,
+    /// Fills in the tests, and whatever else the layout states.
+    read: fn(&mut Problem, &Reading<'_>) -> Result<(), SettingsError>,
+}
+
+/// The first that marks a folder reads it. `problem.toml` is laid over any of them.
+const LAYOUTS: [&Layout; 3] = [&kattis::LAYOUT, &plain::UNREAD, &plain::OWN];
+
+pub struct Options<'a> {
+    pub defaults: &'a Settings,
+    pub flags: &'a Settings,
+    pub languages: &'a Languages,
+    pub test_globs: &'a [String],
+}
+
+/// What a layout may consult.
+struct Reading<'a> {
+    options: &'a Options<'a>,
+    own: &'a Settings,
+    site: &'a Site,
+}
+
+#[derive(Debug, thiserror::Error)]
+pub enum LoadError {
+    #[error("cannot open {}: {}", .0.display(), crate::wording::reason(.1))]
+    Open(PathBuf, std::io::Error),
+    #[error("cannot use {path}: {1}", path = .0.display())]
+    Zip(PathBuf, UnpackError),
+    #[error("no tests found in {}; {}", .0.display(), .1)]
+    NoTests(PathBuf, String),
+    #[error("--test {0} matches no test; the tests are {1}")]
+    NoMatch(String, String),
+    #[error("{0}")]
+    Patterns(&'static str),
+}
+
+pub struct Loaded {
+    pub problems: Vec<Problem>,
+    /// About what could not be made into a problem.
+    pub findings: Vec<Finding>,
+}
+
+pub fn load(
+    paths: &[PathBuf],
+    options: &Options<'_>,
+    temp: &TempArea,
+) -> Result<Loaded, LoadError> {
+    let mut loaded = Loaded { problems: Vec::new(), findings: Vec::new() };
+    let mut sites: Vec<Site> = Vec::new();
+    for path in paths {
+        for site in discover::sites(path, options, temp, &mut loaded.findings)? {
+            match sites
+                .iter_mut()
+                .find(|known| paths.len() > 1 && known.place.folder == site.place.folder)
+            {
+                Some(known) => known.chosen.extend(site.chosen),
+                None => sites.push(site),
+            }
+        }
+    }
+    for (site, name) in sites.iter().zip(distinct_names(&sites)) {
+        let mut problem = Problem::new(name, site.layout.name, site.place.clone());
+        match read(&mut problem, site, options) {
+            Ok(()) => loaded.problems.push(problem),
+            Err(error) => {
+                let finding =
+                    Finding::error(Code::InvalidSetting, error.message).in_problem(&problem.name);
+                let has_file = !error.path.as_os_str().is_empty();
+                loaded.findings.push(if has_file {
+                    finding.at(problem.shown(&error.path)).on_line(error.line)
+                } else {
+                    finding
+                });
+            }
+        }
+    }
+    select(&mut loaded.problems, options.test_globs)?;
+    Ok(loaded)
+}
+
+/// Each step beats the ones before it.
+fn read(problem: &mut Problem, site: &Site, options: &Options<'_>) -> Result<(), SettingsError> {
+    let file = site.place.folder.join(SETTINGS_FILE);
+    let own =
+        if file.symlink_metadata().is_ok() { Settings::load(&file)? } else { Settings::default() };
+
+    overlay::apply(problem, options.defaults, LimitSource::Config)?;
+    (site.layout.read)(problem, &Reading { options, own: &own, site })?;
+    overlay::apply(problem, &own, LimitSource::Problem)?;
+    groups::apply_limits(problem, &own)?;
+    overlay::apply(problem, options.flags, LimitSource::Flag)?;
+
+    protocol::settle(problem, &own)?;
+    groups::apply_scoring(problem, &own)?;
+    solutions::gather(problem, &own, options.languages)?;
+    overlay::check(problem, options.flags);
+
+    for test in &mut problem.tests {
+        test.is_selected = site
+            .chosen
+            .iter()
+            .any(|chosen| test.input.starts_with(chosen) || test.answer == *chosen);
+    }
+    if !problem.tests.iter().any(|test| test.is_selected)
+        && !problem.findings.iter().any(Finding::is_error)
+    {
+        let message = match problem.tests.first() {
+            None => "the problem has no tests; they are pairs such as tests/1.in and tests/1.out"
+                .to_owned(),
+            Some(test) => format!(
+                "none of the problem's tests, such as {}, is at the given path",
+                problem.shown(&test.input).display()
+            ),
+        };
+        problem.findings.push(Finding::error(Code::NoTests, message).in_problem(&problem.name));
+    }
+    Ok(())
+}
+
+/// A folder's name, with as many of the folders above as it takes to tell it from the others.
+fn distinct_names(sites: &[Site]) -> Vec<String> {
+    let mut names: Vec<String> = sites.iter().map(|site| name_of(&site.place.folder)).collect();
+    for depth in 1..16 {
+        let mut counts: BTreeMap<String, usize> = BTreeMap::new();
+        names.iter().for_each(|name| *counts.entry(name.clone()).or_default() += 1);
+        for (name, site) in names.iter_mut().zip(sites).filter(|(name, _)| counts[&**name] > 1) {
+            let full = crate::paths::normalize(&site.place.shown);
+            if let Some(above) = full.ancestors().nth(depth).and_then(Path::file_name) {
+                *name = format!("{}/{name}", above.display());
+            }
+        }
+    }
+    names
+}
+
+fn select(problems: &mut Vec<Problem>, globs: &[String]) -> Result<(), LoadError> {
+    if globs.is_empty() || problems.is_empty() {
+        return Ok(());
+    }
+    let globs: Vec<TestGlob> = globs.iter().map(|glob| TestGlob::new(glob)).collect();
+    let names = || {
+        problems
+            .iter()
+            .flat_map(|problem| &problem.tests)
+            .filter(|test| test.is_selected)
+            .map(|test| &test.name)
+    };
+    if let Some(unused) = globs.iter().find(|glob| !names().any(|name| glob.matches(name))) {
+        return Err(LoadError::NoMatch(unused.text.clone(), few(names())));
+    }
+    for test in problems.iter_mut().flat_map(|problem| &mut problem.tests) {
+        test.is_selected &= globs.iter().any(|glob| glob.matches(&test.name));
+    }
+    problems.retain(|problem| problem.tests.iter().any(|test| test.is_selected));
+    Ok(())
+}

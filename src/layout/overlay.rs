@@ -1,0 +1,148 @@
+//! Laying one set of settings over a problem: the defaults, its own, or the flags.
+
+use std::path::Path;
+use std::sync::Arc;
+
+use crate::compare::{Comparison, Spacing, StandardChecker, Tolerance};
+use crate::config::{CompareMode, Settings, SettingsError};
+use crate::limits::LimitSource;
+use crate::problem::{Check, Problem, TestRules};
+use crate::program::{Origin, Recipe};
+use crate::report::{Code, Finding};
+use crate::wording::nearest;
+
+pub fn apply(
+    problem: &mut Problem,
+    settings: &Settings,
+    source: LimitSource,
+) -> Result<(), SettingsError> {
+    apply_limits(problem, settings, source);
+    apply_judging(problem, settings)?;
+    problem.title = settings.name.clone().or(problem.title.take());
+    problem.input_file = settings.input_file.clone().or(problem.input_file.take());
+    problem.output_file = settings.output_file.clone().or(problem.output_file.take());
+    for (key, paths) in [("include_dirs", &settings.include_dirs), ("readable", &settings.readable)]
+    {
+        if let Some(missing) = paths.iter().find(|path| !path.exists()) {
+            return Err(settings
+                .error(key, format!("`{key}` names {}, which does not exist", missing.display())));
+        }
+    }
+    problem.surroundings.include_dirs.splice(..0, settings.include_dirs.iter().cloned());
+    problem.surroundings.readable.extend(settings.readable.iter().cloned());
+    Ok(())
+}
+
+/// Warns of flags that the problem's judging leaves without effect.
+pub fn check(problem: &mut Problem, flags: &Settings) {
+    let compares =
+        matches!(problem.judging.check, Check::Compare) && problem.judging.interactor.is_none();
+    if !compares && (flags.tolerance.is_some() || flags.ignore_case.is_some()) {
+        let message = "a checker judges this problem, so --tolerance and --ignore-case do nothing; --compare replaces a checker";
+        problem
+            .findings
+            .push(Finding::warning(Code::UnusedSetting, message).in_problem(&problem.name));
+    }
+}
+
+fn apply_limits(problem: &mut Problem, settings: &Settings, source: LimitSource) {
+    if let Some(time) = settings.time_limit {
+        (problem.limits.time, problem.time_from) = (time.0, source);
+        (problem.inference, problem.time_note) = (None, None);
+        change_rules(problem, |rules| rules.time = None);
+    }
+    if let Some(memory) = settings.memory_limit {
+        problem.limits.memory = memory.0;
+        change_rules(problem, |rules| rules.memory = None);
+    }
+    if let Some(output) = settings.output_limit {
+        problem.limits.output = output.0;
+    }
+    if let Some(time) = settings.checker_time_limit {
+        problem.judging.checker_limits.time = time.0;
+    }
+}
+
+fn apply_judging(problem: &mut Problem, settings: &Settings) -> Result<(), SettingsError> {
+    let adjust = |comparison: &mut Comparison| {
+        if let Some(mode) = settings.compare {
+            comparison.spacing = match mode {
+                CompareMode::Tokens => Spacing::Tokens,
+                CompareMode::Lines => Spacing::Lines,
+                CompareMode::Exact => Spacing::Exact,
+            };
+        }
+        comparison.tolerance =
+            settings.tolerance.map(|error| Tolerance::either(error.0)).or(comparison.tolerance);
+        comparison.ignore_case = settings.ignore_case.unwrap_or(comparison.ignore_case);
+    };
+    // Naming a mode asks for that mode as it is documented, not for a layout's variant of it.
+    let is_replaced = settings.compare.is_some()
+        && problem.tests.iter().any(|test| test.rules.comparison.is_some());
+    if is_replaced {
+        problem.judging.comparison.ignore_case = false;
+    }
+    adjust(&mut problem.judging.comparison);
+    change_rules(problem, |rules| {
+        if let Some(comparison) = &mut rules.comparison {
+            comparison.ignore_case &= !is_replaced;
+            adjust(comparison);
+        }
+    });
+
+    let had_checker = !problem.judging.checkers().is_empty();
+    if settings.compare.is_some() {
+        problem.judging.check = Check::Compare;
+    }
+    if let Some(checker) = &settings.checker {
+        let standard =
+            checker.to_str().and_then(StandardChecker::named).filter(|_| !checker.is_file());
+        problem.judging.check = match standard {
+            Some(standard) => Check::Standard(standard),
+            None => Check::Programs(vec![jury_program(problem, settings, "checker", checker)?]),
+        };
+        // A layout's protocol is that of the checker which this one replaces.
+        problem.judging.protocol = problem.judging.protocol.filter(|_| !had_checker);
+    }
+    if let Some(interactor) = &settings.interactor {
+        problem.judging.interactor =
+            Some(jury_program(problem, settings, "interactor", interactor)?);
+    }
+    problem.judging.protocol = settings.protocol.or(problem.judging.protocol);
+    Ok(())
+}
+
+fn jury_program(
+    problem: &Problem,
+    settings: &Settings,
+    key: &str,
+    path: &Path,
+) -> Result<Recipe, SettingsError> {
+    if path.exists() {
+        let name = problem.relative(path).display().to_string();
+        return Ok(Recipe::new(Origin::Path(path.to_owned()), name));
+    }
+    let mut message = format!("the {key} {} does not exist", problem.relative(path).display());
+    if key == "checker" && path.extension().is_none() {
+        let near =
+            nearest(&crate::paths::name_of(path), StandardChecker::names()).unwrap_or_default();
+        message += &format!(", and is not a standard checker; did you mean `{near}`?");
+    }
+    Err(settings.error(key, message))
+}
+
+/// Tests that shared their rules before still do.
+fn change_rules(problem: &mut Problem, change: impl Fn(&mut TestRules)) {
+    let mut last: Option<(Arc<TestRules>, Arc<TestRules>)> = None;
+    for test in &mut problem.tests {
+        let (_, new) = match last.take().filter(|(old, _)| Arc::ptr_eq(old, &test.rules)) {
+            Some(same) => last.insert(same),
+            None => {
+                let mut rules = (*test.rules).clone();
+                change(&mut rules);
+                last.insert((Arc::clone(&test.rules), Arc::new(rules)))
+            }
+        };
+        test.rules = Arc::clone(new);
+    }
+}

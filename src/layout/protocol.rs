@@ -1,0 +1,78 @@
+//! Finding a checker's protocol where nothing states it. The protocols order their arguments
+//! differently, so a wrong guess gives wrong verdicts: only an unmistakable source counts.
+
+use std::path::Path;
+
+use super::listing;
+use crate::config::{Protocol, Settings, SettingsError};
+use crate::problem::Problem;
+use crate::text_file::read_settings;
+
+pub fn settle(problem: &mut Problem, own: &Settings) -> Result<(), SettingsError> {
+    let judging = &mut problem.judging;
+    let key = if judging.interactor.is_some() { "interactor" } else { "checker" };
+    let Some(program) = judging.interactor.as_ref().or(judging.checkers().first()) else {
+        return Ok(());
+    };
+    let (name, path) = (program.name.clone(), program.path().map(Path::to_owned));
+    judging.protocol = judging.protocol.or_else(|| detect(&path?));
+    match judging.protocol {
+        None => {
+            let message = format!(
+                "cannot tell how to call the {key} {name}; pass --protocol testlib, kattis or cms, or set `protocol` in problem.toml"
+            );
+            Err(own.error(key, message))
+        }
+        Some(Protocol::Cms) if judging.interactor.is_some() => Err(own
+            .error("protocol", "an interactor speaks the testlib or the kattis protocol, not cms")),
+        Some(Protocol::Kattis)
+            if judging.interactor.is_some() && !judging.checkers().is_empty() =>
+        {
+            Err(own.error(
+                "checker",
+                "a kattis interactor gives the verdict itself; remove the checker",
+            ))
+        }
+        Some(_) => Ok(()),
+    }
+}
+
+fn detect(program: &Path) -> Option<Protocol> {
+    let files =
+        if program.is_dir() { listing::children(program) } else { vec![program.to_owned()] };
+    let sources = files.iter().filter(|file| !file.ends_with("testlib.h"));
+    let text: String = sources.filter_map(|file| read_settings(file).ok()).collect();
+    let code: String = text
+        .lines()
+        .filter(|line| !line.trim_start().starts_with("//") && !line.trim_start().starts_with("# "))
+        .collect();
+    let code = code.replace(' ', "");
+    let exits_with = |number: &str| {
+        [format!("exit({number})"), format!("return{number};")]
+            .iter()
+            .any(|exit| code.contains(exit))
+    };
+
+    let uses_testlib =
+        code.contains("registerTestlibCmd(") || code.contains("registerInteraction(");
+    // Some converters ship a testlib.h that is patched to another judge's protocol.
+    let header = files
+        .first()
+        .and_then(|file| read_settings(&file.with_file_name("testlib.h")).ok())
+        .unwrap_or_default();
+    let is_patched = uses_testlib
+        && ["EXIT_CODE 42", "judgemessage.txt", "translate:success"]
+            .iter()
+            .any(|sign| header.contains(sign));
+    let signs = [
+        (uses_testlib, Protocol::Testlib),
+        (
+            code.contains("judgemessage.txt") || (exits_with("42") && exits_with("43")),
+            Protocol::Kattis,
+        ),
+        (code.contains("translate:success") || code.contains("translate:wrong"), Protocol::Cms),
+    ];
+    let mut found =
+        signs.into_iter().filter_map(|(is_there, protocol)| is_there.then_some(protocol));
+    found.next().filter(|_| found.next().is_none() && !is_patched)
+}

@@ -1,0 +1,234 @@
+//! A problem's own solutions, what is promised of each, and which is the reference.
+
+use std::path::{Path, PathBuf};
+
+use super::listing::children;
+use crate::compare::Spacing;
+use crate::config::{Settings, SettingsError};
+use crate::paths::name_of;
+use crate::problem::{Check, Expectation, JurySolution, Problem, ScorePromise, TestGlob};
+use crate::program::{Languages, Recipe};
+use crate::report::{Code, Finding};
+use crate::verdict::Verdict;
+use crate::wording::few;
+
+const SOLUTION_FOLDERS: [&str; 3] = ["solutions", "submissions", "sol"];
+
+/// How a word in the name of a program starts that is not a solution.
+const CHECKER_WORDS: [&str; 4] = ["check", "chk", "spj", "interactor"];
+const TOOL_WORDS: [&str; 8] =
+    ["gen", "valid", "verif", "grader", "stress", "tester", "testlib", "interact"];
+
+/// Adds the solutions that the layout has not, and settles the reference.
+pub fn gather(
+    problem: &mut Problem,
+    own: &Settings,
+    languages: &Languages,
+) -> Result<(), SettingsError> {
+    let folder = problem.place.folder.clone();
+    if problem.solutions.is_empty() {
+        for top in SOLUTION_FOLDERS.map(|name| folder.join(name)) {
+            problem.solutions.extend(filed(&top, languages, |verdict_folder| {
+                promise_of(problem, verdict_folder)
+            }));
+        }
+        add_loose(problem, languages);
+    }
+    apply_promises(problem, own)?;
+    problem.reference_is_stated = own.reference.is_some() || problem.reference.is_ok();
+    problem.reference =
+        match &own.reference {
+            Some(text) => Ok(stated_reference(problem, text)
+                .map_err(|message| own.error("reference", message))?),
+            None => std::mem::replace(&mut problem.reference, Err(String::new()))
+                .or_else(|_| implied_reference(problem)),
+        };
+    if let Ok(reference) = &problem.reference {
+        let known = problem
+            .solutions
+            .iter()
+            .position(|solution| solution.recipe.origin == reference.origin);
+        let index = known.unwrap_or_else(|| {
+            problem.solutions.insert(
+                0,
+                JurySolution { recipe: reference.clone(), expectation: Expectation::default() },
+            );
+            0
+        });
+        let expectation = &mut problem.solutions[index].expectation;
+        if expectation.is_empty() {
+            *expectation = Expectation::accepted();
+        }
+    }
+    Ok(())
+}
+
+/// The programs in `top` and in the folders right below it, accepted ones first.
+pub fn filed(
+    top: &Path,
+    languages: &Languages,
+    promise: impl Fn(&str) -> Expectation,
+) -> Vec<JurySolution> {
+    let solution =
+        |path: &PathBuf, expectation| JurySolution { recipe: Recipe::at(path, top), expectation };
+    let mut found = Vec::new();
+    for entry in children(top) {
+        if entry.is_dir() {
+            let programs = children(&entry).into_iter().filter(|path| may_be_program(path));
+            found.extend(programs.map(|path| solution(&path, promise(&name_of(&entry)))));
+        } else if languages.by_extension(&entry).is_some() && !has_word(&entry, &TOOL_WORDS) {
+            found.push(solution(&entry, Expectation::default()));
+        }
+    }
+    found.sort_by_key(|solution| !solution.expectation.is_accepted());
+    found
+}
+
+/// Anything but notes, headers and what a compiler left. An unknown language is reported later.
+pub fn may_be_program(path: &Path) -> bool {
+    const OTHER: [&str; 16] = [
+        "md", "txt", "pdf", "yaml", "json", "h", "hpp", "o", "class", "pyc", "exe", "bin", "out",
+        "in", "ans", "desc",
+    ];
+    path.is_dir()
+        || path
+            .extension()
+            .is_some_and(|own| !OTHER.iter().any(|other| own.eq_ignore_ascii_case(other)))
+}
+
+fn promise_of(problem: &Problem, verdict_folder: &str) -> Expectation {
+    use Verdict::{
+        MemoryLimit, OutputLimit, Partial, Presentation, RuntimeError, TimeLimit, WrongAnswer,
+    };
+    let judging = &problem.judging;
+    let says_only_wrong = matches!(judging.check, Check::Compare)
+        && judging.interactor.is_none()
+        && judging.comparison.spacing != Spacing::Exact;
+    Expectation::verdict(match verdict_folder.to_lowercase().replace('-', "_").as_str() {
+        "accepted" | "ac" | "correct" => &[Verdict::Accepted],
+        "wrong_answer" | "wa" if says_only_wrong => &[WrongAnswer],
+        "wrong_answer" | "wa" => &[WrongAnswer, Presentation, Partial],
+        "presentation_error" => &[Presentation],
+        "time_limit_exceeded" | "tle" => &[TimeLimit],
+        "memory_limit_exceeded" | "mle" => &[MemoryLimit],
+        "output_limit_exceeded" => &[OutputLimit],
+        "run_time_error" | "runtime_error" | "re" => &[RuntimeError],
+        "compile_error" => &[Verdict::CompileError],
+        "rejected" => {
+            &[WrongAnswer, Presentation, Partial, TimeLimit, MemoryLimit, OutputLimit, RuntimeError]
+        }
+        "partially_accepted" => {
+            return Expectation { score: Some(ScorePromise::Partial), ..Expectation::default() };
+        }
+        _ => &[],
+    })
+}
+
+/// The programs that lie in the problem's own folder.
+fn add_loose(problem: &mut Problem, languages: &Languages) {
+    let folder = problem.place.folder.clone();
+    let is_program = |path: &PathBuf| languages.by_extension(path).is_some() && path.is_file();
+    let is_compared =
+        matches!(problem.judging.check, Check::Compare) && problem.judging.interactor.is_none();
+    let tools: Vec<PathBuf> = problem
+        .judging
+        .checkers()
+        .iter()
+        .chain(&problem.judging.interactor)
+        .filter_map(Recipe::path)
+        .map(crate::paths::normalize)
+        .collect();
+    for path in children(&folder).into_iter().filter(is_program) {
+        if has_word(&path, &CHECKER_WORDS) && is_compared {
+            let message = "looks like a checker or an interactor, but is not used; pass --checker or --interactor, or set it in problem.toml";
+            problem.note(&path, Finding::warning(Code::UnusedSetting, message));
+        } else if !has_word(&path, &CHECKER_WORDS)
+            && !has_word(&path, &TOOL_WORDS)
+            && !tools.contains(&path)
+        {
+            problem.solutions.push(JurySolution {
+                recipe: Recipe::at(&path, &folder),
+                expectation: Expectation::default(),
+            });
+        }
+    }
+}
+
+fn has_word(path: &Path, starts: &[&str]) -> bool {
+    const ENDINGS: [&str; 9] = ["", "er", "or", "erator", "erate", "ate", "ator", "ier", "y"];
+    let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
+    let is_known = |word: &str| {
+        starts
+            .iter()
+            .any(|start| word.strip_prefix(start).is_some_and(|rest| ENDINGS.contains(&rest)))
+    };
+    stem.split(|c: char| !c.is_ascii_alphabetic()).any(is_known)
+}
+
+fn apply_promises(problem: &mut Problem, own: &Settings) -> Result<(), SettingsError> {
+    for (key, promise) in &own.solutions {
+        let glob = TestGlob::new(key.get_ref().trim_start_matches("solutions/"));
+        if !problem.solutions.iter().any(|solution| glob.matches(&solution.recipe.name)) {
+            let names = few(problem.solutions.iter().map(|solution| &solution.recipe.name));
+            return Err(own.error_in(
+                key,
+                format!("`{}` matches no solution; the solutions are [{names}]", glob.text),
+            ));
+        }
+        for solution in
+            problem.solutions.iter_mut().filter(|solution| glob.matches(&solution.recipe.name))
+        {
+            if let Some(verdict) = promise.verdict {
+                solution.expectation = Expectation {
+                    score: solution.expectation.score,
+                    ..Expectation::verdict(&[verdict])
+                };
+            }
+            solution.expectation.score = promise
+                .score
+                .map(|score| ScorePromise::Between(score, score))
+                .or(solution.expectation.score);
+        }
+    }
+    Ok(())
+}
+
+fn stated_reference(problem: &Problem, text: &str) -> Result<Recipe, String> {
+    let path = crate::paths::normalize(&problem.place.folder.join(text));
+    let filed = problem
+        .solutions
+        .iter()
+        .find(|solution| solution.recipe.path() == Some(&path) || solution.recipe.name == text);
+    filed.map_or_else(
+        || Recipe::parse(Path::new(text), &problem.place.folder),
+        |solution| Ok(solution.recipe.clone()),
+    )
+}
+
+fn implied_reference(problem: &Problem) -> Result<Recipe, String> {
+    if let Some(accepted) =
+        problem.solutions.iter().find(|solution| solution.expectation.is_accepted())
+    {
+        return Ok(accepted.recipe.clone());
+    }
+    let unfiled = |solution: &&JurySolution| solution.expectation.is_empty();
+    let mut candidates: Vec<&Recipe> =
+        problem.solutions.iter().filter(unfiled).map(|solution| &solution.recipe).collect();
+    // A script beside a real source is there to run or test it.
+    if candidates.iter().any(|recipe| !recipe.name.ends_with(".sh")) {
+        candidates.retain(|recipe| !recipe.name.ends_with(".sh"));
+    }
+    match candidates[..] {
+        [only] => Ok(only.clone()),
+        [] => {
+            Err("there is no solution; pass one with -s, or set `reference` in problem.toml"
+                .to_owned())
+        }
+        _ => {
+            let names = few(candidates.iter().map(|recipe| &recipe.name));
+            Err(format!(
+                "any of {names} may be the solution; choose with -s, or set `reference` in problem.toml"
+            ))
+        }
+    }
+}

@@ -1,0 +1,225 @@
+//! A problem, as every layout gives it: tests, limits, a way to judge, scoring, and the
+//! jury's solutions. Nothing here knows where it came from.
+
+mod expectation;
+mod scoring;
+mod test_glob;
+
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+pub use self::expectation::{Expectation, Rule, ScorePromise};
+pub use self::scoring::{Acceptance, Combine, Group, Member, Scoring};
+pub use self::test_glob::TestGlob;
+use crate::compare::{Comparison, StandardChecker};
+use crate::config::{FileName, Protocol};
+use crate::limits::{ByteSize, LimitSource, Limits};
+use crate::program::{Recipe, Surroundings};
+use crate::report::Finding;
+
+#[derive(Clone, Debug)]
+pub struct Problem {
+    pub name: String,
+    pub title: Option<String>,
+    pub layout: &'static str,
+    pub place: Place,
+    /// In judging order.
+    pub tests: Vec<TestCase>,
+    pub limits: Limits,
+    pub time_from: LimitSource,
+    /// Set while the time limit is still to be found by running solutions.
+    pub inference: Option<Inference>,
+    pub time_note: Option<String>,
+    pub input_file: Option<FileName>,
+    pub output_file: Option<FileName>,
+    pub judging: Judging,
+    pub scoring: Scoring,
+    pub solutions: Vec<JurySolution>,
+    /// The reference solution, or why there is none.
+    pub reference: Result<Recipe, String>,
+    /// False when it is only the first accepted solution.
+    pub reference_is_stated: bool,
+    pub surroundings: Surroundings,
+    pub findings: Vec<Finding>,
+    /// A setting that is not supported would make verdicts wrong. A finding says which.
+    pub is_unjudgeable: bool,
+}
+
+/// Where a problem's files are.
+#[derive(Clone, Debug)]
+pub struct Place {
+    pub folder: PathBuf,
+    /// The folder as the user would type it; for a zip, a path into the zip.
+    pub shown: PathBuf,
+    pub in_zip: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct TestCase {
+    pub name: String,
+    pub input: PathBuf,
+    /// Where the answer is, or would be written.
+    pub answer: PathBuf,
+    pub has_answer: bool,
+    pub is_sample: bool,
+    /// False when `--test` or the `PATH` leaves the test out.
+    pub is_selected: bool,
+    /// An earlier test that is the same files under another name.
+    pub same_as: Option<usize>,
+    pub rules: Arc<TestRules>,
+}
+
+/// What may differ between one problem's tests.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct TestRules {
+    pub time: Option<Duration>,
+    pub memory: Option<ByteSize>,
+    pub comparison: Option<Comparison>,
+    pub checker_arguments: Vec<String>,
+    pub program_arguments: Vec<String>,
+    /// A folder to copy into the program's working folder.
+    pub files: Option<PathBuf>,
+    pub checker_score: CheckerScore,
+}
+
+/// Whether a Kattis checker gives points of its own.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum CheckerScore {
+    Forbidden,
+    /// `full` is what a perfect output gets, if that is known.
+    Points {
+        full: Option<f64>,
+        is_required: bool,
+        is_capped: bool,
+    },
+    /// Only a share, from 0 to 1, of whatever the test is worth.
+    #[default]
+    Share,
+}
+
+#[derive(Clone, Debug)]
+pub struct Judging {
+    pub check: Check,
+    pub comparison: Comparison,
+    pub interactor: Option<Recipe>,
+    /// Known for every loaded problem that has a checker program or an interactor.
+    pub protocol: Option<Protocol>,
+    pub checker_limits: Limits,
+}
+
+#[derive(Clone, Debug)]
+pub enum Check {
+    Compare,
+    Standard(StandardChecker),
+    /// All of them must accept.
+    Programs(Vec<Recipe>),
+}
+
+/// The limit is the slowest time of `solutions`, times `multiplier`, rounded up to `resolution`.
+#[derive(Clone, Debug)]
+pub struct Inference {
+    pub multiplier: f64,
+    pub resolution: Duration,
+    /// Each with the tests that count, if not all do.
+    pub solutions: Vec<(Recipe, Option<TestGlob>)>,
+}
+
+#[derive(Clone, Debug)]
+pub struct JurySolution {
+    pub recipe: Recipe,
+    pub expectation: Expectation,
+}
+
+impl Problem {
+    pub fn new(name: String, layout: &'static str, place: Place) -> Self {
+        let checker_limits = Limits {
+            time: Duration::from_secs(20),
+            memory: ByteSize::mib(2048),
+            ..Limits::DEFAULT
+        };
+        Self {
+            name,
+            title: None,
+            layout,
+            place,
+            tests: Vec::new(),
+            limits: Limits::DEFAULT,
+            time_from: LimitSource::Default,
+            inference: None,
+            time_note: None,
+            input_file: None,
+            output_file: None,
+            judging: Judging {
+                check: Check::Compare,
+                comparison: Comparison::default(),
+                interactor: None,
+                protocol: None,
+                checker_limits,
+            },
+            scoring: Scoring::default(),
+            solutions: Vec::new(),
+            reference: Err(String::new()),
+            reference_is_stated: false,
+            surroundings: Surroundings::default(),
+            findings: Vec::new(),
+            is_unjudgeable: false,
+        }
+    }
+
+    /// An interactor needs no answer file.
+    pub fn can_judge(&self, test: &TestCase) -> bool {
+        test.has_answer || self.judging.interactor.is_some()
+    }
+
+    /// `path` below the problem's folder.
+    pub fn relative<'a>(&self, path: &'a Path) -> &'a Path {
+        path.strip_prefix(&self.place.folder).unwrap_or(path)
+    }
+
+    /// `path` as the user would type it.
+    pub fn shown(&self, path: &Path) -> PathBuf {
+        let shown = self.place.shown.join(self.relative(path));
+        shown.strip_prefix(".").map_or_else(|_| shown.clone(), Path::to_owned)
+    }
+
+    /// Notes a finding about one of the problem's files.
+    pub fn note(&mut self, path: &Path, finding: Finding) {
+        self.findings.push(self.about(path, finding));
+    }
+
+    pub fn about(&self, path: &Path, finding: Finding) -> Finding {
+        finding.in_problem(&self.name).at(self.relative(path))
+    }
+}
+
+impl TestCase {
+    pub fn new(
+        name: String,
+        input: PathBuf,
+        answer: PathBuf,
+        has_answer: bool,
+        rules: Arc<TestRules>,
+    ) -> Self {
+        Self {
+            name,
+            input,
+            answer,
+            has_answer,
+            is_sample: false,
+            is_selected: true,
+            same_as: None,
+            rules,
+        }
+    }
+}
+
+impl Judging {
+    /// The checkers that are programs.
+    pub fn checkers(&self) -> &[Recipe] {
+        match &self.check {
+            Check::Programs(checkers) => checkers,
+            _ => &[],
+        }
+    }
+}

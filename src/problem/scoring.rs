@@ -1,0 +1,116 @@
+//! How tests add up to a score: a tree of groups, which is wide enough for every layout.
+//! A test may be in several groups, or in none.
+
+use num_traits::Zero;
+
+use crate::exact::{self, Exact};
+
+#[derive(Clone, Debug, Default)]
+pub struct Scoring {
+    /// A group comes after those that are its members; the last is the whole problem.
+    pub groups: Vec<Group>,
+    /// Whether the problem states its own points.
+    pub is_stated: bool,
+    /// Whether the score is 0 unless the last group counts as accepted.
+    pub needs_acceptance: bool,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Group {
+    /// A group with no name is left out of reports.
+    pub name: Option<String>,
+    pub members: Vec<Member>,
+    pub combine: Combine,
+    pub acceptance: Acceptance,
+    /// What each member that is a test earns: in full, and when rejected.
+    pub test_points: Exact,
+    pub rejected_points: Exact,
+    /// The best score, where it is stated rather than added up from the members.
+    pub stated_max: Option<Exact>,
+    /// Whether members after the first rejected one do not count.
+    pub stops_at_rejection: bool,
+    /// Groups that must be passed in full for this one to earn anything.
+    pub requires: Vec<usize>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Member {
+    Test(usize),
+    Group(usize),
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Combine {
+    #[default]
+    Sum,
+    Average,
+    Min,
+    Max,
+    /// The group's best score if every member is perfect, and otherwise 0.
+    AllOrNothing,
+}
+
+/// When a group counts as accepted by the group above it.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+pub enum Acceptance {
+    #[default]
+    AllMembers,
+    AnyMember,
+    Always,
+}
+
+impl Scoring {
+    pub const USUAL_TOTAL: usize = 100;
+
+    /// The usual total, from these tests together.
+    pub fn flat(tests: impl Iterator<Item = usize>, combine: Combine) -> Self {
+        let total = exact::whole(Self::USUAL_TOTAL);
+        let members = tests.map(Member::Test).collect();
+        let root = Group {
+            members,
+            combine,
+            test_points: total.clone(),
+            stated_max: Some(total),
+            ..Group::default()
+        };
+        Self { groups: vec![root], ..Self::default() }
+    }
+
+    pub fn add(&mut self, group: Group) -> usize {
+        self.groups.push(group);
+        self.groups.len() - 1
+    }
+
+    pub fn max_score(&self, group: usize) -> Exact {
+        let group = &self.groups[group];
+        group.stated_max.clone().unwrap_or_else(|| {
+            let best = |member: &Member| match *member {
+                Member::Test(_) => group.test_points.clone(),
+                Member::Group(inner) => self.max_score(inner),
+            };
+            group.combine.of(group.members.iter().map(best).collect())
+        })
+    }
+
+    pub fn tests_of(&self, group: usize) -> Vec<usize> {
+        let tests = |member: &Member| match *member {
+            Member::Test(test) => vec![test],
+            Member::Group(inner) => self.tests_of(inner),
+        };
+        self.groups[group].members.iter().flat_map(tests).collect()
+    }
+}
+
+impl Combine {
+    pub fn of(self, scores: Vec<Exact>) -> Exact {
+        let count = scores.len().max(1);
+        let scores = scores.into_iter();
+        match self {
+            Self::Sum => Some(scores.sum()),
+            Self::Average => Some(scores.sum::<Exact>() / exact::whole(count)),
+            Self::Min | Self::AllOrNothing => scores.min(),
+            Self::Max => scores.max(),
+        }
+        .unwrap_or_else(Exact::zero)
+    }
+}

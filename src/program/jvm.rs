@@ -1,0 +1,113 @@
+//! Making Java run whatever its class, package or file is called: each file gets the name that
+//! javac insists on, and the class with `main` is found in what javac wrote.
+
+use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
+
+use super::sources::Sources;
+
+/// Comments and literals, which are skipped, then braces and words.
+static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
+    let skipped =
+        r#"//[^\n]*|/\*(?s:.*?)\*/|"""(?s:.*?)"""|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"#;
+    Regex::new(&format!(r"(?-u){skipped}|([{{}};]|[\w$\x80-\xFF]+)")).expect("the pattern is valid")
+});
+
+pub fn name_files_after_classes(sources: &mut Sources<'_>) {
+    for unit in &mut sources.units {
+        let Some(class) = sources.files.get(unit).and_then(|source| public_class(source)) else {
+            continue;
+        };
+        let name = unit.with_file_name(format!("{class}.java"));
+        if let Some(source) = sources.files.remove(unit) {
+            sources.files.insert(name.clone(), source);
+        }
+        if sources.entry == *unit {
+            sources.entry.clone_from(&name);
+        }
+        *unit = name;
+    }
+}
+
+fn public_class(source: &[u8]) -> Option<String> {
+    let mut tokens =
+        TOKEN.captures_iter(source).filter_map(|captures| Some(captures.get(1)?.as_bytes()));
+    let (mut depth, mut is_public) = (0, false);
+    loop {
+        match tokens.next()? {
+            b"{" => depth += 1,
+            b"}" => depth -= 1,
+            b"public" if depth == 0 => is_public = true,
+            b"class" | b"interface" | b"enum" | b"record" if depth == 0 && is_public => {
+                return String::from_utf8(tokens.next()?.to_vec()).ok();
+            }
+            _ => {}
+        }
+    }
+}
+
+/// The class to run, among compiled `classes`. The entry file's own class is preferred.
+pub fn main_class(
+    entry: &Path,
+    classes: impl Iterator<Item = (PathBuf, Vec<u8>)>,
+) -> Option<String> {
+    let runnable = classes
+        .filter(|(_, bytes)| has_main(bytes) == Some(true))
+        .map(|(path, _)| path.with_extension(""));
+    let rank = |class: &PathBuf| {
+        let name = class.file_name().unwrap_or_default();
+        (Some(name) != entry.file_stem(), name != "Main", name.to_string_lossy().contains('$'))
+    };
+    Some(runnable.min_by_key(rank)?.to_string_lossy().replace('/', "."))
+}
+
+/// Whether a class file declares a method `main`; `None` if it is not a class file.
+fn has_main(mut bytes: &[u8]) -> Option<bool> {
+    let bytes = &mut bytes;
+    take(bytes, 8)?;
+    let pool_size = number(bytes, 2)?;
+    let mut pool: Vec<&[u8]> = vec![b""];
+    while pool.len() < pool_size {
+        let tag = number(bytes, 1)?;
+        let length = match tag {
+            1 => number(bytes, 2)?,
+            7 | 8 | 16 | 19 | 20 => 2,
+            15 => 3,
+            5 | 6 => 8,
+            _ => 4,
+        };
+        let constant = take(bytes, length)?;
+        // A long or a double takes two places.
+        pool.extend(std::iter::repeat_n(constant, if matches!(tag, 5 | 6) { 2 } else { 1 }));
+    }
+    take(bytes, 6)?;
+    let interfaces = number(bytes, 2)?;
+    take(bytes, 2 * interfaces)?;
+
+    let mut found = false;
+    for are_methods in [false, true] {
+        for _ in 0..number(bytes, 2)? {
+            let (is_private, name, signature) =
+                (number(bytes, 2)? & 2 != 0, number(bytes, 2)?, number(bytes, 2)?);
+            let takes_arguments = *pool.get(signature)? == b"([Ljava/lang/String;)V"
+                || *pool.get(signature)? == b"()V";
+            found |= are_methods && !is_private && *pool.get(name)? == b"main" && takes_arguments;
+            for _ in 0..number(bytes, 2)? {
+                take(bytes, 2)?;
+                let length = number(bytes, 4)?;
+                take(bytes, length)?;
+            }
+        }
+    }
+    Some(found)
+}
+
+fn take<'a>(bytes: &mut &'a [u8], length: usize) -> Option<&'a [u8]> {
+    bytes.split_off(..length)
+}
+
+fn number(bytes: &mut &[u8], length: usize) -> Option<usize> {
+    Some(take(bytes, length)?.iter().fold(0, |number, byte| number << 8 | usize::from(*byte)))
+}

@@ -1,0 +1,218 @@
+//! The table of languages: the built-in ones with the user's laid over them,
+//! and which of them a file is written in.
+
+use std::collections::BTreeMap;
+use std::path::Path;
+use std::sync::OnceLock;
+
+use regex::bytes::{Regex, RegexBuilder};
+
+use crate::config::{CommandLine, Config, ImportRule, LanguageSettings, SettingsError};
+use crate::wording::{few, nearest};
+
+#[rustfmt::skip]
+const PLACEHOLDERS: [&str; 8] = [
+    "{source}", "{sources}", "{includes}", "{link}", "{dir}", "{class}", "{memory_mb}", "{stack_kb}",
+];
+
+pub struct Language {
+    pub name: String,
+    pub settings: LanguageSettings,
+    /// Its own extensions and, if it is a dialect chosen by `#!`, those of the language it is like.
+    pub source_extensions: Vec<String>,
+    /// Compiled on first use; most runs need one language, or none.
+    import_patterns: OnceLock<Vec<Regex>>,
+}
+
+pub struct Languages {
+    /// The user's come first, so that theirs wins an extension that two claim.
+    all: Vec<Language>,
+}
+
+impl Languages {
+    pub fn new(config: &Config) -> Result<Self, SettingsError> {
+        let mut table: BTreeMap<String, LanguageSettings> =
+            toml::from_str(include_str!("languages.toml"))
+                .expect("the built-in languages are valid");
+        table = table.keys().map(|name| (name.clone(), inherit(&table[name], &table))).collect();
+        let built_in = table.clone();
+        for (name, settings) in &config.languages {
+            let settings = inherit(settings, &built_in);
+            let merged = settings.or(built_in.get(name).unwrap_or(&LanguageSettings::default()));
+            check(&merged, &built_in).map_err(|fault| {
+                let text = crate::text_file::read_settings(&config.path).unwrap_or_default();
+                let table = format!("languages.{name}");
+                SettingsError::at_key(&config.path, &text, &table, format!("[{table}] {fault}"))
+            })?;
+            table.insert(name.clone(), merged);
+        }
+        let language = |(name, settings): (String, LanguageSettings)| {
+            let is_dialect = settings.shebang.is_some() || settings.extensions.is_none();
+            let base =
+                settings.like.as_ref().filter(|_| is_dialect).and_then(|like| built_in.get(like));
+            let lists = [Some(&settings), base]
+                .into_iter()
+                .flatten()
+                .filter_map(|own| own.extensions.clone());
+            Language {
+                name,
+                source_extensions: lists.flatten().collect(),
+                settings,
+                import_patterns: OnceLock::new(),
+            }
+        };
+        let mut all: Vec<Language> = table.into_iter().map(language).collect();
+        all.sort_by_key(|language| {
+            config.languages.get(&language.name).is_none_or(|own| own.extensions.is_none())
+        });
+        Ok(Self { all })
+    }
+
+    pub fn all(&self) -> &[Language] {
+        &self.all
+    }
+
+    pub fn named(&self, name: &str) -> Result<&Language, String> {
+        self.all.iter().find(|language| language.name == name).ok_or_else(|| {
+            let near = nearest(name, self.all.iter().map(|language| language.name.as_str()));
+            format!("there is no language `{name}`; did you mean `{}`?", near.unwrap_or_default())
+        })
+    }
+
+    /// Letter case counts only where it decides, as between `.c` and `.C`.
+    pub fn by_extension(&self, path: &Path) -> Option<&Language> {
+        let extension = path.extension()?.to_str()?;
+        let claims = |extension: &str| {
+            self.all
+                .iter()
+                .find(|language| language.extensions().iter().any(|known| known == extension))
+        };
+        claims(extension).or_else(|| claims(&extension.to_lowercase()))
+    }
+
+    /// A `#!` line chooses among languages that are alike, or names one for a file with no extension.
+    pub fn of_file(&self, path: &Path, content: &[u8]) -> Option<&Language> {
+        match (self.by_extension(path), self.by_shebang(content)) {
+            (Some(usual), Some(named)) if named.settings.like.as_ref() == Some(&usual.name) => {
+                Some(named)
+            }
+            (usual, named) => usual.or(named),
+        }
+    }
+
+    fn by_shebang(&self, content: &[u8]) -> Option<&Language> {
+        let line = content.strip_prefix(b"#!")?.split(|byte| *byte == b'\n').next()?;
+        let line = String::from_utf8_lossy(line);
+        let mut names = line.split_whitespace().filter_map(|word| word.rsplit('/').next());
+        let interpreter = names.find(|name| *name != "env" && !name.starts_with('-'))?;
+        let starts = self.all.iter().flat_map(|language| {
+            language.settings.shebang.iter().flatten().map(move |start| (language, start))
+        });
+        let fitting = starts.filter(|(_, start)| interpreter.starts_with(*start));
+        fitting.max_by_key(|(_, start)| start.len()).map(|(language, _)| language)
+    }
+}
+
+impl Language {
+    pub fn extensions(&self) -> &[String] {
+        self.settings.extensions.as_deref().unwrap_or_default()
+    }
+
+    pub fn owns(&self, path: &Path) -> bool {
+        let extension =
+            path.extension().and_then(|extension| extension.to_str()).unwrap_or_default();
+        self.source_extensions
+            .iter()
+            .any(|own| own == extension || (own.len() > 1 && own.eq_ignore_ascii_case(extension)))
+    }
+
+    /// The words of the command; none if the language is not compiled.
+    pub fn compile(&self) -> &[String] {
+        words(&self.settings.compile)
+    }
+
+    pub fn run(&self) -> &[String] {
+        words(&self.settings.run)
+    }
+
+    pub fn uses(&self, placeholder: &str) -> bool {
+        self.compile().iter().chain(self.run()).any(|word| word.contains(placeholder))
+    }
+
+    pub fn imports(&self) -> impl Iterator<Item = (&ImportRule, &Regex)> {
+        let rules = self.settings.imports.as_deref().unwrap_or_default();
+        let compile = || {
+            rules.iter().map(|rule| pattern(rule).expect("patterns are checked at load")).collect()
+        };
+        rules.iter().zip(self.import_patterns.get_or_init(compile))
+    }
+}
+
+pub(super) fn words(command: &Option<CommandLine>) -> &[String] {
+    command.as_ref().map_or(&[], |command| &command.0)
+}
+
+fn inherit(
+    settings: &LanguageSettings,
+    table: &BTreeMap<String, LanguageSettings>,
+) -> LanguageSettings {
+    let base = settings.like.as_ref().and_then(|like| table.get(like)).cloned().unwrap_or_default();
+    settings.clone().or(&LanguageSettings { extensions: None, shebang: None, ..base })
+}
+
+fn pattern(rule: &ImportRule) -> Result<Regex, regex::Error> {
+    RegexBuilder::new(&rule.pattern).unicode(false).multi_line(true).build()
+}
+
+fn check(
+    settings: &LanguageSettings,
+    built_in: &BTreeMap<String, LanguageSettings>,
+) -> Result<(), String> {
+    if let Some(like) = settings.like.as_ref().filter(|like| !built_in.contains_key(*like)) {
+        return Err(format!("is like `{like}`, which is not a built-in language"));
+    }
+    if words(&settings.run).is_empty() {
+        let near = few(built_in.keys());
+        return Err(format!(
+            "needs a `run` command, unless it was meant to change a built-in language ({near})"
+        ));
+    }
+    if settings.time_factor.is_some_and(|factor| !(0.01..=100.0).contains(&factor)) {
+        return Err("has a `time_factor` that is not between 0.01 and 100".to_owned());
+    }
+    if let Some(extension) =
+        settings.extensions.iter().flatten().find(|extension| extension.contains('.'))
+    {
+        return Err(format!("has the extension `{extension}`; write it without the dot"));
+    }
+    for word in words(&settings.compile).iter().chain(words(&settings.run)) {
+        let braced = word.split('{').skip(1).filter_map(|rest| rest.split_once('}'));
+        let names = braced.filter(|(name, _)| {
+            !name.is_empty() && name.chars().all(|c| c.is_ascii_lowercase() || c == '_')
+        });
+        if let Some(unknown) = names
+            .map(|(name, _)| format!("{{{name}}}"))
+            .find(|name| !PLACEHOLDERS.contains(&name.as_str()))
+        {
+            return Err(format!("uses {unknown}; the placeholders are {}", PLACEHOLDERS.join(" ")));
+        }
+    }
+    let mut rules = settings.imports.iter().flatten();
+    rules
+        .try_for_each(|rule| pattern(rule).map(drop))
+        .map_err(|error| format!("has a bad import pattern: {error}"))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn the_built_in_languages_pass_the_checks_that_a_users_must() {
+        let languages = Languages::new(&Config::default()).unwrap();
+        let table = languages.all().iter().map(|l| (l.name.clone(), l.settings.clone())).collect();
+        for language in languages.all() {
+            assert_eq!(check(&language.settings, &table), Ok(()), "{}", language.name);
+        }
+    }
+}

@@ -1,0 +1,46 @@
+//! Choosing how C and C++ are linked: with the fastest linker that works, and statically if
+//! that works, which more than halves the cost of starting a C++ program.
+//!
+//! The choice never depends on the count of tests, so that one test run again by itself runs
+//! the very same binary.
+
+use std::ffi::OsString;
+
+use super::BuildError;
+use super::toolchain::on_path;
+use crate::cache::{Cache, Key, Kind};
+
+const LINKERS: [(&str, &[&str]); 3] = [
+    ("ld.lld", &["-fuse-ld=lld"]),
+    // mold would leave a child behind.
+    ("mold", &["-fuse-ld=mold", "-Wl,--no-fork"]),
+    ("ld.gold", &["-fuse-ld=gold"]),
+];
+
+/// Before glibc 2.34, threads crash in a static binary that holds only part of libpthread.
+const STATIC: &[&str] =
+    &["-static", "-s", "-Wl,--whole-archive", "-lpthread", "-Wl,--no-whole-archive"];
+
+/// The flags for `{link}`. `works` builds a sample with the flags that it is given.
+pub fn flags(
+    cache: &Cache,
+    toolchain: Key,
+    works: impl Fn(&[OsString]) -> Result<bool, BuildError>,
+) -> Result<Vec<OsString>, BuildError> {
+    let installed = LINKERS.iter().filter(|(linker, _)| on_path(linker).is_some());
+    let linkers: Vec<&[&str]> = installed.map(|(_, flags)| *flags).chain([&[][..]]).collect();
+    let key = toolchain.with_debug(&(&linkers, STATIC));
+    if let Some(entry) = cache.load(Kind::Toolchain, &key) {
+        return Ok(entry.record);
+    }
+    for linkage in [STATIC, &[]] {
+        for linker in &linkers {
+            let flags: Vec<OsString> = linker.iter().chain(linkage).map(OsString::from).collect();
+            if works(&flags)? {
+                cache.save(Kind::Toolchain, &key, &flags, |_| Ok(()))?;
+                return Ok(flags);
+            }
+        }
+    }
+    Ok(Vec::new())
+}

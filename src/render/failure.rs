@@ -1,0 +1,109 @@
+//! The blocks that explain failures: what differed, the input, stderr, and how to see it again.
+
+use super::Style;
+use super::style::padded;
+use crate::report::{CaseResult, Excerpt, ProgramResult, Report};
+use crate::verdict::Verdict;
+use crate::wording::count;
+
+const MOST_BLOCKS: usize = 3;
+const LABEL_WIDTH: usize = 10;
+
+/// The first few failures that nobody expected; with `-v`, every one that has its details.
+pub fn blocks(report: &Report, style: Style) -> Vec<String> {
+    let mut failed: Vec<&ProgramResult> = report
+        .results
+        .iter()
+        .filter(|result| result.verdict.is_failure() && (!result.as_expected || style.is_verbose))
+        .collect();
+    // One missing compiler fails many programs, with one message.
+    let mut seen = std::collections::BTreeSet::new();
+    failed.retain(|result| {
+        !result.cases.is_empty()
+            || result.verdict != Verdict::JudgeError
+            || seen.insert(&result.message)
+    });
+
+    let (most, each) = if style.is_verbose {
+        (usize::MAX, usize::MAX)
+    } else {
+        (MOST_BLOCKS, (MOST_BLOCKS / failed.len().max(1)).max(1))
+    };
+    let mut lines = Vec::new();
+    for result in failed.iter().take(most) {
+        let mut cases: Vec<&CaseResult> =
+            result.cases.iter().filter(|case| case.verdict.is_failure()).collect();
+        cases.sort_by_key(|case| case.verdict != Verdict::JudgeError);
+        if cases.is_empty() {
+            lines.extend([String::new(), heading(result, result.verdict, None, style)]);
+            lines.extend(result.message.lines().map(|line| format!("  {}", style.plain(line))));
+        }
+        // The same message again tells nothing new.
+        cases.dedup_by(|next, first| !style.is_verbose && next.message == first.message);
+        for case in
+            cases.iter().take(each).filter(|case| case.detail.is_some() || !style.is_verbose)
+        {
+            lines.extend([
+                String::new(),
+                heading(result, case.verdict, Some(case), style),
+                format!("  {}", style.plain(&case.message)),
+            ]);
+            lines.extend(details(case, style));
+        }
+    }
+    if failed.len() > most {
+        lines.extend([
+            String::new(),
+            style.dim(&format!(
+                "{} failed; -v shows every failure",
+                count(failed.len() - most, "more program")
+            )),
+        ]);
+    }
+    lines
+}
+
+fn heading(
+    result: &ProgramResult,
+    verdict: Verdict,
+    case: Option<&CaseResult>,
+    style: Style,
+) -> String {
+    let test = case.map(|case| format!(", test {}", case.test)).unwrap_or_default();
+    let title = style.bold(&format!("{} on {}{test}", result.submission, result.problem));
+    format!("{} {title}", style.by_verdict(&verdict.to_string(), verdict))
+}
+
+fn details(case: &CaseResult, style: Style) -> Vec<String> {
+    let Some(detail) = &case.detail else { return Vec::new() };
+    let text = |text: &Option<String>| {
+        text.iter().flat_map(|text| text.lines()).map(|line| style.plain(line)).collect::<Vec<_>>()
+    };
+    let excerpt = |excerpt: &Option<Excerpt>, paint: fn(Style, &str) -> String| {
+        let line = |Excerpt { before, focus, after, .. }: &Excerpt| {
+            let focus = if focus.is_empty() {
+                style.dim("(end)")
+            } else if focus.trim().is_empty() {
+                paint(style, &focus.replace(' ', "␣"))
+            } else {
+                paint(style, focus)
+            };
+            format!("{}{focus}{}", style.plain(before), style.plain(after))
+        };
+        excerpt.iter().map(line).collect::<Vec<_>>()
+    };
+    let parts = [
+        ("expected", excerpt(&detail.expected, Style::good)),
+        ("got", excerpt(&detail.actual, Style::bad)),
+        ("input", text(&detail.input)),
+        ("talk", text(&detail.transcript)),
+        ("stderr", text(&detail.stderr)),
+        ("again", text(&detail.command)),
+    ];
+    parts.into_iter().flat_map(|(label, lines)| labelled(label, lines, style)).collect()
+}
+
+fn labelled(label: &str, lines: Vec<String>, style: Style) -> impl Iterator<Item = String> {
+    let labels = [style.dim(label)].into_iter().chain(std::iter::repeat(String::new()));
+    labels.zip(lines).map(|(label, line)| format!("  {}{line}", padded(&label, LABEL_WIDTH)))
+}

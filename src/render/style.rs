@@ -1,0 +1,68 @@
+//! How text is shown. Every string from outside passes through here, so none can carry an
+//! escape sequence to the terminal.
+
+use console::Color;
+
+use crate::verdict::Verdict;
+use crate::wording::visible;
+
+#[derive(Clone, Copy, Debug)]
+pub struct Style {
+    pub has_color: bool,
+    pub width: usize,
+    pub is_verbose: bool,
+    pub is_quiet: bool,
+}
+
+impl Style {
+    pub fn plain(self, text: &str) -> String {
+        visible(text.replace('\t', "    ").as_bytes())
+    }
+
+    pub fn bold(self, text: &str) -> String {
+        self.paint(text, console::Style::new().bold())
+    }
+
+    pub fn dim(self, text: &str) -> String {
+        self.paint(text, console::Style::new().dim())
+    }
+
+    pub fn good(self, text: &str) -> String {
+        self.colored(text, Color::Green)
+    }
+
+    pub fn bad(self, text: &str) -> String {
+        self.colored(text, Color::Red)
+    }
+
+    pub fn warn(self, text: &str) -> String {
+        self.colored(text, Color::Yellow)
+    }
+
+    pub fn by_verdict(self, text: &str, verdict: Verdict) -> String {
+        match verdict {
+            Verdict::Accepted => self.good(text),
+            Verdict::Skipped => self.dim(text),
+            Verdict::Partial | Verdict::Presentation | Verdict::TimeLimit => self.warn(text),
+            Verdict::JudgeError => self.colored(text, Color::Magenta),
+            _ => self.bad(text),
+        }
+    }
+
+    fn colored(self, text: &str, color: Color) -> String {
+        self.paint(text, console::Style::new().fg(color))
+    }
+
+    fn paint(self, text: &str, style: console::Style) -> String {
+        style.force_styling(self.has_color).apply_to(self.plain(text)).to_string()
+    }
+}
+
+pub fn width_of(text: &str) -> usize {
+    console::measure_text_width(text)
+}
+
+/// `text`, then spaces up to `width` columns.
+pub fn padded(text: &str, width: usize) -> String {
+    format!("{text}{}", " ".repeat(width.saturating_sub(width_of(text))))
+}

@@ -1,0 +1,99 @@
+use crate::finding::STYLES;
+use crate::harness::{Folder, SUM_SH, c};
+
+#[test]
+fn missing_answers_are_written_and_then_pass() {
+    let folder = Folder::new();
+    folder.file("1.in", "1 2\n").file("2.in", "3 4\n").file("sum.sh", SUM_SH);
+    assert_eq!(
+        folder.run("answers").exits(0).json["written"],
+        serde_json::json!(["1.out", "2.out"])
+    );
+    assert_eq!(folder.read("2.out"), "7\n");
+    folder.text("answers").says("0 answers written, 2 already right").exits(0);
+    folder.text("run").exits(0);
+}
+
+#[test]
+fn a_new_answer_is_named_in_the_folders_own_style() {
+    for (input, answer, _) in STYLES.iter().filter(|(input, ..)| input.contains('1')) {
+        let folder = Folder::new();
+        folder.file(input, "7").file(answer, "7").file(input.replace('1', "9"), "8");
+        folder.run("answers -- cat").exits(0);
+        assert_eq!(folder.read(&answer.replace('1', "9")), "8", "{input}");
+    }
+}
+
+#[test]
+fn with_no_pair_to_follow_the_name_mirrors_the_input() {
+    for (input, answer) in [
+        ("1.IN", "1.OUT"),
+        ("input/Input1.txt", "output/Output1.txt"),
+        ("x.in.2h", "x.out.2h"),
+        ("I.1", "O.1"),
+    ] {
+        let folder = Folder::new();
+        folder.file(input, "7").run("answers -- cat").exits(0);
+        assert_eq!(folder.read(answer), "7");
+    }
+}
+
+#[test]
+fn an_answer_that_differs_is_reported_and_kept_unless_forced() {
+    let folder = Folder::new();
+    folder.test("1", "1 2\n", "4\n").test("2", "1 1\n", " 2 ").file("sum.sh", SUM_SH);
+    folder.run("answers").finds("wrong-answer-file").says("--force").exits(1);
+    assert_eq!(folder.read("1.out"), "4\n");
+    folder.run("answers --force").exits(0);
+    assert_eq!([folder.read("1.out"), folder.read("2.out")], ["3\n", " 2 "]);
+}
+
+#[test]
+fn a_failed_run_writes_nothing_even_when_forced() {
+    for (ending, verdict) in [("exit 3", "RE"), ("while :; do :; done", "TLE"), ("yes", "OLE")] {
+        let folder = Folder::new();
+        let before = folder
+            .file("1.in", "")
+            .test("2", "", "old")
+            .file("half.sh", format!("echo half; {ending}"))
+            .snapshot("");
+        folder.run("answers --force -t 0.3 --output-limit 1MB").gets(verdict).exits(1);
+        assert_eq!(folder.snapshot(""), before);
+    }
+}
+
+#[test]
+fn a_solution_that_uses_freopen_writes_no_empty_answers() {
+    needs!("gcc");
+    let folder = Folder::new();
+    let source = c(
+        r#"int a = 0; freopen("in.txt", "r", stdin); freopen("out.txt", "w", stdout); scanf("%d", &a); printf("%d", a);"#,
+    );
+    folder.file("1.in", "\u{feff}7\r\n").file("old.c", source);
+    folder.run("answers").exits(1).says("pass --input-file in.txt --output-file out.txt");
+    folder.run("answers --output-file out.txt").exits(1).says("pass --input-file in.txt");
+    assert!(!folder.path("1.out").exists());
+    folder.run("answers --input-file in.txt --output-file out.txt").finds("line-endings").exits(0);
+    assert_eq!(folder.read("1.out"), "7");
+}
+
+#[test]
+fn nothing_is_written_through_a_link_or_into_a_zip() {
+    let folder = Folder::new();
+    folder.file("p/1.in", "7").file("precious", "old").link("p/1.out", "../precious");
+    folder.run("answers p --force -- cat").finds("not-written").exits(1);
+    assert_eq!(folder.read("precious"), "old");
+    folder
+        .file("t.zip", crate::zips::zip(&[("1.in", "7")]))
+        .text("answers t.zip -- cat")
+        .exits(2)
+        .says("unpack it first");
+}
+
+#[test]
+fn one_solution_is_for_one_problem() {
+    let folder = Folder::new();
+    folder.file("a/1.in", "").file("b/1.in", "").file("sum.sh", SUM_SH);
+    folder.text("answers -s sum.sh").exits(2).says("several here (a, b)");
+    assert!(!folder.path("a/1.out").exists());
+}

@@ -1,0 +1,95 @@
+use crate::harness::{Folder, Ran};
+
+/// Tells the input's number, and wants it back doubled.
+fn doubler(accept: u8, reject: u8) -> String {
+    format!(
+        "read n < $1; echo $n; read -r reply; test \"$reply\" = $((2 * n)) && exit {accept}; exit {reject}"
+    )
+}
+
+fn talk(interactor: &str, solution: &str, flags: &str) -> Ran {
+    let folder = Folder::new();
+    folder
+        .file("tests/1.in", "21\n")
+        .file("problem.toml", "checker_time_limit = 2")
+        .file("interactor.sh", interactor);
+    folder.judge("solution.sh", solution, &format!("--interactor interactor.sh -t 0.5 {flags}"))
+}
+
+fn in_both_protocols(solution: &str, verdict: &str) -> Ran {
+    talk(&doubler(42, 43), solution, "--protocol kattis -v").gets(verdict);
+    let ran = talk(&doubler(0, 1), solution, "--protocol testlib");
+    ran.gets(verdict);
+    ran
+}
+
+#[test]
+fn the_interactor_gives_the_verdict_and_needs_no_answer_file() {
+    in_both_protocols("read n; echo $((2 * n))", "AC").finds("").exits(0);
+    in_both_protocols("read n < /dev/stdin; echo $((2 * n)) > /dev/stdout", "AC");
+    in_both_protocols("read n; echo $n", "WA");
+}
+
+#[test]
+fn a_program_that_exits_before_the_interactor_writes_gets_the_interactors_verdict() {
+    let slow = |exit: u8| format!("sleep 0.3; head -c 2000000 /dev/zero || exit 9; exit {exit}");
+    talk(&slow(43), "", "--protocol kattis").gets("WA");
+    talk(&slow(42), "", "--protocol kattis -v").gets("AC");
+}
+
+#[test]
+fn a_rejection_comes_before_what_the_program_does_next() {
+    in_both_protocols("read n; echo no; read more || exit 1", "WA");
+    in_both_protocols("read n; echo no; yes", "WA");
+    in_both_protocols("read n; echo no; while :; do :; done", "WA");
+    in_both_protocols("read n; echo no; kill -SEGV $$", "WA");
+}
+
+#[test]
+fn a_failure_comes_before_the_interactors_complaint_about_it() {
+    in_both_protocols("read n; exit 1", "RE");
+    in_both_protocols("read n; while :; do :; done", "TLE");
+    talk("read reply || kill -ABRT $$", "exit 1", "--protocol kattis").gets("RE");
+}
+
+#[test]
+fn a_failure_after_the_interactor_accepted_still_counts() {
+    in_both_protocols("read n; echo $((2 * n)); cat; exit 1", "RE");
+    in_both_protocols("read n; echo $((2 * n)); yes", "TLE");
+}
+
+#[test]
+fn both_sides_waiting_ends_at_the_wall_limit_with_a_hint() {
+    in_both_protocols("read n; read more", "TLE").says("flush the output");
+    talk("yes", "yes", "--protocol kattis").gets("JE");
+}
+
+#[test]
+fn an_interactor_that_crashes_or_hangs_is_je() {
+    talk("kill -SEGV $$", "read n || exit 1", "--protocol testlib")
+        .gets("JE")
+        .says("the interactor was killed by SIGSEGV");
+    talk("sleep 60", "read n", "--protocol kattis").gets("JE").says("the interactor hung");
+}
+
+#[test]
+fn verbose_shows_the_transcript() {
+    let folder = Folder::new();
+    folder
+        .file("1.in", "21\n")
+        .file("interactor.sh", doubler(0, 1))
+        .file("double.sh", "read n; echo $((2 * n))");
+    folder
+        .text("run --interactor interactor.sh --protocol testlib -v")
+        .says("< 21\n          > 42\n")
+        .exits(0);
+}
+
+#[test]
+fn a_testlib_checker_reads_what_the_interactor_wrote() {
+    let folder = Folder::new();
+    folder.test("1", "", "2 queries").file("interactor.sh", "echo $(wc -l) queries > $2");
+    let flags = "--interactor interactor.sh --protocol testlib --checker wcmp";
+    folder.judge("a.sh", "echo a; echo b", flags).gets("AC");
+    folder.judge("a.sh", "echo a", flags).gets("WA").says("expected `2`, got `1`");
+}

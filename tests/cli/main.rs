@@ -1,0 +1,25 @@
+//! End-to-end tests: real files, real compilers, the real binary.
+
+#[macro_use]
+mod harness;
+
+mod answers;
+mod building;
+mod checkers;
+mod comparing;
+#[cfg(target_os = "linux")]
+mod confinement;
+mod finding;
+mod interaction;
+mod kattis;
+mod languages;
+#[cfg(target_os = "linux")]
+mod leftovers;
+mod running;
+mod scoring;
+mod settings;
+mod showing;
+#[cfg(target_os = "linux")]
+mod tiers;
+mod timing;
+mod zips;
