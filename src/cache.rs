@@ -97,7 +97,7 @@ impl Cache {
     }
 
     pub fn open(folder: &Path) -> io::Result<Self> {
-        let store = std::path::absolute(folder)?.join(STORE);
+        let store = crate::paths::normalize(folder).join(STORE);
         DirBuilder::new().recursive(true).mode(0o700).create(store.join(DRAFTS))?;
         let lock = File::create(store.join("lock"))?;
         lock.lock_shared()?;

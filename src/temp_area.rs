@@ -23,7 +23,7 @@ impl TempArea {
     pub fn new() -> Self {
         let name = format!("gradebench-{}", rustix::process::geteuid().as_raw());
         let base = std::env::temp_dir().join(name);
-        let area = Self { base: std::path::absolute(&base).unwrap_or(base), own: OnceLock::new() };
+        let area = Self { base: crate::paths::normalize(&base), own: OnceLock::new() };
         if let Ok(_guard) = area.lock_base() {
             area.remove_abandoned();
         }

@@ -90,7 +90,7 @@ pub fn answers(
     }
     Ok(Report {
         written: Some(written),
-        ..context.report(Command::Answers, &loaded, results, findings)
+        ..context.report(Command::Answers, &loaded, results, findings)?
     })
 }
 

@@ -244,7 +244,7 @@ fn slot(problem: &Problem, test: usize) -> usize {
 /// A finding if the answers lie inside a path that the program is allowed to read.
 fn exposure(context: &Context<'_>, problem: &Problem, program: &Program) -> Option<Finding> {
     const MOST_FOLDERS: usize = 64;
-    if program.is_users_command || !context.executor.layers.hide_answers() {
+    if program.is_users_command {
         return None;
     }
     let mut folders = BTreeSet::new();
@@ -253,7 +253,8 @@ fn exposure(context: &Context<'_>, problem: &Problem, program: &Program) -> Opti
             folders.insert(folder);
         }
     }
-    let granted = exec::exposes(&program.readable, folders)?;
+    let granted = exec::exposes(&program.readable, folders)
+        .filter(|_| context.executor.tier().layers.hide_answers())?;
     let message = format!(
         "the answers were readable to programs, because they lie inside {}; move them, or narrow `readable`",
         granted.display()

@@ -13,7 +13,7 @@ use std::sync::Arc;
 pub use self::answers::answers;
 pub use self::run::{RunOptions, run};
 use crate::cache::Cache;
-use crate::exec::{ExecError, Executor, Layers};
+use crate::exec::{Executor, Layers};
 use crate::interrupt::Interrupt;
 use crate::layout::Loaded;
 use crate::problem::{Check, Problem};
@@ -56,8 +56,6 @@ pub enum BatchError {
     /// No problem could be worked on, for these reasons.
     #[error("nothing could be run")]
     NothingToDo(Vec<Finding>),
-    #[error("cannot start programs: {0}")]
-    Exec(#[from] ExecError),
     #[error("cannot start: {}", reason(.0))]
     Io(#[from] io::Error),
 }
@@ -89,13 +87,9 @@ impl<'a> Context<'a> {
     ) -> Result<Self, BatchError> {
         let wanted = Layers::wanted().map_err(BatchError::Usage)?;
         let wanted = if machine.sandbox == SandboxMode::Off { wanted.unconfined() } else { wanted };
-        let executor = Arc::new(Executor::new(wanted, machine.jobs, interrupt, Arc::clone(temp))?);
-        if machine.sandbox == SandboxMode::Require
-            && !(executor.layers.hide_answers() && executor.layers.shut_network())
-        {
-            let message = "--sandbox require: this machine cannot hide answers and shut the network; `gradebench doctor` says why";
-            return Err(BatchError::Usage(message.to_owned()));
-        }
+        let insists = machine.sandbox == SandboxMode::Require;
+        let executor =
+            Arc::new(Executor::new(wanted, insists, machine.jobs, interrupt, Arc::clone(temp))?);
         let mut findings = Vec::new();
         let lasting = Cache::default_folder().filter(|_| machine.uses_cache).and_then(|folder| {
             let unusable = |error: io::Error| {
@@ -133,16 +127,20 @@ impl<'a> Context<'a> {
         loaded: &Loaded,
         results: Vec<ProgramResult>,
         more: Vec<Finding>,
-    ) -> Report {
+    ) -> Result<Report, BatchError> {
+        if self.executor.refuses() {
+            let message = "--sandbox require: this machine cannot hide answers and shut the network; `gradebench doctor` says why";
+            return Err(BatchError::Usage(message.to_owned()));
+        }
         let has_command = results.iter().any(|result| result.language == "command");
-        let layers = if has_command { Layers::default() } else { self.executor.layers };
+        let layers = if has_command { Layers::default() } else { self.executor.tier().layers };
         let own = loaded.problems.iter().flat_map(|problem| &problem.findings);
         let mut findings: Vec<Finding> =
             self.findings.iter().chain(&loaded.findings).chain(own).cloned().chain(more).collect();
         findings.extend(self.weakness(layers, has_command).filter(|_| !results.is_empty()));
         findings.sort_by_key(|finding| finding.severity);
         let interrupted = self.interrupt.is_raised();
-        Report {
+        Ok(Report {
             schema: 1,
             command,
             ok: !interrupted
@@ -154,7 +152,7 @@ impl<'a> Context<'a> {
             results,
             findings,
             written: None,
-        }
+        })
     }
 
     fn weakness(&self, layers: Layers, has_command: bool) -> Option<Finding> {

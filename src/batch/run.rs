@@ -96,7 +96,7 @@ pub fn run(
     if results.is_empty() && !findings.iter().any(Finding::is_error) {
         findings.push(Finding::error(Code::NoSolution, "no solution could be run"));
     }
-    Ok(context.report(Command::Run, &loaded, results, findings))
+    context.report(Command::Run, &loaded, results, findings)
 }
 
 fn missing_answers(problem: &Problem) -> impl Iterator<Item = Finding> {
@@ -152,7 +152,9 @@ pub(super) fn default_solution(
         .reference
         .as_ref()
         .map_err(|why| Finding::error(Code::NoSolution, why).in_problem(&problem.name))?;
-    let is_reference = |solution: &&JurySolution| solution.recipe.origin == reference.origin;
+    let is_reference = |solution: &&JurySolution| {
+        solution.recipe.origin == reference.origin && !solution.expectation.is_empty()
+    };
     let accepted = problem.solutions.iter().filter(|solution| solution.expectation.is_accepted());
     let can_build = |solution: &&JurySolution| {
         context.builder.fingerprint(&solution.recipe, &problem.surroundings).is_some()

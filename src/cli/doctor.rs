@@ -23,7 +23,7 @@ pub fn doctor(general: &General) -> Result<ExitCode, Error> {
     let context = Context::new(machine, Languages::new(&config)?, &temp, &interrupt, &|_| {})?;
     let style = output::style(general, &std::io::stdout());
 
-    let layers = context.executor.layers;
+    let layers = context.executor.tier().layers;
     let names = Some(layers.names().join(", ")).filter(|names| !names.is_empty());
     let mut lines = vec![
         style.bold("Machine"),
@@ -49,6 +49,7 @@ pub fn doctor(general: &General) -> Result<ExitCode, Error> {
     lines.extend(
         context
             .executor
+            .tier()
             .fallbacks
             .iter()
             .map(|why| format!("  {}", style.dim(&format!("a stronger tier failed: {why}")))),

@@ -17,7 +17,6 @@ use clap::{CommandFactory, FromArgMatches};
 use self::arguments::{Arguments, Command};
 use crate::batch::BatchError;
 use crate::config::SettingsError;
-use crate::exec::ExecError;
 use crate::layout::LoadError;
 
 const FAILED: u8 = 1;
@@ -57,14 +56,9 @@ pub fn main(mut words: Vec<OsString>) -> ExitCode {
         Command::Doctor => doctor::doctor(general),
         Command::Cache { action, clear } => cache::cache(action.is_some() || *clear),
     };
-    done.unwrap_or_else(|error| match error {
-        Error::Batch(BatchError::Exec(ExecError::Interrupted)) => {
-            ExitCode::from(crate::interrupt::EXIT_CODE)
-        }
-        error => {
-            output::complain(&error, general);
-            ExitCode::from(NOTHING_DONE)
-        }
+    done.unwrap_or_else(|error| {
+        output::complain(&error, general);
+        ExitCode::from(NOTHING_DONE)
     })
 }
 

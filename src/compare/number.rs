@@ -20,9 +20,14 @@ impl Tolerance {
         Self { absolute: error, relative: error, exact_edge: true }
     }
 
-    /// Whether both tokens are numbers, and close enough.
+    /// Whether both tokens are numbers, and close enough. Their first `shared` bytes agree.
     #[inline]
-    pub(super) fn accepts(&self, answer: &[u8], output: &[u8]) -> bool {
+    pub(super) fn accepts(&self, answer: &[u8], output: &[u8], shared: usize) -> bool {
+        if self.exact_edge
+            && self.agree_far_enough(&answer[..shared], &answer[shared..], &output[shared..])
+        {
+            return true;
+        }
         let (Some(expected), Some(actual)) = (parse(answer), parse(output)) else {
             return false;
         };
@@ -36,6 +41,25 @@ impl Tolerance {
             return accepted;
         }
         error <= allowed
+    }
+
+    /// Plain decimals that share `n` digits after the point differ by less than 10^-n,
+    /// which mostly settles it with no parsing.
+    #[inline]
+    fn agree_far_enough(&self, shared: &[u8], answer_rest: &[u8], output_rest: &[u8]) -> bool {
+        const STEPS: [f64; 13] =
+            [1.0, 1e-1, 1e-2, 1e-3, 1e-4, 1e-5, 1e-6, 1e-7, 1e-8, 1e-9, 1e-10, 1e-11, 1e-12];
+        let are_digits = |bytes: &[u8]| bytes.iter().all(u8::is_ascii_digit);
+        let decimals = shared.iter().rev().take_while(|byte| byte.is_ascii_digit()).count();
+        let ([b'-', units @ .., b'.'] | [units @ .., b'.']) = &shared[..shared.len() - decimals]
+        else {
+            return false;
+        };
+        STEPS[decimals.min(12)] <= self.absolute
+            && (1..20).contains(&units.len())
+            && are_digits(units)
+            && are_digits(answer_rest)
+            && are_digits(output_rest)
     }
 
     #[cold]

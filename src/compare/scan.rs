@@ -113,7 +113,7 @@ impl Pair<'_> {
         if let Some(tolerance) = rule.tolerance
             && let Some(answer) = whole_token(&self.answer, shared)
             && let Some(output) = whole_token(&self.output, shared)
-            && tolerance.accepts(answer, output)
+            && tolerance.accepts(answer, output, shared)
         {
             let (answer_rest, output_rest) = (answer.len() - shared, output.len() - shared);
             self.answer.advance(answer_rest)?;

@@ -89,6 +89,25 @@ fn a_tolerance_holds_exactly_at_its_edge() {
 }
 
 #[test]
+fn decimals_with_a_common_start_are_judged_as_exact_arithmetic_would() {
+    use num_traits::Signed;
+    let mut rng = fastrand::Rng::with_seed(2);
+    for _ in 0..5000 {
+        let start = ["0.", "-0.", "3.", ".", "x1.", "1.2.", "--1."][rng.usize(..7)];
+        let shared: String = (0..rng.usize(1..6)).map(|_| rng.digit(10)).collect();
+        let mut number =
+            || format!("{start}{shared}{}", ["", "0", "99", "5", "e1", "7x"][rng.usize(..6)]);
+        let (answer, output) = (number(), number());
+        let close =
+            crate::exact::parse(&answer).zip(crate::exact::parse(&output)).is_some_and(|(a, b)| {
+                (&a - b).abs() * crate::exact::whole(1000) <= a.abs().max(crate::exact::whole(1))
+            });
+        let found = verdict(within(1e-3), answer.as_bytes(), output.as_bytes());
+        assert_eq!(found == Verdict::Accepted, close || answer == output, "{answer} {output}");
+    }
+}
+
+#[test]
 fn only_finite_decimals_are_numbers() {
     for output in ["nan", "inf", "0x10", "16f", "1_6", "16,0", "16e", "1e999", "."] {
         assert_eq!(

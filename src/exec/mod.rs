@@ -23,7 +23,7 @@ pub mod stream;
 use std::io;
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
 pub use self::execution::{Bounds, Capture, Execution, Exit, Request, Stop};
@@ -48,7 +48,10 @@ use crate::temp_area::TempArea;
 pub enum ExecError {
     #[error("interrupted")]
     Interrupted,
-    /// The machine would not set the sandbox up, or start the program.
+    /// The kernel refused a step of the confinement.
+    #[error("the sandbox could not be set up: {0}")]
+    Unconfinable(String),
+    /// The machine would not start the program.
     #[error("{0}")]
     Refused(String),
     #[error("{}", crate::wording::reason(.0))]
@@ -62,38 +65,48 @@ pub struct Executor {
     pub own_binary: PathBuf,
     alarm: UnixStream,
     temp: Arc<TempArea>,
-    pub layers: Layers,
-    /// Why a better tier than this one did not work.
-    pub fallbacks: Vec<String>,
+    pub wanted: Layers,
+    /// Whether to run nothing unless answers are hidden and the network is shut.
+    insists: bool,
+    /// Settled by the first sandbox that is needed, so that a short run pays for no trial.
+    tier: OnceLock<Tier>,
     pub gate: Gate,
 }
 
+/// The best confinement that works on this machine.
+pub struct Tier {
+    pub layers: Layers,
+    /// Why each better tier did not work.
+    pub fallbacks: Vec<String>,
+}
+
 impl Executor {
-    /// Finds the best tier within `wanted` by trying each in full.
     pub fn new(
         wanted: Layers,
+        insists: bool,
         jobs: usize,
         interrupt: &Interrupt,
         temp: Arc<TempArea>,
-    ) -> Result<Self, ExecError> {
-        let mut executor = Self {
+    ) -> io::Result<Self> {
+        Ok(Self {
             idle: Pool::new(jobs),
             own_binary: std::env::current_exe()?,
             alarm: interrupt.alarm()?,
             temp,
-            layers: wanted,
-            fallbacks: Vec::new(),
+            wanted,
+            insists,
+            tier: OnceLock::new(),
             gate: Gate::new(available_memory()),
-        };
-        while let Some(weaker) = executor.layers.next_tier() {
-            match executor.try_tier() {
-                Ok(held) => return Ok(Self { layers: held, ..executor }),
-                Err(ExecError::Interrupted) => return Err(ExecError::Interrupted),
-                Err(error) => executor.fallbacks.push(error.to_string()),
-            }
-            executor.layers = weaker;
-        }
-        Ok(executor)
+        })
+    }
+
+    pub fn tier(&self) -> &Tier {
+        self.tier.get_or_init(|| self.try_tiers())
+    }
+
+    /// Whether every confined run is refused, for want of the confinement that was insisted on.
+    pub fn refuses(&self) -> bool {
+        self.insists && !(self.tier().layers.hide_answers() && self.tier().layers.shut_network())
     }
 
     /// A sandbox with an empty scratch folder: an idle one with this policy, or a new one.
@@ -103,16 +116,28 @@ impl Executor {
     }
 
     fn open(&self, policy: &Policy) -> Result<Sandbox, ExecError> {
-        let wanted = if policy.confined { self.layers } else { self.layers.unconfined() };
-        let sandbox = Sandbox::open(self, policy, wanted)?;
-        if sandbox.layers == wanted {
-            Ok(sandbox)
-        } else {
-            Err(ExecError::Refused("a layer of the sandbox stopped working in mid-run".to_owned()))
+        if !policy.confined {
+            return Sandbox::open(self, policy, self.wanted.unconfined());
         }
+        let mut first = None;
+        let tier = self.tier.get_or_init(|| match Sandbox::open(self, policy, self.wanted) {
+            Ok(sandbox) => Tier { layers: first.insert(sandbox).layers, fallbacks: Vec::new() },
+            // The fault may be this policy's, which is no reason to confine every program less.
+            Err(_) => self.try_tiers(),
+        });
+        if self.refuses() {
+            return Err(ExecError::Refused("the required confinement is not to be had".to_owned()));
+        }
+        let sandbox = first.map_or_else(|| Sandbox::open(self, policy, tier.layers), Ok)?;
+        if sandbox.layers != tier.layers {
+            return Err(ExecError::Refused(
+                "a layer of the sandbox stopped working in mid-run".to_owned(),
+            ));
+        }
+        Ok(sandbox)
     }
 
-    fn try_tier(&self) -> Result<Layers, ExecError> {
+    fn try_tiers(&self) -> Tier {
         let policy = Policy {
             program: None,
             readable: Vec::new(),
@@ -120,17 +145,17 @@ impl Executor {
             scratch_size: ByteSize::mib(1),
             confined: true,
         };
-        let mut sandbox = Sandbox::open(self, &policy, self.layers)?;
-        let request = Request {
-            arguments: ["/bin/sh", "-c", ":"].map(Into::into).into(),
-            environment: Vec::new(),
-            folder: None,
-            bounds: Bounds::for_tool(Duration::from_secs(10), ByteSize::mib(256), ByteSize::mib(1)),
-        };
-        match sandbox.run(&request, &stream::empty()?, None)?.exit {
-            Exit::Code(0) => Ok(sandbox.layers),
-            exit => Err(ExecError::Refused(format!("a confined /bin/sh {exit}"))),
+        let mut tier = Tier { layers: self.wanted, fallbacks: Vec::new() };
+        while let Some(weaker) = tier.layers.next_tier() {
+            match Sandbox::open(self, &policy, tier.layers) {
+                Ok(sandbox) => return Tier { layers: sandbox.layers, ..tier },
+                Err(ExecError::Unconfinable(why)) => tier.fallbacks.push(why),
+                // A lack of descriptors or of disk says nothing about what the kernel allows.
+                Err(_) => break,
+            }
+            tier.layers = weaker;
         }
+        tier
     }
 }
 

@@ -61,8 +61,11 @@ impl Sandbox {
             scratch: on_disk.clone().map(OsString::from),
         };
         launcher.channel.send(&setup, &[])?;
-        let (ready, mut descriptors) = launcher.channel.receive::<Ready>().map_err(lost)?;
-        let layers = ready.map_err(ExecError::Refused)?;
+        let (ready, mut descriptors) = launcher.channel.receive::<Ready>().map_err(|_| {
+            // Some filters kill a process for a call that they forbid.
+            ExecError::Unconfinable("the launcher died while confining itself".to_owned())
+        })?;
+        let layers = ready.map_err(ExecError::Unconfinable)?;
         let folder =
             descriptors.pop().ok_or_else(|| io::Error::other("out of file descriptors"))?;
         let mounted = Path::new(PROGRAM_MOUNT);

@@ -99,7 +99,7 @@ pub fn likely_cause(
     const ABSENCES: [&str; 4] =
         ["No such file or directory", "No module named", "Cannot find module", "ENOENT"];
     let says = |signs: &[&str]| signs.iter().any(|sign| solved.execution.stderr.mentions(sign));
-    let layers = judge.executor.layers;
+    let layers = judge.executor.wanted;
     let is_confined = !judge.program.is_users_command && layers != layers.unconfined();
     let forks = || {
         memchr::memmem::find(&judge.program.source_text, b"fork(").is_some()

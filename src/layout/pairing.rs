@@ -1,6 +1,6 @@
 //! Pairing inputs with answers. Whatever is left over or unclear is reported, never guessed.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -41,7 +41,7 @@ pub fn pair(problem: &mut Problem, files: &[Listed], naming: &Naming<'_>) {
 struct Pairing<'a> {
     problem: &'a mut Problem,
     rules: Arc<crate::problem::TestRules>,
-    /// Files named like `07`, with no answer.
+    /// Files that no word marks, and that have no answer.
     unmarked: Vec<(PathBuf, String)>,
 }
 
@@ -83,9 +83,7 @@ impl Pairing<'_> {
                 }
             }
             ([(input, parsed)], []) if is_unmarked => {
-                if name_of(&input.path).bytes().all(|byte| byte.is_ascii_digit()) {
-                    self.unmarked.push((input.path.clone(), text(parsed)));
-                }
+                self.unmarked.push((input.path.clone(), text(parsed)));
             }
             (_, []) if is_unmarked => {}
             ([(input, _)], []) if naming::is_lookalike(&input.path) => {}
@@ -125,13 +123,12 @@ impl Pairing<'_> {
 
     /// Beside `01` and `01.a`, a lone `02` is an input whose answer is missing.
     fn adopt_numbered_files(&mut self) {
-        if self
-            .problem
-            .tests
-            .iter()
-            .any(|test| test.has_answer && test.answer.with_extension("") == test.input)
-        {
-            for (input, name) in std::mem::take(&mut self.unmarked) {
+        let without_digits = |path: &Path| name_of(path).replace(|c: char| c.is_ascii_digit(), "");
+        let paired =
+            self.problem.tests.iter().filter(|test| test.answer.with_extension("") == test.input);
+        let shapes: BTreeSet<String> = paired.map(|test| without_digits(&test.input)).collect();
+        for (input, name) in std::mem::take(&mut self.unmarked) {
+            if shapes.contains(&without_digits(&input)) {
                 self.add(name, &input, None);
             }
         }

@@ -55,8 +55,9 @@ pub fn gather(
             );
             0
         });
+        let must_pass = problem.reference_is_stated || problem.solutions.len() == 1;
         let expectation = &mut problem.solutions[index].expectation;
-        if expectation.is_empty() {
+        if must_pass && expectation.is_empty() {
             *expectation = Expectation::accepted();
         }
     }

@@ -254,7 +254,7 @@ impl Builder {
             |language| compile_key(language, &toolchain).with_debug(&language.run()),
         );
         // What a compiler may read can decide whether a source compiles.
-        Ok(sources.key(tools.with_debug(&(readable, self.executor.layers.hide_answers()))))
+        Ok(sources.key(tools.with_debug(&(readable, self.executor.wanted.hide_answers()))))
     }
 
     fn compile_and_store(

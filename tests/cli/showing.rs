@@ -132,5 +132,5 @@ fn every_command_has_an_example_in_its_help() {
             .says("Example")
             .says(&format!("  gradebench {command}"));
     }
-    Folder::new().text("rnu").exits(2).says("'run'");
+    Folder::new().text("answer").exits(2).says("'answers'");
 }

@@ -46,8 +46,8 @@ impl Linux {
             readable.extend(grants::system_paths());
         }
 
+        let in_user_namespace = layers.namespaces && namespaces::enter(setup, &readable)?;
         if layers.namespaces {
-            namespaces::enter(setup, &readable)?;
             readable = vec!["/".into()];
         } else {
             readable.extend(setup.program.iter().map(PathBuf::from));
@@ -56,7 +56,9 @@ impl Linux {
         let ruleset = layers.landlock.then(|| landlock::ruleset(&readable, layers)).transpose();
         let ruleset = step("build the Landlock rules", ruleset)?;
         if layers != layers.unconfined() {
-            step("drop privileges", drop_privileges(setup, layers))?;
+            // A user namespace has its own count of tasks since Linux 5.14. Landlock came one
+            // release earlier, and is the sign used here.
+            step("drop privileges", drop_privileges(setup, in_user_namespace && layers.landlock))?;
         }
         let password = seccomp::new_password();
         if layers.seccomp {
@@ -66,11 +68,12 @@ impl Linux {
         }
 
         let needs_signal_filter = layers.seccomp && !layers.namespaces && !layers.landlock_scopes;
-        let platform = Self {
+        let mut platform = Self {
             spawner: Spawner::new(ruleset, needs_signal_filter, password),
             owns_every_process: layers.namespaces,
             may_have_children: setup.allows_children || !layers.seccomp,
         };
+        step("start a process", platform.spawner.rehearse())?;
         Ok((platform, layers))
     }
 
@@ -107,11 +110,10 @@ impl Platform for Linux {
     }
 }
 
-fn drop_privileges(setup: &Setup, layers: Layers) -> io::Result<()> {
+fn drop_privileges(setup: &Setup, counts_own_tasks: bool) -> io::Result<()> {
     // Outside a user namespace the kernel counts all of the user's tasks, not only ours.
     // The watch ends a run at `most_tasks`; this only has to hold until it looks.
-    let others =
-        if namespaces::counts_own_tasks(layers) { 0 } else { 4 * procfs::task_count() + 4096 };
+    let others = if counts_own_tasks { 0 } else { 4 * procfs::task_count() + 4096 };
     let most = others + setup.most_tasks + 16;
     rustix::process::setrlimit(Resource::Nproc, within_hard_limit(Resource::Nproc, most))?;
 

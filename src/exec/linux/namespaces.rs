@@ -3,21 +3,18 @@
 use std::fs;
 use std::io;
 use std::path::PathBuf;
-use std::sync::atomic::{AtomicBool, Ordering};
 
 use rustix::process::{Gid, Signal, Uid};
 
 use super::{root, step};
-use crate::exec::Layers;
 use crate::exec::channel::Setup;
 
 const NOBODY: u32 = 65534;
 const ISOLATION: i32 =
     libc::CLONE_NEWNS | libc::CLONE_NEWPID | libc::CLONE_NEWNET | libc::CLONE_NEWIPC;
 
-static IN_USER_NAMESPACE: AtomicBool = AtomicBool::new(false);
-
-pub fn enter(setup: &Setup, readable: &[PathBuf]) -> io::Result<()> {
+/// Returns whether a user namespace is among them.
+pub fn enter(setup: &Setup, readable: &[PathBuf]) -> io::Result<bool> {
     // The kernel does not count root's processes, even in a user namespace. So root mounts
     // with its own rights, and becomes nobody for real before it makes that namespace.
     let as_root =
@@ -31,14 +28,8 @@ pub fn enter(setup: &Setup, readable: &[PathBuf]) -> io::Result<()> {
         step("become user nobody", become_nobody())?;
     }
     let in_user_namespace = !as_root || unshare(libc::CLONE_NEWUSER).is_ok();
-    IN_USER_NAMESPACE.store(in_user_namespace, Ordering::Relaxed);
-    Ok(rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?)
-}
-
-/// Whether the kernel's limit on tasks counts only this sandbox's, as it does in a user
-/// namespace since Linux 5.14. Landlock came one release earlier, and is the sign used here.
-pub fn counts_own_tasks(layers: Layers) -> bool {
-    IN_USER_NAMESPACE.load(Ordering::Relaxed) && layers.landlock
+    rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
+    Ok(in_user_namespace)
 }
 
 fn enter_as_user() -> io::Result<()> {

@@ -4,7 +4,7 @@
 use std::convert::Infallible;
 use std::ffi::{CString, c_char, c_int, c_void};
 use std::io;
-use std::os::fd::{AsRawFd, BorrowedFd, OwnedFd};
+use std::os::fd::{AsFd, AsRawFd, BorrowedFd, OwnedFd};
 use std::os::unix::ffi::OsStrExt;
 use std::ptr;
 use std::time::Duration;
@@ -12,8 +12,9 @@ use std::time::Duration;
 use rustix::process::{Resource, Rlimit, Signal};
 
 use super::seccomp;
-use crate::exec::Request;
 use crate::exec::launcher::resource_limits;
+use crate::exec::{Bounds, Request};
+use crate::limits::ByteSize;
 
 const CHILD_STACK_WORDS: usize = 4096;
 
@@ -38,6 +39,21 @@ struct Plan<'a> {
 impl Spawner {
     pub fn new(ruleset: Option<OwnedFd>, needs_signal_filter: bool, password: u32) -> Self {
         Self { ruleset, needs_signal_filter, password, stack: vec![0; CHILD_STACK_WORDS] }
+    }
+
+    /// Goes through every step of a start but the last, so that a step which the kernel refuses
+    /// shows now, while there is still a weaker tier to fall back to.
+    pub fn rehearse(&mut self) -> io::Result<()> {
+        let request = Request {
+            arguments: vec!["".into()],
+            environment: Vec::new(),
+            folder: None,
+            bounds: Bounds::for_tool(Duration::ZERO, ByteSize(0), ByteSize(0)),
+        };
+        match self.spawn(&request, [io::stderr().as_fd(); 3]) {
+            Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
+            _ => Ok(()),
+        }
     }
 
     pub fn spawn(&mut self, request: &Request, stdio: [BorrowedFd<'_>; 3]) -> io::Result<i32> {

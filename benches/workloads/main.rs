@@ -1,0 +1,57 @@
+//! Times gradebench beside the cost of only starting the programs, and beside `oj` and `bt`
+//! when they are on the PATH. `cargo bench -- W1 W6` runs some of the workloads.
+//!
+//! Times drift with the machine's load, so tools take turns and the ratios are what counts.
+
+mod floor;
+mod measure;
+mod tools;
+mod workloads;
+
+use std::io;
+
+use self::measure::Sample;
+use self::tools::Tool;
+use self::workloads::{WORKLOADS, Workload};
+
+const JOBS: usize = 2;
+
+fn main() -> io::Result<()> {
+    let chosen: Vec<String> =
+        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let tools: Vec<Tool> = Tool::ALL.into_iter().filter(|tool| tool.is_installed()).collect();
+    let names: Vec<&str> = tools.iter().map(|tool| tool.name()).collect();
+    println!("| Workload | {} | × floor | Best peer ÷ ours | Resident |", names.join(" | "));
+    println!("|{}", "---|".repeat(tools.len() + 4));
+    for workload in WORKLOADS
+        .iter()
+        .filter(|workload| chosen.is_empty() || chosen.iter().any(|name| name == workload.name))
+    {
+        println!("{}", row(workload, &tools, &measure::all(workload, &tools)?));
+    }
+    Ok(())
+}
+
+fn row(workload: &Workload, tools: &[Tool], samples: &[Option<Sample>]) -> String {
+    let seconds = |wanted: fn(Tool) -> bool| {
+        let own = tools.iter().zip(samples).filter(|(tool, _)| wanted(**tool));
+        own.filter_map(|(_, sample)| Some(sample.as_ref()?.seconds)).reduce(f64::min)
+    };
+    let ours = seconds(|tool| tool == Tool::Gradebench);
+    let ratio = |over: Option<f64>, under: Option<f64>| {
+        over.zip(under).map_or("-".to_owned(), |(over, under)| format!("{:.2}", over / under))
+    };
+    let mut cells = vec![format!("{} {}", workload.name, workload.about)];
+    cells.extend(samples.iter().map(|sample| {
+        sample.as_ref().map_or("-".to_owned(), |sample| format!("{:.4} s", sample.seconds))
+    }));
+    cells.push(ratio(ours, seconds(|tool| tool == Tool::Floor)));
+    cells.push(ratio(seconds(Tool::is_peer), ours));
+    let resident = tools
+        .iter()
+        .zip(samples)
+        .find(|(tool, _)| **tool == Tool::Gradebench)
+        .and_then(|(_, sample)| sample.as_ref()?.resident_kib);
+    cells.push(resident.map_or("-".to_owned(), |kib| format!("{} MB", kib / 1024)));
+    format!("| {} |", cells.join(" | "))
+}

@@ -1,0 +1,199 @@
+//! How each tool wants a workload laid out, and how it is run on it.
+
+use std::fs::{self, File};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::process::Command;
+
+use crate::workloads::{Kind, Workload};
+use crate::{JOBS, floor, measure};
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Tool {
+    Floor,
+    Gradebench,
+    Oj,
+    Bapctools,
+}
+
+/// One tool's copy of one workload.
+pub struct Setup<'a> {
+    tool: Tool,
+    workload: &'a Workload,
+    folder: PathBuf,
+    inputs: Vec<PathBuf>,
+    sources: Vec<PathBuf>,
+}
+
+impl Tool {
+    pub const ALL: [Self; 4] = [Self::Floor, Self::Gradebench, Self::Oj, Self::Bapctools];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Floor => "floor",
+            Self::Gradebench => "gradebench",
+            Self::Oj => "oj",
+            Self::Bapctools => "bt",
+        }
+    }
+
+    pub fn is_peer(self) -> bool {
+        matches!(self, Self::Oj | Self::Bapctools)
+    }
+
+    pub fn is_installed(self) -> bool {
+        !self.is_peer() || which::which(self.name()).is_ok()
+    }
+}
+
+impl<'a> Setup<'a> {
+    /// Lays the workload out, and lets the tool build whatever it keeps between runs.
+    pub fn new(tool: Tool, workload: &'a Workload, root: &Path) -> io::Result<Self> {
+        let folder = root.join(tool.name());
+        let (tests, answer_extension) =
+            if tool == Tool::Bapctools { ("data/secret", "ans") } else { ("tests", "out") };
+        workload.write_tests(&folder.join(tests), answer_extension)?;
+        let inputs = (0..workload.tests)
+            .map(|test| folder.join(tests).join(format!("{test:06}.in")))
+            .collect();
+        let mut setup = Self { tool, workload, folder, inputs, sources: Vec::new() };
+        setup.configure()?;
+        setup.write_sources(0)?;
+        match (tool, workload.kind) {
+            (Tool::Gradebench, Kind::Class { starts_cold: false }) => drop(setup.run()?),
+            (Tool::Gradebench | Tool::Floor | Tool::Oj, Kind::Class { .. }) => {}
+            (Tool::Floor | Tool::Oj, _) => floor::compile(&setup.sources, &["-static"])?,
+            _ => {
+                let one =
+                    [setup.inputs[0].display().to_string(), setup.sources[0].display().to_string()];
+                let words = if tool == Tool::Bapctools {
+                    ["run", "--no-generate", &one[0], &one[1]]
+                } else {
+                    ["run", &one[0], "-s", &one[1]]
+                };
+                setup.command(&words)?.status()?;
+            }
+        }
+        Ok(setup)
+    }
+
+    pub fn write_sources(&mut self, round: usize) -> io::Result<()> {
+        let folder = self.folder.join(if self.tool == Tool::Bapctools {
+            "submissions/accepted"
+        } else {
+            "class"
+        });
+        fs::create_dir_all(&folder)?;
+        self.sources.clear();
+        for (index, source) in self.workload.sources(round).into_iter().enumerate() {
+            let path = folder.join(format!("s{index:02}.cpp"));
+            if fs::read_to_string(&path).ok().as_ref() != Some(&source) {
+                fs::write(&path, source)?;
+            }
+            self.sources.push(path);
+        }
+        Ok(())
+    }
+
+    /// Judges the workload once. Returns the tool's own peak memory in KiB, if it was seen.
+    pub fn run(&self) -> io::Result<Option<u64>> {
+        if matches!((self.tool, self.workload.kind), (Tool::Floor | Tool::Oj, Kind::Class { .. })) {
+            floor::compile(&self.sources, &[])?;
+        }
+        let (jobs, has_floats) = (JOBS.to_string(), self.workload.kind == Kind::Floats);
+        match self.tool {
+            Tool::Floor => floor::spawn(&self.sources, &self.inputs).map(|()| None),
+            Tool::Gradebench => {
+                let mut command = self.command(&[
+                    "run",
+                    "tests",
+                    "-j",
+                    &jobs,
+                    "-t",
+                    "20",
+                    "--sandbox",
+                    "require",
+                ])?;
+                command.args(self.sources.iter().flat_map(|source| [Path::new("-s"), source]));
+                measure::watch(command.args(has_floats.then_some("--tolerance=1e-6")), &[0])
+            }
+            Tool::Oj => self.sources.iter().try_fold(None, |_, source| {
+                let mut command =
+                    self.command(&["test", "-d", "tests", "-j", &jobs, "-t", "20", "-N"])?;
+                measure::watch(
+                    command
+                        .args(has_floats.then_some("--error=1e-6"))
+                        .arg("-c")
+                        .arg(source.with_extension("")),
+                    &[0],
+                )
+            }),
+            Tool::Bapctools => {
+                // Any warning makes bt exit 1, so its log has to say how it went.
+                let peak = measure::watch(
+                    &mut self.command(&["run", "--no-generate", "--no-bar", "-j", &jobs])?,
+                    &[0, 1],
+                )?;
+                let log = fs::read_to_string(self.folder.join("log"))?;
+                let passed = log.contains("AC")
+                    && !["permitted:", "Failed", "Traceback"].iter().any(|sign| log.contains(sign));
+                if passed {
+                    Ok(peak)
+                } else {
+                    Err(io::Error::other(format!("bt did not accept:\n{log}")))
+                }
+            }
+        }
+    }
+
+    fn configure(&self) -> io::Result<()> {
+        let write = |name: &str, text: &str| {
+            let path = self.folder.join(name);
+            fs::create_dir_all(path.parent().unwrap_or(&path)).and_then(|()| fs::write(path, text))
+        };
+        fs::create_dir_all(self.folder.join(".home/tmp"))?;
+        if self.tool == Tool::Oj {
+            // A check for updates that never expires keeps oj off the network.
+            let checked = r#"{"time": 99999999999, "version": "0.0.0"}"#;
+            let both = format!(
+                r#"{{"online-judge-tools": {checked}, "online-judge-api-client": {checked}}}"#
+            );
+            write(".home/.cache/online-judge-tools/pypi.json", &both)?;
+        } else if self.tool == Tool::Bapctools {
+            let identity = "name: Bench\nuuid: 00000000-0000-4000-8000-000000000000";
+            write(
+                "problem.yaml",
+                &format!(
+                    "problem_format_version: 2025-09\n{identity}\nlimits: {{time_limit: 20.0, output: 256}}\n"
+                ),
+            )?;
+            write("statement/problem.en.tex", "\\problemname{Bench}\n")?;
+            if self.workload.kind == Kind::Floats {
+                write(
+                    "data/secret/test_group.yaml",
+                    "output_validator_args: [float_tolerance, '1e-6']\n",
+                )?;
+            }
+        }
+        Ok(())
+    }
+
+    fn command(&self, words: &[&str]) -> io::Result<Command> {
+        let program = if self.tool == Tool::Gradebench {
+            env!("CARGO_BIN_EXE_gradebench")
+        } else {
+            self.tool.name()
+        };
+        let (home, log) = (self.folder.join(".home"), File::create(self.folder.join("log"))?);
+        let mut command = Command::new(program);
+        command
+            .args(words)
+            .current_dir(&self.folder)
+            .stdout(log.try_clone()?)
+            .stderr(log)
+            .env_clear();
+        command.env("PATH", std::env::var_os("PATH").unwrap_or_default()).env("LANG", "C.UTF-8");
+        command.env("TMPDIR", home.join("tmp")).env("HOME", home);
+        Ok(command)
+    }
+}
