@@ -22,6 +22,7 @@ mod compare;
 mod config;
 mod exec;
 mod solvers;
+mod spec;
 
 mod atomic_file;
 mod exact;

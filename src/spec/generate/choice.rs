@@ -1,0 +1,114 @@
+//! Choosing a value with an eye on what follows it, so that later ranges are not empty and
+//! conditions can still hold.
+
+use super::{Generator, Outcome, PATIENCE, unlucky};
+use crate::spec::conditions::Condition;
+use crate::spec::model::VariableId;
+use crate::spec::recipe::Pick;
+use crate::spec::span::{Knowledge, Span, Which};
+
+/// Values tried for one variable before the failure is left to the block around it.
+const MOST_DRAWS: i128 = 64;
+
+impl Generator<'_> {
+    /// A single value, or the length of a single word.
+    pub(super) fn single(&mut self, id: VariableId) -> Outcome<i128> {
+        let (range, pick) = self.opening(id)?;
+        let value = self.random.pick(pick, range);
+        if self.allows(id, Span::point(value)) {
+            return Ok(value);
+        }
+        // A total's share is only a wish, so the whole range is the last resort.
+        let whole = self.model.variables[id].range(&self.values)?.within(self.model.windows[id]);
+        let trimmed = |range: Span| range.trimmed(|part| self.allows(id, part));
+        let Some((range, pick)) = (trimmed(range).map(|part| (part, pick)))
+            .or_else(|| Some((trimmed(whole)?, Pick::Min)))
+        else {
+            return Ok(value);
+        };
+        for draw in 0..MOST_DRAWS {
+            let value = match pick {
+                Pick::Min => range.nearest(range.low + draw),
+                Pick::Max => range.nearest(range.high - draw),
+                Pick::Near(reach) => self.random.pick(Pick::Near(reach + draw / 4), range),
+                _ => self.random.pick(if draw < 4 { pick } else { Pick::Uniform }, range),
+            };
+            if self.allows(id, Span::point(value)) {
+                return Ok(value);
+            }
+        }
+        Ok(value)
+    }
+
+    /// The range that is open to a variable now, which is not empty, and how to pick from it.
+    pub(super) fn opening(&mut self, id: VariableId) -> Outcome<(Span, Pick)> {
+        let variable = &self.model.variables[id];
+        let written = variable.range(&self.values)?;
+        if written.is_empty() {
+            let (name, low, high) = (&variable.name, &variable.low.text, &variable.high.text);
+            return Err(unlucky(variable.place, format!("`{name}` has no value in {low}..{high}")));
+        }
+        let window = written.within(self.model.windows[id]);
+        let range = if window.is_empty() { written } else { window };
+        let pick = self.pick(id);
+        Ok(self.ration(id, range, pick))
+    }
+
+    /// After a failure, an array keeps to values that meet the conditions on its sum even when
+    /// every element has the largest of them.
+    pub(super) fn limited_by_sum(&self, id: VariableId, range: Span) -> Span {
+        let fits = |value| self.allows(id, Span::point(value));
+        if self.setbacks % 2 == 1 && fits(range.low) {
+            return Span { high: range.last_where(fits), ..range };
+        }
+        range
+    }
+
+    /// Asks `question` as if `id` lay in `span`, with the values before it as they now are.
+    pub(super) fn suppose<T>(
+        &self,
+        id: VariableId,
+        span: Span,
+        question: impl FnOnce(Knowledge<'_>) -> T,
+    ) -> T {
+        question(&|other: VariableId, _: Which| match other {
+            _ if other == id => span,
+            _ if other < id && self.model.variables[other].is_scalar() => {
+                Span::point(self.values.scalars[other])
+            }
+            _ => self.model.windows[other],
+        })
+    }
+
+    fn pick(&mut self, id: VariableId) -> Pick {
+        let (pick, is_size) = (self.recipe.picks[id], self.model.variables[id].is_size);
+        let is_repeated = self.model.variables[id].scope != 0;
+        if is_size && is_repeated && self.out.len() > self.recipe.enough_bytes && self.setbacks == 0
+        {
+            return Pick::Min;
+        }
+        if !self.gives_way(if is_size { 4 * PATIENCE } else { PATIENCE }) {
+            return pick;
+        }
+        let growth = self.setbacks as i128 / 8;
+        match pick {
+            Pick::Min if is_size => Pick::Near(growth),
+            Pick::Near(reach) if is_size => Pick::Near(reach + growth),
+            _ if is_size => Pick::Spread,
+            _ => self.random.choose(&[pick, Pick::Uniform, Pick::Uniform, Pick::Spread]),
+        }
+    }
+
+    /// False only if no value of `id` in `span` can lead to a valid input.
+    fn allows(&self, id: VariableId, span: Span) -> bool {
+        let scope = self.model.variables[id].scope;
+        let mut guards = self.model.guards[id].iter().map(|guard| &self.model.conditions[*guard]);
+        self.suppose(id, span, |known| {
+            let breaks = |condition: &Condition| {
+                condition.expr.span(known).high < 1
+                    && self.model.must_run(condition.scope, scope, known)
+            };
+            !guards.any(breaks)
+        })
+    }
+}

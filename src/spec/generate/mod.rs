@@ -1,0 +1,285 @@
+//! Making a valid input from a recipe, by construction. What construction cannot promise is
+//! tried again a bounded number of times. The same arguments always give the same bytes.
+
+mod choice;
+mod graph;
+mod grid;
+mod random;
+mod totals;
+mod values;
+
+pub use self::random::Random;
+use self::totals::Budget;
+use super::expr::Values;
+use super::model::{Alternative, Formula, Item, Model, Place, Repeat, Statement};
+use super::model::{MOST_IDLE_REPETITIONS, MOST_TOTALS};
+use super::recipe::{Recipe, Shapes, Split};
+use super::{SpecError, read};
+
+/// Goes up whenever the same arguments would give other bytes.
+pub const GENERATOR_VERSION: u32 = 1;
+/// For the whole test, and for each repetition in it.
+const MOST_TRIES: usize = 1000;
+/// After this many failures in a row, a lenient recipe gives up its values and shapes.
+const PATIENCE: usize = 3;
+
+struct Generator<'a> {
+    model: &'a Model,
+    recipe: &'a Recipe,
+    random: Random,
+    split: Split,
+    out: Vec<u8>,
+    /// Nothing is on the current line yet.
+    is_fresh: bool,
+    values: Values,
+    budgets: [Budget; MOST_TOTALS],
+    /// How often the blocks now being made have failed.
+    setbacks: usize,
+    failures: usize,
+    wasted_bytes: usize,
+    idle_repetitions: usize,
+}
+
+enum Stop {
+    /// Other random choices may do better.
+    Unlucky(SpecError),
+    Hopeless(SpecError),
+}
+
+type Outcome<T = ()> = Result<T, Stop>;
+
+/// The `{seed}` of an outside generator; it fits a 32-bit `int`.
+pub fn derive_seed(seed: u64, plan_name: &str, index: u64) -> u64 {
+    Random::for_test(seed, plan_name, index).below(1 << 31)
+}
+
+/// `written` is the spec before the recipe narrowed it.
+pub fn test(
+    written: &Model,
+    recipe: &Recipe,
+    seed: u64,
+    plan_name: &str,
+    index: u64,
+) -> Result<Vec<u8>, SpecError> {
+    let in_turn = [Split::Random, Split::OneHuge, Split::ManyTiny][(index % 3) as usize];
+    let mut generator = Generator {
+        model: &recipe.model,
+        recipe,
+        random: Random::for_test(seed, plan_name, index),
+        split: recipe.split.unwrap_or(in_turn),
+        out: Vec::new(),
+        is_fresh: true,
+        values: Values::new(recipe.model.variables.len()),
+        budgets: Default::default(),
+        setbacks: 0,
+        failures: 0,
+        wasted_bytes: 0,
+        idle_repetitions: 0,
+    };
+    let whole = |generator: &mut Generator<'_>| {
+        generator.block(&recipe.model.body)?;
+        read_back(written, &generator.out)
+    };
+    match generator.persist(whole) {
+        Ok(()) => Ok(generator.out),
+        Err(Stop::Hopeless(error)) => Err(error),
+        Err(Stop::Unlucky(error)) => Err(gave_up(error, generator.failures)),
+    }
+}
+
+/// A line of an `either` may be read as an earlier one, and `until eof` takes all that follows
+/// it. Only where that can make a difference is the test checked by reading it.
+fn read_back(model: &Model, out: &[u8]) -> Outcome {
+    let is_choice = |scope: &usize| model.scopes[*scope].count.is_none();
+    let sums_a_choice = model.totals.iter().find(|total| total.path.iter().any(is_choice));
+    let open_ended = model.statements().into_iter().find_map(|(_, statement)| match statement {
+        Statement::Repeat(repeat) if repeat.until.as_ref()?.closing_line.is_none() => Some(repeat),
+        _ => None,
+    });
+    let place = sums_a_choice.map(|total| total.term.place).or(open_ended.map(|r| r.count.place));
+    match place.and_then(|place| Some((place, read::validate(model, out).err()?))) {
+        Some((place, error)) => {
+            Err(unlucky(place, format!("the test is misread: {}", error.message)))
+        }
+        None => Ok(()),
+    }
+}
+
+impl Generator<'_> {
+    /// Runs `attempt` until it succeeds, undoing each failure.
+    fn persist(&mut self, mut attempt: impl FnMut(&mut Self) -> Outcome) -> Outcome {
+        let (start, budgets, setbacks) = (self.out.len(), self.budgets, self.setbacks);
+        let outcome = loop {
+            let error = match attempt(self) {
+                Err(Stop::Unlucky(error)) => error,
+                settled => break settled,
+            };
+            let written = self.out.len() - start;
+            self.out.truncate(start);
+            (self.budgets, self.is_fresh) = (budgets, true);
+            self.setbacks += 1;
+            self.failures += 1;
+            self.wasted_bytes += written + 16;
+            let allowance = start.saturating_mul(64);
+            if self.failures > allowance.saturating_add(20 * MOST_TRIES)
+                || self.wasted_bytes > allowance.saturating_add(self.recipe.most_bytes / 2)
+            {
+                break Err(Stop::Hopeless(gave_up(error, self.failures)));
+            }
+            // Failing before anything is written points to an earlier value, if there is one.
+            if (written == 0 && start > 0) || self.setbacks - setbacks == MOST_TRIES {
+                break Err(Stop::Unlucky(error));
+            }
+        };
+        self.setbacks = setbacks;
+        outcome
+    }
+
+    fn block(&mut self, body: &[Statement]) -> Outcome {
+        body.iter().try_for_each(|statement| match statement {
+            Statement::Line(items) => self.line(items),
+            Statement::Either(alternatives) => self.either(alternatives),
+            Statement::Repeat(repeat) => self.repeat(repeat),
+            Statement::Grid(grid) => self.grid(grid),
+            Statement::Require(condition) => self.require(condition),
+        })
+    }
+
+    fn require(&self, condition: &Formula) -> Outcome {
+        match condition.value(&self.values)? {
+            0 => Err(Stop::Unlucky(condition.error("does not hold"))),
+            _ => Ok(()),
+        }
+    }
+
+    fn line(&mut self, items: &[Item]) -> Outcome {
+        for item in items {
+            match item {
+                Item::Literal(text) => {
+                    self.start_token();
+                    self.out.extend_from_slice(text.as_bytes());
+                }
+                Item::Variable(id) => {
+                    self.variable(*id)?;
+                    self.tally(*id)?;
+                    if self.model.variables[*id].dimensions.len() == 2 {
+                        return Ok(());
+                    }
+                }
+            }
+        }
+        self.end_line();
+        Ok(())
+    }
+
+    fn either(&mut self, alternatives: &[Alternative]) -> Outcome {
+        let first = self.random.index(alternatives.len());
+        let mut outcome = Ok(());
+        for alternative in alternatives.iter().cycle().skip(first).take(alternatives.len()) {
+            let (start, budgets) = (self.out.len(), self.budgets);
+            outcome = self.line(&alternative.items).and_then(|()| self.afford(alternative.scope));
+            if !matches!(outcome, Err(Stop::Unlucky(_))) {
+                break;
+            }
+            self.wasted_bytes += self.out.len() - start;
+            self.out.truncate(start);
+            (self.budgets, self.is_fresh) = (budgets, true);
+        }
+        outcome
+    }
+
+    fn repeat(&mut self, repeat: &Repeat) -> Outcome {
+        if let Some(until) = &repeat.until {
+            self.values.scalars[until.counter] = self.single(until.counter)?;
+        }
+        let count = repeat.count.count(&self.values).map_err(Stop::Unlucky)?;
+        self.make_room(count, 1, repeat.count.place)?;
+        let edges = repeat.graph.map(|graph| self.edges(repeat, &graph, count)).transpose()?;
+        let ceilings = self.open_totals(repeat)?;
+        let closing_line = repeat.until.as_ref().and_then(|until| until.closing_line.as_ref());
+        for done in 0..count {
+            let start = self.out.len();
+            self.share_totals(repeat, &ceilings, count - done);
+            self.persist(|generator| {
+                if let Some(index) = repeat.index {
+                    generator.values.scalars[index] = done as i128 + 1;
+                    generator.tally(index)?;
+                }
+                if let Some(edges) = &edges {
+                    generator.offer_edge(edges, done)?;
+                }
+                generator.block(&repeat.body)?;
+                generator.avoid_closing(repeat, closing_line, start)
+            })?;
+            self.idle_repetitions += usize::from(self.out.len() == start);
+            self.make_room(0, 0, repeat.count.place)?;
+        }
+        if let Some(text) = closing_line {
+            self.out.extend_from_slice(text.as_bytes());
+            self.end_line();
+        }
+        self.close_totals(repeat, &ceilings)
+    }
+
+    /// A repetition of an `until` must hold something, and not start with the closing line.
+    fn avoid_closing(&self, repeat: &Repeat, closing: Option<&String>, start: usize) -> Outcome {
+        let first_line = || self.out[start..].split(|byte| *byte == b'\n').next();
+        let is_closing = |text: &String| first_line() == Some(text.as_bytes());
+        if repeat.until.is_some() && (self.out.len() == start || closing.is_some_and(is_closing)) {
+            return Err(unlucky(repeat.count.place, "the block reads as the end of this repeat"));
+        }
+        Ok(())
+    }
+
+    /// Refuses `items` more values of at least `bytes_each`, before any memory is taken for them.
+    fn make_room(&self, items: usize, bytes_each: usize, place: Place) -> Outcome {
+        let (most_bytes, most_items) = (self.recipe.most_bytes, self.recipe.most_bytes / 10);
+        let excess = if items > most_items {
+            format!("this would make {items} items, and the most is {most_items}")
+        } else if self.out.len().saturating_add(items.saturating_mul(bytes_each)) > most_bytes {
+            format!("the test would be larger than {} MiB", most_bytes >> 20)
+        } else if self.idle_repetitions > MOST_IDLE_REPETITIONS.min(most_items) {
+            "blocks repeat too often without making any input".to_owned()
+        } else {
+            return Ok(());
+        };
+        let remedy = "add a `total` to the spec, or narrow the sizes with a plan's `set`";
+        Err(Stop::Hopeless(place.error(format!("{excess}; {remedy}"))))
+    }
+
+    fn shapes(&self) -> Shapes {
+        if self.gives_way(PATIENCE) { Shapes::default() } else { self.recipe.shapes }
+    }
+
+    fn gives_way(&self, patience: usize) -> bool {
+        self.recipe.is_lenient && self.setbacks >= patience
+    }
+
+    #[inline]
+    fn start_token(&mut self) {
+        if !std::mem::take(&mut self.is_fresh) {
+            self.out.push(b' ');
+        }
+    }
+
+    fn end_line(&mut self) {
+        self.out.push(b'\n');
+        self.is_fresh = true;
+    }
+}
+
+fn unlucky(place: Place, message: impl Into<String>) -> Stop {
+    Stop::Unlucky(place.error(message))
+}
+
+fn gave_up(error: SpecError, failures: usize) -> SpecError {
+    let tries = if failures > 1 { format!(" after {failures} tries") } else { String::new() };
+    let remedy = "change the ranges or the plan to make it likelier, or use an outside generator";
+    SpecError { message: format!("{}{tries}; {remedy}", error.message), ..error }
+}
+
+impl From<SpecError> for Stop {
+    fn from(error: SpecError) -> Self {
+        Self::Hopeless(error)
+    }
+}

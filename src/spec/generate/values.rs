@@ -1,0 +1,142 @@
+//! Writing the numbers or words of one variable, in the order that the spec demands and, where
+//! that leaves room, in the shape that the plan asks for.
+
+use super::random::near_zero;
+use super::{Generator, Outcome, Stop, unlucky};
+use crate::spec::decimal;
+use crate::spec::expr::Table;
+use crate::spec::model::{Alphabet, Kind, VariableId};
+use crate::spec::recipe::{ArrayShape, Pick};
+use crate::spec::span::Span;
+
+impl Generator<'_> {
+    pub(super) fn variable(&mut self, id: VariableId) -> Outcome {
+        let variable = &self.model.variables[id];
+        if variable.is_scalar() {
+            if !matches!(variable.kind, Kind::Vertex { .. }) {
+                self.values.scalars[id] = self.single(id)?;
+            }
+            return self.write(id, self.values.scalars[id]);
+        }
+        let (rows, columns) = variable.extent(&self.values).map_err(Stop::Unlucky)?;
+        self.make_room(rows.saturating_mul(columns.max(1)), 1, variable.place)?;
+        let elements =
+            if rows * columns == 0 { Vec::new() } else { self.array(id, rows * columns)? };
+        for row in 0..rows {
+            for element in &elements[row * columns..][..columns] {
+                self.write(id, *element)?;
+            }
+            if variable.dimensions.len() == 2 {
+                self.end_line();
+            }
+        }
+        self.values.scalars[id] = elements.iter().sum();
+        if variable.is_indexed {
+            self.values.tables[id] = Table { elements, columns };
+        }
+        Ok(())
+    }
+
+    /// A number, or a word of that length.
+    #[inline]
+    fn write(&mut self, id: VariableId, value: i128) -> Outcome {
+        let variable = &self.model.variables[id];
+        if let Kind::Word(alphabet) = &variable.kind {
+            let length = usize::try_from(value).unwrap_or(usize::MAX);
+            self.make_room(length, 1, variable.place)?;
+            self.word(alphabet, length);
+            return Ok(());
+        }
+        self.start_token();
+        decimal::write(&mut self.out, value, variable.digits);
+        if self.out.len() > self.recipe.most_bytes {
+            return self.make_room(0, 0, variable.place);
+        }
+        Ok(())
+    }
+
+    fn word(&mut self, alphabet: &Alphabet, length: usize) {
+        if length == 0 {
+            return;
+        }
+        let range = Span { low: 0, high: alphabet.letters.len() as i128 - 1 };
+        let letter = |index: i128| alphabet.letters[index as usize];
+        let mut word = self.shaped(length, range, Pick::Uniform, letter);
+        self.start_token();
+        self.out.append(&mut word);
+    }
+
+    fn array(&mut self, id: VariableId, length: usize) -> Outcome<Vec<i128>> {
+        let variable = &self.model.variables[id];
+        let (range, pick) = self.opening(id)?;
+        let range = self.limited_by_sum(id, range);
+        let mut elements = if variable.order.distinct {
+            let written = variable.range(&self.values)?;
+            if written.size() < length as i128 {
+                let complaint = format!("`{}` has too few values to be distinct", variable.name);
+                return Err(unlucky(variable.place, complaint));
+            }
+            let least = Span { high: written.low + length as i128 - 1, ..written };
+            self.distinct(length, if range.size() < least.size() { least } else { range }, pick)
+        } else {
+            self.shaped(length, range, pick, |value| value)
+        };
+        if variable.order.sorted {
+            elements.sort_unstable();
+        }
+        Ok(elements)
+    }
+
+    fn shaped<T: Copy + Ord>(
+        &mut self,
+        length: usize,
+        range: Span,
+        pick: Pick,
+        convert: impl Fn(i128) -> T,
+    ) -> Vec<T> {
+        let shape = self.shapes().array;
+        let pool: Vec<i128> = match shape {
+            ArrayShape::Equal => vec![self.random.pick(pick, range)],
+            ArrayShape::FewValues => (0..3).map(|_| self.random.pick(pick, range)).collect(),
+            ArrayShape::Extremes if matches!(pick, Pick::Min | Pick::Max) => Vec::new(),
+            ArrayShape::Extremes => vec![range.low, range.high],
+            _ => Vec::new(),
+        };
+        let random = &mut self.random;
+        let mut draw =
+            || if pool.is_empty() { random.pick(pick, range) } else { random.choose(&pool) };
+        let mut elements: Vec<T> = (0..length).map(|_| convert(draw())).collect();
+        arrange(&mut elements, shape);
+        elements
+    }
+
+    fn distinct(&mut self, length: usize, range: Span, pick: Pick) -> Vec<i128> {
+        let count = length as i128;
+        let lowest = match pick {
+            Pick::Min => Some(count),
+            Pick::Max => Some(0),
+            Pick::Extremes => Some(count / 2),
+            _ => None,
+        };
+        let mut elements = match (lowest, pick) {
+            (Some(lowest), _) => {
+                let highest = range.high - (count - lowest) + 1..=range.high;
+                let mut ends: Vec<_> = (range.low..range.low + lowest).chain(highest).collect();
+                self.random.shuffle(&mut ends);
+                ends
+            }
+            (_, Pick::Near(reach)) => self.random.distinct(length, near_zero(range, reach + count)),
+            _ => self.random.distinct(length, range),
+        };
+        arrange(&mut elements, self.shapes().array);
+        elements
+    }
+}
+
+fn arrange<T: Ord>(elements: &mut [T], shape: ArrayShape) {
+    match shape {
+        ArrayShape::Sorted => elements.sort_unstable(),
+        ArrayShape::Reversed => elements.sort_unstable_by(|a, b| b.cmp(a)),
+        _ => {}
+    }
+}

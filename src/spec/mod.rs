@@ -1,0 +1,108 @@
+//! The `input.spec` language: one description of an input format gives a validator, a generator,
+//! a report of untested bounds and a shrinker. Bytes in, bytes out; see `docs/input-spec.md`.
+
+mod conditions;
+mod decimal;
+mod expr;
+mod generate;
+mod grid;
+mod model;
+mod parse;
+mod partition;
+mod plans;
+mod reached;
+mod read;
+mod recipe;
+mod shrink;
+mod span;
+#[cfg(test)]
+mod tests;
+mod windows;
+
+use std::ops::ControlFlow;
+use std::sync::Arc;
+
+pub use self::generate::{GENERATOR_VERSION, derive_seed};
+use self::model::Model;
+pub use self::reached::{Reached, Unreached};
+pub use self::recipe::{Recipe, RecipeError};
+
+#[derive(Clone, Debug)]
+pub struct Spec {
+    model: Arc<Model>,
+}
+
+/// A fault of the spec, at a place in the spec. Lines and columns count from 1.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{line}:{column}: {message}")]
+pub struct SpecError {
+    pub line: usize,
+    pub column: usize,
+    pub message: String,
+}
+
+/// Why an input was not accepted. The line and column are in the file that `culprit` names.
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{line}:{column}: {message}")]
+pub struct InputError {
+    pub culprit: Culprit,
+    pub line: usize,
+    pub column: usize,
+    pub message: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Culprit {
+    Input,
+    /// The spec cannot be evaluated on this input, which may well be valid.
+    Spec,
+}
+
+impl Spec {
+    pub fn parse(text: &str) -> Result<Self, SpecError> {
+        let mut model = parse::model(text)?;
+        model.analyse();
+        Ok(Self { model: Arc::new(model) })
+    }
+
+    /// Strict, except about line ends, a byte-order mark, trailing blanks and the final newline.
+    pub fn validate(&self, input: &[u8]) -> Result<Reached, InputError> {
+        read::validate(&self.model, input)
+    }
+
+    /// The bounds that some valid input reaches but none of those merged into `reached` did.
+    pub fn unreached(&self, reached: &Reached) -> Vec<Unreached> {
+        reached.gaps(&self.model)
+    }
+
+    /// Test number `index` of a plan whose recipe was made from this spec.
+    pub fn generate(
+        &self,
+        recipe: &Recipe,
+        seed: u64,
+        plan_name: &str,
+        index: u64,
+    ) -> Result<Vec<u8>, SpecError> {
+        generate::test(&self.model, recipe, seed, plan_name, index)
+    }
+
+    /// The name, count of tests and recipe of each plan to use when the problem has none.
+    pub fn default_plans(&self) -> Vec<(&'static str, u64, Recipe)> {
+        plans::defaults(&self.model)
+    }
+
+    /// An input for stress testing: tiny at first, and mostly small however long the run.
+    pub fn generate_sized(&self, seed: u64, iteration: u64) -> Result<Vec<u8>, SpecError> {
+        self.generate(&plans::sized(&self.model, seed, iteration), seed, "", iteration)
+    }
+
+    /// The simplest input found that still fails; `input` itself if it is not valid.
+    /// `still_fails` sees only valid inputs, each at most once, and can `Break` to stop early.
+    pub fn shrink(
+        &self,
+        input: &[u8],
+        still_fails: &mut dyn FnMut(&[u8]) -> ControlFlow<(), bool>,
+    ) -> Vec<u8> {
+        shrink::shrink(&self.model, input, still_fails)
+    }
+}

@@ -1,0 +1,266 @@
+//! A parsed spec as plain data. Names are resolved to indices, and variables are numbered in
+//! the order of the input, so a formula only ever uses variables with lower numbers.
+
+use super::SpecError;
+use super::conditions::Condition;
+use super::expr::{Expr, Values};
+use super::grid::Grid;
+use super::span::Span;
+
+pub type VariableId = usize;
+pub type ScopeId = usize;
+
+pub const MOST_TOTALS: usize = 8;
+/// Past `u64`, and small enough that no sum over an input overflows.
+pub const LARGEST_VALUE: i128 = 10i128.pow(28);
+/// Repetitions that hold no input are limited by nothing else.
+pub const MOST_IDLE_REPETITIONS: usize = 10_000_000;
+
+#[derive(Clone, Debug, Default)]
+pub struct Model {
+    pub body: Vec<Statement>,
+    pub variables: Vec<Variable>,
+    /// Scope 0 is the whole input.
+    pub scopes: Vec<Scope>,
+    pub totals: Vec<Total>,
+    /// What every valid input meets. This and the two below are filled in by `analyse`.
+    pub conditions: Vec<Condition>,
+    /// For each variable, a span that holds every value it has in any valid input.
+    pub windows: Vec<Span>,
+    /// For each variable, the conditions that a careless choice of it could break.
+    pub guards: Vec<Vec<usize>>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Statement {
+    Line(Vec<Item>),
+    Either(Vec<Alternative>),
+    Repeat(Box<Repeat>),
+    Grid(Box<Grid>),
+    Require(Formula),
+}
+
+#[derive(Clone, Debug)]
+pub enum Item {
+    Literal(String),
+    Variable(VariableId),
+}
+
+#[derive(Clone, Debug)]
+pub struct Alternative {
+    pub scope: ScopeId,
+    pub items: Vec<Item>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Repeat {
+    pub scope: ScopeId,
+    pub count: Formula,
+    pub until: Option<Until>,
+    pub index: Option<VariableId>,
+    pub graph: Option<Graph>,
+    pub body: Vec<Statement>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Until {
+    /// `None` for the end of the input.
+    pub closing_line: Option<String>,
+    /// Stands for the count, which the input does not state.
+    pub counter: VariableId,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Graph {
+    pub ends: [VariableId; 2],
+    pub is_tree: bool,
+    pub simple: bool,
+    pub connected: bool,
+    pub directed: bool,
+    pub acyclic: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct Scope {
+    pub parent: Option<ScopeId>,
+    /// How often it runs; `None` for a line of an `either`, and for the whole input.
+    pub count: Option<Expr>,
+    pub place: Place,
+}
+
+#[derive(Clone, Debug)]
+pub struct Total {
+    pub term: Formula,
+    pub limit: Formula,
+    /// Digits after the point of both.
+    pub digits: u32,
+    /// The term is added each time this variable has been read.
+    pub variable: VariableId,
+    /// The scopes from the `repeat` that is summed over, down to that of `variable`.
+    pub path: Vec<ScopeId>,
+}
+
+#[derive(Clone, Debug)]
+pub struct Variable {
+    pub name: String,
+    pub place: Place,
+    pub scope: ScopeId,
+    pub kind: Kind,
+    /// Bounds on the value times `10^digits`, or on a word's length.
+    pub low: Formula,
+    pub high: Formula,
+    pub digits: u32,
+    pub dimensions: Vec<Formula>,
+    pub order: Order,
+    /// Some formula looks at single elements, so they have to be kept.
+    pub is_indexed: bool,
+    /// It decides how much input there is.
+    pub is_size: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub enum Kind {
+    Number,
+    /// One end of an edge; `first` is the first end of the same graph.
+    Vertex {
+        first: VariableId,
+    },
+    Word(Alphabet),
+    /// The `i` of `repeat n as i`.
+    Index,
+    /// The count of a `repeat until`.
+    Counter,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub struct Order {
+    pub distinct: bool,
+    pub sorted: bool,
+}
+
+/// A set of ASCII characters, which remembers the order they were written in.
+#[derive(Clone, Debug, Default, PartialEq)]
+pub struct Alphabet {
+    pub letters: Vec<u8>,
+    pub text: String,
+    members: u128,
+}
+
+/// An expression with the words that messages quote.
+#[derive(Clone, Debug)]
+pub struct Formula {
+    pub expr: Expr,
+    pub text: String,
+    pub place: Place,
+}
+
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Place {
+    pub line: usize,
+    pub column: usize,
+}
+
+impl Model {
+    /// `scope`, then each scope around it.
+    pub fn ancestry(&self, scope: ScopeId) -> impl Iterator<Item = ScopeId> {
+        std::iter::successors(Some(scope), |inner| self.scopes[*inner].parent)
+    }
+
+    pub fn encloses(&self, outer: ScopeId, inner: ScopeId) -> bool {
+        self.ancestry(inner).any(|scope| scope == outer)
+    }
+
+    /// Every statement, however deep, with the scope that it stands in.
+    pub fn statements(&self) -> Vec<(ScopeId, &Statement)> {
+        let mut found: Vec<_> = self.body.iter().map(|statement| (0, statement)).collect();
+        let mut next = 0;
+        while let Some((_, statement)) = found.get(next) {
+            if let Statement::Repeat(repeat) = *statement {
+                found.extend(repeat.body.iter().map(|inner| (repeat.scope, inner)));
+            }
+            next += 1;
+        }
+        found
+    }
+}
+
+impl Variable {
+    pub fn is_scalar(&self) -> bool {
+        self.dimensions.is_empty()
+    }
+
+    #[inline]
+    pub fn range(&self, values: &Values) -> Result<Span, SpecError> {
+        Ok(Span { low: self.low.bound(values)?, high: self.high.bound(values)? })
+    }
+
+    /// Rows and columns; one of each for a single value.
+    pub fn extent(&self, values: &Values) -> Result<(usize, usize), SpecError> {
+        Ok(match &self.dimensions[..] {
+            [] => (1, 1),
+            [columns] => (1, columns.count(values)?),
+            [rows, columns, ..] => (rows.count(values)?, columns.count(values)?),
+        })
+    }
+
+    /// How many values it holds.
+    pub fn length(&self) -> Expr {
+        self.dimensions.iter().fold(Expr::Number(1), |product, next| product * next.expr.clone())
+    }
+}
+
+impl Alphabet {
+    /// `letters` must be ASCII.
+    pub fn new(text: &str, letters: impl IntoIterator<Item = u8>) -> Self {
+        let mut alphabet = Self { text: text.to_owned(), ..Self::default() };
+        for letter in letters {
+            if !alphabet.has(letter) {
+                alphabet.members |= 1 << letter;
+                alphabet.letters.push(letter);
+            }
+        }
+        alphabet
+    }
+
+    #[inline]
+    pub fn has(&self, byte: u8) -> bool {
+        byte < 128 && self.members >> byte & 1 == 1
+    }
+}
+
+impl Formula {
+    #[inline]
+    pub fn value(&self, values: &Values) -> Result<i128, SpecError> {
+        match self.expr {
+            Expr::Number(number) => Ok(number),
+            Expr::Value(variable) => Ok(values.scalars[variable]),
+            _ => self.expr.value(values).map_err(|fault| self.error(fault)),
+        }
+    }
+
+    #[inline]
+    pub fn bound(&self, values: &Values) -> Result<i128, SpecError> {
+        match self.value(values)? {
+            bound if (-LARGEST_VALUE..=LARGEST_VALUE).contains(&bound) => Ok(bound),
+            _ => Err(self.error("has more than 28 digits; read such a number as a word")),
+        }
+    }
+
+    pub fn count(&self, values: &Values) -> Result<usize, SpecError> {
+        match self.value(values)? {
+            count @ ..0 => Err(self.error(format!("is {count}, but a count cannot be negative"))),
+            count => Ok(usize::try_from(count).unwrap_or(usize::MAX)),
+        }
+    }
+
+    #[cold]
+    pub fn error(&self, complaint: impl std::fmt::Display) -> SpecError {
+        self.place.error(format!("`{}` {complaint}", self.text))
+    }
+}
+
+impl Place {
+    pub fn error(self, message: impl Into<String>) -> SpecError {
+        SpecError { line: self.line, column: self.column, message: message.into() }
+    }
+}

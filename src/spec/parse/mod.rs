@@ -1,0 +1,206 @@
+//! From the text of a spec to its model, in one pass. Whatever can be refused without seeing
+//! an input is refused here, with its place and the fix. Depth and size are bounded.
+
+mod expression;
+mod grid;
+mod line;
+mod names;
+mod repeat;
+mod tokens;
+mod total;
+
+use self::names::Name;
+use self::tokens::{Class, Tokens};
+use super::SpecError;
+use super::expr::Expr;
+use super::model::{Alternative, Formula, Kind, Model, Place, Scope, ScopeId, Statement};
+use super::model::{Variable, VariableId};
+
+const MOST_BYTES: usize = 1 << 20;
+const MOST_NESTING: usize = 32;
+const MOST_SCOPES: usize = 200;
+
+struct Parser<'a> {
+    tokens: Tokens<'a>,
+    model: Model,
+    names: Vec<Name>,
+    scope: ScopeId,
+    /// Blocks and brackets that are open.
+    nesting: usize,
+    /// Parts of all formulas so far.
+    size: usize,
+    /// In the term of a `total`, names in closed blocks can be used too.
+    is_in_total: bool,
+}
+
+pub fn model(text: &str) -> Result<Model, SpecError> {
+    let start = Place { line: 1, column: 1 };
+    if text.len() > MOST_BYTES {
+        return Err(start.error("the spec is larger than 1 MiB; is this the right file?"));
+    }
+    let scopes = vec![Scope { parent: None, count: None, place: start }];
+    let mut parser = Parser::new(text, Model { scopes, ..Model::default() })?;
+    let mut body = Vec::new();
+    parser.each_line(|parser| parser.statement(&mut body))?;
+    if parser.tokens.peek().class != Class::End {
+        return Err(parser.tokens.place().error("this `}` closes nothing; remove it"));
+    }
+    if body.is_empty() {
+        return Err(start.error("the spec is empty; describe the input, as in `n: 1..100`"));
+    }
+    parser.model.body = body;
+    mark_sizes(&mut parser.model);
+    Ok(parser.model)
+}
+
+/// The bounds in a plan's `2..8`, `n-1` or `10..max`, in the units of `id`.
+pub fn narrowing(
+    model: &Model,
+    id: VariableId,
+    text: &str,
+) -> Result<(Formula, Formula), SpecError> {
+    let variable = &model.variables[id];
+    let mut parser = Parser::new(text, model.clone())?;
+    parser.enter_at(id);
+    let end = |parser: &mut Parser<'_>, keyword, own: &Formula, round_up| {
+        let is_keyword = text.split("..").nth(usize::from(keyword == "max")).map(str::trim);
+        if is_keyword == Some(keyword) && parser.tokens.take(keyword) {
+            return Ok(own.clone());
+        }
+        let written = parser.number()?;
+        parser.rounded(written, variable.digits, round_up)
+    };
+    let low = end(&mut parser, "min", &variable.low, true)?;
+    let is_range = parser.tokens.take("..");
+    if !is_range {
+        parser.tokens = Tokens::new(text)?;
+    }
+    let high = end(&mut parser, "max", &variable.high, false)?;
+    if parser.tokens.peek().class != Class::End {
+        return Err(parser.tokens.unexpected("a value, a range like 2..8, min or max"));
+    }
+    Ok((low, high))
+}
+
+impl<'a> Parser<'a> {
+    fn new(text: &'a str, model: Model) -> Result<Self, SpecError> {
+        let tokens = Tokens::new(text)?;
+        Ok(Self { tokens, model, names: vec![], scope: 0, nesting: 0, size: 0, is_in_total: false })
+    }
+
+    fn statement(&mut self, body: &mut Vec<Statement>) -> Result<(), SpecError> {
+        let place = self.tokens.place();
+        if self.tokens.take("repeat") {
+            body.push(Statement::Repeat(Box::new(self.repeat(place)?)));
+        } else if self.tokens.take("either") {
+            body.push(Statement::Either(self.either(place)?));
+        } else if self.tokens.take("grid") {
+            body.push(Statement::Grid(Box::new(self.grid(place)?)));
+        } else if self.tokens.take("require") {
+            body.push(Statement::Require(self.condition()?));
+        } else if self.tokens.take("let") {
+            self.definition()?;
+        } else if self.tokens.take("total") {
+            self.total(place)?;
+        } else {
+            body.push(Statement::Line(self.line()?));
+        }
+        Ok(())
+    }
+
+    fn either(&mut self, place: Place) -> Result<Vec<Alternative>, SpecError> {
+        let mut alternatives = Vec::new();
+        self.braced("either { ... }", |parser| {
+            let line_place = parser.tokens.place();
+            let outer = parser.open_scope(None, line_place)?;
+            let items = parser.line()?;
+            if parser.is_matrix(&items) {
+                return Err(
+                    line_place.error("`either` chooses between single lines; move this out")
+                );
+            }
+            alternatives.push(Alternative { scope: parser.scope, items });
+            parser.scope = outer;
+            Ok(())
+        })?;
+        if alternatives.is_empty() {
+            return Err(place.error("this `either` is empty; list the lines it chooses between"));
+        }
+        Ok(alternatives)
+    }
+
+    /// Returns the scope that was current.
+    fn open_scope(&mut self, count: Option<Expr>, place: Place) -> Result<ScopeId, SpecError> {
+        if self.model.scopes.len() > MOST_SCOPES {
+            return Err(place.error(format!("a spec has at most {MOST_SCOPES} blocks and choices")));
+        }
+        self.model.scopes.push(Scope { parent: Some(self.scope), count, place });
+        Ok(std::mem::replace(&mut self.scope, self.model.scopes.len() - 1))
+    }
+
+    fn braced(
+        &mut self,
+        example: &str,
+        entry: impl FnMut(&mut Self) -> Result<(), SpecError>,
+    ) -> Result<(), SpecError> {
+        let opening = self.tokens.place();
+        self.tokens.expect("{", example)?;
+        self.nested(|parser| parser.each_line(entry))?;
+        if self.tokens.take("}") {
+            return Ok(());
+        }
+        Err(opening.error("this `{` is never closed; add a `}`"))
+    }
+
+    /// Parses one entry a line, up to a `}` or the end.
+    fn each_line(
+        &mut self,
+        mut entry: impl FnMut(&mut Self) -> Result<(), SpecError>,
+    ) -> Result<(), SpecError> {
+        let is_over = |tokens: &Tokens<'_>| matches!(tokens.peek().text, "}" | "");
+        self.tokens.skip_line_ends();
+        while !is_over(&self.tokens) {
+            entry(self)?;
+            if !is_over(&self.tokens) && self.tokens.peek().class != Class::LineEnd {
+                let wanted = "the end of the line (values on one line are joined by `,`)";
+                return Err(self.tokens.unexpected(wanted));
+            }
+            self.tokens.skip_line_ends();
+        }
+        Ok(())
+    }
+
+    fn nested<T>(
+        &mut self,
+        inner: impl FnOnce(&mut Self) -> Result<T, SpecError>,
+    ) -> Result<T, SpecError> {
+        if self.nesting == MOST_NESTING {
+            let message = format!("this is nested more than {MOST_NESTING} deep; flatten it");
+            return Err(self.tokens.place().error(message));
+        }
+        self.nesting += 1;
+        let result = inner(self);
+        self.nesting -= 1;
+        result
+    }
+}
+
+/// Finds the variables that counts depend on, directly or through the bounds of others.
+fn mark_sizes(model: &mut Model) {
+    let mut counts: Vec<&Expr> = model.scopes.iter().flat_map(|scope| &scope.count).collect();
+    counts.extend(model.variables.iter().flat_map(|v| &v.dimensions).map(|count| &count.expr));
+    for (_, statement) in model.statements() {
+        if let Statement::Grid(grid) = statement {
+            counts.extend([&grid.height.expr, &grid.width.expr]);
+        }
+    }
+    let mut sizes: Vec<VariableId> = counts.into_iter().flat_map(Expr::variables).collect();
+    for (id, variable) in model.variables.iter_mut().enumerate().rev() {
+        let Variable { kind, low, high, .. } = &*variable;
+        let is_size = sizes.contains(&id) || matches!(kind, Kind::Word(_));
+        if is_size || matches!(kind, Kind::Vertex { .. }) {
+            sizes.extend(low.expr.variables().into_iter().chain(high.expr.variables()));
+        }
+        variable.is_size = is_size;
+    }
+}

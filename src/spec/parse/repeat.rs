@@ -1,0 +1,121 @@
+//! The forms of `repeat`: by a count or until a closing line, with an index, as a tree or graph.
+
+use super::Parser;
+use super::line::literal;
+use super::names::Meaning;
+use super::tokens::Token;
+use crate::spec::SpecError;
+use crate::spec::expr::Expr;
+use crate::spec::model::{Formula, Graph, Kind, Place, Repeat, Until, VariableId};
+
+impl<'a> Parser<'a> {
+    pub(super) fn repeat(&mut self, place: Place) -> Result<Repeat, SpecError> {
+        let until = if self.tokens.take("until") { Some(self.until(place)?) } else { None };
+        let count = match &until {
+            Some(until) => {
+                Formula { expr: Expr::Value(until.counter), text: "repeat".to_owned(), place }
+            }
+            None => self.count()?,
+        };
+        let outer = self.open_scope(Some(count.expr.clone()), place)?;
+        let (mut index, mut structure) = (None, None);
+        while self.tokens.take("as") {
+            match self.tokens.peek().text {
+                "tree" | "graph" if structure.is_none() => structure = Some(self.structure()?),
+                _ if index.is_none() => index = Some(self.index(&count, until.as_ref())?),
+                _ => return Err(self.tokens.place().error("this `as` is one too many; remove it")),
+            }
+        }
+        let mut body = Vec::new();
+        self.braced("repeat n { ... }", |parser| parser.statement(&mut body))?;
+        if body.is_empty() {
+            return Err(place.error("this `repeat` is empty; put the repeated lines in its braces"));
+        }
+        let graph = structure.map(|(graph, ends)| self.bind_ends(graph, &ends)).transpose()?;
+        let scope = std::mem::replace(&mut self.scope, outer);
+        Ok(Repeat { scope, count, until, index, graph, body })
+    }
+
+    fn until(&mut self, place: Place) -> Result<Until, SpecError> {
+        let line_place = self.tokens.place();
+        let closing_line = match self.tokens.take_quoted() {
+            Some(text) => Some(literal(text, line_place)?),
+            None if self.tokens.take("eof") => None,
+            None => return Err(self.tokens.unexpected("`eof` or the closing line in quotes")),
+        };
+        self.tokens.expect("max", r#"repeat until "0" max 100"#)?;
+        let bounds = (constant(0, place), self.count()?);
+        let counter = self.add_variable("repetitions", place, Kind::Counter, bounds);
+        Ok(Until { closing_line, counter })
+    }
+
+    fn index(&mut self, count: &Formula, until: Option<&Until>) -> Result<VariableId, SpecError> {
+        let name = self.new_name("repeat n as i")?;
+        let last = until.map_or(count, |until| &self.model.variables[until.counter].high).clone();
+        let id =
+            self.add_variable(name.text, name.place, Kind::Index, (constant(1, name.place), last));
+        self.declare(&name, Meaning::Variable(id)).map(|()| id)
+    }
+
+    fn structure(&mut self) -> Result<(Graph, [Token<'a>; 2]), SpecError> {
+        let is_tree = self.tokens.advance().text == "tree";
+        let example = if is_tree { "as tree(u, v)" } else { "as graph(u, v)" };
+        self.tokens.expect("(", example)?;
+        let first = self.new_name(example)?;
+        self.tokens.expect(",", example)?;
+        let second = self.new_name(example)?;
+        self.tokens.expect(")", example)?;
+        let mut graph = Graph { is_tree, connected: is_tree, acyclic: is_tree, ..Graph::default() };
+        while !is_tree && !matches!(self.tokens.peek().text, "{" | "as") {
+            *match self.tokens.peek().text {
+                "simple" => &mut graph.simple,
+                "connected" => &mut graph.connected,
+                "directed" => &mut graph.directed,
+                "acyclic" => &mut graph.acyclic,
+                _ => {
+                    let wanted = "`simple`, `connected`, `directed`, `acyclic` or `{`";
+                    return Err(self.tokens.unexpected(wanted));
+                }
+            } = true;
+            self.tokens.advance();
+        }
+        Ok((graph, [first, second]))
+    }
+
+    fn bind_ends(&mut self, graph: Graph, names: &[Token<'_>; 2]) -> Result<Graph, SpecError> {
+        let ends = [self.end(&names[0])?, self.end(&names[1])?];
+        let [first, second] = ends.map(|id| &self.model.variables[id]);
+        let is_outside = |id: &VariableId| self.model.variables[*id].scope != self.scope;
+        let is_shared = |own: &Formula, other: &Formula| {
+            own.expr == other.expr && own.expr.variables().iter().all(is_outside)
+        };
+        if ends[0] == ends[1]
+            || !is_shared(&first.low, &second.low)
+            || !is_shared(&first.high, &second.high)
+        {
+            return Err(second.place.error(
+                "an edge needs two names with one range that is the same for every edge, \
+                 as in `u v: 1..n`; add `require u < v` to order them",
+            ));
+        }
+        for id in ends {
+            self.model.variables[id].kind = Kind::Vertex { first: ends[0] };
+        }
+        Ok(Graph { ends, ..graph })
+    }
+
+    fn end(&self, name: &Token<'_>) -> Result<VariableId, SpecError> {
+        let found = self.model.variables.iter().position(|variable| {
+            (variable.name == name.text && variable.scope == self.scope)
+                && (variable.kind == Kind::Number && variable.digits == 0 && variable.is_scalar())
+        });
+        found.ok_or_else(|| {
+            let remedy = "must be a single integer declared in this block, as in `u v: 1..n`";
+            name.place.error(format!("`{}` {remedy}", name.text))
+        })
+    }
+}
+
+fn constant(value: i128, place: Place) -> Formula {
+    Formula { expr: Expr::Number(value), text: value.to_string(), place }
+}
