@@ -43,6 +43,10 @@ impl Generator<'_> {
     /// The range that is open to a variable now, which is not empty, and how to pick from it.
     pub(super) fn opening(&mut self, id: VariableId) -> Outcome<(Span, Pick)> {
         let variable = &self.model.variables[id];
+        if !std::ptr::eq(self.model, self.written) {
+            // Narrowing can hide a bound that is too large, which the validator would then meet.
+            self.written.variables.get(id).map(|own| own.range(&self.values)).transpose()?;
+        }
         let written = variable.range(&self.values)?;
         if written.is_empty() {
             let (name, low, high) = (&variable.name, &variable.low.text, &variable.high.text);

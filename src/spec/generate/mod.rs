@@ -25,6 +25,8 @@ const PATIENCE: usize = 3;
 
 struct Generator<'a> {
     model: &'a Model,
+    /// The spec before the recipe narrowed it.
+    written: &'a Model,
     recipe: &'a Recipe,
     random: Random,
     split: Split,
@@ -53,7 +55,6 @@ pub fn derive_seed(seed: u64, plan_name: &str, index: u64) -> u64 {
     Random::for_test(seed, plan_name, index).below(1 << 31)
 }
 
-/// `written` is the spec before the recipe narrowed it.
 pub fn test(
     written: &Model,
     recipe: &Recipe,
@@ -64,6 +65,7 @@ pub fn test(
     let in_turn = [Split::Random, Split::OneHuge, Split::ManyTiny][(index % 3) as usize];
     let mut generator = Generator {
         model: &recipe.model,
+        written,
         recipe,
         random: Random::for_test(seed, plan_name, index),
         split: recipe.split.unwrap_or(in_turn),

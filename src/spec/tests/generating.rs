@@ -120,6 +120,13 @@ fn an_impossible_or_enormous_spec_is_an_error() {
 }
 
 #[test]
+fn a_plan_cannot_hide_a_bound_that_the_validator_would_refuse() {
+    let spec = spec("n: 10^17..10^18, m: 0..n*n");
+    let error = spec.generate(&recipe(&spec, &[("m", "2")], None).unwrap(), 1, "", 0).unwrap_err();
+    assert!(error.message.starts_with("`n*n` has more than 28 digits"), "{error}");
+}
+
+#[test]
 fn stress_inputs_start_tiny_stay_mostly_small_and_mix_ties_with_extremes() {
     let spec = spec(ARRAY);
     let array =
