@@ -29,10 +29,12 @@ pub enum Kind {
     Header,
     Toolchain,
     TimeLimit,
+    Results,
 }
 
 impl Kind {
-    pub const ALL: [Self; 4] = [Self::Build, Self::Header, Self::Toolchain, Self::TimeLimit];
+    pub const ALL: [Self; 5] =
+        [Self::Build, Self::Header, Self::Toolchain, Self::TimeLimit, Self::Results];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -40,6 +42,7 @@ impl Kind {
             Self::Header => "headers",
             Self::Toolchain => "toolchains",
             Self::TimeLimit => "time-limits",
+            Self::Results => "results",
         }
     }
 }

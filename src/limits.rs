@@ -95,7 +95,7 @@ fn split_unit(text: &str) -> Option<(f64, String)> {
 /// Shows a time as `12 ms` or `1.25 s`.
 pub fn show_duration(time: Duration) -> String {
     let ms = time.as_secs_f64() * 1e3;
-    if ms < 9.95 && time.subsec_micros() % 1000 != 0 {
+    if ms < 9.95 && !time.subsec_micros().is_multiple_of(1000) {
         format!("{ms:.1} ms")
     } else if ms < 999.5 {
         format!("{ms:.0} ms")

@@ -3,6 +3,7 @@
 //!
 //! Times drift with the machine's load, so tools take turns and the ratios are what counts.
 
+mod authoring;
 mod floor;
 mod measure;
 mod tools;
@@ -21,13 +22,18 @@ fn main() -> io::Result<()> {
         std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
     let tools: Vec<Tool> = Tool::ALL.into_iter().filter(|tool| tool.is_installed()).collect();
     let names: Vec<&str> = tools.iter().map(|tool| tool.name()).collect();
+    let is_chosen = |name: &str| chosen.is_empty() || chosen.iter().any(|chosen| chosen == name);
     println!("| Workload | {} | × floor | Best peer ÷ ours | Resident |", names.join(" | "));
     println!("|{}", "---|".repeat(tools.len() + 4));
-    for workload in WORKLOADS
-        .iter()
-        .filter(|workload| chosen.is_empty() || chosen.iter().any(|name| name == workload.name))
-    {
+    for workload in WORKLOADS.iter().filter(|workload| is_chosen(workload.name)) {
         println!("{}", row(workload, &tools, &measure::all(workload, &tools)?));
+    }
+    println!("\n| Workload | Result |\n|---|---|");
+    if is_chosen("W5") {
+        authoring::stress(tools.contains(&Tool::Oj))?;
+    }
+    if is_chosen("G") {
+        authoring::specs()?;
     }
     Ok(())
 }

@@ -151,15 +151,7 @@ impl<'a> Setup<'a> {
             let path = self.folder.join(name);
             fs::create_dir_all(path.parent().unwrap_or(&path)).and_then(|()| fs::write(path, text))
         };
-        fs::create_dir_all(self.folder.join(".home/tmp"))?;
-        if self.tool == Tool::Oj {
-            // A check for updates that never expires keeps oj off the network.
-            let checked = r#"{"time": 99999999999, "version": "0.0.0"}"#;
-            let both = format!(
-                r#"{{"online-judge-tools": {checked}, "online-judge-api-client": {checked}}}"#
-            );
-            write(".home/.cache/online-judge-tools/pypi.json", &both)?;
-        } else if self.tool == Tool::Bapctools {
+        if self.tool == Tool::Bapctools {
             let identity = "name: Bench\nuuid: 00000000-0000-4000-8000-000000000000";
             write(
                 "problem.yaml",
@@ -179,19 +171,28 @@ impl<'a> Setup<'a> {
     }
 
     fn command(&self, words: &[&str]) -> io::Result<Command> {
-        let program = if self.tool == Tool::Gradebench {
-            env!("CARGO_BIN_EXE_gradebench")
-        } else {
-            self.tool.name()
-        };
-        let (home, log) = (self.folder.join(".home"), File::create(self.folder.join("log"))?);
+        self.tool.command(&self.folder, words)
+    }
+}
+
+impl Tool {
+    /// Runs in `folder`, with a home of its own there, and logs to the file `log`.
+    pub fn command(self, folder: &Path, words: &[&str]) -> io::Result<Command> {
+        let program =
+            if self == Self::Gradebench { env!("CARGO_BIN_EXE_gradebench") } else { self.name() };
+        let (home, log) = (folder.join(".home"), File::create(folder.join("log"))?);
+        fs::create_dir_all(home.join("tmp"))?;
+        if self == Self::Oj {
+            // A check for updates that never expires keeps oj off the network.
+            let checked = r#"{"time": 99999999999, "version": "0.0.0"}"#;
+            let both = format!(
+                r#"{{"online-judge-tools": {checked}, "online-judge-api-client": {checked}}}"#
+            );
+            fs::create_dir_all(home.join(".cache/online-judge-tools"))?;
+            fs::write(home.join(".cache/online-judge-tools/pypi.json"), both)?;
+        }
         let mut command = Command::new(program);
-        command
-            .args(words)
-            .current_dir(&self.folder)
-            .stdout(log.try_clone()?)
-            .stderr(log)
-            .env_clear();
+        command.args(words).current_dir(folder).stdout(log.try_clone()?).stderr(log).env_clear();
         command.env("PATH", std::env::var_os("PATH").unwrap_or_default()).env("LANG", "C.UTF-8");
         command.env("TMPDIR", home.join("tmp")).env("HOME", home);
         Ok(command)

@@ -1,21 +1,19 @@
 //! `answers`: write the expected outputs that are missing, and check those that are there.
 //! A failed run writes nothing, and an answer that differs is replaced only when forced.
 
-use std::io;
-use std::path::Path;
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
 use super::grid::{self, Entry};
-use super::run::default_solution;
-use super::{BatchError, Context, RunOptions, nothing_to_do, results, time_limit};
-use crate::atomic_file;
-use crate::judge::{Data, Judge, JudgeError, Outcome, Ruling, SkipPolicy, TestFiles};
+use super::{BatchError, Context, RunOptions, nothing_to_do, results, time_limit, writing};
+use crate::judge::{Judge, JudgeError, Outcome, Ruling, SkipPolicy, TestFiles};
 use crate::layout::Loaded;
 use crate::problem::{Expectation, Problem, TestCase};
 use crate::program::Recipe;
 use crate::report::{Code, Command, Finding, Report};
 use crate::verdict::Verdict;
-use crate::wording::{count, few, reason};
+use crate::wording::reason;
 
 /// What became of the files, gathered from all threads.
 #[derive(Default)]
@@ -30,13 +28,7 @@ pub fn answers(
     options: &RunOptions,
     force: bool,
 ) -> Result<Report, BatchError> {
-    let is_typed = options.names_a_solution() || options.reference.is_some();
-    if is_typed && loaded.problems.len() > 1 {
-        let names = few(loaded.problems.iter().map(|problem| problem.place.shown.display()));
-        return Err(BatchError::Usage(format!(
-            "one solution is for one problem, but there are several here ({names}); give one's folder"
-        )));
-    }
+    options.expect_one_problem(&loaded)?;
     let mut findings = Vec::new();
     let mut references = Vec::new();
     for problem in &loaded.problems {
@@ -46,6 +38,7 @@ pub fn answers(
         return Err(nothing_to_do(&loaded, findings));
     }
     time_limit::relax(&mut loaded.problems);
+    loaded.problems.iter_mut().for_each(answer_each_file_once);
 
     let entry = |(problem, recipe): (_, Option<Recipe>)| {
         let problem: &Problem = problem;
@@ -62,9 +55,10 @@ pub fn answers(
     let entries: Vec<Entry<'_>> =
         loaded.problems.iter().zip(references).filter_map(entry).collect();
     let ledger = Mutex::default();
-    let rows = grid::run(context, &entries, "answering", false, &|judge, test, wants_detail| {
-        answer(judge, test, wants_detail, force, &ledger)
-    });
+    let work = |judge: &Judge<'_>, _, test: usize, wants_detail| {
+        answer(judge, &judge.problem.tests[test], wants_detail, force, &ledger)
+    };
+    let rows = grid::run(context, &entries, "answering", false, &work);
 
     let Ledger { mut written, findings: mut more } =
         ledger.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -72,7 +66,7 @@ pub fn answers(
     more.sort_by_cached_key(|finding| {
         (finding.problem.clone(), finding.path.as_deref().map(crate::natural_order::key))
     });
-    findings.extend(gather_warnings(more));
+    findings.extend(more);
     let results = entries
         .iter()
         .zip(rows)
@@ -94,6 +88,17 @@ pub fn answers(
     })
 }
 
+/// Every test gets its own answer, but for one whose answer is a link to another test's.
+fn answer_each_file_once(problem: &mut Problem) {
+    let real = problem.tests.iter().filter(|test| test.is_selected && !test.answer.is_symlink());
+    let real: HashSet<PathBuf> = real.filter_map(|test| test.answer.canonicalize().ok()).collect();
+    for test in &mut problem.tests {
+        test.same_as = None;
+        test.is_selected &= !(test.answer.is_symlink()
+            && test.answer.canonicalize().is_ok_and(|target| real.contains(&target)));
+    }
+}
+
 fn reference(
     context: &Context<'_>,
     problem: &Problem,
@@ -111,13 +116,8 @@ fn reference(
                 .in_problem(&problem.name),
         );
         return Ok(None);
-    } else if let Some(recipe) = &options.command {
-        context.admit(recipe, problem)?;
-        Ok(recipe.clone())
-    } else if let Some(text) = options.solutions.first().or(options.reference.as_ref()) {
-        Ok(options.typed_solution(problem, text)?.recipe)
     } else {
-        default_solution(context, problem).map(|solution| solution.recipe)
+        options.trusted_solution(context, problem)?
     };
     Ok(chosen.map_err(|finding| findings.push(finding)).ok())
 }
@@ -144,21 +144,14 @@ fn answer(
         }
         files => (files?, test.has_answer),
     };
-    let mut solved = judge.solve(&files, &test.rules)?;
-    if solved.ruling.is_none() && solved.misplaced_io.is_some() {
-        solved.ruling = Some(Ruling::new(
-            Verdict::RuntimeError,
-            "the program did not use the given input and output",
-        ));
-    }
+    let solved = judge.solve_for_answer(&files, &test.rules)?;
     if let Some(failure) = solved.ruling.clone() {
         return Ok(judge.outcome(&files, solved, failure, wants_detail));
     }
     if is_readable {
         let ruling = judge.rule(&files, &test.rules, &solved)?;
-        let differs =
-            ruling.verdict != Verdict::Accepted && (force || ruling.verdict != Verdict::JudgeError);
-        if differs && !force {
+        let differs = ruling.verdict != Verdict::Accepted;
+        if differs && !force && ruling.verdict != Verdict::JudgeError {
             let message = format!(
                 "differs from the reference's output ({}), and was kept; --force replaces it",
                 ruling.message
@@ -170,7 +163,10 @@ fn answer(
         }
     }
 
-    match write(problem, test, &solved.output) {
+    if let Some(objection) = judge.objection_to_answer(&files, &test.rules, &solved.output)? {
+        return Ok(judge.outcome(&files, solved, objection, wants_detail));
+    }
+    match writing::write(problem, &test.answer, solved.output.bytes(), test.has_answer) {
         Ok(()) => {
             let path = problem.shown(&test.answer).display().to_string();
             ledger.lock().unwrap_or_else(PoisonError::into_inner).written.push(path);
@@ -199,45 +195,4 @@ fn answer(
         ),
     }
     Ok(judge.outcome(&files, solved, Ruling::new(Verdict::Accepted, ""), false))
-}
-
-fn write(problem: &Problem, test: &TestCase, output: &Data) -> io::Result<()> {
-    let mut inside = test.answer.ancestors().take_while(|part| *part != problem.place.folder);
-    if let Some(link) = inside.find(|part| part.is_symlink()) {
-        let link = problem.shown(link);
-        return Err(io::Error::other(format!(
-            "{} is a link, and nothing is written through one; give the real folder",
-            link.display()
-        )));
-    }
-    std::fs::create_dir_all(test.answer.parent().unwrap_or(&test.answer))?;
-    let fill = |file: &mut std::fs::File| io::copy(&mut output.bytes(), file).map(drop);
-    if test.has_answer {
-        atomic_file::replace(&test.answer, fill)
-    } else {
-        atomic_file::create(&test.answer, fill)
-    }
-}
-
-/// The same warning about many files of a problem becomes one, with a count.
-fn gather_warnings(findings: Vec<Finding>) -> Vec<Finding> {
-    let mut gathered: Vec<(Finding, usize)> = Vec::new();
-    let (errors, warnings): (Vec<_>, Vec<_>) = findings.into_iter().partition(Finding::is_error);
-    for warning in warnings {
-        match gathered
-            .iter_mut()
-            .find(|(first, _)| first.code == warning.code && first.problem == warning.problem)
-        {
-            Some((_, more)) => *more += 1,
-            None => gathered.push((warning, 0)),
-        }
-    }
-    let counted = gathered.into_iter().map(|(first, more)| match more {
-        0 => first,
-        _ => Finding {
-            message: format!("{} (and {} likewise)", first.message, count(more, "more file")),
-            ..first
-        },
-    });
-    errors.into_iter().chain(counted).collect()
 }

@@ -12,7 +12,7 @@ use rayon::iter::{ParallelBridge, ParallelIterator};
 use super::{Context, Event, SandboxMode};
 use crate::exec;
 use crate::judge::{Judge, JudgeError, Jury, Outcome, SkipPolicy, Skips};
-use crate::problem::{Expectation, Problem, TestCase};
+use crate::problem::{Expectation, Problem};
 use crate::program::{BuildError, Language, Program, Recipe};
 use crate::report::{Code, Finding};
 use crate::verdict::Verdict;
@@ -23,6 +23,7 @@ const PROGRAMS_AHEAD_PER_JOB: usize = 4;
 pub const DETAILED_FAILURES: usize = 10;
 
 /// One program to run on some of a problem's tests.
+#[derive(Clone)]
 pub struct Entry<'a> {
     pub problem: &'a Problem,
     pub recipe: Recipe,
@@ -41,8 +42,10 @@ pub struct Row {
     pub findings: Vec<Finding>,
 }
 
-/// What to do with one test. The flag says whether a failure's details are wanted.
-pub type Work<'a> = dyn Fn(&Judge<'_>, &TestCase, bool) -> Result<Outcome, JudgeError> + Sync + 'a;
+/// What to do with one test, given the indices of the entry and of the test. The flag says
+/// whether a failure's details are wanted.
+pub type Work<'a> =
+    dyn Fn(&Judge<'_>, usize, usize, bool) -> Result<Outcome, JudgeError> + Sync + 'a;
 
 enum Job<'a> {
     Header(&'a Language),
@@ -128,10 +131,8 @@ impl<'a> Grid<'a> {
             Job::Jury(index) => drop(self.jury(index)),
             Job::Build(index) => drop(self.judge(index)),
             Job::Test(index, test) => {
-                let verdict = self
-                    .judge(index)
-                    .ok()
-                    .and_then(|judge| self.test(judge, &self.progress[index], test, work));
+                let verdict =
+                    self.judge(index).ok().and_then(|judge| self.test(judge, index, test, work));
                 (self.context.observer)(Event::Finished {
                     has_failed: verdict.is_some_and(Verdict::is_failure),
                 });
@@ -170,17 +171,18 @@ impl<'a> Grid<'a> {
     fn test(
         &self,
         judge: &Judge<'_>,
-        progress: &Progress<'_>,
+        entry: usize,
         index: usize,
         work: &Work<'_>,
     ) -> Option<Verdict> {
+        let progress = &self.progress[entry];
         let skips = || progress.skips.lock().unwrap_or_else(PoisonError::into_inner);
         if skips().excuses(index) {
             return None;
         }
         let perform = || {
             let wants_detail = progress.failures.load(Ordering::Relaxed) < 2 * DETAILED_FAILURES;
-            match work(judge, &judge.problem.tests[index], wants_detail) {
+            match work(judge, entry, index, wants_detail) {
                 Ok(outcome) => Some(outcome),
                 Err(JudgeError::Interrupted) => None,
                 Err(JudgeError::Failed(message)) => {

@@ -2,28 +2,41 @@
 //! Nothing here prints; progress goes out as [`Event`]s.
 
 mod answers;
+mod generate;
 mod grid;
+mod inputs;
+mod manifest;
+mod memo;
 mod results;
 mod run;
+mod stress;
 mod time_limit;
+mod verify;
+mod writing;
 
 use std::io;
 use std::sync::Arc;
 
+use rayon::prelude::*;
+
 pub use self::answers::answers;
+pub use self::generate::{GenerateOptions, generate};
 pub use self::run::{RunOptions, run};
+pub use self::stress::{StressOptions, stress};
+pub use self::verify::{VerifyOptions, verify};
 use crate::cache::Cache;
 use crate::exec::{Executor, Layers};
 use crate::interrupt::Interrupt;
+use crate::judge::{Judge, Jury};
 use crate::layout::Loaded;
 use crate::problem::{Check, Problem};
-use crate::program::{Builder, Languages, Origin, Recipe};
+use crate::program::{BuildError, Builder, Languages, Origin, Recipe};
 use crate::report::{Code, Command, Finding, ProblemSummary, ProgramResult, Report};
 use crate::temp_area::TempArea;
 use crate::wording::reason;
 
 pub enum Event<'a> {
-    /// A pass over `total` tests begins.
+    /// A pass over `total` tests begins; 0 if their count is not known.
     Started {
         doing: &'static str,
         total: usize,
@@ -107,6 +120,32 @@ impl<'a> Context<'a> {
         Ok(Self { builder, executor, machine, pool, interrupt, observer, findings })
     }
 
+    /// Does `work` on each item in parallel, in place of a pass over the tests.
+    fn each<T: Sync, R: Send>(
+        &self,
+        doing: &'static str,
+        items: &[T],
+        work: impl Fn(&T) -> R + Sync,
+    ) -> Vec<R> {
+        (self.observer)(Event::Started { doing, total: items.len() });
+        let one = |item: &T| {
+            let result = (!self.interrupt.is_raised()).then(|| work(item));
+            (self.observer)(Event::Finished { has_failed: false });
+            result
+        };
+        self.pool.install(|| items.par_iter().with_max_len(1).filter_map(one).collect())
+    }
+
+    fn judge<'j>(
+        &'j self,
+        problem: &'j Problem,
+        recipe: &Recipe,
+        jury: &'j Jury,
+    ) -> Result<Judge<'j>, BuildError> {
+        let program = self.builder.build(recipe, &problem.surroundings)?;
+        Ok(Judge::new(problem, program, jury, &self.executor, &self.builder, false))
+    }
+
     /// Refuses what cannot be done with the user's own command.
     fn admit(&self, recipe: &Recipe, problem: &Problem) -> Result<(), BatchError> {
         let refusal = if !matches!(recipe.origin, Origin::Command(_)) {
@@ -137,7 +176,13 @@ impl<'a> Context<'a> {
         let own = loaded.problems.iter().flat_map(|problem| &problem.findings);
         let mut findings: Vec<Finding> =
             self.findings.iter().chain(&loaded.findings).chain(own).cloned().chain(more).collect();
-        findings.extend(self.weakness(layers, has_command).filter(|_| !results.is_empty()));
+        findings.extend(
+            self.weakness(layers, has_command)
+                .filter(|_| !results.is_empty() || command == Command::Generate),
+        );
+        if command != Command::Run {
+            findings = crate::report::gather(findings);
+        }
         findings.sort_by_key(|finding| finding.severity);
         let interrupted = self.interrupt.is_raised();
         Ok(Report {
@@ -152,6 +197,9 @@ impl<'a> Context<'a> {
             results,
             findings,
             written: None,
+            removed: None,
+            stress: None,
+            summary: None,
         })
     }
 
@@ -211,6 +259,7 @@ fn summary(problem: &Problem) -> ProblemSummary {
         },
         scored: problem.scoring.is_stated,
         time_note: problem.time_note.clone(),
+        timing: Vec::new(),
     }
 }
 
@@ -227,14 +276,7 @@ fn nothing_to_do(loaded: &Loaded, more: Vec<Finding>) -> BatchError {
         }
     };
     let own = loaded.problems.iter().flat_map(|problem| &problem.findings);
-    BatchError::NothingToDo(
-        loaded
-            .findings
-            .iter()
-            .chain(own)
-            .chain(&more)
-            .filter(|finding| finding.is_error())
-            .map(full_path)
-            .collect(),
-    )
+    let all: Vec<Finding> = loaded.findings.iter().chain(own).chain(&more).map(full_path).collect();
+    let errors: Vec<Finding> = all.iter().filter(|finding| finding.is_error()).cloned().collect();
+    BatchError::NothingToDo(if errors.is_empty() { all } else { errors })
 }

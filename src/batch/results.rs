@@ -1,13 +1,39 @@
 //! From a row of outcomes to a program's result: in test order, scored, and held to its promise.
 
-use super::Context;
 use super::grid::{DETAILED_FAILURES, Entry, Row};
+use super::{Context, RunOptions};
 use crate::exact;
 use crate::judge::{Outcome, Ruling, SkipPolicy, Skips, Tally, broken_promise};
 use crate::problem::Problem;
 use crate::program::{BuildError, Origin};
 use crate::report::{AppliedLimits, CaseResult, Code, Finding, GroupResult, ProgramResult, millis};
 use crate::verdict::Verdict;
+
+/// When all of the jury's solutions are run, one in an unknown language is only a warning.
+pub fn of_rows(
+    context: &Context<'_>,
+    entries: &[Entry<'_>],
+    rows: Vec<Row>,
+    options: &RunOptions,
+    findings: &mut Vec<Finding>,
+) -> Vec<ProgramResult> {
+    let mut results = Vec::new();
+    for (entry, row) in entries.iter().zip(rows) {
+        match (&row.built, entry.recipe.path()) {
+            (Err(BuildError::UnknownLanguage(_)), Some(path))
+                if options.all && entry.recipe.is_jurys =>
+            {
+                let message =
+                    "is in no known language, and was not run; add the language in config.toml";
+                findings.push(
+                    entry.problem.about(path, Finding::warning(Code::UnknownLanguage, message)),
+                );
+            }
+            _ => results.push(assemble(context, entry, row, &options.flags, findings)),
+        }
+    }
+    results
+}
 
 /// `flags` are those of the command line that a test needs in order to run the same way again.
 pub fn assemble(
@@ -94,9 +120,16 @@ pub fn assemble(
 /// Returns whether every test that could change the score has been run.
 fn mark_skipped(entry: &Entry<'_>, outcomes: &mut [Option<Outcome>]) -> bool {
     let problem = entry.problem;
+    let lost_a_test = |finding: &Finding| {
+        finding.is_error()
+            && matches!(
+                finding.code,
+                Code::DanglingLink | Code::AmbiguousPairing | Code::UnreadableFile
+            )
+    };
     let mut skips = Skips::new(&problem.scoring, problem.tests.len(), entry.skips);
     let mut is_complete =
-        entry.tests.len() == problem.tests.iter().filter(|test| problem.can_judge(test)).count();
+        entry.tests.len() == problem.tests.len() && !problem.findings.iter().any(lost_a_test);
     for &test in &entry.tests {
         if skips.excuses(test) {
             let is_decided = entry.skips == SkipPolicy::Decided;
@@ -163,15 +196,16 @@ fn case_results(
     let mut failures = 0;
     let result = |&index: &usize| {
         let test = &problem.tests[index];
-        let Outcome { ruling, figures, was_rerun, mut detail } = outcomes[index]
+        let Outcome { ruling, figures, was_rerun, is_cached, mut detail, .. } = outcomes[index]
             .take()
             .unwrap_or_else(|| Outcome::without_run(Verdict::Skipped, "interrupted"));
         if ruling.verdict.is_failure() {
             failures += 1;
             detail = (failures <= DETAILED_FAILURES).then(|| detail.unwrap_or_default());
-            detail
-                .iter_mut()
-                .for_each(|detail| detail.command = Some(command_for(entry, &test.name, flags)));
+            detail.iter_mut().for_each(|detail| {
+                detail.command =
+                    Some(command_for("run", entry, &[&only(&test.name)[..], flags].concat()))
+            });
         }
         CaseResult {
             test: test.name.clone(),
@@ -181,7 +215,7 @@ fn case_results(
             wall_ms: figures.map(|figures| millis(figures.wall)),
             memory_kib: figures.map(|figures| figures.memory.as_kib()),
             credit: ruling.credit,
-            cached: false,
+            cached: is_cached,
             rerun: was_rerun,
             message: ruling.message,
             detail,
@@ -190,15 +224,22 @@ fn case_results(
     entry.tests.iter().map(result).collect()
 }
 
-fn command_for(entry: &Entry<'_>, test: &str, flags: &[String]) -> String {
-    let problem = entry.problem;
-    let mut words =
-        vec!["gradebench".to_owned(), "run".to_owned(), problem.place.shown.display().to_string()];
-    words.extend(if test.starts_with('-') {
+fn only(test: &str) -> Vec<String> {
+    if test.starts_with('-') {
         vec![format!("--test={test}")]
     } else {
         vec!["--test".to_owned(), test.to_owned()]
-    });
+    }
+}
+
+/// The command line that does `command` to this entry alone.
+pub fn command_for(command: &str, entry: &Entry<'_>, flags: &[String]) -> String {
+    let problem = entry.problem;
+    let mut words = vec![
+        "gradebench".to_owned(),
+        command.to_owned(),
+        problem.place.shown.display().to_string(),
+    ];
     words.extend(flags.iter().cloned());
     match &entry.recipe.origin {
         Origin::Command(command) => words.extend(

@@ -2,16 +2,16 @@
 
 use std::path::{Path, PathBuf};
 
-use super::grid::{self, Entry};
+use super::grid::{self, Entry, Row};
 use super::{BatchError, Context, nothing_to_do, results, time_limit};
-use crate::judge::SkipPolicy;
+use crate::judge::{Judge, SkipPolicy};
 use crate::layout::Loaded;
 use crate::paths::{name_of, normalize};
 use crate::problem::{Expectation, JurySolution, Problem};
 use crate::program::{BuildError, Origin, Recipe};
 use crate::report::{Code, Command, Finding, Report};
 
-#[derive(Default)]
+#[derive(Clone, Default)]
 pub struct RunOptions {
     /// As the user typed them.
     pub solutions: Vec<PathBuf>,
@@ -45,11 +45,7 @@ pub fn run(
 
     let mut entries = Vec::new();
     for (problem, solutions) in loaded.problems.iter().zip(chosen) {
-        let tests: Vec<usize> = (0..problem.tests.len())
-            .filter(|test| {
-                problem.tests[*test].is_selected && problem.can_judge(&problem.tests[*test])
-            })
-            .collect();
+        let tests = problem.judged_tests();
         let is_whole = problem.tests.iter().all(|test| test.is_selected);
         for JurySolution { recipe, expectation } in
             solutions.into_iter().filter(|_| !tests.is_empty())
@@ -65,41 +61,23 @@ pub fn run(
             entries.push(Entry { problem, recipe, expectation, tests: tests.clone(), skips });
         }
     }
-    let rows = grid::run(
-        context,
-        &entries,
-        "running",
-        options.keeps_transcripts,
-        &|judge, test, wants_detail| judge.judge(test, wants_detail),
-    );
-
-    let mut results = Vec::new();
-    for (entry, row) in entries.iter().zip(rows) {
-        match (&row.built, entry.recipe.path()) {
-            (Err(BuildError::UnknownLanguage(_)), Some(path))
-                if options.all && entry.recipe.is_jurys =>
-            {
-                let message =
-                    "is in no known language, and was not run; add the language in config.toml";
-                findings.push(
-                    entry.problem.about(path, Finding::warning(Code::UnknownLanguage, message)),
-                );
-            }
-            (Err(BuildError::UnknownLanguage(message)), _) if entries.len() == 1 => {
-                return Err(BatchError::Usage(message.clone()));
-            }
-            _ => {
-                results.push(results::assemble(context, entry, row, &options.flags, &mut findings))
-            }
-        }
+    let work = |judge: &Judge<'_>, _, test: usize, wants_detail| {
+        judge.judge(&judge.problem.tests[test], wants_detail)
+    };
+    let rows = grid::run(context, &entries, "running", options.keeps_transcripts, &work);
+    if let [Row { built: Err(BuildError::UnknownLanguage(message)), .. }] = &rows[..]
+        && !options.all
+    {
+        return Err(BatchError::Usage(message.clone()));
     }
+    let results = results::of_rows(context, &entries, rows, options, &mut findings);
     if results.is_empty() && !findings.iter().any(Finding::is_error) {
         findings.push(Finding::error(Code::NoSolution, "no solution could be run"));
     }
     context.report(Command::Run, &loaded, results, findings)
 }
 
-fn missing_answers(problem: &Problem) -> impl Iterator<Item = Finding> {
+pub(super) fn missing_answers(problem: &Problem) -> impl Iterator<Item = Finding> {
     problem.tests.iter().filter(|test| test.is_selected && !problem.can_judge(test)).map(|test| {
         let message = format!(
             "{} has no answer ({}); `gradebench answers` writes it",
@@ -121,6 +99,14 @@ fn choose(
         return Ok(Vec::new());
     }
     let mut chosen = if options.all { problem.solutions.clone() } else { Vec::new() };
+    for solution in chosen.iter_mut().filter(|solution| solution.expectation.is_empty()) {
+        if let Some(path) = solution.recipe.path().filter(|_| solution.recipe.name.contains('/')) {
+            let message = "is in a folder that promises no verdict, so any is taken; file it under accepted/, wrong_answer/ or the like";
+            findings.push(problem.about(path, Finding::warning(Code::NotChecked, message)));
+        } else {
+            solution.expectation = Expectation::accepted();
+        }
+    }
     let typed = options
         .solutions
         .iter()
@@ -171,6 +157,35 @@ pub(super) fn default_solution(
 impl RunOptions {
     pub(super) fn names_a_solution(&self) -> bool {
         !self.solutions.is_empty() || self.command.is_some()
+    }
+
+    /// For commands that write a solution's output into a problem.
+    pub(super) fn expect_one_problem(&self, loaded: &Loaded) -> Result<(), BatchError> {
+        if loaded.problems.len() > 1 && (self.names_a_solution() || self.reference.is_some()) {
+            let names = crate::wording::few(
+                loaded.problems.iter().map(|problem| problem.place.shown.display()),
+            );
+            return Err(BatchError::Usage(format!(
+                "one solution is for one problem, but there are several here ({names}); give one's folder"
+            )));
+        }
+        Ok(())
+    }
+
+    /// The solution whose output is the answer: the one given, or else the problem's reference.
+    pub(super) fn trusted_solution(
+        &self,
+        context: &Context<'_>,
+        problem: &Problem,
+    ) -> Result<Result<Recipe, Finding>, BatchError> {
+        if let Some(recipe) = &self.command {
+            context.admit(recipe, problem)?;
+            return Ok(Ok(recipe.clone()));
+        }
+        Ok(match self.solutions.first().or(self.reference.as_ref()) {
+            Some(text) => Ok(self.typed_solution(problem, text)?.recipe),
+            None => default_solution(context, problem).map(|solution| solution.recipe),
+        })
     }
 
     /// A path, `builtin:NAME`, or the name of one of the problem's own solutions.

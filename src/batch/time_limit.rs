@@ -51,8 +51,8 @@ pub fn infer(context: &Context<'_>, problems: Vec<&mut Problem>) {
         .flat_map(|(copy, (_, inference, _))| entries(copy, inference))
         .collect();
     let rows =
-        grid::run(context, &entries, "timing the jury's solutions", false, &|judge, test, _| {
-            judge.judge(test, false)
+        grid::run(context, &entries, "timing the jury's solutions", false, &|judge, _, test, _| {
+            judge.judge(&judge.problem.tests[test], false)
         });
 
     for (copy, (problem, inference, key)) in copies.iter().zip(pending) {

@@ -3,13 +3,11 @@
 use std::ffi::OsString;
 use std::path::PathBuf;
 
-use clap::parser::ValueSource;
-use clap::{ArgMatches, Args, ColorChoice, Parser, Subcommand, ValueEnum};
+use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
+use super::setting_flags::SettingFlags;
 use crate::batch::SandboxMode;
-use crate::config::{
-    CompareMode, FileName, NamePattern, Protocol, Settings, Size, Time, ToleranceValue,
-};
+use crate::config::Time;
 use crate::render::Format;
 
 /// Grades contest solutions in parallel, confined, on tests in any layout.
@@ -50,6 +48,35 @@ Examples:
   gradebench answers inputs/ -s good.cpp          write 1.out beside 1.in, and so on
   gradebench answers inputs/ -s good.cpp --force  also replace answers that differ")]
     Answers(Box<AnswersArguments>),
+
+    /// Audit a set of tests, and report every defect
+    #[command(after_help = "\
+Examples:
+  gradebench verify contest/                   files, inputs, answers, strength and times
+  gradebench verify tests/ --reference good.py a bare folder, against one solution
+  gradebench verify --fix                      mend line ends, byte-order marks and final newlines")]
+    Verify(Box<VerifyArguments>),
+
+    /// Write random tests and their answers, from input.spec or from generators
+    #[command(after_help = "\
+Examples:
+  gradebench generate problems/maze          the plans in problem.toml, or a sensible set
+  gradebench generate problems/maze --check  fail if the files are not what the plans give")]
+    Generate(Box<GenerateArguments>),
+
+    /// Find an input on which a solution fails, and shrink it
+    #[command(after_help = "\
+Examples:
+  gradebench stress problems/maze -s mine.cpp --save problems/maze/tests
+  gradebench stress . -s fast.cpp --reference brute.py --generator gen.py")]
+    Stress(Box<StressArguments>),
+
+    /// Start a set in an empty folder, or describe a folder of tests
+    #[command(after_help = "Example:\n  gradebench init my-contest")]
+    Init {
+        #[arg(default_value = ".")]
+        path: PathBuf,
+    },
 
     /// Run a built-in solver from stdin to stdout
     #[command(after_help = "Example:\n  gradebench solve poj3083 < maze.in")]
@@ -125,6 +152,71 @@ pub struct AnswersArguments {
     pub batch: BatchArguments,
 }
 
+#[derive(Args)]
+pub struct VerifyArguments {
+    /// A further solution that should pass
+    #[arg(short, long = "solution", value_name = "SOLUTION")]
+    pub solutions: Vec<PathBuf>,
+    /// Fail on warnings too
+    #[arg(long)]
+    pub strict: bool,
+    /// Mend line ends, byte-order marks and final newlines, and list what was changed
+    #[arg(long)]
+    pub fix: bool,
+    #[command(flatten)]
+    pub batch: BatchArguments,
+}
+
+#[derive(Args)]
+pub struct GenerateArguments {
+    /// [default: the seed of the last time, else 1]
+    #[arg(long, value_name = "N", value_parser = seeds())]
+    pub seed: Option<u64>,
+    /// Tests for each plan; with no plans, tests in all. It never removes any
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=100_000))]
+    pub count: Option<u64>,
+    /// Write nothing, and fail if the files are not what the plans give
+    #[arg(long)]
+    pub check: bool,
+    /// The same as --reference
+    #[arg(short, long, conflicts_with_all = ["reference", "command"])]
+    pub solution: Option<PathBuf>,
+    #[command(flatten)]
+    pub batch: BatchArguments,
+}
+
+#[derive(Args)]
+pub struct StressArguments {
+    /// The solution to try
+    #[arg(short, long, required_unless_present = "command", conflicts_with = "command")]
+    pub solution: Option<PathBuf>,
+    /// A program that prints an input, given a seed as its argument [default: the spec]
+    #[arg(long, value_name = "PROGRAM")]
+    pub generator: Option<PathBuf>,
+    /// A spec to use in place of the problem's input.spec
+    #[arg(long, value_name = "FILE")]
+    pub spec: Option<PathBuf>,
+    /// [default: 1]
+    #[arg(long, value_name = "N", value_parser = seeds())]
+    pub seed: Option<u64>,
+    /// Stop after this many inputs
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub iterations: Option<u64>,
+    /// Stop after this long [default: 10s, unless --iterations is given]
+    #[arg(long, value_name = "TIME")]
+    pub duration: Option<Time>,
+    /// Keep a failing input and its answer in this folder, as a test
+    #[arg(long, value_name = "DIR")]
+    pub save: Option<PathBuf>,
+    #[command(flatten)]
+    pub batch: BatchArguments,
+}
+
+/// The manifest is TOML, whose integers are signed.
+fn seeds() -> clap::builder::RangedU64ValueParser {
+    clap::value_parser!(u64).range(..=i64::MAX as u64)
+}
+
 /// What every command takes that runs programs on problems.
 #[derive(Args)]
 pub struct BatchArguments {
@@ -163,97 +255,4 @@ pub struct BatchArguments {
     /// Write the report to a file; the terminal still gets the summary
     #[arg(short, long, value_name = "FILE", help_heading = "Report")]
     pub output: Option<PathBuf>,
-}
-
-/// The flags that stand for keys of the settings files.
-#[derive(Args)]
-pub struct SettingFlags {
-    /// CPU time, as 2s, 1.5 or 1500ms; the wall limit is twice that plus 1 s [default: 2s]
-    #[arg(short, long, value_name = "TIME", help_heading = "Limits")]
-    time_limit: Option<Time>,
-    /// Peak memory, as 256, 256MB or 1GB [default: 256MB]
-    #[arg(short, long, value_name = "SIZE", help_heading = "Limits")]
-    memory_limit: Option<Size>,
-    /// Never below twice the answer's size [default: 256MB]
-    #[arg(long, value_name = "SIZE", help_heading = "Limits")]
-    output_limit: Option<Size>,
-
-    /// The built-in comparison [default: tokens]
-    #[arg(long, value_name = "MODE", help_heading = "Judging")]
-    compare: Option<CompareMode>,
-    /// The absolute or relative error allowed in numbers, as 1e-6
-    #[arg(long, value_name = "ERROR", help_heading = "Judging")]
-    tolerance: Option<ToleranceValue>,
-    /// Take upper and lower case as the same
-    #[arg(long, help_heading = "Judging")]
-    ignore_case: bool,
-    /// A checker's source, or a standard testlib checker such as wcmp or rcmp6
-    #[arg(long, value_name = "FILE", conflicts_with = "compare", help_heading = "Judging")]
-    checker: Option<PathBuf>,
-    /// A program that talks to the solution
-    #[arg(long, value_name = "FILE", help_heading = "Judging")]
-    interactor: Option<PathBuf>,
-    /// How the checker or interactor is called [default: from its source, if that is plain]
-    #[arg(long, help_heading = "Judging")]
-    protocol: Option<Protocol>,
-
-    /// The program reads this file
-    #[arg(long, value_name = "NAME", help_heading = "Files")]
-    input_file: Option<FileName>,
-    /// The program writes this file rather than stdout
-    #[arg(long, value_name = "NAME", help_heading = "Files")]
-    output_file: Option<FileName>,
-    /// How inputs are named, with * for the test's name, as 'q*.txt'
-    #[arg(long, value_name = "PATTERN", help_heading = "Files")]
-    input_pattern: Option<NamePattern>,
-    /// How answers are named, likewise
-    #[arg(long, value_name = "PATTERN", help_heading = "Files")]
-    answer_pattern: Option<NamePattern>,
-    /// A folder of headers or modules, such as the one with testlib.h
-    #[arg(long = "include-dir", value_name = "DIR", help_heading = "Files")]
-    include_dirs: Vec<PathBuf>,
-    /// A further path that confined programs may read
-    #[arg(long, value_name = "PATH", help_heading = "Files")]
-    readable: Vec<PathBuf>,
-}
-
-impl SettingFlags {
-    pub fn to_settings(&self) -> Settings {
-        Settings {
-            time_limit: self.time_limit,
-            memory_limit: self.memory_limit,
-            output_limit: self.output_limit,
-            compare: self.compare,
-            tolerance: self.tolerance,
-            ignore_case: self.ignore_case.then_some(true),
-            checker: self.checker.clone(),
-            interactor: self.interactor.clone(),
-            protocol: self.protocol,
-            input_file: self.input_file.clone(),
-            output_file: self.output_file.clone(),
-            input_pattern: self.input_pattern.clone(),
-            answer_pattern: self.answer_pattern.clone(),
-            include_dirs: self.include_dirs.clone(),
-            readable: self.readable.clone(),
-            ..Settings::default()
-        }
-    }
-}
-
-/// The flags that were given and that can change a test's result.
-pub fn flags_to_repeat(matches: &ArgMatches) -> Vec<String> {
-    let own = SettingFlags::augment_args(clap::Command::new(""));
-    let own = own
-        .get_arguments()
-        .map(|flag| (flag.get_id().as_str(), flag.get_long().unwrap_or_default()));
-    let mut words = Vec::new();
-    for (id, long) in own.chain(["language", "sandbox", "config"].map(|name| (name, name))) {
-        let is_given = matches.ids().any(|given| given == id)
-            && matches.value_source(id) == Some(ValueSource::CommandLine);
-        for value in is_given.then(|| matches.get_raw(id)).flatten().into_iter().flatten() {
-            words.push(format!("--{long}"));
-            words.extend((id != "ignore_case").then(|| value.display().to_string()));
-        }
-    }
-    words
 }

@@ -3,9 +3,11 @@
 mod arguments;
 mod cache;
 mod doctor;
+mod init;
 mod output;
 mod progress;
 mod run;
+mod setting_flags;
 mod solve;
 
 use std::ffi::OsString;
@@ -44,14 +46,15 @@ pub fn main(mut words: Vec<OsString>) -> ExitCode {
     let matches = parser.get_matches_from(words);
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let general = &arguments.general;
-    let flags = matches
-        .subcommand()
-        .map(|(_, matches)| arguments::flags_to_repeat(matches))
-        .unwrap_or_default();
+    let flags = matches.subcommand().map(setting_flags::flags_to_repeat).unwrap_or_default();
 
     let done = match &arguments.command {
         Command::Run(own) => run::run(general, own, flags),
         Command::Answers(own) => run::answers(general, own),
+        Command::Verify(own) => run::verify(general, own, flags),
+        Command::Generate(own) => run::generate(general, own),
+        Command::Stress(own) => run::stress(general, own, flags),
+        Command::Init { path } => init::init(general, path),
         Command::Solve { name } => solve::solve(name),
         Command::Doctor => doctor::doctor(general),
         Command::Cache { action, clear } => cache::cache(action.is_some() || *clear),

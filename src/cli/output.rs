@@ -1,6 +1,7 @@
 //! Where the report and the errors go. A closed stdout or stderr is no reason to fail.
 
 use std::io::{self, IsTerminal, Write};
+use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use clap::ColorChoice;
@@ -9,6 +10,7 @@ use super::Error;
 use super::arguments::{BatchArguments, General};
 use crate::atomic_file;
 use crate::batch::BatchError;
+use crate::layout::Loaded;
 use crate::render::{Format, Style, finding_lines, what_was_found};
 use crate::report::Report;
 use crate::wording::reason;
@@ -37,6 +39,29 @@ impl Destination {
             )));
         }
         Ok(Self { format, file: Some(file.clone()) })
+    }
+
+    /// Refuses to put the report in the place of a file that the run reads.
+    pub fn spare(&self, loaded: &Loaded, arguments: &BatchArguments) -> Result<(), Error> {
+        let identity = |path: &Path| path.metadata().ok().map(|about| (about.dev(), about.ino()));
+        let Some((file, target)) =
+            self.file.as_ref().and_then(|file| Some((file, identity(file)?)))
+        else {
+            return Ok(());
+        };
+        let tests = loaded
+            .problems
+            .iter()
+            .flat_map(|problem| &problem.tests)
+            .flat_map(|test| [&test.input, &test.answer]);
+        if tests.chain(&arguments.paths).any(|path| identity(path) == Some(target)) {
+            let advice = "-o names the report, and --output-file the file that a program writes";
+            return Err(Error::Usage(format!(
+                "{} holds test data, and was not overwritten; {advice}",
+                file.display()
+            )));
+        }
+        Ok(())
     }
 
     pub fn write(&self, report: &Report, general: &General) -> Result<(), Error> {
@@ -93,7 +118,7 @@ pub fn complain(error: &Error, general: &General) {
         Error::Batch(BatchError::NothingToDo(findings)) if !findings.is_empty() => {
             finding_lines(findings.iter(), &[], style)
         }
-        error => vec![format!("{} {}", style.bad("error:"), style.plain(&error.to_string()))],
+        error => vec![format!("{} {}", style.bad("error:"), style.lines(&error.to_string()))],
     };
     let _ = writeln!(io::stderr(), "{}", lines.join("\n"));
 }

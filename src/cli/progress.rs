@@ -36,11 +36,7 @@ impl Progress {
             console::set_colors_enabled_stderr(
                 super::output::style(general, &io::stderr()).has_color,
             );
-            let template = "{prefix} {bar:24.green/dim} {pos}/{len}, {eta} left{wide_msg}";
-            let style = ProgressStyle::with_template(template)
-                .unwrap_or_else(|_| ProgressStyle::default_bar());
             ProgressBar::with_draw_target(None, ProgressDrawTarget::stderr_with_hz(10))
-                .with_style(style.progress_chars("━╸─"))
         });
         let state = State {
             doing: "",
@@ -60,6 +56,7 @@ impl Progress {
             Event::Started { doing, total } => {
                 (state.doing, state.total, state.done, state.failed) = (doing, total, 0, 0);
                 if let Some(bar) = &self.bar {
+                    bar.set_style(look(total));
                     bar.set_length(total as u64);
                     bar.set_prefix(doing);
                     bar.reset();
@@ -77,14 +74,17 @@ impl Progress {
             Some(bar) if changes_words => bar.set_message(state.words()),
             None if !self.is_quiet && state.last_line.elapsed() >= LINE_INTERVAL => {
                 state.last_line = Instant::now();
-                let _ = writeln!(
-                    io::stderr(),
-                    "{} {}/{}{}",
-                    state.doing,
-                    state.done,
-                    state.total,
-                    state.words()
-                );
+                let _ = {
+                    let of_total =
+                        if state.total == 0 { String::new() } else { format!("/{}", state.total) };
+                    writeln!(
+                        io::stderr(),
+                        "{} {}{of_total}{}",
+                        state.doing,
+                        state.done,
+                        state.words()
+                    )
+                };
             }
             _ => {}
         }
@@ -94,6 +94,17 @@ impl Progress {
     pub fn clear(&self) {
         self.bar.iter().for_each(ProgressBar::finish_and_clear);
     }
+}
+
+fn look(total: usize) -> ProgressStyle {
+    let template = if total == 0 {
+        "{prefix} {spinner} {pos}, {elapsed}{wide_msg}"
+    } else {
+        "{prefix} {bar:24.green/dim} {pos}/{len}, {eta} left{wide_msg}"
+    };
+    ProgressStyle::with_template(template)
+        .unwrap_or_else(|_| ProgressStyle::default_bar())
+        .progress_chars("━╸─")
 }
 
 impl State {

@@ -1,14 +1,21 @@
-//! `run` and `answers`: read the settings, load the problems, do the work, show the report.
+//! The commands that run programs on problems. Each reads the settings, loads the problems,
+//! does its work and shows the report.
 
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
-use super::arguments::{AnswersArguments, BatchArguments, General, RunArguments};
+use super::arguments::{
+    AnswersArguments, BatchArguments, General, GenerateArguments, RunArguments, StressArguments,
+    VerifyArguments,
+};
 use super::output::Destination;
 use super::progress::Progress;
 use super::{Error, FAILED};
-use crate::batch::{self, BatchError, Context, Event, Machine, RunOptions};
+use crate::batch::{
+    self, BatchError, Context, Event, GenerateOptions, Machine, RunOptions, StressOptions,
+    VerifyOptions,
+};
 use crate::config::Config;
 use crate::interrupt::{self, Interrupt};
 use crate::layout::{self, Loaded};
@@ -30,7 +37,9 @@ pub fn run(
         flags,
         ..shared_options(&arguments.batch)
     };
-    perform(general, &arguments.batch, |context, loaded| batch::run(context, loaded, &options))
+    perform(general, &arguments.batch, Tests::Needed, |context, loaded| {
+        batch::run(context, loaded, &options)
+    })
 }
 
 pub fn answers(general: &General, arguments: &AnswersArguments) -> Result<ExitCode, Error> {
@@ -38,9 +47,67 @@ pub fn answers(general: &General, arguments: &AnswersArguments) -> Result<ExitCo
         solutions: arguments.solution.iter().cloned().collect(),
         ..shared_options(&arguments.batch)
     };
-    perform(general, &arguments.batch, |context, loaded| {
+    perform(general, &arguments.batch, Tests::Needed, |context, loaded| {
         batch::answers(context, loaded, &options, arguments.force)
     })
+}
+
+pub fn verify(
+    general: &General,
+    arguments: &VerifyArguments,
+    flags: Vec<String>,
+) -> Result<ExitCode, Error> {
+    let solutions = RunOptions {
+        solutions: arguments.solutions.clone(),
+        flags,
+        ..shared_options(&arguments.batch)
+    };
+    let options = VerifyOptions { is_strict: arguments.strict, fixes: arguments.fix };
+    perform(general, &arguments.batch, Tests::Needed, |context, loaded| {
+        batch::verify(context, loaded, &solutions, &options)
+    })
+}
+
+pub fn generate(general: &General, arguments: &GenerateArguments) -> Result<ExitCode, Error> {
+    let solutions = RunOptions {
+        solutions: arguments.solution.iter().cloned().collect(),
+        ..shared_options(&arguments.batch)
+    };
+    let options =
+        GenerateOptions { seed: arguments.seed, count: arguments.count, checks: arguments.check };
+    perform(general, &arguments.batch, Tests::Unused, |context, loaded| {
+        batch::generate(context, loaded, &solutions, &options)
+    })
+}
+
+pub fn stress(
+    general: &General,
+    arguments: &StressArguments,
+    flags: Vec<String>,
+) -> Result<ExitCode, Error> {
+    let solutions = RunOptions {
+        solutions: arguments.solution.iter().cloned().collect(),
+        flags,
+        ..shared_options(&arguments.batch)
+    };
+    let options = StressOptions {
+        generator: arguments.generator.clone(),
+        spec: arguments.spec.clone(),
+        seed: arguments.seed,
+        iterations: arguments.iterations,
+        duration: arguments.duration.map(|duration| duration.0),
+        save: arguments.save.clone(),
+    };
+    perform(general, &arguments.batch, Tests::Unused, |context, loaded| {
+        batch::stress(context, loaded, &solutions, &options)
+    })
+}
+
+/// Whether a command works on the tests that a problem has.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Tests {
+    Needed,
+    Unused,
 }
 
 fn shared_options(arguments: &BatchArguments) -> RunOptions {
@@ -57,10 +124,19 @@ fn shared_options(arguments: &BatchArguments) -> RunOptions {
 fn perform(
     general: &General,
     arguments: &BatchArguments,
+    tests: Tests,
     work: impl FnOnce(&Context<'_>, Loaded) -> Result<Report, BatchError>,
 ) -> Result<ExitCode, Error> {
+    if tests == Tests::Unused && !arguments.tests.is_empty() {
+        return Err(Error::Usage(
+            "this command makes its own inputs, so --test has nothing to choose".to_owned(),
+        ));
+    }
     let destination = Destination::new(arguments)?;
-    let config = load_config(general, arguments.paths.first().map(PathBuf::as_path))?;
+    let config = load_config(
+        general,
+        arguments.paths.first().filter(|_| arguments.paths.len() == 1).map(PathBuf::as_path),
+    )?;
     let languages = Languages::new(&config)?;
     if let Some(name) = &arguments.language {
         languages.named(name).map_err(Error::Usage)?;
@@ -69,11 +145,15 @@ fn perform(
     let flags = arguments.settings.to_settings();
     let options = layout::Options {
         defaults: &config.defaults,
+        found_config: general.config.is_none().then_some(&config.path),
         flags: &flags,
         languages: &languages,
         test_globs: &arguments.tests,
+        allows_empty: tests == Tests::Unused,
     };
     let loaded = layout::load(&paths(arguments, &config), &options, &temp)?;
+
+    destination.spare(&loaded, arguments)?;
 
     let interrupt = Interrupt::install()?;
     let progress = Progress::new(general);

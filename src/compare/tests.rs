@@ -54,7 +54,7 @@ fn streaming_agrees_with_a_naive_twin() {
     for _ in 0..30_000 {
         let length = if rng.u8(..8) == 0 { rng.usize(..300) } else { rng.usize(..8) };
         let pick = |rng: &mut fastrand::Rng, at: usize| {
-            let pool: &[&str] = if at % 2 == 0 { &gaps } else { &words };
+            let pool: &[&str] = if at.is_multiple_of(2) { &gaps } else { &words };
             pool[rng.usize(..pool.len())].to_owned()
         };
         let answer: Vec<String> = (0..length).map(|at| pick(&mut rng, at)).collect();

@@ -14,7 +14,9 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 pub use self::language::{ImportRule, LanguageSettings};
-pub use self::settings::{CompareMode, GroupScoring, GroupSettings, Protocol, Settings};
+pub use self::settings::{
+    CompareMode, GroupScoring, GroupSettings, PlanSettings, Protocol, Settings,
+};
 pub use self::toml_file::SettingsError;
 pub use self::values::{CommandLine, FileName, NamePattern, Size, Time, ToleranceValue};
 
@@ -34,26 +36,27 @@ pub struct Config {
 impl Config {
     /// The nearest `config.toml` of ours at or above `start`, else at or above the current folder.
     pub fn find(start: Option<&Path>) -> Result<Self, SettingsError> {
+        let nearest =
+            start.and_then(Self::nearest_file).or_else(|| Self::nearest_file(Path::new(".")));
+        let Some(path) = nearest else { return Ok(Self::default()) };
+        let config = Self::load(&path)?;
+        // From inside a set, the current folder is what the user means to run.
+        let problems_dir = config.problems_dir.clone().filter(|_| path == Path::new(FILE_NAME));
+        Ok(Self { problems_dir, ..config })
+    }
+
+    pub fn nearest_file(start: &Path) -> Option<PathBuf> {
         let here = std::env::current_dir().unwrap_or_default();
-        let starts = [start.and_then(|start| start.canonicalize().ok()), Some(here.clone())];
-        for folder in starts.iter().flatten().flat_map(|start| start.ancestors()) {
+        start.canonicalize().ok()?.ancestors().find_map(|folder| {
             let path = folder.strip_prefix(&here).unwrap_or(folder).join(FILE_NAME);
             // Settings name commands, so a file that another user put above us is not read.
             let owners = [0, rustix::process::geteuid().as_raw()];
             let is_trusted =
                 path.metadata().is_ok_and(|about| folder == here || owners.contains(&about.uid()));
-            if is_trusted
-                && crate::text_file::read_settings(&path).is_ok_and(|text| has_our_keys(&text))
-            {
-                let config = Self::load(&path)?;
-                // From inside a set, the current folder is what the user means to run.
-                return Ok(Self {
-                    problems_dir: config.problems_dir.clone().filter(|_| folder == here),
-                    ..config
-                });
-            }
-        }
-        Ok(Self::default())
+            (is_trusted
+                && crate::text_file::read_settings(&path).is_ok_and(|text| has_our_keys(&text)))
+            .then_some(path)
+        })
     }
 
     pub fn load(path: &Path) -> Result<Self, SettingsError> {

@@ -8,7 +8,8 @@ use serde::Deserialize;
 use toml::Spanned;
 
 use super::toml_file::{self, SettingsError};
-use super::{FileName, NamePattern, Size, Time, ToleranceValue};
+use super::values::Text;
+use super::{CommandLine, FileName, NamePattern, Size, Time, ToleranceValue};
 use crate::compare::StandardChecker;
 use crate::verdict::Verdict;
 
@@ -24,6 +25,7 @@ pub struct Settings {
     /// A program, or the name of a standard checker.
     pub checker: Option<PathBuf>,
     pub interactor: Option<PathBuf>,
+    pub validator: Option<PathBuf>,
     pub protocol: Option<Protocol>,
     pub checker_time_limit: Option<Time>,
     pub input_file: Option<FileName>,
@@ -36,6 +38,7 @@ pub struct Settings {
     pub name: Option<String>,
     pub reference: Option<String>,
     pub group: Vec<Spanned<GroupSettings>>,
+    pub generate: Vec<Spanned<PlanSettings>>,
     pub solutions: BTreeMap<Spanned<String>, SolutionSettings>,
 
     /// The file that these came from, and its text, for errors found later.
@@ -74,6 +77,23 @@ pub struct GroupSettings {
     pub requires: Vec<String>,
     pub time_limit: Option<Time>,
     pub memory_limit: Option<Size>,
+    /// A spec that this group's inputs must fit, besides the problem's.
+    pub spec: Option<PathBuf>,
+    /// For the validator; a testlib one gets `--group NAME` by default.
+    pub validator_args: Option<CommandLine>,
+}
+
+/// A `[[generate]]` table: tests from the spec, or from a program.
+#[derive(Clone, Debug, Deserialize)]
+#[serde(deny_unknown_fields)]
+pub struct PlanSettings {
+    pub name: FileName,
+    pub count: Option<u64>,
+    #[serde(default)]
+    pub set: BTreeMap<String, Text>,
+    pub shape: Option<String>,
+    pub program: Option<PathBuf>,
+    pub args: Option<CommandLine>,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Deserialize)]
@@ -125,7 +145,7 @@ impl Settings {
         };
         let checker = self.checker.as_mut().filter(|path| !is_standard(path));
         let lists = self.include_dirs.iter_mut().chain(&mut self.readable);
-        for path in lists.chain(checker).chain(&mut self.interactor) {
+        for path in lists.chain(checker).chain(&mut self.interactor).chain(&mut self.validator) {
             *path = match (path.strip_prefix("~"), std::env::home_dir()) {
                 (Ok(rest), Some(home)) => home.join(rest),
                 _ => folder.join(&*path),
@@ -139,6 +159,7 @@ impl Settings {
             ("name", self.name.is_some()),
             ("reference", self.reference.is_some()),
             ("group", !self.group.is_empty()),
+            ("generate", !self.generate.is_empty()),
             ("solutions", !self.solutions.is_empty()),
         ];
         keys.into_iter().find_map(|(key, is_set)| is_set.then_some(key))

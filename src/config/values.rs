@@ -102,6 +102,18 @@ impl FromStr for CommandLine {
     }
 }
 
+/// Text that may be typed without quotes when it is a number.
+#[derive(Clone, Debug)]
+pub struct Text(pub String);
+
+impl FromStr for Text {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        Ok(Self(text.to_owned()))
+    }
+}
+
 /// Takes a string or a number, and hands its text to `FromStr`.
 struct FromText<T>(PhantomData<T>);
 
@@ -139,4 +151,4 @@ macro_rules! deserialize_from_text {
     )*};
 }
 
-deserialize_from_text!(Time, Size, ToleranceValue, FileName, NamePattern, CommandLine);
+deserialize_from_text!(Time, Size, ToleranceValue, FileName, NamePattern, CommandLine, Text);

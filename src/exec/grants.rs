@@ -69,7 +69,7 @@ pub fn exposes<'a>(
     readable: &[PathBuf],
     folders: impl IntoIterator<Item = &'a Path>,
 ) -> Option<PathBuf> {
-    static SYSTEM: LazyLock<Vec<PathBuf>> = LazyLock::new(|| real_paths(&system_paths()));
+    static SYSTEM: LazyLock<Vec<PathBuf>> = LazyLock::new(|| real_paths(system_paths()));
     let folders = real_paths(folders);
     let granted = real_paths(readable);
     granted

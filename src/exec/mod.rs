@@ -174,6 +174,11 @@ trait Platform {
     /// How long the program has been ready to run but kept from a core.
     fn time_without_core(&self, pid: i32) -> Duration;
 
+    /// Whether a child's peak memory may be only the launcher's own, at which the kernel starts it.
+    fn may_be_own_peak(&self, _peak: ByteSize) -> bool {
+        false
+    }
+
     /// Kills the program and all that it started.
     fn kill_all(&self, pid: i32);
 }

@@ -6,8 +6,8 @@ use std::sync::{Mutex, MutexGuard, PoisonError};
 
 use super::{Policy, Sandbox};
 
-/// A job moves between a compiler, a solution and a checker.
-const KEPT_PER_JOB: usize = 3;
+/// At most, a job goes round a generator, validators, a reference, a solution and a checker.
+const KEPT_PER_JOB: usize = 6;
 
 pub(super) struct Pool {
     /// The longest unused comes first.

@@ -11,7 +11,7 @@ use super::{Data, JudgeError, Ruling, TestFiles};
 use crate::config::Protocol;
 use crate::exec::{Bounds, Executor, Lease, Request, stream};
 use crate::limits::{ByteSize, Limits};
-use crate::problem::{Problem, TestRules};
+use crate::problem::{Check, Judging, Problem, TestRules};
 use crate::program::{BuildError, Builder, Program, Recipe, Surroundings};
 use crate::verdict::Verdict;
 
@@ -53,8 +53,32 @@ impl Jury {
         })
     }
 
-    /// The ruling of the first checker that does not accept in full, or else of the last.
-    pub(super) fn check(
+    /// Changes whenever one of the jury's tools would.
+    pub fn fingerprint(problem: &Problem, builder: &Builder, tool: &Recipe) -> Option<String> {
+        builder.fingerprint(tool, &surroundings(problem, tool))
+    }
+
+    /// The verdict on an output.
+    pub fn rule(
+        &self,
+        executor: &Executor,
+        judging: &Judging,
+        files: &TestFiles,
+        rules: &TestRules,
+        output: &Data,
+    ) -> Result<Ruling, JudgeError> {
+        let mismatch = match &judging.check {
+            Check::Programs(_) => return self.check(executor, files, rules, output),
+            Check::Standard(checker) => checker.compare(&files.answer, output)?,
+            Check::Compare => {
+                rules.comparison.unwrap_or(judging.comparison).compare(&files.answer, output)?
+            }
+        };
+        Ok(mismatch.map_or_else(|| Ruling::new(Verdict::Accepted, ""), Ruling::from))
+    }
+
+    /// The ruling of the first checker that rejects, or else of the one that gives the least.
+    fn check(
         &self,
         executor: &Executor,
         files: &TestFiles,
@@ -146,13 +170,8 @@ impl Jury {
     }
 }
 
-/// A jury's tool that does not compile is a judge error.
-fn build_tool(
-    problem: &Problem,
-    builder: &Builder,
-    role: &str,
-    recipe: &Recipe,
-) -> Result<Program, BuildError> {
+/// A tool looks for its headers in the package, and gets none of the submissions' extra files.
+fn surroundings(problem: &Problem, recipe: &Recipe) -> Surroundings {
     let beside =
         recipe.path().and_then(|path| if path.is_dir() { Some(path) } else { path.parent() });
     let in_package = HEADER_FOLDERS.iter().map(|folder| problem.place.folder.join(folder));
@@ -162,12 +181,21 @@ fn build_tool(
         .into_iter()
         .chain(in_package)
         .chain(shared.include_dirs.iter().cloned());
-    let around = Surroundings {
+    Surroundings {
         include_dirs: include_dirs.collect(),
         overlays: Default::default(),
         ..shared.clone()
-    };
-    builder.build(recipe, &around).map_err(|error| {
+    }
+}
+
+/// A jury's tool that does not compile is a judge error.
+pub(super) fn build_tool(
+    problem: &Problem,
+    builder: &Builder,
+    role: &str,
+    recipe: &Recipe,
+) -> Result<Program, BuildError> {
+    builder.build(recipe, &surroundings(problem, recipe)).map_err(|error| {
         let name = &recipe.name;
         match error {
             BuildError::Interrupted => error,

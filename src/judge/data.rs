@@ -20,6 +20,10 @@ pub struct TestFiles {
 }
 
 impl TestFiles {
+    pub fn without_answer(input: Vec<u8>) -> Self {
+        Self { input: Data::from_bytes(input), answer: Data::default() }
+    }
+
     pub fn open(problem: &Problem, test: &TestCase) -> Result<Self, JudgeError> {
         let open = |path: &Path| {
             let fault = |what: String| {
@@ -55,6 +59,26 @@ impl Data {
         let mut head = vec![0; size.min(HEAD) as usize];
         file.fill(&mut head, 0)?;
         Ok(Self { head, size, file: Some(file) })
+    }
+
+    pub fn from_bytes(bytes: Vec<u8>) -> Self {
+        Self { size: bytes.len() as u64, head: bytes, file: None }
+    }
+
+    pub fn share(&self) -> io::Result<Self> {
+        Ok(Self {
+            head: self.head.clone(),
+            size: self.size,
+            file: self.file.as_ref().map(File::try_clone).transpose()?,
+        })
+    }
+
+    pub fn to_vec(&self) -> io::Result<Vec<u8>> {
+        crate::compare::read_range(self, 0, usize::MAX)
+    }
+
+    pub fn digest(&self) -> io::Result<String> {
+        Ok(blake3::Hasher::new().update_reader(self.bytes())?.finalize().to_hex()[..32].to_owned())
     }
 
     /// Every byte.

@@ -21,8 +21,9 @@ const STDERR_LINES: usize = 8;
 /// and the mode if one follows.
 static OPENED_FILE: LazyLock<Regex> = LazyLock::new(|| {
     let opener = r"open|ifstream\s+\w+|File|FileReader|FileInputStream|read_to_string|readFileSync|(?i:assign)\w*";
+    let only_at_home = r"#\s*(?:ifndef\s+ONLINE_JUDGE|ifdef\s+[^O])(?s:.*?)#\s*(?:endif|else)";
     let pattern = format!(
-        r#"(?-u)(?m)//.*|^\s*#\s.*|(?:{opener})\s*\(\s*(?:\w+\s*,\s*)?["']([^"'\n]+)["'](\s*,\s*["'][wa])?"#
+        r#"(?-u)(?m)//.*|{only_at_home}|^\s*#\s.*|(?:{opener})\s*\(\s*(?:\w+\s*,\s*)?["']([^"'\n]+)["'](\s*,\s*["'][wa])?"#
     );
     Regex::new(&pattern).expect("the pattern is valid")
 });

@@ -12,10 +12,13 @@ mod reply;
 mod score;
 mod skips;
 mod solve;
+mod tools;
 
 use std::io;
 use std::sync::atomic::AtomicU32;
 use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
 
 pub use self::checker::Jury;
 pub use self::data::{Data, TestFiles};
@@ -23,10 +26,11 @@ pub use self::promise::broken_promise;
 pub use self::score::Tally;
 pub use self::skips::{SkipPolicy, Skips};
 pub use self::solve::Solved;
+pub use self::tools::{Generator, InputValidator};
 use crate::compare::Mismatch;
 use crate::exec::{ExecError, Executor};
 use crate::limits::ByteSize;
-use crate::problem::{Check, Problem, TestCase, TestRules};
+use crate::problem::{Problem, TestCase, TestRules};
 use crate::program::{BuildError, Builder, Program};
 use crate::report::{Detail, Excerpt};
 use crate::verdict::Verdict;
@@ -45,7 +49,7 @@ pub struct Judge<'a> {
 }
 
 /// A verdict with its reasons.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Ruling {
     pub verdict: Verdict,
     /// The share of the test's worth that was earned.
@@ -57,15 +61,18 @@ pub struct Ruling {
 }
 
 /// All that is kept of one program on one test.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outcome {
     pub ruling: Ruling,
     pub figures: Option<Figures>,
     pub was_rerun: bool,
+    pub is_cached: bool,
+    /// A hash of the output, where a command has asked for one.
+    pub digest: Option<String>,
     pub detail: Option<Box<Detail>>,
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Figures {
     pub cpu: Duration,
     pub wall: Duration,
@@ -118,18 +125,53 @@ impl<'a> Judge<'a> {
         if let Some(ruling) = &solved.ruling {
             return Ok(ruling.clone());
         }
-        let judging = &self.problem.judging;
-        let mismatch = match &judging.check {
-            Check::Programs(_) => {
-                return self.jury.check(self.executor, files, rules, &solved.output);
-            }
-            Check::Standard(checker) => checker.compare(&files.answer, &solved.output)?,
-            Check::Compare => rules
-                .comparison
-                .unwrap_or(judging.comparison)
-                .compare(&files.answer, &solved.output)?,
-        };
-        Ok(mismatch.map_or_else(|| Ruling::new(Verdict::Accepted, ""), Ruling::from))
+        self.jury.rule(self.executor, &self.problem.judging, files, rules, &solved.output)
+    }
+
+    /// Solves a test as a reference does, whose output will be trusted. So a program that
+    /// exits well but wrote elsewhere has failed.
+    pub fn solve_for_answer(
+        &self,
+        files: &TestFiles,
+        rules: &TestRules,
+    ) -> Result<Solved, JudgeError> {
+        let mut solved = self.solve(files, rules)?;
+        if solved.ruling.is_none() && solved.misplaced_io.is_some() {
+            solved.ruling = Some(Ruling::new(
+                Verdict::RuntimeError,
+                "the program did not use the given input and output",
+            ));
+        }
+        Ok(solved)
+    }
+
+    /// The checker's ruling, if it does not accept `output` even with itself for the answer.
+    pub fn objection_to_answer(
+        &self,
+        files: &TestFiles,
+        rules: &TestRules,
+        output: &Data,
+    ) -> Result<Option<Ruling>, JudgeError> {
+        if matches!(self.problem.judging.check, crate::problem::Check::Compare) {
+            return Ok(None);
+        }
+        let files = TestFiles { input: files.input.share()?, answer: output.share()? };
+        let ruling = self.jury.rule(self.executor, &self.problem.judging, &files, rules, output)?;
+        Ok(Some(ruling).filter(|ruling| !ruling.is_taken()))
+    }
+
+    /// The reference's output, or why there is none.
+    pub fn answer(&self, files: &TestFiles, rules: &TestRules) -> Result<Data, JudgeError> {
+        let solved = self.solve_for_answer(files, rules)?;
+        let Some(failure) = solved.ruling.clone() else { return Ok(solved.output) };
+        let Outcome { ruling, detail, .. } = self.outcome(files, solved, failure, true);
+        let said = detail
+            .and_then(|detail| Some(format!(": {}", detail.stderr?.lines().last()?)))
+            .unwrap_or_default();
+        Err(JudgeError::Failed(format!(
+            "the reference got {}, as {}{said}",
+            ruling.verdict, ruling.message
+        )))
     }
 
     pub fn outcome(
@@ -158,6 +200,8 @@ impl<'a> Judge<'a> {
                 memory: execution.memory,
             }),
             was_rerun: solved.was_rerun,
+            is_cached: false,
+            digest: None,
             detail: is_wanted
                 .then(|| Box::new(detail::gather(files, solved, excerpts.map(|both| *both)))),
             ruling,
@@ -192,6 +236,8 @@ impl Outcome {
             ruling: Ruling::new(verdict, message),
             figures: None,
             was_rerun: false,
+            is_cached: false,
+            digest: None,
             detail: None,
         }
     }

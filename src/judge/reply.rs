@@ -13,10 +13,13 @@ pub const FEEDBACK_FOLDER: &str = "feedback/";
 
 const LONGEST_MESSAGE: usize = 500;
 
-/// How Python, Java and Node report an uncaught exception. They then exit 1, which is also
-/// testlib's wrong answer.
-const CRASH_SIGNS: [&str; 3] =
-    ["Traceback (most recent call last)", "Exception in thread \"", "Node.js v"];
+/// How runtimes and shells report a crash. They then exit 1 or 2, which are also testlib's
+/// wrong answer and presentation error.
+#[rustfmt::skip]
+const CRASH_SIGNS: [&str; 7] = [
+    "Traceback (most recent call last)", "Exception in thread \"", "Node.js v", "\ngoroutine ", ": syntax error",
+    ": error: unrecognized arguments", ": error: the following arguments",
+];
 
 pub struct Reply<'a> {
     pub role: &'static str,
@@ -137,7 +140,7 @@ fn testlib(code: i32, stderr: &str) -> Result<Ruling, String> {
             leading_number().and_then(|(percent, message)| with_share(percent / 100.0, message))
         }
         ("points ", 7) => leading_number().and_then(|(share, message)| with_share(share, message)),
-        ("", 1) if CRASH_SIGNS.iter().any(|sign| stderr.contains(sign)) => {
+        ("", 1 | 2) if CRASH_SIGNS.iter().any(|sign| stderr.contains(sign)) => {
             Err("crashed".to_owned())
         }
         ("" | "ok ", 0) => Ok(Ruling::new(Verdict::Accepted, message)),
@@ -219,6 +222,6 @@ fn one_line(text: &[u8]) -> String {
     clipped(&lines.join(&b" / "[..]), LONGEST_MESSAGE)
 }
 
-fn last_line(text: &[u8]) -> String {
+pub(super) fn last_line(text: &[u8]) -> String {
     one_line(text.trim_ascii().rsplit(|byte| *byte == b'\n').next().unwrap_or_default())
 }

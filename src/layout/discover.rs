@@ -11,7 +11,7 @@ use crate::archive;
 use crate::natural_order;
 use crate::paths::{name_of, normalize, shorten};
 use crate::problem::Place;
-use crate::report::Finding;
+use crate::report::{Code, Finding};
 use crate::temp_area::TempArea;
 
 /// A problem that is found but not yet read.
@@ -83,6 +83,12 @@ pub fn sites(
         if files.iter().any(is_test) {
             sites.push(site(folder, &plain::BARE, files));
         } else if is_folder {
+            let zips = files.iter().filter(|file| archive::is_zip(&file.path));
+            let unopened = Finding::warning(
+                Code::NotChecked,
+                "is a zip, and was not opened; give it as a PATH if it holds a problem",
+            );
+            findings.extend(zips.map(|file| unopened.clone().at(ground.place(&file.path).shown)));
             // It may have been the way to a whole problem.
             let lost = files.into_iter().filter(|file| file.path.extension().is_none());
             findings.extend(
@@ -90,7 +96,9 @@ pub fn sites(
             );
         }
     }
-    if sites.is_empty() {
+    if sites.is_empty() && is_folder && options.allows_empty {
+        sites.push(site(root, &plain::BARE, Vec::new()));
+    } else if sites.is_empty() {
         return Err(LoadError::NoTests(given.to_owned(), advice(&path, is_folder, findings)));
     }
     sites.sort_by_cached_key(|site| natural_order::key(&site.place.folder.to_string_lossy()));

@@ -8,6 +8,7 @@ use toml::Spanned;
 use crate::config::{GroupScoring, GroupSettings, Settings, SettingsError};
 use crate::exact::{self, Exact};
 use crate::problem::{Combine, Group, Member, Problem, Scoring, TestGlob};
+use crate::report::{Code, Finding};
 use crate::wording::{few, nearest};
 
 /// A test in several groups gets the tightest of their limits.
@@ -27,6 +28,21 @@ pub fn apply_limits(problem: &mut Problem, own: &Settings) -> Result<(), Setting
 }
 
 pub fn apply_scoring(problem: &mut Problem, own: &Settings) -> Result<(), SettingsError> {
+    for group in &own.group {
+        if members(problem, own, group)?.is_empty() {
+            let error = own.error_in(
+                group,
+                format!(
+                    "group `{}` has no tests yet; `gradebench generate` writes them",
+                    group.get_ref().name
+                ),
+            );
+            problem.note(
+                &error.path,
+                Finding::error(Code::NoTests, error.message).on_line(error.line),
+            );
+        }
+    }
     if !own.group.is_empty() {
         problem.scoring = stated(problem, own)?;
     } else if problem.scoring.groups.is_empty() {
@@ -104,20 +120,24 @@ fn unstated_share(own: &Settings) -> Result<Exact, SettingsError> {
     Ok(if left.is_positive() && sharing > 0 { left / exact::whole(sharing) } else { Exact::zero() })
 }
 
-fn members(
+pub fn globs(group: &GroupSettings) -> Vec<TestGlob> {
+    let texts = group.tests.as_deref().unwrap_or(std::slice::from_ref(&group.name));
+    texts.iter().map(|glob| TestGlob::new(glob)).collect()
+}
+
+pub fn members(
     problem: &Problem,
     own: &Settings,
     group: &Spanned<GroupSettings>,
 ) -> Result<Vec<usize>, SettingsError> {
-    let GroupSettings { name, tests, .. } = group.get_ref();
-    let globs: Vec<TestGlob> = tests
-        .as_deref()
-        .unwrap_or(std::slice::from_ref(name))
-        .iter()
-        .map(|glob| TestGlob::new(glob))
-        .collect();
+    let (name, globs) = (&group.get_ref().name, globs(group.get_ref()));
     let names = || problem.tests.iter().map(|test| &test.name);
-    let unused = globs.iter().find(|glob| !names().any(|name| glob.matches(name)));
+    // A group may be waiting for `generate` to fill it.
+    let is_planned = |glob: &TestGlob| {
+        own.generate.iter().any(|plan| glob.matches(&format!("{}/01", plan.get_ref().name.0)))
+    };
+    let unused =
+        globs.iter().find(|glob| !names().any(|name| glob.matches(name)) && !is_planned(glob));
     if unused.is_some() || globs.is_empty() {
         let glob = unused.map_or("", |glob| &glob.text);
         return Err(own.error_in(

@@ -8,8 +8,16 @@ use walkdir::WalkDir;
 use crate::report::{Code, Finding};
 use crate::wording::reason;
 
-const LITTER: [&str; 6] =
-    ["__MACOSX", "__pycache__", "node_modules", "thumbs.db", "desktop.ini", "$recycle.bin"];
+const LITTER: [&str; 8] = [
+    "__MACOSX",
+    "__pycache__",
+    "node_modules",
+    "site-packages",
+    "CMakeFiles",
+    "thumbs.db",
+    "desktop.ini",
+    "$recycle.bin",
+];
 const LITTER_ENDINGS: [&str; 5] = ["~", ".bak", ".swp", ".orig", ":Zone.Identifier"];
 
 #[derive(Default)]
@@ -33,14 +41,19 @@ pub fn list(root: &Path, mut is_set_aside: impl FnMut(&Path) -> bool) -> Listing
         WalkDir::new(root).min_depth(1).follow_links(true).into_iter().filter_entry(|entry| {
             !is_litter(entry.file_name())
                 && !(entry.file_type().is_dir()
-                    && (holds_no_tests(entry.path()) || is_set_aside(entry.path())))
+                    && (is_set_aside(entry.path()) || entry.path().join("CACHEDIR.TAG").exists()))
         });
     for entry in walk {
         match entry {
             Ok(entry) if entry.file_type().is_dir() => {}
             Ok(entry) => {
-                let fault = (!entry.file_type().is_file())
-                    .then(|| Finding::error(Code::UnreadableFile, "is not a regular file"));
+                let fault = if !entry.file_type().is_file() {
+                    Some("is not a regular file")
+                } else {
+                    is_compressed_test(entry.path())
+                        .then_some("is compressed; unpack it to have it run")
+                };
+                let fault = fault.map(|fault| Finding::error(Code::UnreadableFile, fault));
                 listing.files.push(Listed { path: entry.into_path(), fault: fault.map(Box::new) });
             }
             Err(error) => listing.note(root, &error),
@@ -92,9 +105,12 @@ fn is_litter(name: &OsStr) -> bool {
         || LITTER_ENDINGS.iter().any(|ending| bytes.ends_with(ending.as_bytes()))
 }
 
-/// A build folder or a virtual environment, by the file that each leaves at its top.
-fn holds_no_tests(folder: &Path) -> bool {
-    ["CACHEDIR.TAG", "pyvenv.cfg", "CMakeCache.txt"]
-        .iter()
-        .any(|marker| folder.join(marker).exists())
+/// `1.in.gz` and the like.
+pub fn is_compressed_test(path: &Path) -> bool {
+    let ends_in = |path: &Path, endings: [&str; 4]| {
+        path.extension()
+            .is_some_and(|own| endings.iter().any(|ending| own.eq_ignore_ascii_case(ending)))
+    };
+    ends_in(path, ["gz", "xz", "bz2", "zst"])
+        && ends_in(&path.with_extension(""), ["in", "out", "ans", "txt"])
 }

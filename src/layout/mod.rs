@@ -1,6 +1,7 @@
 //! From paths to problems. A layout only reads, and each gives the same [`Problem`].
 //! A broken problem becomes a finding, and never stops the others.
 
+mod authoring;
 mod discover;
 mod groups;
 mod kattis;
@@ -18,7 +19,7 @@ use std::path::{Path, PathBuf};
 
 use self::discover::Site;
 use crate::archive::UnpackError;
-use crate::config::{Settings, SettingsError};
+use crate::config::{Config, Settings, SettingsError};
 use crate::limits::LimitSource;
 use crate::paths::name_of;
 use crate::problem::{Problem, TestGlob};
@@ -27,7 +28,8 @@ use crate::report::{Code, Finding};
 use crate::temp_area::TempArea;
 use crate::wording::few;
 
-const SETTINGS_FILE: &str = "problem.toml";
+pub const SETTINGS_FILE: &str = "problem.toml";
+const SPEC_FILE: &str = "input.spec";
 
 struct Layout {
     name: &'static str,
@@ -40,11 +42,17 @@ struct Layout {
 /// The first that marks a folder reads it. `problem.toml` is laid over any of them.
 const LAYOUTS: [&Layout; 3] = [&kattis::LAYOUT, &plain::UNREAD, &plain::OWN];
 
+#[derive(Clone, Copy)]
 pub struct Options<'a> {
     pub defaults: &'a Settings,
+    /// The file that `defaults` came from, unless the user named it. A problem below another
+    /// `config.toml` takes that one's.
+    pub found_config: Option<&'a Path>,
     pub flags: &'a Settings,
     pub languages: &'a Languages,
     pub test_globs: &'a [String],
+    /// Whether a folder with no tests is a problem all the same.
+    pub allows_empty: bool,
 }
 
 /// What a layout may consult.
@@ -118,6 +126,9 @@ fn read(problem: &mut Problem, site: &Site, options: &Options<'_>) -> Result<(),
     let own =
         if file.symlink_metadata().is_ok() { Settings::load(&file)? } else { Settings::default() };
 
+    let defaults = defaults_for(site, options, &own)?;
+    let options = &Options { defaults: &defaults, ..*options };
+
     overlay::apply(problem, options.defaults, LimitSource::Config)?;
     (site.layout.read)(problem, &Reading { options, own: &own, site })?;
     overlay::apply(problem, &own, LimitSource::Problem)?;
@@ -126,6 +137,7 @@ fn read(problem: &mut Problem, site: &Site, options: &Options<'_>) -> Result<(),
 
     protocol::settle(problem, &own)?;
     groups::apply_scoring(problem, &own)?;
+    authoring::read(problem, [options.flags, &own, options.defaults], options.languages)?;
     solutions::gather(problem, &own, options.languages)?;
     overlay::check(problem, options.flags);
 
@@ -135,7 +147,8 @@ fn read(problem: &mut Problem, site: &Site, options: &Options<'_>) -> Result<(),
             .iter()
             .any(|chosen| test.input.starts_with(chosen) || test.answer == *chosen);
     }
-    if !problem.tests.iter().any(|test| test.is_selected)
+    if !options.allows_empty
+        && !problem.tests.iter().any(|test| test.is_selected)
         && !problem.findings.iter().any(Finding::is_error)
     {
         let message = match problem.tests.first() {
@@ -149,6 +162,28 @@ fn read(problem: &mut Problem, site: &Site, options: &Options<'_>) -> Result<(),
         problem.findings.push(Finding::error(Code::NoTests, message).in_problem(&problem.name));
     }
     Ok(())
+}
+
+fn defaults_for(
+    site: &Site,
+    options: &Options<'_>,
+    own: &Settings,
+) -> Result<Settings, SettingsError> {
+    let is_other = |file: &PathBuf| {
+        !site.place.in_zip && options.found_config.is_some_and(|found| found != file)
+    };
+    let mut defaults = match Config::nearest_file(&site.place.folder).filter(is_other) {
+        Some(file) => Config::load(&file)?.defaults,
+        None => options.defaults.clone(),
+    };
+    // To ask for a tolerance is to ask for the built-in comparison.
+    if [own, options.flags]
+        .iter()
+        .any(|settings| settings.tolerance.is_some() || settings.ignore_case.is_some())
+    {
+        defaults.checker = None;
+    }
+    Ok(defaults)
 }
 
 /// A folder's name, with as many of the folders above as it takes to tell it from the others.

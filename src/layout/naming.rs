@@ -71,6 +71,7 @@ const USUAL_ANSWER_WORDS: [(&str, &str); 5] =
 /// Extensions that say nothing, and are no part of a test's name.
 const PLAIN_EXTENSIONS: [&str; 2] = ["txt", "dat"];
 
+/// Such a file is a test only in a folder of inputs or answers, and with a partner.
 #[rustfmt::skip]
 const NEVER_TESTS: &[&str] = &[
     "c", "cc", "cpp", "cxx", "h", "hpp", "py", "pyc", "java", "class", "jar", "kt", "rs", "go", "js", "pas", "cs",
@@ -187,7 +188,10 @@ fn parse_by_words(path: &[u8]) -> Option<Parsed> {
     }
 
     let (stem, extension) = split_extension(&path[file_start..]);
-    if is_one_of(extension, NEVER_TESTS) || stem.eq_ignore_ascii_case(b"readme") {
+    let is_compressed = super::listing::is_compressed_test(Path::new(OsStr::from_bytes(path)));
+    if (is_one_of(extension, NEVER_TESTS) && role.is_none() && !is_compressed)
+        || stem.eq_ignore_ascii_case(b"readme")
+    {
         return None;
     }
     let file = if is_one_of(extension, &PLAIN_EXTENSIONS) { stem } else { &path[file_start..] };
@@ -321,12 +325,14 @@ pub fn is_sample(test_name: &str) -> bool {
 }
 
 /// Whether a file with no partner only looks like a test's: a compiler's `a.out`, a static
-/// library, LaTeX's bookmarks, or a build system's template.
+/// library, LaTeX's bookmarks, a build system's template, or a script in an `in/` folder.
 pub fn is_lookalike(path: &Path) -> bool {
     const TEMPLATES: [&str; 5] =
         ["makefile.in", "manifest.in", "requirements.in", "configure.in", "config.h.in"];
     let name: Cow<'_, str> = path.file_name().unwrap_or_default().to_string_lossy();
-    if is_one_of(name.as_bytes(), &TEMPLATES) {
+    let is_never_a_test = is_one_of(split_extension(name.as_bytes()).1, NEVER_TESTS)
+        && !super::listing::is_compressed_test(path);
+    if is_never_a_test || is_one_of(name.as_bytes(), &TEMPLATES) {
         return true;
     }
     if !(name.ends_with(".out") || name.ends_with(".a")) {

@@ -65,6 +65,10 @@ fn apply_limits(problem: &mut Problem, settings: &Settings, source: LimitSource)
 
 fn apply_judging(problem: &mut Problem, settings: &Settings) -> Result<(), SettingsError> {
     let adjust = |comparison: &mut Comparison| {
+        // `exact` means the same bytes, whatever the settings below it allowed.
+        if settings.compare == Some(CompareMode::Exact) {
+            *comparison = Comparison::default();
+        }
         if let Some(mode) = settings.compare {
             comparison.spacing = match mode {
                 CompareMode::Tokens => Spacing::Tokens,

@@ -14,7 +14,7 @@ pub(super) const BARE: Layout = Layout { name: "plain", marks: |_| false, read: 
 pub(super) const OWN: Layout = Layout {
     name: "gradebench",
     marks: |folder| {
-        [SETTINGS_FILE, "input.spec"]
+        [SETTINGS_FILE, super::SPEC_FILE]
             .iter()
             .any(|marker| folder.join(marker).symlink_metadata().is_ok())
     },
@@ -28,10 +28,10 @@ pub(super) const UNREAD: Layout =
 const UNREAD_MARKERS: [(&str, &[&str]); 6] = [
     ("problem.xml", &["<problem"]),
     ("info.toml", &["[[tests]]"]),
-    ("task.yaml", &["n_input", "nome_breve", "time_limit"]),
+    ("task.yaml", &["n_input", "nome_breve", "memory_limit"]),
     ("init.yml", &["test_cases", "archive"]),
-    ("config.yml", &["sinol_task_id", "time_limit", "timeLimit", "subtaskId"]),
-    ("config.yaml", &["subtasks:", "checker_type", "cases:"]),
+    ("config.yml", &["sinol_task_id", "time_limits", "timeLimit", "subtaskId"]),
+    ("config.yaml", &["subtasks:", "checker_type:", "- input:"]),
 ];
 
 /// Folders of a marked problem that hold programs and statements.
@@ -68,8 +68,9 @@ fn read_unread(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), Setti
 
 fn unread_marker(folder: &Path) -> Option<&'static str> {
     let fits = |(name, keys): &(&str, &[&str])| {
-        crate::text_file::read_settings(&folder.join(name))
-            .is_ok_and(|text| keys.iter().any(|key| text.contains(key)))
+        crate::text_file::read_settings(&folder.join(name)).is_ok_and(|text| {
+            text.lines().any(|line| keys.iter().any(|key| line.trim_start().starts_with(key)))
+        })
     };
     UNREAD_MARKERS.into_iter().find(fits).map(|(name, _)| name)
 }

@@ -1,7 +1,7 @@
 //! Finding a checker's protocol where nothing states it. The protocols order their arguments
 //! differently, so a wrong guess gives wrong verdicts: only an unmistakable source counts.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::listing;
 use crate::config::{Protocol, Settings, SettingsError};
@@ -37,22 +37,38 @@ pub fn settle(problem: &mut Problem, own: &Settings) -> Result<(), SettingsError
     }
 }
 
-fn detect(program: &Path) -> Option<Protocol> {
-    let files =
-        if program.is_dir() { listing::children(program) } else { vec![program.to_owned()] };
+/// For an input validator, which says valid with 0 in one protocol and with 42 in the other.
+pub fn of_validator(program: &Path) -> Option<Protocol> {
+    let code = code_of(&files_of(program));
+    match (code.contains("registerValidation("), exits_with(&code, "42")) {
+        (true, false) => Some(Protocol::Testlib),
+        (false, true) => Some(Protocol::Kattis),
+        _ => None,
+    }
+}
+
+fn files_of(program: &Path) -> Vec<PathBuf> {
+    if program.is_dir() { listing::children(program) } else { vec![program.to_owned()] }
+}
+
+/// The sources, without spaces and without lines that are comments.
+fn code_of(files: &[PathBuf]) -> String {
     let sources = files.iter().filter(|file| !file.ends_with("testlib.h"));
     let text: String = sources.filter_map(|file| read_settings(file).ok()).collect();
-    let code: String = text
-        .lines()
-        .filter(|line| !line.trim_start().starts_with("//") && !line.trim_start().starts_with("# "))
-        .collect();
-    let code = code.replace(' ', "");
-    let exits_with = |number: &str| {
-        [format!("exit({number})"), format!("return{number};")]
-            .iter()
-            .any(|exit| code.contains(exit))
-    };
+    let is_code =
+        |line: &&str| !line.trim_start().starts_with("//") && !line.trim_start().starts_with("# ");
+    text.lines().filter(is_code).map(|line| line.replace(' ', "") + "\n").collect()
+}
 
+fn exits_with(code: &str, number: &str) -> bool {
+    [format!("exit({number})"), format!("return{number};"), format!("exit{number}\n")]
+        .iter()
+        .any(|exit| code.contains(exit))
+}
+
+fn detect(program: &Path) -> Option<Protocol> {
+    let files = files_of(program);
+    let code = code_of(&files);
     let uses_testlib =
         code.contains("registerTestlibCmd(") || code.contains("registerInteraction(");
     // Some converters ship a testlib.h that is patched to another judge's protocol.
@@ -67,7 +83,8 @@ fn detect(program: &Path) -> Option<Protocol> {
     let signs = [
         (uses_testlib, Protocol::Testlib),
         (
-            code.contains("judgemessage.txt") || (exits_with("42") && exits_with("43")),
+            code.contains("judgemessage.txt")
+                || (exits_with(&code, "42") && exits_with(&code, "43")),
             Protocol::Kattis,
         ),
         (code.contains("translate:success") || code.contains("translate:wrong"), Protocol::Cms),

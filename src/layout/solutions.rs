@@ -97,7 +97,7 @@ pub fn may_be_program(path: &Path) -> bool {
             .is_some_and(|own| !OTHER.iter().any(|other| own.eq_ignore_ascii_case(other)))
 }
 
-fn promise_of(problem: &Problem, verdict_folder: &str) -> Expectation {
+pub fn promise_of(problem: &Problem, verdict_folder: &str) -> Expectation {
     use Verdict::{
         MemoryLimit, OutputLimit, Partial, Presentation, RuntimeError, TimeLimit, WrongAnswer,
     };
@@ -136,6 +136,7 @@ fn add_loose(problem: &mut Problem, languages: &Languages) {
         .checkers()
         .iter()
         .chain(&problem.judging.interactor)
+        .chain(problem.authoring.programs())
         .filter_map(Recipe::path)
         .map(crate::paths::normalize)
         .collect();
@@ -155,7 +156,7 @@ fn add_loose(problem: &mut Problem, languages: &Languages) {
     }
 }
 
-fn has_word(path: &Path, starts: &[&str]) -> bool {
+pub fn has_word(path: &Path, starts: &[&str]) -> bool {
     const ENDINGS: [&str; 9] = ["", "er", "or", "erator", "erate", "ate", "ator", "ier", "y"];
     let stem = path.file_stem().unwrap_or_default().to_string_lossy().to_lowercase();
     let is_known = |word: &str| {

@@ -1,14 +1,16 @@
 //! A problem, as every layout gives it: tests, limits, a way to judge, scoring, and the
 //! jury's solutions. Nothing here knows where it came from.
 
+mod authoring;
 mod expectation;
 mod scoring;
 mod test_glob;
 
 use std::path::{Path, PathBuf};
-use std::sync::Arc;
+use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
+pub use self::authoring::{Authoring, InputRules, Plan, PlanSource, Probe, ProbeKind, Validator};
 pub use self::expectation::{Expectation, Rule, ScorePromise};
 pub use self::scoring::{Acceptance, Combine, Group, Member, Scoring};
 pub use self::test_glob::TestGlob;
@@ -41,6 +43,7 @@ pub struct Problem {
     /// False when it is only the first accepted solution.
     pub reference_is_stated: bool,
     pub surroundings: Surroundings,
+    pub authoring: Authoring,
     pub findings: Vec<Finding>,
     /// A setting that is not supported would make verdicts wrong. A finding says which.
     pub is_unjudgeable: bool,
@@ -68,6 +71,7 @@ pub struct TestCase {
     /// An earlier test that is the same files under another name.
     pub same_as: Option<usize>,
     pub rules: Arc<TestRules>,
+    pub input_rules: Arc<InputRules>,
 }
 
 /// What may differ between one problem's tests.
@@ -162,14 +166,23 @@ impl Problem {
             reference: Err(String::new()),
             reference_is_stated: false,
             surroundings: Surroundings::default(),
+            authoring: Authoring::default(),
             findings: Vec::new(),
             is_unjudgeable: false,
         }
     }
 
-    /// An interactor needs no answer file.
+    /// The indices of the tests that are selected and can be judged.
+    pub fn judged_tests(&self) -> Vec<usize> {
+        (0..self.tests.len())
+            .filter(|test| self.tests[*test].is_selected && self.can_judge(&self.tests[*test]))
+            .collect()
+    }
+
+    /// An interactor needs no answer file, unless a checker follows it.
     pub fn can_judge(&self, test: &TestCase) -> bool {
-        test.has_answer || self.judging.interactor.is_some()
+        test.has_answer
+            || (self.judging.interactor.is_some() && matches!(self.judging.check, Check::Compare))
     }
 
     /// `path` below the problem's folder.
@@ -193,6 +206,8 @@ impl Problem {
     }
 }
 
+static NO_INPUT_RULES: LazyLock<Arc<InputRules>> = LazyLock::new(Arc::default);
+
 impl TestCase {
     pub fn new(
         name: String,
@@ -210,6 +225,7 @@ impl TestCase {
             is_selected: true,
             same_as: None,
             rules,
+            input_rules: NO_INPUT_RULES.clone(),
         }
     }
 }

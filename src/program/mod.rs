@@ -32,6 +32,8 @@ pub struct Recipe {
     pub entry: Option<PathBuf>,
     /// Part of the problem, and so given its constants.
     pub is_jurys: bool,
+    /// The files beside it are other programs, and never its modules.
+    pub stands_alone: bool,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -44,7 +46,14 @@ pub enum Origin {
 
 impl Recipe {
     pub fn new(origin: Origin, name: impl Into<String>) -> Self {
-        Self { origin, name: name.into(), language: None, entry: None, is_jurys: false }
+        Self {
+            origin,
+            name: name.into(),
+            language: None,
+            entry: None,
+            is_jurys: false,
+            stands_alone: false,
+        }
     }
 
     /// One of the jury's programs, named by its path below `base`.

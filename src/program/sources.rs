@@ -45,11 +45,11 @@ impl<'a> Sources<'a> {
         languages: &'a Languages,
     ) -> Result<Self, BuildError> {
         let forced = recipe.language.as_deref().map(|name| languages.named(name)).transpose();
-        let forced = forced.map_err(BuildError::Failed)?;
+        let forced = forced.map_err(BuildError::UnknownLanguage)?;
         let mut sources = if path.is_dir() {
             Self::of_folder(path, forced, around, languages)?
         } else {
-            Self::of_file(path, forced, around, languages)?
+            Self::of_file(path, recipe.stands_alone, forced, around, languages)?
         };
         if recipe.is_jurys {
             fill_in(&mut sources.files, &around.constants);
@@ -62,6 +62,10 @@ impl<'a> Sources<'a> {
                 sources.entry.clone_from(entry);
             }
             if language.uses("{class}") {
+                // javac refuses a byte that is not UTF-8, even in a comment.
+                sources.files.values_mut().for_each(|content| {
+                    *content = String::from_utf8_lossy(content).into_owned().into_bytes()
+                });
                 jvm::name_files_after_classes(&mut sources);
             }
         }
@@ -80,6 +84,7 @@ impl<'a> Sources<'a> {
 
     fn of_file(
         path: &Path,
+        stands_alone: bool,
         forced: Option<&'a Language>,
         around: &Surroundings,
         languages: &'a Languages,
@@ -93,14 +98,28 @@ impl<'a> Sources<'a> {
             let files = Files::from([(entry.clone(), content)]);
             return Ok(Self { kind: SourceKind::Executable, files, entry, units: Vec::new() });
         };
-        let found = imports::follow(language, &[path.to_owned()], &around.include_dirs)?;
-        let entry = found.name_of(path);
-        Ok(Self {
-            kind: SourceKind::In(language),
-            files: found.files,
-            entry: entry.clone(),
-            units: vec![entry],
-        })
+        // A header is named in full, so it cannot be taken for a standard one as a module can.
+        let (mut files, name) = if stands_alone && !language.uses("{includes}") {
+            let name = PathBuf::from(path.file_name().unwrap_or_default());
+            (Files::from([(name.clone(), content)]), name)
+        } else {
+            let found = imports::follow(language, &[path.to_owned()], &around.include_dirs)?;
+            let name = found.name_of(path);
+            (found.files, name)
+        };
+        // Compilers go by the extension, to the letter.
+        let is_usual = name.extension().is_some_and(|own| {
+            language.source_extensions.iter().any(|usual| own == usual.as_str())
+        });
+        let entry = language
+            .source_extensions
+            .first()
+            .filter(|_| !is_usual)
+            .map_or_else(|| name.clone(), |usual| name.with_extension(usual));
+        if let Some(content) = files.remove(&name) {
+            files.insert(entry.clone(), content);
+        }
+        Ok(Self { kind: SourceKind::In(language), files, entry: entry.clone(), units: vec![entry] })
     }
 
     fn of_folder(

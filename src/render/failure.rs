@@ -2,7 +2,7 @@
 
 use super::Style;
 use super::style::padded;
-use crate::report::{CaseResult, Excerpt, ProgramResult, Report};
+use crate::report::{CaseResult, Excerpt, ProgramResult, Report, Stress};
 use crate::verdict::Verdict;
 use crate::wording::count;
 
@@ -38,8 +38,14 @@ pub fn blocks(report: &Report, style: Style) -> Vec<String> {
             lines.extend([String::new(), heading(result, result.verdict, None, style)]);
             lines.extend(result.message.lines().map(|line| format!("  {}", style.plain(line))));
         }
-        // The same message again tells nothing new.
-        cases.dedup_by(|next, first| !style.is_verbose && next.message == first.message);
+        // The same message again, or one more time-out, tells nothing new.
+        let hits_limit =
+            |case: &CaseResult| matches!(case.verdict, Verdict::TimeLimit | Verdict::MemoryLimit);
+        cases.dedup_by(|next, first| {
+            !style.is_verbose
+                && next.verdict == first.verdict
+                && (next.message == first.message || hits_limit(next))
+        });
         for case in
             cases.iter().take(each).filter(|case| case.detail.is_some() || !style.is_verbose)
         {
@@ -48,7 +54,7 @@ pub fn blocks(report: &Report, style: Style) -> Vec<String> {
                 heading(result, case.verdict, Some(case), style),
                 format!("  {}", style.plain(&case.message)),
             ]);
-            lines.extend(details(case, style));
+            lines.extend(details(case, report.stress.as_ref(), style));
         }
     }
     if failed.len() > most {
@@ -69,12 +75,15 @@ fn heading(
     case: Option<&CaseResult>,
     style: Style,
 ) -> String {
-    let test = case.map(|case| format!(", test {}", case.test)).unwrap_or_default();
+    let test = case
+        .filter(|case| case.test != "stress")
+        .map(|case| format!(", test {}", case.test))
+        .unwrap_or_default();
     let title = style.bold(&format!("{} on {}{test}", result.submission, result.problem));
     format!("{} {title}", style.by_verdict(&verdict.to_string(), verdict))
 }
 
-fn details(case: &CaseResult, style: Style) -> Vec<String> {
+fn details(case: &CaseResult, stress: Option<&Stress>, style: Style) -> Vec<String> {
     let Some(detail) = &case.detail else { return Vec::new() };
     let text = |text: &Option<String>| {
         text.iter().flat_map(|text| text.lines()).map(|line| style.plain(line)).collect::<Vec<_>>()
@@ -92,15 +101,47 @@ fn details(case: &CaseResult, style: Style) -> Vec<String> {
         };
         excerpt.iter().map(line).collect::<Vec<_>>()
     };
-    let parts = [
-        ("expected", excerpt(&detail.expected, Style::good)),
-        ("got", excerpt(&detail.actual, Style::bad)),
-        ("input", text(&detail.input)),
+    let mut parts = match stress {
+        Some(stress) => {
+            let shrunk = stress
+                .shrunk_from
+                .map(|size| style.dim(&format!("(the first to fail had {size} bytes)")));
+            let input = opening_lines(&stress.input, style).into_iter().chain(shrunk).collect();
+            vec![
+                ("input", input),
+                ("expected", opening_lines(&stress.expected, style)),
+                ("got", opening_lines(&stress.actual, style)),
+            ]
+        }
+        None => vec![
+            ("expected", excerpt(&detail.expected, Style::good)),
+            ("got", excerpt(&detail.actual, Style::bad)),
+            ("input", text(&detail.input)),
+        ],
+    };
+    parts.extend([
         ("talk", text(&detail.transcript)),
         ("stderr", text(&detail.stderr)),
         ("again", text(&detail.command)),
-    ];
+    ]);
     parts.into_iter().flat_map(|(label, lines)| labelled(label, lines, style)).collect()
+}
+
+fn opening_lines(text: &Option<String>, style: Style) -> Vec<String> {
+    const MOST_LINES: usize = 45;
+    let all = || text.iter().flat_map(|text| text.lines());
+    let more = all().count().checked_sub(MOST_LINES).filter(|more| *more > 0);
+    let more = more.map(|more| {
+        style.dim(&format!(
+            "and {}; --save keeps the input and its answer",
+            count(more, "more line")
+        ))
+    });
+    all()
+        .take(MOST_LINES)
+        .map(|line| crate::wording::clipped(line.as_bytes(), 200))
+        .chain(more)
+        .collect()
 }
 
 fn labelled(label: &str, lines: Vec<String>, style: Style) -> impl Iterator<Item = String> {

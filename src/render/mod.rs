@@ -1,5 +1,6 @@
 //! A [`Report`] as bytes: a file for each format.
 
+mod audit;
 mod failure;
 mod strip;
 mod style;

@@ -30,7 +30,7 @@ pub fn strip(cases: &[CaseResult], width: usize, style: Style) -> String {
     groups.iter().map(draw).collect::<Vec<_>>().join(" ")
 }
 
-fn mark(verdict: Verdict) -> &'static str {
+pub fn mark(verdict: Verdict) -> &'static str {
     match verdict {
         Verdict::Accepted => "·",
         Verdict::WrongAnswer => "W",

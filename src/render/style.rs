@@ -19,6 +19,11 @@ impl Style {
         visible(text.replace('\t', "    ").as_bytes())
     }
 
+    /// Like [`Self::plain`], for text such as a compiler's, whose further lines are indented.
+    pub fn lines(self, text: &str) -> String {
+        text.lines().map(|line| self.plain(line)).collect::<Vec<_>>().join("\n  ")
+    }
+
     pub fn bold(self, text: &str) -> String {
         self.paint(text, console::Style::new().bold())
     }

@@ -6,34 +6,48 @@ use std::path::Path;
 use std::time::Duration;
 
 use super::style::{padded, width_of};
-use super::{Style, failure, strip};
+use super::{Style, audit, failure, strip};
 use crate::exact;
 use crate::limits::{ByteSize, show_duration};
-use crate::report::{CaseResult, Code, Finding, ProblemSummary, ProgramResult, Report, Severity};
+use crate::report::{
+    CaseResult, Code, Command, Finding, ProblemSummary, ProgramResult, Report, Severity,
+};
 use crate::verdict::Verdict;
 use crate::wording::{count, few};
 
 const NARROWEST_STRIP: usize = 12;
-const WIDEST_NAME: usize = 44;
+const WIDEST_NAME: usize = 56;
 /// How many findings of one kind in one problem are shown without `-v`.
 const SAME_FINDINGS: usize = 3;
 
 pub fn lines(report: &Report, style: Style) -> Vec<String> {
     let mut lines = Vec::new();
-    if !style.is_quiet {
+    let has_tables = !matches!(report.command, Command::Generate | Command::Stress);
+    if !style.is_quiet && has_tables {
         lines.push(what_was_found(&report.problems));
         for problem in &report.problems {
             let results: Vec<&ProgramResult> =
                 report.results.iter().filter(|result| result.problem == problem.name).collect();
             lines.extend(table(problem, &results, style));
+            if report.command == Command::Verify {
+                lines.extend(audit::catches(&results, style));
+                lines.extend(problem.timing.first().map(|_| String::new()));
+                lines.extend(problem.timing.iter().map(|line| format!("  {}", style.dim(line))));
+            }
         }
     }
     lines.extend(failure::blocks(report, style));
+    lines.extend(changed_files(report, style));
     let shown = report
         .findings
         .iter()
         .filter(|finding| !style.is_quiet || finding.severity != Severity::Note);
-    let findings = finding_lines(shown, &report.problems, style);
+    let findings = if report.command == Command::Run {
+        finding_lines(shown, &report.problems, style)
+    } else {
+        // The other commands have made one finding of each widespread fault already.
+        shown.flat_map(|finding| gathered_finding(finding, &report.problems, style)).collect()
+    };
     lines.extend((!findings.is_empty()).then(String::new).into_iter().chain(findings));
     lines.extend([String::new(), closing(report, style)]);
     lines.into_iter().skip_while(String::is_empty).collect()
@@ -82,6 +96,11 @@ fn table(problem: &ProblemSummary, results: &[&ProgramResult], style: Style) -> 
     for ((result, strip), figures) in results.iter().zip(strips).zip(figures) {
         let mark = match (result.verdict, result.as_expected) {
             (Verdict::Skipped, _) => " ".to_owned(),
+            (verdict, true)
+                if verdict.is_failure() && result.expected.is_none() && !shows_score =>
+            {
+                " ".to_owned()
+            }
             (_, true) => style.good("✓"),
             (_, false) => style.bad("✗"),
         };
@@ -155,6 +174,28 @@ fn case_lines(cases: &[CaseResult], style: Style) -> Vec<String> {
     lines
 }
 
+/// `answers` and `generate` may write thousands, and list them only with `-v`.
+fn changed_files(report: &Report, style: Style) -> Vec<String> {
+    let lists_written =
+        style.is_verbose || matches!(report.command, Command::Verify | Command::Stress);
+    let verb = if report.command == Command::Verify { "fixed" } else { "wrote" };
+    let written =
+        report.written.iter().flatten().filter(|_| lists_written).map(|path| (verb, path));
+    let changes = written.chain(report.removed.iter().flatten().map(|path| ("removed", path)));
+    let lines: Vec<String> =
+        changes.map(|(verb, path)| format!("{} {}", style.dim(verb), style.plain(path))).collect();
+    lines.first().map(|_| String::new()).into_iter().chain(lines).collect()
+}
+
+fn gathered_finding(finding: &Finding, problems: &[ProblemSummary], style: Style) -> Vec<String> {
+    let others = finding
+        .also
+        .iter()
+        .filter(|_| style.is_verbose)
+        .map(|path| format!("  {}", style.dim(&format!("also {path}"))));
+    [finding_line(finding, problems, style)].into_iter().chain(others).collect()
+}
+
 pub fn finding_lines<'a>(
     findings: impl Iterator<Item = &'a Finding> + Clone,
     problems: &[ProblemSummary],
@@ -201,7 +242,7 @@ fn finding_line(finding: &Finding, problems: &[ProblemSummary], style: Style) ->
         Severity::Warning => style.warn("warning:"),
         Severity::Note => style.dim("note:"),
     };
-    format!("{label} {}", style.plain(&format!("{place}{}", finding.message)))
+    format!("{label} {}", style.lines(&format!("{place}{}", finding.message)))
 }
 
 fn closing(report: &Report, style: Style) -> String {
@@ -217,6 +258,7 @@ fn closing(report: &Report, style: Style) -> String {
     let (programs, surprises) =
         (report.results.len(), report.results.iter().filter(|result| !result.as_expected).count());
     let mut parts = vec![match (&report.written, surprises) {
+        _ if report.summary.is_some() => report.summary.clone().unwrap_or_default(),
         (Some(written), _) => {
             let already = passed.saturating_sub(
                 written.len()
@@ -226,7 +268,8 @@ fn closing(report: &Report, style: Style) -> String {
                         .filter(|finding| {
                             finding.code == Code::NotWritten && finding.path.is_some()
                         })
-                        .count(),
+                        .map(|finding| 1 + finding.also.len())
+                        .sum::<usize>(),
             );
             let failed = Some(ran - passed)
                 .filter(|failed| *failed > 0)

@@ -1,5 +1,6 @@
 //! A finding: something about the data, the settings or the machine that a person should know.
 
+use std::collections::HashMap;
 use std::fmt;
 use std::path::Path;
 
@@ -13,9 +14,12 @@ pub struct Finding {
     pub path: Option<String>,
     pub line: Option<u64>,
     pub message: String,
+    /// Further files with the same fault.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub also: Vec<String>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Severity {
     Error,
@@ -42,6 +46,22 @@ pub enum Code {
     NotWritten,
     EmptyFile,
     LineEndings,
+    Encoding,
+    Whitespace,
+    DuplicateInput,
+    ConflictingAnswers,
+    InvalidInput,
+    InvalidSpec,
+    BoundNotReached,
+    LenientValidator,
+    LenientChecker,
+    StrictChecker,
+    Nondeterministic,
+    TightTimeLimit,
+    StaleGenerated,
+    /// A generator, a validator or the reference did not do its job.
+    ToolFailed,
+    NotChecked,
     WeakConfinement,
     CacheUnavailable,
 }
@@ -60,7 +80,7 @@ impl Finding {
     }
 
     fn new(code: Code, severity: Severity, message: String) -> Self {
-        Self { code, severity, problem: None, path: None, line: None, message }
+        Self { code, severity, problem: None, path: None, line: None, message, also: Vec::new() }
     }
 
     pub fn in_problem(self, problem: &str) -> Self {
@@ -75,9 +95,52 @@ impl Finding {
         Self { line, ..self }
     }
 
+    /// What findings of one fault have in common; `None` for those that each stand alone.
+    fn fault(&self) -> Option<String> {
+        match self.code {
+            Code::UnexpectedVerdict
+            | Code::BoundNotReached
+            | Code::UnsupportedSetting
+            | Code::NotChecked => None,
+            Code::MissingAnswer
+            | Code::MissingInput
+            | Code::DanglingLink
+            | Code::DuplicateInput
+            | Code::ConflictingAnswers
+            | Code::WrongAnswerFile => Some(String::new()),
+            _ => self
+                .path
+                .as_ref()
+                .map(|_| self.message.replace(|c: char| c.is_ascii_digit() || c == '-', "")),
+        }
+    }
+
     pub fn is_error(&self) -> bool {
         self.severity == Severity::Error
     }
+}
+
+/// Makes one finding, with a count, of a fault that more than a few of a problem's files share.
+pub fn gather(findings: Vec<Finding>) -> Vec<Finding> {
+    const MOST_APART: usize = 3;
+    let mut faults: Vec<Vec<Finding>> = Vec::new();
+    let mut places = HashMap::new();
+    for finding in findings {
+        let next = faults.len();
+        let place = finding.fault().map_or(next, |fault| {
+            *places
+                .entry((finding.problem.clone(), finding.code, finding.severity, fault))
+                .or_insert(next)
+        });
+        faults.resize_with(next.max(place + 1), Vec::new);
+        faults[place].push(finding);
+    }
+    for same in faults.iter_mut().filter(|same| same.len() > MOST_APART) {
+        let total = same.len();
+        same[0].also = same.split_off(1).into_iter().filter_map(|finding| finding.path).collect();
+        same[0].message += &format!(" ({total} files are like this)");
+    }
+    faults.concat()
 }
 
 impl fmt::Display for Code {

@@ -5,9 +5,9 @@ mod finding;
 
 use std::time::Duration;
 
-use serde::Serialize;
+use serde::{Deserialize, Serialize};
 
-pub use self::finding::{Code, Finding, Severity};
+pub use self::finding::{Code, Finding, Severity, gather};
 use crate::limits::LimitSource;
 use crate::verdict::Verdict;
 
@@ -24,6 +24,13 @@ pub struct Report {
     pub findings: Vec<Finding>,
     #[serde(skip_serializing_if = "Option::is_none")]
     pub written: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub removed: Option<Vec<String>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub stress: Option<Stress>,
+    /// What was done, for a command whose results do not say it.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub summary: Option<String>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -31,6 +38,23 @@ pub struct Report {
 pub enum Command {
     Run,
     Answers,
+    Generate,
+    Verify,
+    Stress,
+}
+
+/// The last three texts are of the failure, if there was one.
+#[derive(Debug, Serialize)]
+pub struct Stress {
+    pub iterations: u64,
+    pub seconds: f64,
+    pub input: Option<String>,
+    pub expected: Option<String>,
+    pub actual: Option<String>,
+    /// The seed that finds the same failure again.
+    pub seed: u64,
+    /// The size in bytes of the failing input as it was found.
+    pub shrunk_from: Option<usize>,
 }
 
 #[derive(Clone, Debug, Serialize)]
@@ -47,6 +71,9 @@ pub struct ProblemSummary {
     pub scored: bool,
     /// The arithmetic behind an inferred time limit, or why there is none.
     pub time_note: Option<String>,
+    /// From `verify`: the jury's times against the limit, and the limit that they suggest.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub timing: Vec<String>,
 }
 
 /// One program on one problem.
@@ -104,7 +131,7 @@ pub struct CaseResult {
 }
 
 /// What helps to debug a case. Every text here has been through [`crate::wording`].
-#[derive(Clone, Debug, Default, Serialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Detail {
     /// The whole input, if it is short.
     pub input: Option<String>,
@@ -118,7 +145,7 @@ pub struct Detail {
 }
 
 /// A line of a file, cut around the place where it differs.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Excerpt {
     pub line: u64,
     pub before: String,

@@ -25,7 +25,7 @@ use std::sync::Arc;
 pub use self::generate::{GENERATOR_VERSION, derive_seed};
 use self::model::Model;
 pub use self::reached::{Reached, Unreached};
-pub use self::recipe::{Recipe, RecipeError};
+pub use self::recipe::Recipe;
 
 #[derive(Clone, Debug)]
 pub struct Spec {

@@ -97,3 +97,32 @@ fn one_solution_is_for_one_problem() {
     folder.text("answers -s sum.sh").exits(2).says("several here (a, b)");
     assert!(!folder.path("a/1.out").exists());
 }
+
+#[test]
+fn an_output_that_the_checker_does_not_accept_is_never_written() {
+    for checker in ["exit 1", "kill -ABRT $$"] {
+        let folder = Folder::new();
+        let before = folder
+            .test("1", "7", "by hand")
+            .file("2.in", "7")
+            .file("check.sh", checker)
+            .snapshot("");
+        folder.run("answers --force --checker check.sh --protocol testlib -- cat").exits(1);
+        assert_eq!(folder.snapshot(""), before);
+    }
+}
+
+#[test]
+fn a_linked_input_gets_its_own_answer_and_a_linked_answer_follows_its_file() {
+    let folder = Folder::new();
+    folder
+        .file("problem.yaml", "")
+        .file("data/secret/b/1.in", "7")
+        .file("data/secret/b/1.ans", "8");
+    folder
+        .link("data/secret/a/1.in", "../b/1.in")
+        .link("data/secret/a/1.ans", "../b/1.ans")
+        .link("data/secret/c/1.in", "../b/1.in");
+    folder.run("answers --force -- cat").exits(0);
+    folder.run("run -- cat").cases("verdict", "AC AC AC").exits(0);
+}

@@ -15,9 +15,14 @@ fn a_build_is_cached_by_its_content_and_its_local_includes() {
     folder.judge("src/a.c", source, "").gets("AC");
     assert_eq!(entries(&folder, "builds"), 1);
     folder.file("lib/inner.h", "#define N 4").judge("src/a.c", source, "").gets("WA");
-    folder.file("config.toml", "[languages.c]\ncompile = 'gcc -Dprintf(...)=puts(\\\"3\\\") -D_STDIO_H -w {sources} -o main'");
-    folder.judge("src/a.c", source, "");
-    assert!(entries(&folder, "builds") >= 3);
+    folder
+        .file("lib/inner.h", "#ifdef __OPTIMIZE__\n#define N 3\n#else\n#define N 4\n#endif")
+        .judge("src/a.c", source, "")
+        .gets("AC");
+    folder
+        .file("config.toml", "[languages.c]\ncompile = 'gcc {sources} -o main'")
+        .judge("src/a.c", source, "")
+        .gets("WA");
 }
 
 #[test]

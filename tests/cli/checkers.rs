@@ -36,6 +36,7 @@ fn what_a_checker_says_becomes_the_verdict_and_the_score() {
         ),
         ("testlib", "echo 'FAIL patched' >&2; exit 1", "JE", "null", "blames the jury"),
         ("testlib", "echo 'points 50' >&2; exit 7", "JE", "null", "must be from 0 to 1"),
+        ("testlib", "if then", "JE", "null", "crashed"),
         ("testlib", "exit 42", "JE", "null", "pass --protocol kattis"),
         ("kattis", "echo why > $3/judgemessage.txt; exit 43", "WA", "0.0", "why"),
         ("kattis", "echo 0.5 > $3/score_multiplier.txt; exit 42", "PC", "50.0", ""),

@@ -68,7 +68,8 @@ fn patterns_name_the_rest() {
 
 #[test]
 fn what_is_unpaired_is_reported_while_the_rest_runs() {
-    let lone: [(&str, &dyn Fn(&Folder) -> &Folder); 6] = [
+    type Spoil = dyn Fn(&Folder) -> &Folder;
+    let lone: [(&str, &Spoil); 6] = [
         ("missing-answer", &|folder| folder.file("tests/2.in", "")),
         ("missing-input", &|folder| folder.file("tests/2.out", "")),
         ("dangling-link", &|folder| folder.link("tests/2.in", "gone").file("tests/2.out", "")),
@@ -113,8 +114,9 @@ fn litter_is_ignored() {
         .file("a.out", b"\x7FELF")
         .file("libm.a", "!<arch>\n")
         .file("input.py", "")
-        .file("build/CMakeCache.txt", "")
-        .file("build/x.in", "");
+        .file("target/CACHEDIR.TAG", "")
+        .file("target/x.in", "")
+        .file("output/main.exe", "");
     folder.judge("sum.sh", SUM_SH, "").cases("test", "1").finds("").exits(0);
 }
 
@@ -210,4 +212,45 @@ fn another_judges_settings_are_said_to_be_unread() {
         .judge("sum.sh", SUM_SH, "")
         .gets("AC")
         .finds("unsupported-setting");
+}
+
+#[test]
+fn nothing_that_may_be_a_test_is_dropped_in_silence() {
+    Folder::new()
+        .test("a/1", "7", "7")
+        .test("b/1", "7", "8")
+        .file("b/CMakeCache.txt", "")
+        .file("b/pyvenv.cfg", "")
+        .run("run -- cat")
+        .gets("AC WA");
+    Folder::new().test("a/1", "7", "7").file("b.zip", "").run("run -- cat").finds("not-checked");
+    Folder::new()
+        .test("1", "7", "7")
+        .file("2.in.gz", "")
+        .run("run -- cat")
+        .says("is compressed")
+        .exits(1);
+    Folder::new()
+        .file("in/2.html", "7")
+        .file("out/2.html", "8")
+        .file("in/make.py", "")
+        .run("run -- cat")
+        .gets("WA")
+        .finds("");
+    Folder::new()
+        .file("problem.yaml", "")
+        .file("data/secret/2.IN", "7")
+        .file("data/secret/2.ANS", "8")
+        .run("run -- cat")
+        .gets("WA");
+}
+
+#[test]
+fn a_common_name_marks_a_problem_only_if_its_keys_fit() {
+    Folder::new()
+        .file("config.yaml", "use_cases: []")
+        .test("a/1", "7", "7")
+        .run("run a -- cat")
+        .results("problem", "a")
+        .finds("");
 }

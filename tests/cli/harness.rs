@@ -136,6 +136,13 @@ impl Folder {
         self.text(&format!("{command} --format json {rest}"))
     }
 
+    /// A step on the way, which must succeed.
+    #[track_caller]
+    pub fn also_run(&self, line: &str) -> &Self {
+        self.text(line).exits(0);
+        self
+    }
+
     /// Saves `source` as `name` and runs it on the folder's tests.
     pub fn judge(&self, name: &str, source: &str, flags: &str) -> Ran {
         self.file(name, source).run(&format!("run -s '{name}' {flags}"))

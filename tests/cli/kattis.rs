@@ -293,3 +293,20 @@ fn a_package_is_read_from_a_zip_and_answers_are_written_as_ans() {
     folder.file("data/secret/1.in", "7").run("answers -- cat").exits(0);
     assert_eq!(folder.read("data/secret/1.ans"), "7");
 }
+
+#[test]
+fn a_submission_is_not_a_module_of_its_neighbour_and_folders_are_read_leniently() {
+    needs!("python3");
+    let folder = package(NEW, &[("secret/1", "")]);
+    folder
+        .file("submissions/Accepted/fractions.py", "print('ok')")
+        .file("submissions/Accepted/b.py", "from fractions import Fraction\nprint('ok')");
+    folder
+        .file("submissions/memory_limit_exceeded/c.sh", "echo ok")
+        .file("submissions/submissions.yaml", "typo.sh: {required: [WA]}");
+    folder
+        .run("run --all -t 10")
+        .gets("AC AC AC")
+        .results("as_expected", "true true false")
+        .says("`typo.sh` matches no submission");
+}

@@ -203,3 +203,15 @@ fn an_executable_or_a_folder_is_a_solution() {
         .gets("AC AC AC AC")
         .results("language", "executable c python script");
 }
+
+#[test]
+fn a_files_extension_or_a_comments_encoding_does_not_make_it_ce() {
+    needs!("gcc", "javac", "node");
+    let folder = Folder::with_sum();
+    folder.judge("sum.txt", SUM_C, "--language c").gets("AC");
+    folder.file(
+        "D.JAVA",
+        b"// caf\xe9\nclass D { public static void main(String[] a) { System.out.println(3); } }",
+    );
+    folder.judge("E.JS", "console.log(3)", "-s D.JAVA -t 10").gets("AC AC");
+}

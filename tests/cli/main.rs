@@ -10,6 +10,8 @@ mod comparing;
 #[cfg(target_os = "linux")]
 mod confinement;
 mod finding;
+mod generating;
+mod init;
 mod interaction;
 mod kattis;
 mod languages;
@@ -19,7 +21,9 @@ mod running;
 mod scoring;
 mod settings;
 mod showing;
+mod stressing;
 #[cfg(target_os = "linux")]
 mod tiers;
 mod timing;
+mod verifying;
 mod zips;

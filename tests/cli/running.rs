@@ -34,10 +34,10 @@ fn a_grader_that_holds_much_memory_does_not_add_it_to_a_tiny_program() {
     // The build holds the whole of this header in the main process.
     folder.file("bulk.h", format!("/*{}*/", " ".repeat(40 << 20)));
     let peak = folder
-        .judge("tiny.c", &format!("#include \"bulk.h\"\n{SUM_C}"), "-m 16 --no-cache")
+        .judge("tiny.c", &format!("#include \"bulk.h\"\n{SUM_C}"), "-m 2 --no-cache")
         .gets("AC")
         .figure("memory_kib");
-    assert!(peak < 16.0 * 1024.0, "{peak}");
+    assert!((20.0..2048.0).contains(&peak), "{peak}");
 }
 
 #[test]
@@ -198,5 +198,10 @@ fn the_shipped_set_is_as_it_promises() {
     let problems = concat!(env!("CARGO_MANIFEST_DIR"), "/problems");
     Folder::new().run(&format!("run '{problems}'")).gets("AC AC AC AC AC").exits(0);
     needs!("gcc", "g++", "python3");
-    Folder::new().run(&format!("run '{problems}' --all")).finds("").exits(0).says("\"TLE\"");
+    Folder::new()
+        .run(&format!("verify '{problems}'"))
+        .finds("not-checked")
+        .exits(0)
+        .says("\"TLE\"");
+    Folder::new().run(&format!("generate '{problems}' --check")).finds("").exits(0);
 }

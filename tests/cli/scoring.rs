@@ -122,7 +122,7 @@ fn all_holds_each_solution_to_its_folder_or_its_settings() {
         .run("run --all")
         .gets("AC WA RE WA")
         .results("expected", r#"["AC"] null ["RE"] ["WA"]"#)
-        .finds("unknown-language")
+        .finds("not-checked unknown-language")
         .exits(0);
     folder.run("run -s solutions/wrong_answer/w.sh").gets("WA").exits(0);
 
@@ -140,4 +140,24 @@ fn all_holds_each_solution_to_its_folder_or_its_settings() {
         .file("solutions/wrong_answer/w.sh", "")
         .run("run --all")
         .says("expected a score of 50, got 0 of 100");
+}
+
+#[test]
+fn all_is_not_green_for_programs_that_nobody_filed() {
+    Folder::with_sum()
+        .file("a.sh", "echo 3")
+        .file("b.sh", "echo 4")
+        .run("run --all")
+        .gets("AC WA")
+        .exits(1);
+}
+
+#[test]
+fn a_test_that_cannot_be_run_leaves_no_score() {
+    Folder::new()
+        .test("1", "7", "7")
+        .file("2.in", "7")
+        .run("run -- cat")
+        .gets("AC")
+        .results("score", "null");
 }

@@ -103,3 +103,27 @@ fn the_default_path_is_the_configs_then_problems_then_here() {
     folder.file("config.toml", "problems_dir = 'mine'").run("run -- cat").results("problem", "b");
     folder.file("mine/b/cat.sh", "cat").text("").says("ok: 1 test passed").exits(0);
 }
+
+#[test]
+fn each_problem_takes_the_config_of_its_own_set() {
+    let folder = Folder::new();
+    folder
+        .file("a/config.toml", "[defaults]\ntolerance = 1e-3")
+        .test("a/1", "1.0001", "1.0")
+        .test("b/1", "1.0001", "1.0");
+    folder.run("run a b -- cat").gets("AC WA");
+    folder.run("run -- cat").gets("AC WA");
+    folder.run("run --config a/config.toml -- cat").gets("AC AC");
+}
+
+#[test]
+fn a_higher_setting_wins_across_the_keys_of_judging() {
+    let folder = Folder::new();
+    folder
+        .test("1", "1.0001", "1.0")
+        .file("problem.toml", "tolerance = 1e-3")
+        .file("config.toml", "[defaults]\nchecker = 'wcmp'");
+    folder.run("run -- cat").gets("AC");
+    folder.run("run --compare lines -- cat").gets("AC");
+    folder.run("run --compare exact -- cat").gets("WA");
+}

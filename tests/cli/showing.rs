@@ -125,7 +125,9 @@ fn a_closed_stdout_changes_nothing() {
 
 #[test]
 fn every_command_has_an_example_in_its_help() {
-    for command in ["run", "answers", "solve", "doctor", "cache"] {
+    for command in
+        ["run", "answers", "verify", "generate", "stress", "init", "solve", "doctor", "cache"]
+    {
         Folder::new()
             .text(&format!("{command} --help"))
             .exits(0)
@@ -133,4 +135,16 @@ fn every_command_has_an_example_in_its_help() {
             .says(&format!("  gradebench {command}"));
     }
     Folder::new().text("answer").exits(2).says("'answers'");
+}
+
+#[test]
+fn a_report_never_takes_the_place_of_a_test() {
+    let folder = Folder::new();
+    folder
+        .file("input.txt", "7")
+        .file("output.txt", "7")
+        .text("run -o output.txt -- cat")
+        .exits(2)
+        .says("--output-file");
+    assert_eq!(folder.read("output.txt"), "7");
 }

@@ -178,7 +178,14 @@ impl<'a> Watch<'a> {
                 |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
             let peak_unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
             self.cpu += span(usage.ru_utime) + span(usage.ru_stime);
-            self.memory = self.memory.max(ByteSize(usage.ru_maxrss as u64 * peak_unit));
+            let mut peak = ByteSize(usage.ru_maxrss as u64 * peak_unit);
+            if self.launcher.platform.may_be_own_peak(peak) {
+                // For so small a program, the pages that it touched are the nearer figure.
+                let touched =
+                    (usage.ru_minflt + usage.ru_majflt) as u64 * rustix::param::page_size() as u64;
+                peak = peak.min(ByteSize(touched));
+            }
+            self.memory = self.memory.max(peak);
             if pid == self.pid {
                 self.exit = Some(if libc::WIFSIGNALED(status) {
                     Exit::Signal(libc::WTERMSIG(status))

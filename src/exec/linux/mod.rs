@@ -8,6 +8,7 @@ mod root;
 mod seccomp;
 mod spawn;
 
+use std::cell::Cell;
 use std::fs::File;
 use std::io;
 use std::os::fd::BorrowedFd;
@@ -23,12 +24,15 @@ use self::spawn::Spawner;
 use super::channel::Setup;
 use super::launcher::within_hard_limit;
 use super::{Layers, Platform, Request, Usage, grants, portable};
+use crate::limits::ByteSize;
 use crate::wording::reason;
 
 pub struct Linux {
     spawner: Spawner,
     owns_every_process: bool,
     may_have_children: bool,
+    /// The launcher's peak memory when it was last looked at.
+    own_peak: Cell<ByteSize>,
 }
 
 impl Linux {
@@ -70,6 +74,7 @@ impl Linux {
         let needs_signal_filter = layers.seccomp && !layers.namespaces && !layers.landlock_scopes;
         let mut platform = Self {
             spawner: Spawner::new(ruleset, needs_signal_filter, password),
+            own_peak: Cell::default(),
             owns_every_process: layers.namespaces,
             may_have_children: setup.allows_children || !layers.seccomp,
         };
@@ -94,6 +99,15 @@ impl Platform for Linux {
 
     fn time_without_core(&self, pid: i32) -> Duration {
         procfs::longest_wait_for_core(&self.processes(pid))
+    }
+
+    fn may_be_own_peak(&self, peak: ByteSize) -> bool {
+        // The kernel's counts lag by a few pages for each core.
+        const SLACK: ByteSize = ByteSize(512 << 10);
+        if peak > self.own_peak.get() + SLACK {
+            self.own_peak.set(procfs::own_peak());
+        }
+        peak <= self.own_peak.get() + SLACK
     }
 
     fn kill_all(&self, pid: i32) {

@@ -58,6 +58,10 @@ pub fn longest_wait_for_core(processes: &[i32]) -> Duration {
     Duration::from_nanos(waits.max().unwrap_or(0))
 }
 
+pub fn own_peak() -> ByteSize {
+    ByteSize(number_after(&read("/proc/self/status"), "VmHWM:").unwrap_or(0) << 10)
+}
+
 /// Threads and processes on the whole machine.
 pub fn task_count() -> u64 {
     number_after(&read("/proc/loadavg"), "/").unwrap_or(1 << 16)

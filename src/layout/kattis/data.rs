@@ -13,7 +13,7 @@ use crate::config::SettingsError;
 use crate::layout::listing::{self, Listed};
 use crate::layout::yaml::Table;
 use crate::paths::name_of;
-use crate::problem::{Check, CheckerScore, Problem, TestCase, TestRules};
+use crate::problem::{Check, CheckerScore, InputRules, Problem, TestCase, TestRules};
 use crate::program::fill_in_constants;
 use crate::report::{Code, Finding};
 
@@ -59,10 +59,16 @@ pub fn read(problem: &mut Problem, package: &Package) -> Result<Folder, Settings
         listing.faults.into_iter().for_each(|(path, finding)| problem.note(&path, finding));
         for file in listing.files {
             let stem = file.path.strip_prefix(&root).unwrap_or(&file.path).with_extension("");
-            match (file.path.extension().and_then(|ending| ending.to_str()), &file.fault) {
+            let extension =
+                file.path.extension().map(|ending| ending.to_string_lossy().to_lowercase());
+            match (extension.as_deref(), &file.fault) {
                 (Some("in"), _) => pairs.entry(stem).or_default()[0] = Some(file),
                 (Some("ans"), _) => pairs.entry(stem).or_default()[1] = Some(file),
-                (None, Some(fault)) => problem.note(&file.path, (**fault).clone()),
+                (ending, Some(fault))
+                    if ending.is_none() || listing::is_compressed_test(&file.path) =>
+                {
+                    problem.note(&file.path, (**fault).clone())
+                }
                 _ => {}
             }
         }
@@ -103,7 +109,7 @@ impl Walk<'_> {
             .unwrap_or_else(|| path.join("testdata.yaml"));
         let settings = self.settings(&file)?;
         self.inherited.push(settings.clone());
-        let rules = Arc::new(self.rules()?);
+        let rules = (Arc::new(self.rules()?), Arc::new(self.input_rules()?));
 
         let inner = |stem: &Path| {
             (stem.iter().count() > depth + 1)
@@ -124,7 +130,7 @@ impl Walk<'_> {
         &mut self,
         stem: &Path,
         files: &[Option<Listed>; 2],
-        shared: &Arc<TestRules>,
+        shared: &(Arc<TestRules>, Arc<InputRules>),
     ) -> Result<Option<usize>, SettingsError> {
         let with_ending = |ending: &str| {
             let mut path = OsString::from(self.root.join(stem));
@@ -145,7 +151,9 @@ impl Walk<'_> {
             self.problem.note(&answer, Finding::error(Code::MissingInput, message));
             return Ok(None);
         }
-        let mut rules = Arc::clone(shared);
+        let [input, answer] = [(&files[0], input), (&files[1], answer)]
+            .map(|(file, usual)| file.as_ref().map_or(usual, |file| file.path.clone()));
+        let (mut rules, mut input_rules) = shared.clone();
         if !self.package.is_legacy && (own_settings.exists() || extra_files.is_dir()) {
             let settings = self.settings(&own_settings)?;
             self.inherited.push(settings);
@@ -153,6 +161,7 @@ impl Walk<'_> {
                 files: Some(extra_files).filter(|folder| folder.is_dir()),
                 ..self.rules()?
             });
+            input_rules = Arc::new(self.input_rules()?);
             self.inherited.pop();
         }
         let test = TestCase::new(
@@ -163,7 +172,11 @@ impl Walk<'_> {
             rules,
         );
         let is_judged = self.problem.can_judge(&test);
-        self.problem.tests.push(TestCase { is_sample: stem.starts_with("sample"), ..test });
+        self.problem.tests.push(TestCase {
+            is_sample: stem.starts_with("sample"),
+            input_rules,
+            ..test
+        });
         Ok(is_judged.then(|| self.problem.tests.len() - 1))
     }
 
@@ -173,6 +186,10 @@ impl Walk<'_> {
         })?;
         report_unknown_keys(self.problem, &settings, KNOWN_KEYS);
         Ok(settings)
+    }
+
+    fn input_rules(&self) -> Result<InputRules, SettingsError> {
+        super::validators::arguments(&self.inherited)
     }
 
     /// Each key comes from the nearest file that sets it.

@@ -7,6 +7,7 @@ mod data;
 mod domjudge;
 mod scoring;
 mod submissions;
+mod validators;
 
 use std::collections::BTreeMap;
 use std::path::Path;
@@ -77,6 +78,7 @@ fn read(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsErro
     }
     read_validators(problem, &package)?;
     let data = data::read(problem, &package)?;
+    validators::read(problem)?;
     scoring::read(problem, &package, &data)?;
     let timed = submissions::read(problem, &package, reading.options.languages)?;
 

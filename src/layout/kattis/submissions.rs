@@ -7,12 +7,13 @@ use serde_json::Value;
 
 use super::{Package, domjudge, language_name};
 use crate::config::SettingsError;
-use crate::layout::solutions::filed;
+use crate::layout::solutions::{filed, promise_of};
 use crate::layout::yaml::Table;
 use crate::problem::{
     CheckerScore, Expectation, JurySolution, Problem, Rule, ScorePromise, TestGlob,
 };
 use crate::program::{Languages, Recipe};
+use crate::report::{Code, Finding};
 use crate::verdict::Verdict;
 
 #[rustfmt::skip]
@@ -46,7 +47,10 @@ pub fn read(
             .iter()
             .any(|test| test.rules.checker_score != CheckerScore::Forbidden),
     };
-    let mut solutions = filed(&top, languages, |folder| words.of_folder(folder, package.is_legacy));
+    let mut solutions = filed(&top, languages, |folder| {
+        let promise = words.of_folder(&folder.to_lowercase().replace('-', "_"), package.is_legacy);
+        if promise.is_empty() { promise_of(problem, folder) } else { promise }
+    });
     let settings = Table::read(&top.join("submissions.yaml"))?;
     let globs: Vec<(TestGlob, Table)> = settings
         .entries
@@ -56,7 +60,9 @@ pub fn read(
 
     let mut timed = Timed::new();
     for solution in &mut solutions {
+        solution.recipe.stands_alone = true;
         domjudge::read_tags(solution)?;
+        prefer_pypy(&mut solution.recipe, languages);
         let mut timing = Vec::new();
         for (glob, table) in
             globs.iter().filter(|(glob, _)| glob.matches(&solution.recipe.name)).collect::<Vec<_>>()
@@ -72,8 +78,45 @@ pub fn read(
                 .map(|tests| (solution.recipe.clone(), tests)),
         );
     }
+    for (glob, table) in &globs {
+        let names_tests = |key: &&str| {
+            problem.tests.iter().any(|test| TestGlob::within_folders(key).matches(&test.name))
+        };
+        let unused = if solutions.iter().any(|solution| glob.matches(&solution.recipe.name)) {
+            table.unknown_keys(RULE_KEYS).find(|key| !names_tests(key)).map(|key| (key, "test"))
+        } else {
+            Some((glob.text.as_str(), "submission"))
+        };
+        if let Some((key, what)) = unused {
+            let error = settings
+                .error(key, format!("`{key}` matches no {what}, so its rules check nothing"));
+            problem.note(
+                &error.path,
+                Finding::warning(Code::UnusedSetting, error.message).on_line(error.line),
+            );
+        }
+    }
     problem.solutions = solutions;
     Ok(timed)
+}
+
+/// The format's Python is PyPy, and the jury filed its solutions by their times under it.
+fn prefer_pypy(recipe: &mut Recipe, languages: &Languages) {
+    let is_plain_python = recipe
+        .path()
+        .filter(|path| path.extension().is_some_and(|ending| ending == "py"))
+        .is_some_and(|path| {
+            let source = crate::text_file::read_settings(path).unwrap_or_default();
+            languages
+                .of_file(path, source.as_bytes())
+                .is_some_and(|language| language.name == "python")
+                && !source.contains("numpy")
+        });
+    if is_plain_python
+        && languages.named("pypy").is_ok_and(|pypy| which::which(&pypy.run()[0]).is_ok())
+    {
+        recipe.language = Some("pypy".to_owned());
+    }
 }
 
 /// What `use_for_time_limit` says, if anything, of the tests that a glob names.

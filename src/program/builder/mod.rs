@@ -1,20 +1,20 @@
 //! Building programs through the cache. A compile error is reported only once the toolchain
 //! is known to work, so that a broken machine is never held against a submission.
 
+mod compile;
+mod precompile;
+
 use std::collections::BTreeMap;
 use std::ffi::OsString;
-use std::io::Read;
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, OnceLock};
 use std::time::Duration;
 
-use super::compiler::{Compiler, Workspace, as_argument, expand};
+use super::compiler::{Compiler, expand};
 use super::imports::LIBRARY_FOLDER;
 use super::sources::{SourceKind, Sources};
 use super::toolchain::{Toolchain, on_path};
-use super::{
-    BuildError, Language, Languages, Origin, Program, Recipe, Surroundings, header, jvm, link,
-};
+use super::{BuildError, Language, Languages, Origin, Program, Recipe, Surroundings};
 use crate::cache::{Cache, Key, Kind};
 use crate::exec::{Bounds, Executor, stream};
 use crate::limits::ByteSize;
@@ -70,6 +70,9 @@ impl Builder {
 
     /// Changes whenever the program would, and costs no build. `None` if it cannot be built.
     pub fn fingerprint(&self, recipe: &Recipe, around: &Surroundings) -> Option<String> {
+        if let Origin::Builtin(solver) = &recipe.origin {
+            return Some(Key::new().with(solver).hex());
+        }
         let sources = Sources::gather(recipe.path()?, recipe, around, &self.languages).ok()?;
         let settings = self.tools_for(&sources).ok()?.0.map(|language| &language.settings);
         Some(self.build_key(&sources, &around.readable).ok()?.with_debug(&settings).hex())
@@ -110,60 +113,6 @@ impl Builder {
         known.health.get_or_init(check).clone()
     }
 
-    /// The languages whose header is worth precompiling for these programs.
-    pub fn headers_wanted<'a>(
-        &self,
-        programs: impl ExactSizeIterator<Item = (&'a Recipe, &'a Surroundings)>,
-    ) -> Vec<&Language> {
-        if programs.len() < header::SOURCES_THAT_PAY {
-            return Vec::new();
-        }
-        let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-        for (recipe, around) in programs {
-            let is_settled = |language: &Language| {
-                language.settings.precompile.is_none()
-                    || counts
-                        .get(language.name.as_str())
-                        .is_some_and(|count| *count >= header::SOURCES_THAT_PAY)
-            };
-            if let Some(path) = recipe
-                .path()
-                .filter(|path| !self.languages.by_extension(path).is_some_and(is_settled))
-                && let Ok(sources) = Sources::gather(path, recipe, around, &self.languages)
-                && let Some(language) = wants_header(&sources)
-                && self
-                    .build_key(&sources, &around.readable)
-                    .is_ok_and(|key| !self.cache.has(Kind::Build, &key))
-            {
-                *counts.entry(&language.name).or_default() += 1;
-            }
-        }
-        let paying = counts.into_iter().filter(|(_, count)| *count >= header::SOURCES_THAT_PAY);
-        paying
-            .filter_map(|(name, _)| self.languages.named(name).ok())
-            .filter(|language| self.header(language).is_none())
-            .collect()
-    }
-
-    /// Builds that start before this ends simply do without.
-    pub fn precompile_header(&self, language: &Language) -> Result<(), BuildError> {
-        let toolchain = self.toolchain(language)?;
-        let compiler = Compiler::new(&self.executor, Some(language), toolchain);
-        let (key, command) =
-            (compile_key(language, toolchain), toolchain.resolve(language.compile()));
-        let name = language.settings.precompile.as_deref().unwrap_or_default();
-        let folder = header::make(&self.cache, &key, &compiler, &command, name)?;
-        let _ = self.known[&language.name].new_header.set(folder);
-        Ok(())
-    }
-
-    fn header(&self, language: &Language) -> Option<&PathBuf> {
-        let known = &self.known[&language.name];
-        let find =
-            || header::find(&self.cache, &compile_key(language, self.toolchain(language).ok()?));
-        known.new_header.get().or_else(|| known.stored_header.get_or_init(find).as_ref())
-    }
-
     fn builtin(&self, solver: &str) -> Program {
         let binary = &self.executor.own_binary;
         Program {
@@ -196,10 +145,7 @@ impl Builder {
         let Compiler { environment, readable, .. } =
             Compiler::new(&self.executor, language, &toolchain);
         let is_script = language.is_none()
-            && !sources
-                .files
-                .get(&sources.entry)
-                .is_some_and(|content| !content.starts_with(b"#!"));
+            && sources.files.get(&sources.entry).is_none_or(|content| content.starts_with(b"#!"));
         let own_files = sources
             .files
             .iter()
@@ -257,100 +203,6 @@ impl Builder {
         Ok(sources.key(tools.with_debug(&(readable, self.executor.wanted.hide_answers()))))
     }
 
-    fn compile_and_store(
-        &self,
-        sources: &Sources<'_>,
-        readable: &[PathBuf],
-        key: &Key,
-        doubt_machine: bool,
-    ) -> Result<(PathBuf, Record), BuildError> {
-        let workspace = self.compile(sources, readable, None)?;
-        let record =
-            workspace.as_ref().map_or(Ok(String::new()), |workspace| outcome(sources, workspace));
-        if let Err(complaint) = &record {
-            if doubt_machine {
-                self.check_health(kind_name(sources.kind))?;
-            }
-            // A sample's failure may be mended, and a limit may not be hit on a quieter machine.
-            if !doubt_machine
-                || workspace.as_ref().is_some_and(|workspace| workspace.execution.stop.is_some())
-            {
-                return Err(BuildError::Rejected(complaint.clone()));
-            }
-        }
-        let runs_from_sources = !matches!(sources.kind, SourceKind::In(language) if !language.run().iter().any(|word| word.contains("{source}")));
-        let files = self.cache.save(Kind::Build, key, &record, |folder| {
-            for (name, content) in sources.files.iter().filter(|_| runs_from_sources) {
-                std::fs::create_dir_all(folder.join(name).parent().unwrap_or(folder))?;
-                std::fs::write(folder.join(name), content)?;
-            }
-            let Some(workspace) = workspace.as_ref().filter(|_| record.is_ok()) else {
-                return Ok(());
-            };
-            let is_product =
-                |name: &PathBuf| runs_from_sources || !sources.files.contains_key(name);
-            workspace
-                .files()
-                .into_iter()
-                .filter(is_product)
-                .try_for_each(|name| workspace.copy_out(&name, &folder.join(&name)))
-        })?;
-        Ok((files, record))
-    }
-
-    /// `None` if there is nothing to compile.
-    fn compile(
-        &self,
-        sources: &Sources<'_>,
-        readable: &[PathBuf],
-        link: Option<&[OsString]>,
-    ) -> Result<Option<Workspace<'_>>, BuildError> {
-        let (language, toolchain) = self.tools_for(sources)?;
-        let mut compiler = Compiler::new(&self.executor, language, &toolchain);
-        compiler.readable.extend(readable.iter().filter_map(|path| std::path::absolute(path).ok()));
-        let command = match sources.kind {
-            SourceKind::In(language) if !language.compile().is_empty() => {
-                let header = wants_header(sources).and_then(|language| self.header(language));
-                compiler.readable.extend(header.cloned());
-                let folders =
-                    header.map(PathBuf::as_path).into_iter().chain([Path::new(LIBRARY_FOLDER)]);
-                let lists = [
-                    ("{sources}", sources.units.iter().map(|unit| as_argument(unit)).collect()),
-                    ("{source}", vec![as_argument(&sources.entry)]),
-                    (
-                        "{includes}",
-                        folders.flat_map(|folder| ["-I".into(), folder.into()]).collect(),
-                    ),
-                    (
-                        "{link}",
-                        link.map_or_else(|| self.link_flags(language), |link| Ok(link.to_vec()))?,
-                    ),
-                    ("{dir}", vec![".".into()]),
-                ];
-                expand(&toolchain.resolve(language.compile()), &lists)
-            }
-            SourceKind::Scripted if sources.files.contains_key(Path::new("build")) => {
-                ["/bin/sh", "-c", "./build"].map(OsString::from).into()
-            }
-            _ => return Ok(None),
-        };
-        compiler.run(command, &sources.files).map(Some)
-    }
-
-    fn link_flags(&self, language: &Language) -> Result<Vec<OsString>, BuildError> {
-        let Some(sample) = sample(language).filter(|_| language.uses("{link}")) else {
-            return Ok(Vec::new());
-        };
-        let works = |flags: &[OsString]| {
-            Ok(self
-                .compile(&sample, &[], Some(flags))?
-                .is_some_and(|built| built.execution.succeeded()))
-        };
-        let choose =
-            || link::flags(&self.cache, compile_key(language, self.toolchain(language)?), works);
-        self.known[&language.name].link.get_or_init(choose).clone()
-    }
-
     fn run_sample(&self, language: &Language) -> Result<(), BuildError> {
         let Some(sample) = sample(language) else {
             return self.toolchain(language).map(drop);
@@ -404,38 +256,7 @@ fn compile_key(language: &Language, toolchain: &Toolchain) -> Key {
     ))
 }
 
-fn wants_header<'a>(sources: &Sources<'a>) -> Option<&'a Language> {
-    let SourceKind::In(language) = sources.kind else { return None };
-    let name = language.settings.precompile.as_ref().filter(|_| language.uses("{includes}"))?;
-    header::is_included(name, &sources.files).then_some(language)
-}
-
 fn sample(language: &Language) -> Option<Sources<'_>> {
     let name = Path::new("Sample").with_extension(language.source_extensions.first()?);
     Some(Sources::single(language, name, language.settings.sample.clone()?.into_bytes()))
-}
-
-fn outcome(sources: &Sources<'_>, workspace: &Workspace<'_>) -> Record {
-    if !workspace.execution.succeeded() {
-        return Err(workspace.complaint());
-    }
-    match sources.kind {
-        SourceKind::In(language) if language.uses("{class}") => {
-            let classes = workspace
-                .files()
-                .into_iter()
-                .filter(|name| name.extension().is_some_and(|ending| ending == "class"));
-            let read = |name: PathBuf| {
-                let mut bytes = Vec::new();
-                workspace.open(&name).ok()?.read_to_end(&mut bytes).ok().map(|_| (name, bytes))
-            };
-            jvm::main_class(&sources.entry, classes.filter_map(read)).ok_or_else(|| {
-                "no class has a `public static void main(String[])` method".to_owned()
-            })
-        }
-        SourceKind::Scripted if workspace.open(&sources.entry).is_err() => {
-            Err("the `build` script did not make a `run` file".to_owned())
-        }
-        _ => Ok(String::new()),
-    }
 }

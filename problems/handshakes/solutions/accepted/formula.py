@@ -1,0 +1,3 @@
+import math
+
+print(math.comb(int(input()), 2))

@@ -1,0 +1,155 @@
+//! The time limit against the jury's solutions: room above the slowest that should pass,
+//! and below the fastest that should not.
+
+use std::time::Duration;
+
+use super::solutions::{Panel, remembered};
+use crate::batch::grid::{Entry, Row};
+use crate::judge::SkipPolicy;
+use crate::limits::show_duration as show;
+use crate::report::{Code, Finding};
+use crate::verdict::Verdict;
+
+const ABOVE_ACCEPTED: f64 = 2.0;
+const BELOW_TOO_SLOW: f64 = 1.5;
+/// Too-slow solutions are timed up to this many limits.
+const PATIENCE: u32 = 2;
+const STEP: Duration = Duration::from_millis(500);
+
+/// A solution's slowest test, as a share of the limit that it had.
+struct Slowest<'a> {
+    share: f64,
+    solution: &'a str,
+    test: &'a str,
+    was_stopped: bool,
+}
+
+/// Returns the lines that show the times and the arithmetic.
+pub fn audit(panel: &Panel<'_>, rows: &[Row], findings: &mut Vec<Finding>) -> Vec<String> {
+    let (problem, limit) = (panel.problem, panel.problem.limits.time);
+    let by_share = |a: &Slowest<'_>, b: &Slowest<'_>| a.share.total_cmp(&b.share);
+    let accepted =
+        panel.entries.iter().zip(rows).filter(|(entry, _)| entry.expectation.is_accepted());
+    let Some(slowest) =
+        accepted.filter_map(|(entry, row)| slowest_of(panel, entry, row)).max_by(by_share)
+    else {
+        return Vec::new();
+    };
+    let describe = |own: &Slowest<'_>| {
+        format!(
+            "{}{} ({} on {})",
+            if own.was_stopped { "over " } else { "" },
+            show(limit.mul_f64(own.share)),
+            own.solution,
+            own.test
+        )
+    };
+    let mut lines = vec![format!(
+        "slowest accepted: {}, {:.0}% of the limit",
+        describe(&slowest),
+        100.0 * slowest.share
+    )];
+    let needed = limit.mul_f64(slowest.share * ABOVE_ACCEPTED);
+    let suggested = STEP * needed.div_duration_f64(STEP).ceil().max(1.0) as u32;
+    let mut warn = |message: String| {
+        findings.push(Finding::warning(Code::TightTimeLimit, message).in_problem(&problem.name))
+    };
+    if needed > limit {
+        warn(format!(
+            "an accepted solution takes {}, more than half of the limit of {}; {} would leave room",
+            describe(&slowest),
+            show(limit),
+            show(suggested)
+        ));
+    }
+
+    let mut suggestion = format!(
+        "suggested limit: {ABOVE_ACCEPTED} × {} = {}, rounded up to {}",
+        show(limit.mul_f64(slowest.share)),
+        show(needed),
+        show(suggested)
+    );
+    if let Some(fastest) = too_slow(panel, rows).into_iter().min_by(by_share) {
+        lines.push(format!(
+            "fastest too slow: {}, {:.0}% of the limit",
+            describe(&fastest),
+            100.0 * fastest.share
+        ));
+        let ceiling = limit.mul_f64(fastest.share / BELOW_TOO_SLOW);
+        if !fastest.was_stopped {
+            suggestion += &format!(
+                ", and at most {} ÷ {BELOW_TOO_SLOW} = {}",
+                show(limit.mul_f64(fastest.share)),
+                show(ceiling)
+            );
+        }
+        if ceiling < limit {
+            warn(format!(
+                "a solution that should time out takes only {}, against a limit of {}; add a harder test, or lower the limit",
+                describe(&fastest),
+                show(limit)
+            ));
+        }
+    }
+    lines.push(suggestion);
+    lines
+}
+
+fn slowest_of<'a>(panel: &Panel<'a>, entry: &Entry<'_>, row: &Row) -> Option<Slowest<'a>> {
+    let (_, allowed) = row.built.as_ref().ok()?;
+    let factor = allowed.time.div_duration_f64(entry.problem.limits.time);
+    let solution = &panel.entries.iter().find(|own| own.recipe == entry.recipe)?.recipe.name;
+    let of_test = |index: &usize| {
+        let (test, outcome) = (&panel.problem.tests[*index], row.outcomes[*index].as_ref()?);
+        let (cpu, limit) = (
+            outcome.figures?.cpu,
+            test.rules.time.unwrap_or(panel.problem.limits.time).mul_f64(factor),
+        );
+        Some(Slowest {
+            share: cpu.div_duration_f64(limit),
+            solution,
+            test: &test.name,
+            was_stopped: outcome.ruling.verdict == Verdict::TimeLimit,
+        })
+    };
+    entry.tests.iter().filter_map(of_test).max_by(|a, b| a.share.total_cmp(&b.share))
+}
+
+/// Runs the solutions that should time out, and did by their CPU time, with more patience.
+fn too_slow<'a>(panel: &Panel<'a>, rows: &[Row]) -> Vec<Slowest<'a>> {
+    let mut patient = panel.problem.clone();
+    patient.limits.time *= PATIENCE;
+    for test in patient.tests.iter_mut().filter(|test| test.rules.time.is_some()) {
+        std::sync::Arc::make_mut(&mut test.rules).time =
+            test.rules.time.map(|time| time * PATIENCE);
+    }
+    let again = |(entry, row): (&Entry<'_>, &Row)| {
+        let spun_out = |index: &usize| {
+            let limit = panel.problem.tests[*index].rules.time.unwrap_or(panel.problem.limits.time);
+            row.outcomes[*index].as_ref().is_some_and(|outcome| {
+                outcome.ruling.verdict == Verdict::TimeLimit
+                    && outcome.figures.is_some_and(|figures| figures.cpu > limit)
+            })
+        };
+        let tests: Vec<usize> = entry.tests.iter().copied().filter(spun_out).collect();
+        let should_time_out =
+            entry.expectation.overall().is_some_and(|verdicts| verdicts == [Verdict::TimeLimit]);
+        let (recipe, expectation) = (entry.recipe.clone(), entry.expectation.clone());
+        (should_time_out && !tests.is_empty()).then_some(Entry {
+            problem: &patient,
+            recipe,
+            expectation,
+            tests,
+            skips: SkipPolicy::AfterTimeLimit,
+        })
+    };
+    let entries: Vec<Entry<'_>> = panel.entries.iter().zip(rows).filter_map(again).collect();
+    let rows = remembered(
+        panel.context,
+        &entries,
+        &vec![panel.contents; entries.len()],
+        "timing the slow solutions",
+        "patient",
+    );
+    entries.iter().zip(&rows).filter_map(|(entry, row)| slowest_of(panel, entry, row)).collect()
+}

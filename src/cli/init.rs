@@ -1,0 +1,200 @@
+//! `init`: a small working set in an empty folder, or a commented `problem.toml` beside tests.
+//! It overwrites nothing.
+
+use std::io::{self, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use super::arguments::General;
+use super::run::load_config;
+use super::{Error, output};
+use crate::atomic_file;
+use crate::config::Settings;
+use crate::layout::{self, LoadError, SETTINGS_FILE};
+use crate::problem::Problem;
+use crate::program::Languages;
+use crate::temp_area::TempArea;
+use crate::wording::{count, few, reason};
+
+macro_rules! shipped {
+    ($($path:literal,)*) => { [$(($path, include_str!(concat!("../../", $path))),)*] };
+}
+
+const EXAMPLE: &[(&str, &str)] = &shipped![
+    "config.toml",
+    "problems/poj3083/input.spec",
+    "problems/poj3083/problem.toml",
+    "problems/poj3083/solutions/accepted/walls.cpp",
+    "problems/poj3083/solutions/accepted/walls.py",
+    "problems/poj3083/solutions/run_time_error/height_first.py",
+    "problems/poj3083/solutions/wrong_answer/better_hand.cpp",
+    "problems/poj3083/solutions/wrong_answer/depth_first.py",
+    "problems/poj3083/statement.md",
+    "problems/poj3083/tests/generated.toml",
+    "problems/poj3083/tests/many/01.in",
+    "problems/poj3083/tests/many/01.out",
+    "problems/poj3083/tests/maze/01.in",
+    "problems/poj3083/tests/maze/01.out",
+    "problems/poj3083/tests/sample/1.in",
+    "problems/poj3083/tests/sample/1.out",
+    "problems/poj3083/tests/secret/3x3.in",
+    "problems/poj3083/tests/secret/3x3.out",
+    "problems/poj3083/tests/secret/dead-ends.in",
+    "problems/poj3083/tests/secret/dead-ends.out",
+    "problems/poj3083/tests/secret/islands.in",
+    "problems/poj3083/tests/secret/islands.out",
+    "problems/poj3083/tests/secret/open-40x40.in",
+    "problems/poj3083/tests/secret/open-40x40.out",
+    "problems/poj3083/tests/secret/spiral-40x40.in",
+    "problems/poj3083/tests/secret/spiral-40x40.out",
+    "problems/poj3083/tests/secret/start-bottom.in",
+    "problems/poj3083/tests/secret/start-bottom.out",
+    "problems/poj3083/tests/secret/start-left.in",
+    "problems/poj3083/tests/secret/start-left.out",
+    "problems/poj3083/tests/secret/start-right.in",
+    "problems/poj3083/tests/secret/start-right.out",
+    "problems/poj3083/tests/secret/start-top.in",
+    "problems/poj3083/tests/secret/start-top.out",
+    "problems/poj3083/tests/secret/thin.in",
+    "problems/poj3083/tests/secret/thin.out",
+    "problems/poj3083/tests/small/01.in",
+    "problems/poj3083/tests/small/01.out",
+    "problems/poj3083/tests/small/02.in",
+    "problems/poj3083/tests/small/02.out",
+];
+
+pub fn init(general: &General, path: &Path) -> Result<ExitCode, Error> {
+    if path.exists() && !path.is_dir() {
+        return Err(Error::Usage(format!(
+            "{} is not a folder; init writes into one",
+            path.display()
+        )));
+    }
+    let config = load_config(general, Some(path))?;
+    let (languages, flags) = (Languages::new(&config)?, Settings::default());
+    let options = layout::Options {
+        defaults: &config.defaults,
+        found_config: None,
+        flags: &flags,
+        languages: &languages,
+        test_globs: &[],
+        allows_empty: false,
+    };
+    let (mut lines, next) = match layout::load(&[path.to_owned()], &options, &TempArea::new()) {
+        Err(LoadError::NoTests(..)) => {
+            (write_example(path)?, "`gradebench run` solves it, and `gradebench verify` audits it")
+        }
+        Err(LoadError::Open(_, error)) if error.kind() == io::ErrorKind::NotFound => {
+            (write_example(path)?, "`gradebench run` in that folder solves it")
+        }
+        loaded => {
+            let loaded = loaded?;
+            let broken = loaded.findings.iter().filter_map(|finding| {
+                Some(format!("kept {}: {}", finding.path.as_ref()?, finding.message))
+            });
+            let lines: Vec<String> = loaded
+                .problems
+                .iter()
+                .map(|problem| describe(problem, &loaded.problems))
+                .collect::<Result<_, _>>()?;
+            (broken.chain(lines).collect(), "`gradebench verify` audits the tests")
+        }
+    };
+    lines.push(next.to_owned());
+    let style = output::style(general, &io::stdout());
+    output::print(&lines.iter().map(|line| style.plain(line)).collect::<Vec<_>>())
+        .map(|()| ExitCode::SUCCESS)
+}
+
+fn write_example(folder: &Path) -> Result<Vec<String>, Error> {
+    let shown = |name: &str| crate::paths::shorten(&crate::paths::normalize(&folder.join(name)));
+    let (mut lines, mut written) = (Vec::new(), 0);
+    for (name, text) in EXAMPLE {
+        if create(&folder.join(name), text)? {
+            written += 1;
+        } else {
+            lines.push(format!("kept {}, which was there already", shown(name).display()));
+        }
+    }
+    lines.push(format!(
+        "wrote {}: a config.toml, and the problem {}",
+        count(written, "file"),
+        shown("problems/poj3083").display()
+    ));
+    Ok(lines)
+}
+
+fn describe(problem: &Problem, all: &[Problem]) -> Result<String, Error> {
+    let folder = &problem.place.folder;
+    let (path, tests) = (folder.join(SETTINGS_FILE), folder.join("tests"));
+    let shown = problem.shown(&path);
+    // A marker would change which tests are found in these cases.
+    let holds_others = all
+        .iter()
+        .any(|other| other.place.folder != *folder && other.place.folder.starts_with(folder));
+    let would_hide_tests =
+        tests.is_dir() && problem.tests.iter().any(|test| !test.input.starts_with(&tests));
+    Ok(if holds_others || would_hide_tests {
+        format!(
+            "skipped {}: first move its tests, and no other problem's, into its tests/",
+            shown.display()
+        )
+    } else if problem.layout == "Kattis" {
+        format!("skipped {}: the package has its own settings", shown.display())
+    } else if create(&path, &settings_for(problem))? {
+        format!("wrote {} for {}", shown.display(), count(problem.tests.len(), "test"))
+    } else {
+        format!("kept {}, which was there already", shown.display())
+    })
+}
+
+fn settings_for(problem: &Problem) -> String {
+    let quoted = |text: &str| toml::Value::from(text).to_string();
+    let reference = problem.reference.as_ref().ok().and_then(|recipe| recipe.path());
+    let reference = reference
+        .map_or_else(|| PathBuf::from("solution.cpp"), |path| problem.relative(path).to_owned());
+    let mut folders: Vec<&str> = problem
+        .tests
+        .iter()
+        .filter(|test| !test.is_sample)
+        .filter_map(|test| Some(test.name.split_once('/')?.0))
+        .collect();
+    folders.dedup();
+    let groups: String = folders
+        .iter()
+        .filter(|_| folders.len() > 1)
+        .map(|name| {
+            format!(
+                "\n# [[group]]\n# name = {}\n# points = {}\n",
+                quoted(name),
+                100 / folders.len()
+            )
+        })
+        .collect();
+    format!(
+        "# {}: {}.\n# Every key is optional; remove a `#` to use one.\n\nname = {}\n# time_limit = \"{}\"\n# memory_limit = \"{}\"\n\
+         # reference = {}\n\n# compare = \"tokens\"      # or \"lines\", or \"exact\"\n# tolerance = 1e-6\n# checker = \"checker.cpp\"\n\
+         # input_file = \"in.txt\"\n# output_file = \"out.txt\"\n{groups}\n\
+         # With an input.spec beside this file, `gradebench generate` makes random tests:\n# [[generate]]\n# name = \"random\"\n# count = 10\n",
+        count(problem.tests.len(), "test"),
+        few(problem.tests.iter().map(|test| crate::wording::visible(test.name.as_bytes()))),
+        quoted(&problem.name),
+        crate::limits::show_duration(problem.limits.time),
+        problem.limits.memory,
+        quoted(&reference.display().to_string()),
+    )
+}
+
+/// False if something has that name already.
+fn create(path: &Path, text: &str) -> Result<bool, Error> {
+    let write = || {
+        std::fs::create_dir_all(path.parent().unwrap_or(path))?;
+        atomic_file::create(path, |file| file.write_all(text.as_bytes()))
+    };
+    if path.symlink_metadata().is_ok() {
+        return Ok(false);
+    }
+    write().map(|()| true).map_err(|error| {
+        Error::Usage(format!("cannot write {}: {}", path.display(), reason(&error)))
+    })
+}

@@ -1,0 +1,111 @@
+//! The flags that stand for keys of the settings files.
+
+use std::path::PathBuf;
+
+use clap::parser::ValueSource;
+use clap::{ArgMatches, Args};
+
+use crate::config::{
+    CompareMode, FileName, NamePattern, Protocol, Settings, Size, Time, ToleranceValue,
+};
+
+#[derive(Args)]
+pub struct SettingFlags {
+    /// CPU time, as 2s, 1.5 or 1500ms; the wall limit is twice that plus 1 s [default: 2s]
+    #[arg(short, long, value_name = "TIME", help_heading = "Limits")]
+    time_limit: Option<Time>,
+    /// Peak memory, as 256, 256MB or 1GB [default: 256MB]
+    #[arg(short, long, value_name = "SIZE", help_heading = "Limits")]
+    memory_limit: Option<Size>,
+    /// Never below twice the answer's size [default: 256MB]
+    #[arg(long, value_name = "SIZE", help_heading = "Limits")]
+    output_limit: Option<Size>,
+
+    /// The built-in comparison [default: tokens]
+    #[arg(long, value_name = "MODE", help_heading = "Judging")]
+    compare: Option<CompareMode>,
+    /// The absolute or relative error allowed in numbers, as 1e-6
+    #[arg(long, value_name = "ERROR", help_heading = "Judging")]
+    tolerance: Option<ToleranceValue>,
+    /// Take upper and lower case as the same
+    #[arg(long, help_heading = "Judging")]
+    ignore_case: bool,
+    /// A checker's source, or a standard testlib checker such as wcmp or rcmp6
+    #[arg(long, value_name = "FILE", conflicts_with = "compare", help_heading = "Judging")]
+    checker: Option<PathBuf>,
+    /// A program that talks to the solution
+    #[arg(long, value_name = "FILE", help_heading = "Judging")]
+    interactor: Option<PathBuf>,
+    /// A program that checks an input, for verify, generate and stress
+    #[arg(long, value_name = "FILE", help_heading = "Judging")]
+    validator: Option<PathBuf>,
+    /// How the checker or interactor is called [default: from its source, if that is plain]
+    #[arg(long, help_heading = "Judging")]
+    protocol: Option<Protocol>,
+
+    /// The program reads this file
+    #[arg(long, value_name = "NAME", help_heading = "Files")]
+    input_file: Option<FileName>,
+    /// The program writes this file rather than stdout
+    #[arg(long, value_name = "NAME", help_heading = "Files")]
+    output_file: Option<FileName>,
+    /// How inputs are named, with * for the test's name, as 'q*.txt'
+    #[arg(long, value_name = "PATTERN", help_heading = "Files")]
+    input_pattern: Option<NamePattern>,
+    /// How answers are named, likewise
+    #[arg(long, value_name = "PATTERN", help_heading = "Files")]
+    answer_pattern: Option<NamePattern>,
+    /// A folder of headers or modules, such as the one with testlib.h
+    #[arg(long = "include-dir", value_name = "DIR", help_heading = "Files")]
+    include_dirs: Vec<PathBuf>,
+    /// A further path that confined programs may read
+    #[arg(long, value_name = "PATH", help_heading = "Files")]
+    readable: Vec<PathBuf>,
+}
+
+impl SettingFlags {
+    pub fn to_settings(&self) -> Settings {
+        Settings {
+            time_limit: self.time_limit,
+            memory_limit: self.memory_limit,
+            output_limit: self.output_limit,
+            compare: self.compare,
+            tolerance: self.tolerance,
+            ignore_case: self.ignore_case.then_some(true),
+            checker: self.checker.clone(),
+            interactor: self.interactor.clone(),
+            validator: self.validator.clone(),
+            protocol: self.protocol,
+            input_file: self.input_file.clone(),
+            output_file: self.output_file.clone(),
+            input_pattern: self.input_pattern.clone(),
+            answer_pattern: self.answer_pattern.clone(),
+            include_dirs: self.include_dirs.clone(),
+            readable: self.readable.clone(),
+            ..Settings::default()
+        }
+    }
+}
+
+/// The flags that were given and that can change a test's result.
+pub fn flags_to_repeat((command, matches): (&str, &ArgMatches)) -> Vec<String> {
+    let own = SettingFlags::augment_args(clap::Command::new(""));
+    let own = own
+        .get_arguments()
+        .map(|flag| (flag.get_id().as_str(), flag.get_long().unwrap_or_default()));
+    let mut words = Vec::new();
+    let for_stress = ["reference", "generator", "spec", "iterations", "duration"]
+        .into_iter()
+        .filter(|_| command == "stress");
+    for (id, long) in own.chain(
+        ["language", "sandbox", "config"].into_iter().chain(for_stress).map(|name| (name, name)),
+    ) {
+        let is_given = matches.ids().any(|given| given == id)
+            && matches.value_source(id) == Some(ValueSource::CommandLine);
+        for value in is_given.then(|| matches.get_raw(id)).flatten().into_iter().flatten() {
+            words.push(format!("--{long}"));
+            words.extend((id != "ignore_case").then(|| value.display().to_string()));
+        }
+    }
+    words
+}

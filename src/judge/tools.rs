@@ -1,0 +1,164 @@
+//! Outside generators and input validators. They are built, limited and confined like checkers.
+
+use std::ffi::OsString;
+use std::os::fd::AsFd;
+
+use super::checker::build_tool;
+use super::reply::last_line;
+use super::{Data, JudgeError};
+use crate::config::Protocol;
+use crate::exec::{Bounds, Execution, Executor, Exit, stream};
+use crate::limits::{ByteSize, Limits};
+use crate::problem::{InputRules, Problem, Validator};
+use crate::program::{BuildError, Builder, Program, Recipe};
+
+const SCRATCH: ByteSize = ByteSize::mib(512);
+
+struct Tool {
+    name: String,
+    program: Program,
+    limits: Limits,
+}
+
+pub struct Generator(Tool);
+
+pub struct InputValidator {
+    tool: Tool,
+    protocol: Protocol,
+    stem: String,
+}
+
+impl Generator {
+    pub fn build(
+        problem: &Problem,
+        builder: &Builder,
+        recipe: &Recipe,
+    ) -> Result<Self, BuildError> {
+        Tool::build(problem, builder, "generator", recipe).map(Self)
+    }
+
+    pub fn generate(
+        &self,
+        executor: &Executor,
+        arguments: &[String],
+    ) -> Result<Vec<u8>, JudgeError> {
+        let (execution, output) = self.0.run(executor, arguments, b"")?;
+        let call = format!("the generator {} {}", self.0.name, arguments.join(" "));
+        if output.size > self.0.limits.output.0 {
+            Err(JudgeError::Failed(format!("{call} wrote more than {}", self.0.limits.output)))
+        } else if !execution.succeeded() {
+            Err(JudgeError::Failed(format!("{call} {}", ending(&execution, b""))))
+        } else if output.size == 0 {
+            Err(JudgeError::Failed(format!(
+                "{call} printed nothing; a generator writes its test to stdout"
+            )))
+        } else {
+            Ok(output.to_vec()?)
+        }
+    }
+}
+
+impl InputValidator {
+    pub fn build(
+        problem: &Problem,
+        builder: &Builder,
+        validator: &Validator,
+    ) -> Result<Self, BuildError> {
+        let name = &validator.recipe.name;
+        let protocol = validator.protocol.filter(|protocol| *protocol != Protocol::Cms).ok_or_else(|| {
+            BuildError::Failed(format!("cannot tell how the validator {name} answers; set `protocol` to testlib (exit 0 is valid) or kattis (exit 42 is)"))
+        })?;
+        let stem = std::path::Path::new(name)
+            .file_stem()
+            .unwrap_or_default()
+            .to_string_lossy()
+            .into_owned();
+        Ok(Self {
+            tool: Tool::build(problem, builder, "validator", &validator.recipe)?,
+            protocol,
+            stem,
+        })
+    }
+
+    /// Why the input is not valid, if it is not. It is checked once for each group that holds it.
+    pub fn objection(
+        &self,
+        executor: &Executor,
+        input: &[u8],
+        rules: &InputRules,
+    ) -> Result<Option<String>, JudgeError> {
+        let usual = rules
+            .arguments
+            .get(&self.stem)
+            .or_else(|| rules.arguments.get(""))
+            .cloned()
+            .unwrap_or_default();
+        let for_group = |(name, own): &(String, Option<Vec<String>>)| match (own, self.protocol) {
+            (Some(own), _) => own.clone(),
+            (None, Protocol::Testlib) => vec!["--group".to_owned(), name.clone()],
+            (None, _) => usual.clone(),
+        };
+        let mut calls: Vec<Vec<String>> = rules.groups.iter().map(for_group).collect();
+        calls.extend(calls.is_empty().then_some(usual));
+        calls.dedup();
+
+        let valid = Exit::Code(if self.protocol == Protocol::Kattis { 42 } else { 0 });
+        for arguments in calls {
+            let (execution, output) = self.tool.run(executor, &arguments, input)?;
+            let call = [&[self.tool.name.clone()][..], &arguments].concat().join(" ");
+            if execution.stop.is_some() || execution.killed_by_other() {
+                return Err(JudgeError::Failed(format!(
+                    "the validator {call} {}",
+                    execution.ending()
+                )));
+            } else if execution.exit != valid {
+                return Ok(Some(format!(
+                    "{call} rejects it: it {}",
+                    ending(&execution, &output.head)
+                )));
+            }
+        }
+        Ok(None)
+    }
+}
+
+impl Tool {
+    fn build(
+        problem: &Problem,
+        builder: &Builder,
+        role: &str,
+        recipe: &Recipe,
+    ) -> Result<Self, BuildError> {
+        let program = build_tool(problem, builder, role, recipe)?;
+        Ok(Self { name: recipe.name.clone(), program, limits: problem.judging.checker_limits })
+    }
+
+    fn run(
+        &self,
+        executor: &Executor,
+        arguments: &[String],
+        stdin: &[u8],
+    ) -> Result<(Execution, Data), JudgeError> {
+        let allowed = self.program.allowed(self.limits);
+        let _pass = executor.gate.admit(ByteSize::mib(256));
+        let mut sandbox = executor.lease(&self.program.policy(SCRATCH))?;
+        let bounds = Bounds {
+            stack: self.limits.memory,
+            stderr_size: None,
+            ..Bounds::for_tool(allowed.time, allowed.memory, allowed.output)
+        };
+        let arguments: Vec<OsString> = arguments.iter().map(OsString::from).collect();
+        let (request, stdout) =
+            (self.program.request(&sandbox, &arguments, bounds), stream::output()?);
+        let execution = sandbox.run(&request, &stream::input(stdin)?, Some(stdout.as_fd()))?;
+        Ok((execution, Data::new(stdout)?))
+    }
+}
+
+/// How a tool ended, with its last words.
+fn ending(execution: &Execution, stdout: &[u8]) -> String {
+    let said = [last_line(&execution.stderr.bytes()), last_line(stdout)]
+        .into_iter()
+        .find(|said| !said.is_empty());
+    format!("{}{}", execution.ending(), said.map(|said| format!(": {said}")).unwrap_or_default())
+}

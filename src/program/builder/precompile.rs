@@ -1,0 +1,72 @@
+//! Deciding when a header is worth precompiling, and keeping track of it.
+
+use std::collections::BTreeMap;
+use std::path::PathBuf;
+
+use super::{Builder, compile_key};
+use crate::cache::Kind;
+use crate::program::compiler::Compiler;
+use crate::program::sources::{SourceKind, Sources};
+use crate::program::{BuildError, Language, Recipe, Surroundings, header};
+
+impl Builder {
+    /// The languages whose header is worth precompiling for these programs.
+    pub fn headers_wanted<'a>(
+        &self,
+        programs: impl ExactSizeIterator<Item = (&'a Recipe, &'a Surroundings)>,
+    ) -> Vec<&Language> {
+        if programs.len() < header::SOURCES_THAT_PAY {
+            return Vec::new();
+        }
+        let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
+        for (recipe, around) in programs {
+            let is_settled = |language: &Language| {
+                language.settings.precompile.is_none()
+                    || counts
+                        .get(language.name.as_str())
+                        .is_some_and(|count| *count >= header::SOURCES_THAT_PAY)
+            };
+            if let Some(path) = recipe
+                .path()
+                .filter(|path| !self.languages.by_extension(path).is_some_and(is_settled))
+                && let Ok(sources) = Sources::gather(path, recipe, around, &self.languages)
+                && let Some(language) = wants_header(&sources)
+                && self
+                    .build_key(&sources, &around.readable)
+                    .is_ok_and(|key| !self.cache.has(Kind::Build, &key))
+            {
+                *counts.entry(&language.name).or_default() += 1;
+            }
+        }
+        let paying = counts.into_iter().filter(|(_, count)| *count >= header::SOURCES_THAT_PAY);
+        paying
+            .filter_map(|(name, _)| self.languages.named(name).ok())
+            .filter(|language| self.header(language).is_none())
+            .collect()
+    }
+
+    /// Builds that start before this ends simply do without.
+    pub fn precompile_header(&self, language: &Language) -> Result<(), BuildError> {
+        let toolchain = self.toolchain(language)?;
+        let compiler = Compiler::new(&self.executor, Some(language), toolchain);
+        let (key, command) =
+            (compile_key(language, toolchain), toolchain.resolve(language.compile()));
+        let name = language.settings.precompile.as_deref().unwrap_or_default();
+        let folder = header::make(&self.cache, &key, &compiler, &command, name)?;
+        let _ = self.known[&language.name].new_header.set(folder);
+        Ok(())
+    }
+
+    pub(super) fn header(&self, language: &Language) -> Option<&PathBuf> {
+        let known = &self.known[&language.name];
+        let find =
+            || header::find(&self.cache, &compile_key(language, self.toolchain(language).ok()?));
+        known.new_header.get().or_else(|| known.stored_header.get_or_init(find).as_ref())
+    }
+}
+
+pub(super) fn wants_header<'a>(sources: &Sources<'a>) -> Option<&'a Language> {
+    let SourceKind::In(language) = sources.kind else { return None };
+    let name = language.settings.precompile.as_ref().filter(|_| language.uses("{includes}"))?;
+    header::is_included(name, &sources.files).then_some(language)
+}

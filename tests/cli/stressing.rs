@@ -1,0 +1,155 @@
+use crate::harness::{Folder, Ran};
+
+const ARRAY: &str = "n: 1..1000\na[n]: -1000..1000\n";
+const SUM: &str = "read n; read line; total=0; for x in $line; do total=$((total + x)); done";
+
+/// The solution sums an array as the reference does, and then does `mischief`.
+fn bench(mischief: &str) -> Folder {
+    let folder = Folder::new();
+    folder
+        .file("input.spec", ARRAY)
+        .file("brute.sh", format!("{SUM}; echo $total"))
+        .file("mine.sh", format!("{SUM}; {mischief}; echo $total"));
+    folder
+}
+
+fn found(ran: &Ran) -> [String; 3] {
+    ["input", "expected", "actual"]
+        .map(|field| ran.json["stress"][field].as_str().unwrap_or("null").to_owned())
+}
+
+#[test]
+fn two_programs_and_a_spec_are_enough_to_find_and_shrink_a_failure() {
+    let folder = bench("test $n -ge 3 && total=$((total + 1))");
+    let ran = folder.run("stress . -s mine.sh");
+    assert_eq!(found(ran.gets("WA").exits(1)), ["3\n0 0 0\n", "0\n", "1\n"]);
+    let shown = folder.text("stress . -s mine.sh");
+    shown
+        .says("  input     3\n            0 0 0\n")
+        .says("  expected  0\n  got       1\n")
+        .says("gradebench stress . --seed 1 -s mine.sh");
+}
+
+#[test]
+fn a_correct_solution_passes_the_count_of_inputs_asked_for() {
+    let ran = bench(":").run("stress . -s mine.sh --iterations 40");
+    assert_eq!(
+        (found(ran.gets("AC").exits(0)), &ran.json["stress"]["iterations"]),
+        (["null"; 3].map(String::from), &40.into())
+    );
+    bench(":").text("stress . -s mine.sh --duration 300ms").says("no failure on").exits(0);
+}
+
+#[test]
+fn a_failure_is_shrunk_only_while_it_fails_the_same_way() {
+    // Below four values the crash is gone, but a wrong answer is there to be mistaken for it.
+    let folder = bench("test $n -ge 4 && exit 1; test \"$line\" = '0 0 0' && total=7");
+    folder.file("input.spec", "n: 3..50\na[n]: 0..1000000\n");
+    let failures = (1..=4).map(|seed| folder.run(&format!("stress . -s mine.sh --seed {seed}")));
+    let crashes: Vec<String> = failures
+        .filter(|ran| ran.json["results"][0]["verdict"] == "RE")
+        .map(|ran| found(&ran)[0].clone())
+        .collect();
+    assert!(
+        !crashes.is_empty() && crashes.iter().all(|input| input == "4\n0 0 0 0\n"),
+        "{crashes:?}"
+    );
+    assert_eq!(
+        found(
+            bench("test $n -ge 2 && while :; do :; done")
+                .run("stress . -s mine.sh -t 0.1")
+                .gets("TLE")
+        )[0],
+        "2\n0 0\n"
+    );
+}
+
+#[test]
+fn the_same_seed_finds_the_same_failure_at_any_j() {
+    let folder = bench("test $((total % 23)) = 7 && total=0");
+    let first = folder.run("stress . -s mine.sh --seed 5 -j 1");
+    let again = folder.run("stress . -s mine.sh --seed 5 -j 8");
+    assert_eq!(
+        (found(first.exits(1)), &first.json["stress"]["iterations"]),
+        (found(&again), &again.json["stress"]["iterations"])
+    );
+}
+
+#[test]
+fn with_only_a_generator_the_smallest_failure_is_kept_and_its_seed_replays_it() {
+    let folder = bench("test $n -ge 5 && total=0");
+    folder.file("gen.sh", "n=$((30 - $1 % 30)); echo $n; seq -s ' ' $n");
+    assert_eq!(
+        found(&folder.run("stress . -s mine.sh --generator gen.sh"))[0].split_whitespace().count(),
+        6
+    );
+    std::fs::remove_file(folder.path("input.spec")).unwrap();
+    let ran = folder.run("stress . -s mine.sh --generator gen.sh");
+    assert_eq!(
+        (found(&ran)[0].as_str(), &ran.json["stress"]["seed"]),
+        ("5\n1 2 3 4 5\n", &25.into())
+    );
+    let replay = ran.json["results"][0]["cases"][0]["detail"]["command"].as_str().unwrap();
+    assert_eq!(
+        folder.run(replay.strip_prefix("gradebench ").unwrap()).json["stress"]["iterations"],
+        1
+    );
+}
+
+#[test]
+fn a_saved_failure_is_a_test_and_overwrites_nothing() {
+    let folder = bench("total=x");
+    folder
+        .test("tests/stress-1", "1\n5\n", "5\n")
+        .text("stress . -s mine.sh --save tests")
+        .says("wrote tests/stress-2.in")
+        .exits(1);
+    assert_eq!(folder.read("tests/stress-1.in"), "1\n5\n");
+    folder.run("run -s brute.sh").cases("verdict", "AC AC");
+}
+
+#[test]
+fn the_problems_checker_judges() {
+    let folder = bench("total=$total.0001");
+    folder.run("stress . -s mine.sh --iterations 20").gets("WA");
+    folder
+        .file("problem.toml", "checker = 'rcmp4'")
+        .run("stress . -s mine.sh --iterations 20")
+        .gets("AC");
+}
+
+#[test]
+fn a_failing_reference_or_generator_is_not_held_against_the_solution() {
+    let table = [
+        (
+            "brute.sh",
+            "echo oops >&2; exit 3",
+            "the reference got RE, as the program exited with code 3: oops",
+        ),
+        ("gen.sh", "exit 1", "the generator gen.sh 1 exited with code 1"),
+        ("gen.sh", "echo 0; echo", "a generated input is not valid on line 1"),
+    ];
+    for (name, source, message) in table {
+        let folder = bench(":");
+        let ran = folder
+            .file("gen.sh", "echo 1; echo 1")
+            .file(name, source)
+            .run("stress . -s mine.sh --generator gen.sh");
+        assert_eq!(found(ran.says(message).gets("SK").exits(1))[0], "null");
+    }
+}
+
+#[test]
+fn what_is_lacking_is_asked_for() {
+    let folder = Folder::new();
+    folder
+        .file("mine.sh", "")
+        .text("stress . -s mine.sh")
+        .exits(2)
+        .says("pass one with --reference");
+    folder
+        .file("brute.sh", "")
+        .text("stress . -s mine.sh")
+        .exits(2)
+        .says("write an input.spec, or pass --generator");
+}
