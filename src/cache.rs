@@ -30,11 +30,12 @@ pub enum Kind {
     Toolchain,
     TimeLimit,
     Results,
+    Tests,
 }
 
 impl Kind {
-    pub const ALL: [Self; 5] =
-        [Self::Build, Self::Header, Self::Toolchain, Self::TimeLimit, Self::Results];
+    pub const ALL: [Self; 6] =
+        [Self::Build, Self::Header, Self::Toolchain, Self::TimeLimit, Self::Results, Self::Tests];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -43,6 +44,7 @@ impl Kind {
             Self::Toolchain => "toolchains",
             Self::TimeLimit => "time-limits",
             Self::Results => "results",
+            Self::Tests => "tests",
         }
     }
 }

@@ -26,6 +26,9 @@ pub enum Verdict {
     CompileError,
     #[serde(rename = "SK")]
     Skipped,
+    /// Nothing was submitted.
+    #[serde(rename = "MISSING")]
+    Missing,
     /// A fault of the data, the checker or the machine; never the submission's.
     #[serde(rename = "JE")]
     JudgeError,

@@ -7,6 +7,8 @@ mod grid;
 mod inputs;
 mod manifest;
 mod memo;
+mod merge;
+mod prepare;
 mod results;
 mod run;
 mod stress;
@@ -21,6 +23,8 @@ use rayon::prelude::*;
 
 pub use self::answers::answers;
 pub use self::generate::{GenerateOptions, generate};
+pub use self::merge::merge;
+pub use self::prepare::prepare;
 pub use self::run::{RunOptions, run};
 pub use self::stress::{StressOptions, stress};
 pub use self::verify::{VerifyOptions, verify};
@@ -171,7 +175,8 @@ impl<'a> Context<'a> {
             let message = "--sandbox require: this machine cannot hide answers and shut the network; `gradebench doctor` says why";
             return Err(BatchError::Usage(message.to_owned()));
         }
-        let has_command = results.iter().any(|result| result.language == "command");
+        let has_command =
+            results.iter().any(|result| result.language.as_deref() == Some("command"));
         let layers = if has_command { Layers::default() } else { self.executor.tier().layers };
         let own = loaded.problems.iter().flat_map(|problem| &problem.findings);
         let mut findings: Vec<Finding> =
@@ -192,7 +197,7 @@ impl<'a> Context<'a> {
                 && results.iter().all(|result| result.as_expected)
                 && !findings.iter().any(Finding::is_error),
             interrupted,
-            sandbox: layers.names(),
+            sandbox: layers.names().into_iter().map(str::to_owned).collect(),
             problems: loaded.problems.iter().map(summary).collect(),
             results,
             findings,
@@ -200,6 +205,7 @@ impl<'a> Context<'a> {
             removed: None,
             stress: None,
             summary: None,
+            grading: None,
         })
     }
 
@@ -249,7 +255,7 @@ fn summary(problem: &Problem) -> ProblemSummary {
         name: problem.name.clone(),
         title: problem.title.clone(),
         path: problem.place.shown.display().to_string(),
-        layout: problem.layout,
+        layout: problem.layout.to_owned(),
         tests: problem.tests.iter().filter(|test| test.is_selected).count(),
         judging: match &judging.check {
             _ if judging.interactor.is_some() => "interactive".to_owned(),
@@ -260,6 +266,13 @@ fn summary(problem: &Problem) -> ProblemSummary {
         scored: problem.scoring.is_stated,
         time_note: problem.time_note.clone(),
         timing: Vec::new(),
+        samples: problem
+            .tests
+            .iter()
+            .filter(|test| test.is_sample)
+            .map(|test| test.name.clone())
+            .collect(),
+        digests: None,
     }
 }
 

@@ -77,8 +77,8 @@ pub fn assemble(
     let deciding = cases.iter().find(|case| case.verdict == verdict && verdict.is_failure());
     let mut result = ProgramResult {
         problem: problem.name.clone(),
-        submission: entry.recipe.name.clone(),
-        language,
+        submission: Some(entry.recipe.name.clone()),
+        language: Some(language),
         author: None,
         author_id: None,
         expected: entry.expectation.overall(),
@@ -99,6 +99,8 @@ pub fn assemble(
         },
         groups,
         cases,
+        handed_in: None,
+        machine: None,
     };
     if verdict != Verdict::JudgeError {
         let miss = broken_promise(&entry.expectation, &result, &tally, is_complete);

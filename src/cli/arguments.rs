@@ -5,10 +5,10 @@ use std::path::PathBuf;
 
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
+use super::report_flags::ReportFlags;
 use super::setting_flags::SettingFlags;
 use crate::batch::SandboxMode;
 use crate::config::Time;
-use crate::render::Format;
 
 /// Grades contest solutions in parallel, confined, on tests in any layout.
 #[derive(Parser)]
@@ -70,6 +70,18 @@ Examples:
   gradebench stress problems/maze -s mine.cpp --save problems/maze/tests
   gradebench stress . -s fast.cpp --reference brute.py --generator gen.py")]
     Stress(Box<StressArguments>),
+
+    /// Render saved results again, or merge the results of shards
+    #[command(after_help = "\
+Examples:
+  gradebench report grades/results.json -o canvas.csv --format canvas
+  gradebench report share-*.json --report-dir grades")]
+    Report {
+        #[arg(required = true, value_name = "RESULTS.json")]
+        files: Vec<PathBuf>,
+        #[command(flatten)]
+        report: ReportFlags,
+    },
 
     /// Start a set in an empty folder, or describe a folder of tests
     #[command(after_help = "Example:\n  gradebench init my-contest")]
@@ -249,10 +261,6 @@ pub struct BatchArguments {
     #[arg(long, help_heading = "Running")]
     pub no_cache: bool,
 
-    /// The report's format [default: by the extension of -o, else text]
-    #[arg(long, help_heading = "Report")]
-    pub format: Option<Format>,
-    /// Write the report to a file; the terminal still gets the summary
-    #[arg(short, long, value_name = "FILE", help_heading = "Report")]
-    pub output: Option<PathBuf>,
+    #[command(flatten)]
+    pub report: ReportFlags,
 }

@@ -6,6 +6,8 @@ mod doctor;
 mod init;
 mod output;
 mod progress;
+mod report;
+mod report_flags;
 mod run;
 mod setting_flags;
 mod solve;
@@ -20,6 +22,7 @@ use self::arguments::{Arguments, Command};
 use crate::batch::BatchError;
 use crate::config::SettingsError;
 use crate::layout::LoadError;
+use crate::report::Report;
 
 const FAILED: u8 = 1;
 const NOTHING_DONE: u8 = 2;
@@ -54,6 +57,7 @@ pub fn main(mut words: Vec<OsString>) -> ExitCode {
         Command::Verify(own) => run::verify(general, own, flags),
         Command::Generate(own) => run::generate(general, own),
         Command::Stress(own) => run::stress(general, own, flags),
+        Command::Report { files, report } => report::report(general, files, report),
         Command::Init { path } => init::init(general, path),
         Command::Solve { name } => solve::solve(name),
         Command::Doctor => doctor::doctor(general),
@@ -62,6 +66,14 @@ pub fn main(mut words: Vec<OsString>) -> ExitCode {
     done.unwrap_or_else(|error| {
         output::complain(&error, general);
         ExitCode::from(NOTHING_DONE)
+    })
+}
+
+fn exit_code(report: &Report) -> ExitCode {
+    ExitCode::from(match (report.interrupted, report.ok) {
+        (true, _) => crate::interrupt::EXIT_CODE,
+        (_, true) => 0,
+        (_, false) => FAILED,
     })
 }
 

@@ -7,7 +7,8 @@ use std::path::{Path, PathBuf};
 use clap::ColorChoice;
 
 use super::Error;
-use super::arguments::{BatchArguments, General};
+use super::arguments::General;
+use super::report_flags::ReportFlags;
 use crate::atomic_file;
 use crate::batch::BatchError;
 use crate::layout::Loaded;
@@ -24,7 +25,7 @@ pub struct Destination {
 
 impl Destination {
     /// Fails now, rather than after a long run.
-    pub fn new(arguments: &BatchArguments) -> Result<Self, Error> {
+    pub fn new(arguments: &ReportFlags) -> Result<Self, Error> {
         let Some(file) = arguments.output.as_ref().filter(|file| *file != Path::new("-")) else {
             return Ok(Self { format: arguments.format.unwrap_or(Format::Text), file: None });
         };
@@ -42,7 +43,7 @@ impl Destination {
     }
 
     /// Refuses to put the report in the place of a file that the run reads.
-    pub fn spare(&self, loaded: &Loaded, arguments: &BatchArguments) -> Result<(), Error> {
+    pub fn spare(&self, loaded: &Loaded, given: &[PathBuf]) -> Result<(), Error> {
         let identity = |path: &Path| path.metadata().ok().map(|about| (about.dev(), about.ino()));
         let Some((file, target)) =
             self.file.as_ref().and_then(|file| Some((file, identity(file)?)))
@@ -54,7 +55,7 @@ impl Destination {
             .iter()
             .flat_map(|problem| &problem.tests)
             .flat_map(|test| [&test.input, &test.answer]);
-        if tests.chain(&arguments.paths).any(|path| identity(path) == Some(target)) {
+        if tests.chain(given).any(|path| identity(path) == Some(target)) {
             let advice = "-o names the report, and --output-file the file that a program writes";
             return Err(Error::Usage(format!(
                 "{} holds test data, and was not overwritten; {advice}",

@@ -5,19 +5,19 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
+use super::Error;
 use super::arguments::{
     AnswersArguments, BatchArguments, General, GenerateArguments, RunArguments, StressArguments,
     VerifyArguments,
 };
 use super::output::Destination;
 use super::progress::Progress;
-use super::{Error, FAILED};
 use crate::batch::{
     self, BatchError, Context, Event, GenerateOptions, Machine, RunOptions, StressOptions,
     VerifyOptions,
 };
 use crate::config::Config;
-use crate::interrupt::{self, Interrupt};
+use crate::interrupt::Interrupt;
 use crate::layout::{self, Loaded};
 use crate::program::{Languages, Origin, Recipe};
 use crate::report::Report;
@@ -132,7 +132,7 @@ fn perform(
             "this command makes its own inputs, so --test has nothing to choose".to_owned(),
         ));
     }
-    let destination = Destination::new(arguments)?;
+    let destination = Destination::new(&arguments.report)?;
     let config = load_config(
         general,
         arguments.paths.first().filter(|_| arguments.paths.len() == 1).map(PathBuf::as_path),
@@ -151,9 +151,9 @@ fn perform(
         test_globs: &arguments.tests,
         allows_empty: tests == Tests::Unused,
     };
-    let loaded = layout::load(&paths(arguments, &config), &options, &temp)?;
+    let mut loaded = layout::load(&paths(arguments, &config), &options, &temp)?;
 
-    destination.spare(&loaded, arguments)?;
+    destination.spare(&loaded, &arguments.paths)?;
 
     let interrupt = Interrupt::install()?;
     let progress = Progress::new(general);
@@ -161,18 +161,13 @@ fn perform(
     let jobs = arguments.jobs.map_or_else(|| default_jobs(&config), usize::from);
     let machine = Machine { jobs, sandbox: arguments.sandbox, uses_cache: !arguments.no_cache };
     let context = Context::new(machine, languages, &temp, &interrupt, &observer)?;
+    batch::prepare(&context, &mut loaded);
     let report = work(&context, loaded);
     progress.clear();
 
     let report = report?;
     destination.write(&report, general)?;
-    Ok(ExitCode::from(if report.interrupted {
-        interrupt::EXIT_CODE
-    } else if report.ok {
-        0
-    } else {
-        FAILED
-    }))
+    Ok(super::exit_code(&report))
 }
 
 pub fn load_config(general: &General, near: Option<&Path>) -> Result<Config, Error> {

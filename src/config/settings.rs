@@ -36,6 +36,7 @@ pub struct Settings {
     pub readable: Vec<PathBuf>,
 
     pub name: Option<String>,
+    pub aliases: Vec<String>,
     pub reference: Option<String>,
     pub group: Vec<Spanned<GroupSettings>>,
     pub generate: Vec<Spanned<PlanSettings>>,
@@ -157,6 +158,7 @@ impl Settings {
     pub(super) fn key_for_one_problem(&self) -> Option<&'static str> {
         let keys = [
             ("name", self.name.is_some()),
+            ("aliases", !self.aliases.is_empty()),
             ("reference", self.reference.is_some()),
             ("group", !self.group.is_empty()),
             ("generate", !self.generate.is_empty()),

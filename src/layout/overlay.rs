@@ -19,6 +19,7 @@ pub fn apply(
     apply_limits(problem, settings, source);
     apply_judging(problem, settings)?;
     problem.title = settings.name.clone().or(problem.title.take());
+    problem.aliases.extend(settings.aliases.iter().cloned());
     problem.input_file = settings.input_file.clone().or(problem.input_file.take());
     problem.output_file = settings.output_file.clone().or(problem.output_file.take());
     for (key, paths) in [("include_dirs", &settings.include_dirs), ("readable", &settings.readable)]

@@ -24,6 +24,8 @@ use crate::report::Finding;
 pub struct Problem {
     pub name: String,
     pub title: Option<String>,
+    /// Other names that submissions may call it by.
+    pub aliases: Vec<String>,
     pub layout: &'static str,
     pub place: Place,
     /// In judging order.
@@ -145,6 +147,7 @@ impl Problem {
         Self {
             name,
             title: None,
+            aliases: Vec::new(),
             layout,
             place,
             tests: Vec::new(),

@@ -72,7 +72,7 @@ pub fn catches(results: &[&ProgramResult], style: Style) -> Vec<String> {
         lines.push(format!(
             "  {} {}, {caught}",
             style.dim(&format!("{number}:")),
-            style.plain(&result.submission)
+            style.plain(result.name())
         ));
     }
     lines

@@ -79,7 +79,7 @@ fn heading(
         .filter(|case| case.test != "stress")
         .map(|case| format!(", test {}", case.test))
         .unwrap_or_default();
-    let title = style.bold(&format!("{} on {}{test}", result.submission, result.problem));
+    let title = style.bold(&format!("{} on {}{test}", result.name(), result.problem));
     format!("{} {title}", style.by_verdict(&verdict.to_string(), verdict))
 }
 

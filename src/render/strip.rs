@@ -42,6 +42,7 @@ pub fn mark(verdict: Verdict) -> &'static str {
         Verdict::RuntimeError => "R",
         Verdict::CompileError => "C",
         Verdict::Skipped => "-",
+        Verdict::Missing => " ",
         Verdict::JudgeError => "J",
     }
 }

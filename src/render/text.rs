@@ -55,7 +55,7 @@ pub fn lines(report: &Report, style: Style) -> Vec<String> {
 
 /// `3 problems, 58 tests (Kattis layout)`
 pub fn what_was_found(problems: &[ProblemSummary]) -> String {
-    let layouts: BTreeSet<&str> = problems.iter().map(|problem| problem.layout).collect();
+    let layouts: BTreeSet<&str> = problems.iter().map(|problem| problem.layout.as_str()).collect();
     let tests = count(problems.iter().map(|problem| problem.tests).sum(), "test");
     let plural = if layouts.len() == 1 { "" } else { "s" };
     format!("{}, {tests} ({} layout{plural})", count(problems.len(), "problem"), few(layouts))
@@ -81,12 +81,8 @@ fn table(problem: &ProblemSummary, results: &[&ProgramResult], style: Style) -> 
     let shows_score =
         problem.scored || results.iter().any(|result| result.verdict == Verdict::Partial);
     let figures: Vec<String> = results.iter().map(|result| figures(result, shows_score)).collect();
-    let name_width = results
-        .iter()
-        .map(|result| width_of(&result.submission))
-        .max()
-        .unwrap_or(0)
-        .min(WIDEST_NAME);
+    let name_width =
+        results.iter().map(|result| width_of(result.name())).max().unwrap_or(0).min(WIDEST_NAME);
     let taken = name_width + figures.iter().map(|text| width_of(text)).max().unwrap_or(0) + 12;
     let room = style.width.saturating_sub(taken).max(NARROWEST_STRIP);
     let strips: Vec<String> =
@@ -105,7 +101,7 @@ fn table(problem: &ProblemSummary, results: &[&ProgramResult], style: Style) -> 
             (_, false) => style.bad("✗"),
         };
         let verdict = padded(&style.by_verdict(&result.verdict.to_string(), result.verdict), 3);
-        let name = padded(&style.plain(&result.submission), name_width);
+        let name = padded(&style.plain(result.name()), name_width);
         lines.push(
             format!("  {mark} {verdict} {name}  {}  {figures}", padded(&strip, strip_width))
                 .trim_end()

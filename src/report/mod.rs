@@ -2,38 +2,43 @@
 //! fields may be added, but none is removed or retyped.
 
 mod finding;
+mod grading;
 
+use std::collections::BTreeMap;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::finding::{Code, Finding, Severity, gather};
+pub use self::grading::{Author, Change, FileUse, Grading, Shard};
 use crate::limits::LimitSource;
 use crate::verdict::Verdict;
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Report {
     pub schema: u32,
     pub command: Command,
     pub ok: bool,
     pub interrupted: bool,
     /// The layers of confinement that held for every program.
-    pub sandbox: Vec<&'static str>,
+    pub sandbox: Vec<String>,
     pub problems: Vec<ProblemSummary>,
     pub results: Vec<ProgramResult>,
     pub findings: Vec<Finding>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub written: Option<Vec<String>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub removed: Option<Vec<String>>,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stress: Option<Stress>,
     /// What was done, for a command whose results do not say it.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub summary: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub grading: Option<Grading>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Command {
     Run,
@@ -41,10 +46,11 @@ pub enum Command {
     Generate,
     Verify,
     Stress,
+    Grade,
 }
 
 /// The last three texts are of the failure, if there was one.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Stress {
     pub iterations: u64,
     pub seconds: f64,
@@ -57,13 +63,13 @@ pub struct Stress {
     pub shrunk_from: Option<usize>,
 }
 
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ProblemSummary {
     pub name: String,
     pub title: Option<String>,
     /// The folder as the user would type it. A finding's `path` is relative to it.
     pub path: String,
-    pub layout: &'static str,
+    pub layout: String,
     pub tests: usize,
     /// How outputs are judged, in words.
     pub judging: String,
@@ -72,16 +78,32 @@ pub struct ProblemSummary {
     /// The arithmetic behind an inferred time limit, or why there is none.
     pub time_note: Option<String>,
     /// From `verify`: the jury's times against the limit, and the limit that they suggest.
-    #[serde(skip_serializing_if = "Vec::is_empty")]
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub timing: Vec<String>,
+    /// The tests that contestants have seen. Feedback hides all about any other.
+    pub samples: Vec<String>,
+    /// From `grade`: what the results depend on.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub digests: Option<Digests>,
+}
+
+/// Hashes that change when a part of a problem does, and are the same on every machine.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Digests {
+    pub limits: String,
+    pub judging: String,
+    pub scoring: String,
+    /// By each test's name.
+    pub tests: BTreeMap<String, String>,
 }
 
 /// One program on one problem.
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ProgramResult {
     pub problem: String,
-    pub submission: String,
-    pub language: String,
+    /// `None` only where nothing was submitted, and so is `language`.
+    pub submission: Option<String>,
+    pub language: Option<String>,
     pub author: Option<String>,
     pub author_id: Option<String>,
     pub expected: Option<Vec<Verdict>>,
@@ -93,16 +115,56 @@ pub struct ProgramResult {
     pub limits: AppliedLimits,
     pub groups: Vec<GroupResult>,
     pub cases: Vec<CaseResult>,
+    /// From `grade`: what was handed in.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub handed_in: Option<Box<HandedIn>>,
+    /// From `grade`: where it was judged.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub machine: Option<Box<JudgedOn>>,
 }
 
-#[derive(Debug, Serialize)]
+impl ProgramResult {
+    /// The submission's name; empty if there is none.
+    pub fn name(&self) -> &str {
+        self.submission.as_deref().unwrap_or_default()
+    }
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct HandedIn {
+    /// A hash of the sources' content.
+    pub digest: String,
+    /// Which of the author's attempts this is, from 1, and how many there were.
+    pub attempt: usize,
+    pub attempts: usize,
+    pub late: bool,
+    pub sources: Vec<SourceText>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct SourceText {
+    pub name: String,
+    pub text: String,
+    /// Whether `text` is only the start of the file.
+    pub cut: bool,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct JudgedOn {
+    pub name: String,
+    pub cpu: String,
+    /// The version of the compiler or interpreter.
+    pub compiler: Option<String>,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct AppliedLimits {
     pub time_ms: u64,
     pub memory_kib: u64,
     pub time_from: LimitSource,
 }
 
-#[derive(Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct GroupResult {
     pub name: String,
     pub verdict: Verdict,
@@ -111,11 +173,11 @@ pub struct GroupResult {
 }
 
 /// One program on one test.
-#[derive(Clone, Debug, Serialize)]
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CaseResult {
     pub test: String,
     /// The first group that holds the test.
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub group: Option<String>,
     pub verdict: Verdict,
     pub cpu_ms: Option<f64>,
@@ -126,7 +188,7 @@ pub struct CaseResult {
     /// Whether the test was run again, alone, because load may have decided its first result.
     pub rerun: bool,
     pub message: String,
-    #[serde(skip_serializing_if = "Option::is_none")]
+    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
 }
 

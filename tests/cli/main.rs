@@ -13,10 +13,12 @@ mod finding;
 mod generating;
 mod init;
 mod interaction;
+mod judges;
 mod kattis;
 mod languages;
 #[cfg(target_os = "linux")]
 mod leftovers;
+mod reports;
 mod running;
 mod scoring;
 mod settings;

@@ -269,9 +269,9 @@ fn failed_accepted(
     entries: &[Entry<'_>],
     findings: &[Finding],
 ) -> Option<Finding> {
-    let entry = entries.iter().find(|entry| {
-        entry.problem.name == result.problem && entry.recipe.name == result.submission
-    })?;
+    let entry = entries
+        .iter()
+        .find(|entry| entry.problem.name == result.problem && entry.recipe.name == result.name())?;
     let problem = entry.problem;
     let is_doubted = |name: &str| {
         let answer = problem

@@ -7,7 +7,8 @@ mod parsing;
 mod shrinking;
 mod validating;
 
-use super::{Recipe, RecipeError, Spec};
+use super::recipe::RecipeError;
+use super::{Recipe, Spec};
 
 const ARRAY: &str = "# An array.\nn: 1..2*10^5, k: 1..n\na[n]: -10^9..10^9\n";
 const TREES: &str = "t: 1..10^4

@@ -1,0 +1,67 @@
+//! What `grade` adds to a report: who was graded, what became of each file, and what has moved.
+
+use serde::{Deserialize, Serialize};
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Grading {
+    /// The folder or zip, as the user typed it.
+    pub submissions: String,
+    /// How authors and problems were told from the names, in words.
+    pub layout: String,
+    /// Nothing was run, so there are no results.
+    pub dry_run: bool,
+    /// Set while this is only one share of the work.
+    pub shard: Option<Shard>,
+    /// In the order of the results. No two have the same `name` and `id`.
+    pub authors: Vec<Author>,
+    pub files: Vec<FileUse>,
+    /// Against the result that the report folder held.
+    pub changes: Vec<Change>,
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+pub struct Author {
+    pub name: String,
+    /// The roster's id, else the export's. Results have it as `author_id`.
+    pub id: Option<String>,
+    /// Canvas's user id.
+    pub canvas_id: Option<String>,
+    /// Moodle's participant id, which holds for one assignment only.
+    pub moodle_id: Option<String>,
+    pub login: Option<String>,
+    pub email: Option<String>,
+    pub section: Option<String>,
+}
+
+/// What became of one file, or of one folder of litter.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct FileUse {
+    /// Below the submissions.
+    pub path: String,
+    pub author: Option<String>,
+    pub author_id: Option<String>,
+    pub problem: Option<String>,
+    pub graded: bool,
+    /// Why it is not graded.
+    pub reason: Option<String>,
+}
+
+/// A score that is not what it was.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Change {
+    pub author: String,
+    pub author_id: Option<String>,
+    pub problem: String,
+    pub before: Option<f64>,
+    pub after: Option<f64>,
+    pub why: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Shard {
+    /// From 1.
+    pub number: u32,
+    pub count: u32,
+    /// A hash of all the submissions, this share's and the others'.
+    pub submissions: String,
+}

@@ -1,0 +1,1 @@
+//! The other judges' packages.
