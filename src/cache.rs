@@ -7,7 +7,8 @@ use std::fs::{self, DirBuilder, File};
 use std::io;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
-use std::sync::atomic::{AtomicBool, Ordering};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 
 use serde::Serialize;
@@ -55,7 +56,12 @@ pub struct Key(blake3::Hasher);
 
 impl Key {
     pub fn new() -> Self {
-        Self(blake3::Hasher::new()).with(env!("CARGO_PKG_VERSION"))
+        Self::lasting().with(env!("CARGO_PKG_VERSION"))
+    }
+
+    /// Without our version, for a hash that a saved report holds.
+    pub fn lasting() -> Self {
+        Self(blake3::Hasher::new())
     }
 
     pub fn with(mut self, bytes: impl AsRef<[u8]>) -> Self {
@@ -87,7 +93,10 @@ pub struct Cache {
     store: PathBuf,
     /// Shared by every process that uses the cache.
     lock: File,
-    has_grown: AtomicBool,
+    /// The bytes that this process has added.
+    growth: AtomicU64,
+    /// Builds that were too many to keep.
+    overflow: Mutex<Vec<tempfile::TempDir>>,
 }
 
 impl Cache {
@@ -104,9 +113,10 @@ impl Cache {
     pub fn open(folder: &Path) -> io::Result<Self> {
         let store = crate::paths::normalize(folder).join(STORE);
         DirBuilder::new().recursive(true).mode(0o700).create(store.join(DRAFTS))?;
+        fs::create_dir_all(store.join(Kind::Results.name()))?;
         let lock = File::create(store.join("lock"))?;
         lock.lock_shared()?;
-        Ok(Self { store, lock, has_grown: AtomicBool::new(false) })
+        Ok(Self { store, lock, growth: AtomicU64::new(0), overflow: Mutex::default() })
     }
 
     pub fn has(&self, kind: Kind, key: &Key) -> bool {
@@ -146,7 +156,14 @@ impl Cache {
         fill(&files)?;
         // A confined program may run as another user.
         for entry in WalkDir::new(&files) {
-            set_mode(entry.map_err(io::Error::other)?.path(), 0o755)?;
+            let entry = entry.map_err(io::Error::other)?;
+            set_mode(entry.path(), 0o755)?;
+            self.note_growth(entry.metadata().map_or(0, |about| about.len()));
+        }
+        // A large class would fill the disk before anything could be removed.
+        if kind == Kind::Build && self.growth.load(Ordering::Relaxed) > CAPACITY.0 / 2 {
+            self.overflow.lock().unwrap_or_else(PoisonError::into_inner).push(draft);
+            return Ok(files);
         }
         let record = serde_json::to_string(record)?;
         fs::write(
@@ -156,12 +173,27 @@ impl Cache {
 
         let folder = self.place(kind, key);
         fs::create_dir_all(self.store.join(kind.name()))?;
-        self.has_grown.store(true, Ordering::Relaxed);
         match fs::rename(draft.path(), &folder) {
             // If the place is taken, another process has just made the same thing.
             Err(error) if !folder.is_dir() => Err(error),
             _ => Ok(folder.join("files")),
         }
+    }
+
+    /// Removes the builds that were too many to keep. No program may be in use.
+    pub fn drop_overflow(&self) {
+        self.overflow.lock().unwrap_or_else(PoisonError::into_inner).clear();
+    }
+
+    /// The file that holds the results under `key`. It checks its own lines.
+    pub fn journal(&self, key: &Key) -> PathBuf {
+        let path = self.place(Kind::Results, key).with_extension("log");
+        let _ = File::open(&path).and_then(|file| file.set_modified(SystemTime::now()));
+        path
+    }
+
+    pub fn note_growth(&self, bytes: u64) {
+        self.growth.fetch_add(bytes, Ordering::Relaxed);
     }
 
     pub fn forget(&self, kind: Kind, key: &Key) {
@@ -189,7 +221,7 @@ impl Cache {
         for entry in entries {
             kept += entry.size;
             if kept > capacity.0 {
-                fs::remove_dir_all(entry.folder)?;
+                fs::remove_file(&entry.folder).or_else(|_| fs::remove_dir_all(&entry.folder))?;
             }
         }
         crate::temp_area::empty_folder(&self.store.join(DRAFTS))?;
@@ -217,7 +249,8 @@ impl Cache {
 
 impl Drop for Cache {
     fn drop(&mut self) {
-        if *self.has_grown.get_mut() {
+        self.drop_overflow();
+        if *self.growth.get_mut() > 0 {
             let _ = self.shrink_to(CAPACITY);
         }
     }

@@ -12,6 +12,7 @@ mod batch;
 
 mod judge;
 mod layout;
+mod roster;
 
 mod problem;
 mod program;
@@ -27,6 +28,7 @@ mod spec;
 mod atomic_file;
 mod exact;
 mod interrupt;
+mod legacy_text;
 mod limits;
 mod natural_order;
 mod paths;

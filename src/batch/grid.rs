@@ -83,6 +83,16 @@ pub fn run(
         doing,
         total: entries.iter().map(|entry| entry.tests.len()).sum(),
     });
+    resume(context, entries, keeps_transcripts, work)
+}
+
+/// Like [`run`], as a part of a pass that has been announced.
+pub fn resume(
+    context: &Context<'_>,
+    entries: &[Entry<'_>],
+    keeps_transcripts: bool,
+    work: &Work<'_>,
+) -> Vec<Row> {
     let by_problem = || entries.chunk_by(|a, b| std::ptr::eq(a.problem, b.problem));
     let juries: Vec<OnceLock<_>> = by_problem().map(|_| OnceLock::new()).collect();
     let with_jury = by_problem()

@@ -3,6 +3,7 @@
 
 mod answers;
 mod generate;
+mod grade;
 mod grid;
 mod inputs;
 mod manifest;
@@ -23,6 +24,7 @@ use rayon::prelude::*;
 
 pub use self::answers::answers;
 pub use self::generate::{GenerateOptions, generate};
+pub use self::grade::{Counted, GradeOptions, ShardChoice, grade, note_changes};
 pub use self::merge::merge;
 pub use self::prepare::prepare;
 pub use self::run::{RunOptions, run};
@@ -73,6 +75,8 @@ pub enum BatchError {
     /// No problem could be worked on, for these reasons.
     #[error("nothing could be run")]
     NothingToDo(Vec<Finding>),
+    #[error(transparent)]
+    Roster(#[from] crate::roster::RosterError),
     #[error("cannot start: {}", reason(.0))]
     Io(#[from] io::Error),
 }
@@ -88,6 +92,7 @@ pub struct Context<'a> {
     pub builder: Builder,
     pub executor: Arc<Executor>,
     pub machine: Machine,
+    temp: Arc<TempArea>,
     pool: rayon::ThreadPool,
     interrupt: &'a Interrupt,
     observer: &'a (dyn Fn(Event<'_>) + Sync),
@@ -121,7 +126,16 @@ impl<'a> Context<'a> {
             .build()
             .map_err(io::Error::other)?;
         let builder = Builder::new(languages, cache, Arc::clone(&executor));
-        Ok(Self { builder, executor, machine, pool, interrupt, observer, findings })
+        Ok(Self {
+            builder,
+            executor,
+            machine,
+            temp: Arc::clone(temp),
+            pool,
+            interrupt,
+            observer,
+            findings,
+        })
     }
 
     /// Does `work` on each item in parallel, in place of a pass over the tests.
@@ -185,7 +199,7 @@ impl<'a> Context<'a> {
             self.weakness(layers, has_command)
                 .filter(|_| !results.is_empty() || command == Command::Generate),
         );
-        if command != Command::Run {
+        if !matches!(command, Command::Run | Command::Grade) {
             findings = crate::report::gather(findings);
         }
         findings.sort_by_key(|finding| finding.severity);

@@ -7,8 +7,10 @@ use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
 use super::report_flags::ReportFlags;
 use super::setting_flags::SettingFlags;
-use crate::batch::SandboxMode;
+use crate::batch::{Counted, SandboxMode, ShardChoice};
 use crate::config::Time;
+use crate::legacy_text::Encoding;
+use crate::roster::Pattern;
 
 /// Grades contest solutions in parallel, confined, on tests in any layout.
 #[derive(Parser)]
@@ -21,6 +23,7 @@ With no command, `run` is meant.
 Examples:
   gradebench run tests/ -s mine.cpp       judge a solution
   gradebench answers inputs/ -s good.py   write the expected outputs
+  gradebench grade class.zip              grade a class
 
 Exit codes: 0 all as expected, 1 something failed, 2 nothing could be done, 130 interrupted."
 )]
@@ -70,6 +73,14 @@ Examples:
   gradebench stress problems/maze -s mine.cpp --save problems/maze/tests
   gradebench stress . -s fast.cpp --reference brute.py --generator gen.py")]
     Stress(Box<StressArguments>),
+
+    /// Grade a class or a contest: every author on every problem
+    #[command(after_help = "\
+Examples:
+  gradebench grade class.zip --report-dir grades    a spreadsheet, a page, and feedback
+  gradebench grade class.zip --dry-run              who handed in what, without running it
+  gradebench grade class/ --problems hw3/ --roster students.csv --attempt best")]
+    Grade(Box<GradeArguments>),
 
     /// Render saved results again, or merge the results of shards
     #[command(after_help = "\
@@ -142,12 +153,8 @@ pub struct RunArguments {
     /// Judge every jury solution, and hold each to what is promised of it
     #[arg(long)]
     pub all: bool,
-    /// Stop each program at its first failure
-    #[arg(long)]
-    pub fail_fast: bool,
-    /// Also run the tests that can no longer change the score
-    #[arg(long, conflicts_with = "fail_fast")]
-    pub no_skip: bool,
+    #[command(flatten)]
+    pub skipping: Skipping,
     #[command(flatten)]
     pub batch: BatchArguments,
 }
@@ -224,6 +231,47 @@ pub struct StressArguments {
     pub batch: BatchArguments,
 }
 
+#[derive(Args)]
+pub struct GradeArguments {
+    /// A folder or a zip: by author, by problem, flat, a course site's export, or a LemonLime contest
+    pub submissions: PathBuf,
+    /// A problem, a set of them, a folder of tests, or a zip [default: problems/, else .]
+    #[arg(long, value_name = "PATH")]
+    pub problems: Vec<PathBuf>,
+    /// How paths tell who and what, as '{author}/{problem}.*'; also {id}, {attempt} and **
+    #[arg(long)]
+    pub pattern: Option<Pattern>,
+    /// A class list, which adds ids and the students who sent nothing
+    #[arg(long, value_name = "CSV")]
+    pub roster: Option<PathBuf>,
+    /// Which of several attempts counts
+    #[arg(long, value_name = "WHICH", default_value = "last")]
+    pub attempt: Counted,
+    /// Of names, sources and a roster that are not Unicode, as gbk or cp850 [default: a guess]
+    #[arg(long, value_name = "NAME")]
+    pub encoding: Option<Encoding>,
+    /// Show what each file is taken for, and run nothing
+    #[arg(long)]
+    pub dry_run: bool,
+    #[command(flatten)]
+    pub skipping: Skipping,
+    /// Grade only the Kth of N shares; `gradebench report` merges them
+    #[arg(long, value_name = "K/N", help_heading = "Running")]
+    pub shard: Option<ShardChoice>,
+    #[command(flatten)]
+    pub common: CommonArguments,
+}
+
+#[derive(Args)]
+pub struct Skipping {
+    /// Stop each program at its first failure
+    #[arg(long)]
+    pub fail_fast: bool,
+    /// Also run the tests that can no longer change the score
+    #[arg(long, conflicts_with = "fail_fast")]
+    pub no_skip: bool,
+}
+
 /// The manifest is TOML, whose integers are signed.
 fn seeds() -> clap::builder::RangedU64ValueParser {
     clap::value_parser!(u64).range(..=i64::MAX as u64)
@@ -244,6 +292,13 @@ pub struct BatchArguments {
     /// The language of the solutions given here [default: by extension]
     #[arg(long, value_name = "NAME")]
     pub language: Option<String>,
+    #[command(flatten)]
+    pub common: CommonArguments,
+}
+
+/// What `grade` takes too.
+#[derive(Args)]
+pub struct CommonArguments {
     /// Only the tests with this name, in this folder, or matching this glob
     #[arg(long = "test", value_name = "GLOB")]
     pub tests: Vec<String>,

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::arguments::General;
-use super::run::{default_jobs, load_config, usable_cores};
+use super::order::{default_jobs, load_config, usable_cores};
 use super::{Error, output};
 use crate::batch::{Context, Machine, SandboxMode};
 use crate::exec::available_memory;

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::arguments::General;
-use super::run::load_config;
+use super::order::load_config;
 use super::{Error, output};
 use crate::atomic_file;
 use crate::config::Settings;

@@ -3,7 +3,9 @@
 mod arguments;
 mod cache;
 mod doctor;
+mod grade;
 mod init;
+mod order;
 mod output;
 mod progress;
 mod report;
@@ -57,6 +59,7 @@ pub fn main(mut words: Vec<OsString>) -> ExitCode {
         Command::Verify(own) => run::verify(general, own, flags),
         Command::Generate(own) => run::generate(general, own),
         Command::Stress(own) => run::stress(general, own, flags),
+        Command::Grade(own) => grade::grade(general, own),
         Command::Report { files, report } => report::report(general, files, report),
         Command::Init { path } => init::init(general, path),
         Command::Solve { name } => solve::solve(name),

@@ -233,9 +233,10 @@ fn nothing_that_may_be_a_test_is_dropped_in_silence() {
     Folder::new()
         .file("in/2.html", "7")
         .file("out/2.html", "8")
+        .test("1", "7", "7")
         .file("in/make.py", "")
         .run("run -- cat")
-        .gets("WA")
+        .cases("verdict", "AC WA")
         .finds("");
     Folder::new()
         .file("problem.yaml", "")

@@ -11,6 +11,7 @@ mod comparing;
 mod confinement;
 mod finding;
 mod generating;
+mod grading;
 mod init;
 mod interaction;
 mod judges;

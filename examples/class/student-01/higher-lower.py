@@ -1,0 +1,7 @@
+low, high = 1, 1000
+while True:
+    guess = (low + high) // 2
+    reply = input(f"{guess}\n")
+    if reply == "correct":
+        break
+    low, high = (guess + 1, high) if reply == "higher" else (low, guess - 1)

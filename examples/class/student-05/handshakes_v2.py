@@ -1,0 +1,3 @@
+from math import comb
+
+print(comb(int(input()), 2))

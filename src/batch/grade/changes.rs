@@ -1,0 +1,134 @@
+//! Whose score has moved since an earlier result, and why.
+
+use std::collections::{BTreeSet, HashMap};
+
+use crate::report::{CaseResult, Change, Digests, ProgramResult, Report};
+use crate::verdict::Verdict;
+use crate::wording::few;
+
+pub fn note_changes(report: &mut Report, earlier: &Report) {
+    // A class list may have renamed the author since, but the file is the same.
+    let by_author: HashMap<_, _> = earlier
+        .results
+        .iter()
+        .map(|result| ((&result.problem, &result.author, &result.author_id), result))
+        .collect();
+    let by_file: HashMap<_, _> = earlier
+        .results
+        .iter()
+        .filter(|result| result.submission.is_some())
+        .map(|result| ((&result.problem, &result.submission), result))
+        .collect();
+    let change = |now: &ProgramResult| {
+        let before = by_author
+            .get(&(&now.problem, &now.author, &now.author_id))
+            .or_else(|| by_file.get(&(&now.problem, &now.submission)))
+            .copied();
+        let was_not_run = |result: &ProgramResult| result.verdict == Verdict::Skipped;
+        let score = before.and_then(|before| before.score);
+        if score == now.score
+            || was_not_run(now)
+            || (score.is_none() && earlier.interrupted)
+            || (now.score.is_none() && report.interrupted)
+        {
+            return None;
+        }
+        let problems = digests(earlier, now).zip(digests(report, now));
+        let why = match (before, problems) {
+            (_, None) => "the problem is new".to_owned(),
+            (None, _) => "the author is new".to_owned(),
+            (Some(before), Some(problems)) => why(before, now, problems),
+        };
+        Some(Change {
+            author: now.author.clone()?,
+            author_id: now.author_id.clone(),
+            problem: now.problem.clone(),
+            before: score,
+            after: now.score,
+            why,
+        })
+    };
+    let changes = report.results.iter().filter_map(change).collect();
+    if let Some(grading) = report.grading.as_mut().filter(|_| earlier.grading.is_some()) {
+        grading.changes = changes;
+    }
+}
+
+fn digests<'a>(report: &'a Report, result: &ProgramResult) -> Option<&'a Digests> {
+    report.problems.iter().find(|problem| problem.name == result.problem)?.digests.as_ref()
+}
+
+fn why(before: &ProgramResult, now: &ProgramResult, (old, new): (&Digests, &Digests)) -> String {
+    let digest =
+        |result: &ProgramResult| result.handed_in.as_ref().map(|handed| handed.digest.clone());
+    let plain = match (before.verdict, now.verdict) {
+        (Verdict::Missing, _) => "it has been handed in",
+        (_, Verdict::Missing) => "the submission is gone",
+        (Verdict::JudgeError, _) => "the judge error is gone",
+        (_, Verdict::JudgeError) => "there is a judge error",
+        _ if before.submission != now.submission && digest(before) != digest(now) => {
+            "another attempt counts"
+        }
+        _ if digest(before) != digest(now) => "the submission changed",
+        _ => "",
+    };
+    if !plain.is_empty() {
+        return plain.to_owned();
+    }
+    let compiler = |result: &ProgramResult| {
+        result.machine.as_ref().and_then(|machine| machine.compiler.clone())
+    };
+    let parts = [
+        (
+            old.limits != new.limits || before.limits.time_ms != now.limits.time_ms,
+            "the limits changed",
+        ),
+        (old.judging != new.judging, "the judging changed"),
+        (
+            old.scoring != new.scoring && old.tests.keys().eq(new.tests.keys()),
+            "the scoring changed",
+        ),
+        (compiler(before) != compiler(now), "the compiler changed"),
+    ];
+    let mut reasons = test_changes(before, now, old, new);
+    reasons.extend(
+        parts.into_iter().filter(|(has_changed, _)| *has_changed).map(|(_, part)| part.to_owned()),
+    );
+    if reasons.is_empty() {
+        return format!(
+            "the same source was judged again, and got {} rather than {}",
+            now.verdict, before.verdict
+        );
+    }
+    reasons.join("; ")
+}
+
+fn test_changes(
+    before: &ProgramResult,
+    now: &ProgramResult,
+    old: &Digests,
+    new: &Digests,
+) -> Vec<String> {
+    let earlier: HashMap<&String, &CaseResult> =
+        before.cases.iter().map(|case| (&case.test, case)).collect();
+    let changed = now
+        .cases
+        .iter()
+        .filter(|case| old.tests.get(&case.test) != new.tests.get(&case.test))
+        .filter_map(|case| {
+            let was = earlier
+                .get(&case.test)
+                .filter(|was| (was.verdict, was.credit) != (case.verdict, case.credit))?;
+            Some(format!("{} ({} to {})", case.test, was.verdict, case.verdict))
+        });
+    let names = |digests: &Digests| digests.tests.keys().cloned().collect::<BTreeSet<String>>();
+    let lists: [(Vec<String>, &str); 3] = [
+        (changed.collect(), "changed"),
+        ((&names(new) - &names(old)).into_iter().collect(), "added"),
+        ((&names(old) - &names(new)).into_iter().collect(), "removed"),
+    ];
+    let say = |(tests, what): (Vec<String>, &str)| {
+        format!("{} {what}: {}", if tests.len() == 1 { "test" } else { "tests" }, few(tests))
+    };
+    lists.into_iter().filter(|(tests, _)| !tests.is_empty()).map(say).collect()
+}

@@ -1,0 +1,113 @@
+//! An attempt's files, read and made into UTF-8, and laid out again where nothing else is.
+
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::cache::Key;
+use crate::legacy_text::{self, Encoding};
+use crate::program::{BuildError, Languages, Origin, Recipe};
+use crate::report::SourceText;
+use crate::roster::{Attempt, LARGEST_SOURCE};
+use crate::text_file::{read_bounded, to_utf8};
+use crate::wording::{char_start, reason};
+
+/// How much of a submission's text a report holds.
+const MOST_SHOWN: usize = 64 << 10;
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Handed {
+    /// The main one is first.
+    pub files: Vec<(PathBuf, Vec<u8>)>,
+    pub language: String,
+    pub links_more: bool,
+}
+
+impl Handed {
+    /// Where the tests are themselves in a legacy encoding, `keeps_bytes` says so, and a
+    /// program's literals must stay in it.
+    pub fn read(
+        attempt: &Attempt,
+        languages: &Languages,
+        encoding: Option<Encoding>,
+        keeps_bytes: impl Fn() -> bool,
+    ) -> Result<Self, BuildError> {
+        let mut files = Vec::new();
+        let mut size = 0;
+        for (name, path) in &attempt.files {
+            size += path.metadata().map_or(0, |about| about.len());
+            if size > LARGEST_SOURCE.0 {
+                return Err(BuildError::Rejected(format!(
+                    "the source is larger than the limit of {LARGEST_SOURCE}"
+                )));
+            }
+            let unreadable = |error| {
+                BuildError::Failed(format!("cannot read {}: {}", name.display(), reason(&error)))
+            };
+            let mut content = to_utf8(read_bounded(path, LARGEST_SOURCE).map_err(unreadable)?);
+            if str::from_utf8(&content).is_err() && !declares_encoding(&content) && !keeps_bytes() {
+                content = legacy_text::decode(content, encoding).into_bytes();
+            }
+            files.push((name.clone(), content));
+        }
+        let language = files.first().and_then(|(name, content)| languages.of_file(name, content));
+        let language = language.map(|language| language.name.clone()).unwrap_or_default();
+        Ok(Self { files, language, links_more: attempt.links_more })
+    }
+
+    /// The same for the same text, whatever the files are called and however their lines end.
+    pub fn digest(&self) -> String {
+        let text = |content: &[u8]| {
+            let lines = content.trim_ascii_end().split(|byte| *byte == b'\n');
+            lines.fold(Key::lasting(), |key, line| key.with(line.trim_ascii_end())).hex()
+        };
+        let mut texts: Vec<String> = self.files.iter().map(|(_, content)| text(content)).collect();
+        texts.sort();
+        Key::lasting().with(texts.concat()).hex()
+    }
+
+    pub fn texts(&self) -> Vec<SourceText> {
+        let mut room = MOST_SHOWN;
+        let text = |(name, content): &(PathBuf, Vec<u8>)| {
+            let shown =
+                if content.len() > room { &content[..char_start(content, room)] } else { content };
+            room -= shown.len();
+            SourceText {
+                name: name.display().to_string(),
+                text: legacy_text::decode(shown.to_vec(), None),
+                cut: shown.len() < content.len(),
+            }
+        };
+        self.files.iter().map(text).collect()
+    }
+
+    /// Writes the files into the empty `folder`.
+    pub fn stage(&self, folder: &Path) -> io::Result<Recipe> {
+        for (name, content) in &self.files {
+            let path = folder.join(name);
+            std::fs::create_dir_all(path.parent().unwrap_or(folder))?;
+            std::fs::write(path, content)?;
+        }
+        let main = self.files.first().map(|(name, _)| name.clone()).unwrap_or_default();
+        let path = if self.links_more { folder.to_owned() } else { folder.join(&main) };
+        Ok(Recipe {
+            language: Some(self.language.clone()),
+            entry: self.links_more.then(|| main.clone()),
+            ..Recipe::new(Origin::Path(path), main.display().to_string())
+        })
+    }
+}
+
+/// Python reads a source by the `# coding: gbk` in its first two lines.
+fn declares_encoding(content: &[u8]) -> bool {
+    let mut opening = content
+        .split(|byte| *byte == b'\n')
+        .take(2)
+        .map(|line| String::from_utf8_lossy(line).to_lowercase());
+    opening.any(|line| {
+        line.starts_with('#')
+            && (line.contains("coding:") || line.contains("coding="))
+            && !line.contains("utf")
+    })
+}

@@ -1,0 +1,172 @@
+//! A problem made ready for a class: all that a verdict on it depends on is hashed once.
+
+use std::path::Path;
+use std::sync::OnceLock;
+
+use walkdir::WalkDir;
+
+use crate::batch::Context;
+use crate::cache::Key;
+use crate::judge::{Jury, SkipPolicy};
+use crate::problem::{Check, Problem, TestCase, TestRules};
+use crate::program::Language;
+use crate::report::Digests;
+
+pub struct Task<'a> {
+    pub problem: &'a Problem,
+    pub skips: SkipPolicy,
+    /// Why nothing can be judged on it.
+    pub fault: Option<String>,
+    pub digests: Digests,
+    /// By test; `None` for one that cannot be read.
+    tests: Vec<Option<Key>>,
+    key: OnceLock<Option<Key>>,
+    has_legacy_text: OnceLock<bool>,
+}
+
+impl<'a> Task<'a> {
+    pub fn new(context: &Context<'_>, problem: &'a Problem, skips: SkipPolicy) -> Self {
+        let judged = problem.judged_tests();
+        let mut tests = vec![None; problem.tests.len()];
+        for (test, key) in context
+            .each("reading the tests", &judged, |test| (*test, test_key(&problem.tests[*test])))
+        {
+            tests[test] = key;
+        }
+        let digest = |test: &usize| {
+            (
+                problem.tests[*test].name.clone(),
+                tests[*test].as_ref().map(Key::hex).unwrap_or_default(),
+            )
+        };
+        let digests = Digests {
+            limits: Key::lasting().with_debug(&problem.limits).hex(),
+            judging: context
+                .builder
+                .languages
+                .all()
+                .iter()
+                .fold(judging_key(problem), with_language)
+                .hex(),
+            scoring: Key::lasting().with_debug(&(&problem.scoring, skips)).hex(),
+            tests: judged.iter().map(digest).collect(),
+        };
+        let fault = (problem.is_unjudgeable || judged.is_empty()).then(|| {
+            format!("the problem {} cannot be judged until its errors are mended", problem.name)
+        });
+        Self {
+            problem,
+            skips,
+            fault,
+            digests,
+            tests,
+            key: OnceLock::new(),
+            has_legacy_text: OnceLock::new(),
+        }
+    }
+
+    /// Covers all but the program and the test. `None` if results cannot be kept.
+    pub fn key(&self, context: &Context<'_>) -> Option<Key> {
+        let find = || {
+            let judging = &self.problem.judging;
+            let tools = judging
+                .checkers()
+                .iter()
+                .chain(&judging.interactor)
+                .map(|tool| Jury::fingerprint(self.problem, &context.builder, tool));
+            let key = Key::new()
+                .with(&self.digests.limits)
+                .with(judging_key(self.problem).hex())
+                .with_debug(&tools.collect::<Option<Vec<_>>>()?);
+            self.problem
+                .surroundings
+                .readable
+                .iter()
+                .try_fold(key, |key, path| with_listing(key, path))
+        };
+        self.key.get_or_init(find).clone()
+    }
+
+    pub fn key_of(&self, test: usize) -> Option<&Key> {
+        self.tests[test].as_ref()
+    }
+
+    /// Whether the tests are neither ASCII nor UTF-8.
+    pub fn has_legacy_text(&self) -> bool {
+        let is_legacy = |path: &Path| {
+            let start = crate::text_file::open_regular(path)
+                .and_then(|file| crate::compare::read_range(&file, 0, 64 << 10));
+            start.is_ok_and(|start| {
+                str::from_utf8(&start).is_err_and(|error| error.error_len().is_some())
+            })
+        };
+        *self.has_legacy_text.get_or_init(|| {
+            self.problem.tests.iter().any(|test| is_legacy(&test.answer) || is_legacy(&test.input))
+        })
+    }
+}
+
+fn test_key(test: &TestCase) -> Option<Key> {
+    let rules = TestRules { files: None, ..(*test.rules).clone() };
+    let mut key = Key::lasting().with_debug(&rules).with_file(&test.input).ok()?;
+    if test.has_answer {
+        key = key.with_file(&test.answer).ok()?;
+    }
+    test.rules.files.iter().try_fold(key, |key, folder| with_content(key, folder))
+}
+
+fn judging_key(problem: &Problem) -> Key {
+    let judging = &problem.judging;
+    let standard = if let Check::Standard(checker) = judging.check { checker.name() } else { "" };
+    let settings = (
+        &problem.input_file,
+        &problem.output_file,
+        judging.comparison,
+        standard,
+        judging.protocol,
+        judging.checker_limits,
+        judging.interactor.is_some(),
+    );
+    let tools = judging.checkers().iter().chain(&judging.interactor).filter_map(|tool| tool.path());
+    tools.fold(Key::lasting().with_debug(&settings), |key, path| {
+        with_content(key.clone(), path).unwrap_or(key)
+    })
+}
+
+fn with_language(key: Key, language: &Language) -> Key {
+    let settings = &language.settings;
+    key.with_debug(&(
+        &language.name,
+        language.compile(),
+        language.run(),
+        settings.time_factor,
+        settings.extra_memory,
+    ))
+}
+
+fn with_content(key: Key, top: &Path) -> Option<Key> {
+    WalkDir::new(top).follow_links(true).sort_by_file_name().into_iter().try_fold(
+        key,
+        |key, entry| {
+            let entry = entry.ok()?;
+            if entry.file_type().is_file() {
+                key.with_debug(&entry.relative_path()).with_file(entry.path()).ok()
+            } else {
+                Some(key)
+            }
+        },
+    )
+}
+
+/// What a program may read besides its input can be huge, so sizes and times stand for it.
+fn with_listing(key: Key, top: &Path) -> Option<Key> {
+    const MOST_FILES: usize = 100_000;
+    WalkDir::new(top).sort_by_file_name().into_iter().enumerate().try_fold(
+        key,
+        |key, (count, entry)| {
+            let entry = entry.ok().filter(|_| count < MOST_FILES)?;
+            let about = entry.metadata().ok()?;
+            Some(key.with_debug(&(entry.path(), about.len(), about.modified().ok())))
+        },
+    )
+}

@@ -1,0 +1,140 @@
+//! Telling which problem a name means, whatever its letter case and punctuation.
+
+use std::collections::HashMap;
+use std::ops::Range;
+use std::sync::LazyLock;
+
+use regex::Regex;
+
+use crate::problem::Problem;
+
+/// What a course site, a browser or a student adds to the name of a later attempt.
+static ATTEMPT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r"(?i-u)(?: ?\([0-9]+\)|[-_ .](?:v|try|attempt)?[-_ ]?[0-9]+)$")
+        .expect("the pattern is valid")
+});
+
+pub struct Catalog {
+    /// `None` for a name that several problems share.
+    by_key: HashMap<String, Option<usize>>,
+    pub names: Vec<String>,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Mention {
+    pub problem: usize,
+    /// Whether the name says nothing else.
+    pub is_exact: bool,
+}
+
+impl Catalog {
+    /// A name beats an alias, which beats a title.
+    pub fn new(problems: &[Problem]) -> Self {
+        let kinds: [fn(&Problem) -> Vec<&str>; 4] = [
+            |problem| problem.name.rsplit('/').take(1).collect(),
+            |problem| problem.title.as_deref().into_iter().collect(),
+            |problem| problem.aliases.iter().map(String::as_str).collect(),
+            |problem| vec![&problem.name],
+        ];
+        let mut by_key = HashMap::new();
+        for names in kinds {
+            let mut of_kind: HashMap<String, Option<usize>> = HashMap::new();
+            for (index, problem) in problems.iter().enumerate() {
+                for name in names(problem) {
+                    let known = of_kind.entry(key(name)).or_insert(Some(index));
+                    *known = known.filter(|known| *known == index);
+                }
+            }
+            by_key.extend(of_kind);
+        }
+        by_key.remove("");
+        Self { by_key, names: problems.iter().map(|problem| problem.name.clone()).collect() }
+    }
+
+    pub fn only(&self) -> Option<usize> {
+        (self.names.len() == 1).then_some(0)
+    }
+
+    pub fn named(&self, name: &str) -> Option<usize> {
+        *self.by_key.get(&key(name))?
+    }
+
+    /// `sum`, `Sum (2)` and `sum_v2` are exact; `my_sum_final` is not; `sum_and_max` is neither.
+    pub fn mention(&self, name: &str) -> Option<Mention> {
+        if let Some(problem) = self.named(name).or_else(|| self.named(without_attempt(name))) {
+            return Some(Mention { problem, is_exact: true });
+        }
+        let found = self.places(name);
+        let (_, problem) = found.first()?;
+        found
+            .iter()
+            .all(|(_, other)| other == problem)
+            .then_some(Mention { problem: *problem, is_exact: false })
+    }
+
+    /// Splits `alice_sum` or `sum-alice` into who and what. The problem is looked for at the end
+    /// first, since an initial in a person's name may be a problem's name too.
+    pub fn split<'a>(&self, name: &'a str) -> Option<(&'a str, Mention)> {
+        let trim = |text: &'a str| text.trim_matches([' ', '_', '-', '.', ',']);
+        let found = self.places(name);
+        let ends_at = |end: usize| found.iter().find(|(place, _)| place.end == end);
+        let at_end = ends_at(name.len()).or_else(|| ends_at(without_attempt(name).len()));
+        let (place, problem) =
+            at_end.or_else(|| found.iter().find(|(place, _)| place.start == 0)).or(found.last())?;
+        let rest = if place.start == 0 && at_end.is_none() {
+            &name[place.end..]
+        } else {
+            &name[..place.start]
+        };
+        Some((
+            trim(rest),
+            Mention { problem: *problem, is_exact: at_end.is_some() || place.start == 0 },
+        ))
+    }
+
+    /// Every run of whole words that names a problem, and lies inside no longer one.
+    fn places(&self, name: &str) -> Vec<(Range<usize>, usize)> {
+        const MOST_WORDS: usize = 12;
+        let words = words(name);
+        let mut found: Vec<(Range<usize>, usize)> = Vec::new();
+        for (index, first) in words.iter().enumerate() {
+            let runs =
+                words[index..].iter().take(MOST_WORDS).rev().map(|last| first.start..last.end);
+            let longest =
+                runs.into_iter().find_map(|run| Some((run.clone(), self.named(&name[run])?)));
+            found
+                .extend(longest.filter(|(run, _)| {
+                    found.last().is_none_or(|(before, _)| before.end < run.end)
+                }));
+        }
+        found
+    }
+}
+
+/// A name as it is compared: its letters and digits, in lower case.
+pub fn key(name: &str) -> String {
+    name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
+}
+
+fn without_attempt(name: &str) -> &str {
+    ATTEMPT.find(name).map_or(name, |suffix| &name[..suffix.start()])
+}
+
+/// A word ends at punctuation, before a capital, and where digits or a caseless script begin or end.
+pub fn words(name: &str) -> Vec<Range<usize>> {
+    let class = |c: char| (c.is_numeric(), c.is_lowercase() || c.is_uppercase());
+    let mut words: Vec<Range<usize>> = Vec::new();
+    let mut previous = ' ';
+    for (at, c) in name.char_indices() {
+        let goes_on = previous.is_alphanumeric()
+            && class(previous) == class(c)
+            && !(previous.is_lowercase() && c.is_uppercase());
+        match words.last_mut() {
+            _ if !c.is_alphanumeric() => {}
+            Some(word) if goes_on => word.end = at + c.len_utf8(),
+            _ => words.push(at..at + c.len_utf8()),
+        }
+        previous = c;
+    }
+    words
+}

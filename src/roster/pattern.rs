@@ -1,0 +1,103 @@
+//! `--pattern`: a glob with `{author}` and the like in it.
+
+use std::str::FromStr;
+
+use regex::{Regex, RegexBuilder};
+
+use super::places::Place;
+use crate::report::Author;
+
+const FIELDS: [&str; 4] = ["author", "id", "problem", "attempt"];
+
+#[derive(Clone, Debug)]
+pub struct Pattern {
+    pub text: String,
+    /// With `{problem}` left open.
+    regex: String,
+}
+
+pub struct Matcher {
+    /// The first takes only a known name for the problem, so `a_b_sum` splits where it should.
+    regexes: Vec<Regex>,
+}
+
+impl FromStr for Pattern {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let (mut regex, mut rest) =
+            (String::new(), text.trim_start_matches("./").trim_end_matches('/'));
+        while let Some(c) = rest.chars().next() {
+            let wildcards =
+                [("**/", "(?:.*/)?"), ("**", ".*"), ("*", "[^/]*"), ("?", "[^/]"), ("\\", "/")];
+            let (length, piece) = if c == '{' {
+                let field = rest[1..]
+                    .split_once('}')
+                    .map(|(field, _)| field)
+                    .filter(|field| FIELDS.contains(field));
+                let field =
+                    field.ok_or("the fields are {author}, {id}, {problem} and {attempt}")?;
+                let body = if field == "problem" { "{problem}" } else { "[^/]+?" };
+                let name = format!("(?P<{field}>");
+                (
+                    field.len() + 2,
+                    if regex.contains(&name) {
+                        "[^/]+?".to_owned()
+                    } else {
+                        format!("{name}{body})")
+                    },
+                )
+            } else if let Some((glob, piece)) =
+                wildcards.iter().find(|(glob, _)| rest.starts_with(glob))
+            {
+                (glob.len(), (*piece).to_owned())
+            } else {
+                (c.len_utf8(), regex::escape(&c.to_string()))
+            };
+            regex += &piece;
+            rest = &rest[length..];
+        }
+        Ok(Self { text: text.to_owned(), regex })
+    }
+}
+
+impl Pattern {
+    pub fn matcher<'a>(
+        &self,
+        problems: impl Iterator<Item = &'a String>,
+    ) -> Result<Matcher, regex::Error> {
+        let known: Vec<String> = problems.map(|name| regex::escape(name)).collect();
+        let build = |problem: &str| {
+            let regex = self.regex.replace("{problem}", problem);
+            // It may stop at a folder, and may leave out folders at the top.
+            RegexBuilder::new(&format!("^(?:.*?/)??(?:{regex})(?:/.*)?$"))
+                .case_insensitive(true)
+                .build()
+        };
+        Ok(Matcher { regexes: vec![build(&known.join("|"))?, build("[^/]+?")?] })
+    }
+}
+
+impl Matcher {
+    /// With no field for the author, everything is `everyone`'s.
+    pub fn place(&self, parts: &[String], everyone: &str) -> Option<Place> {
+        let path = parts.join("/");
+        let found = self.regexes.iter().find_map(|regex| regex.captures(&path))?;
+        let field = |name: &str| found.name(name).map(|text| text.as_str().to_owned());
+        // What lies below the author's own part of the path is the author's to name.
+        let who = found.name("author").or(found.name("id"));
+        let first_inner =
+            who.map_or(0, |who| path[..who.end()].matches('/').count() + 1).min(parts.len() - 1);
+        Some(Place {
+            author: Author {
+                name: field("author").or(field("id")).unwrap_or_else(|| everyone.to_owned()),
+                id: field("id"),
+                ..Author::default()
+            },
+            stated_problem: field("problem"),
+            upload: field("attempt").unwrap_or_default(),
+            inner: parts[first_inner..].to_vec(),
+            ..Place::default()
+        })
+    }
+}

@@ -1,0 +1,294 @@
+//! Whose each file is: by a pattern, by a course site's names, or by plain folders and names.
+
+use std::collections::{BTreeSet, HashMap};
+
+use super::catalog::{Catalog, key};
+use super::exports::EXPORTS;
+use super::gather::Item;
+use super::kinds::Kind;
+use super::pattern::Matcher;
+use super::{is_main_name, stem};
+use crate::report::Author;
+
+#[derive(Clone, Debug, Default)]
+pub struct Place {
+    pub author: Author,
+    /// The path as the author had it.
+    pub inner: Vec<String>,
+    /// The problem, where the layout says it, and whether the name says nothing else.
+    pub stated_problem: Option<String>,
+    pub is_loosely_named: bool,
+    /// Names around the author's that may tell the problem, the nearest first.
+    pub context: Vec<String>,
+    /// Files of different uploads are never one program. Later ones sort later.
+    pub upload: String,
+    /// Canvas numbers files as they arrive.
+    pub file_id: u64,
+    pub is_late: bool,
+    /// A course site's own note about an upload.
+    pub is_receipt: bool,
+}
+
+pub struct Placed {
+    pub layout: String,
+    /// By item; `None` for one that is nobody's.
+    pub places: Vec<Option<Place>>,
+}
+
+/// `top` is the name of the folder or zip.
+pub fn place(items: &[Item], top: &str, pattern: Option<&Matcher>, catalog: &Catalog) -> Placed {
+    if let Some(pattern) = pattern {
+        let places = items.iter().map(|item| pattern.place(&item.parts, stem(top))).collect();
+        return Placed { layout: "by the pattern".to_owned(), places };
+    }
+    let code = || items.iter().filter(|item| item.kind == Kind::Source);
+    for export in &EXPORTS {
+        let fitting = code().filter(|item| export.place(top, &item.parts).is_some()).count();
+        if 2 * fitting > code().count() {
+            // A folder that the teacher added for a late student is no reason to drop that student.
+            let by_hand = Plain::new(items, top, catalog);
+            let place = |item: &Item| {
+                export.place(top, &item.parts).or_else(|| {
+                    by_hand.place(item).map(|(place, _)| place).filter(|_| item.kind.is_code())
+                })
+            };
+            return Placed {
+                layout: export.name.to_owned(),
+                places: items.iter().map(place).collect(),
+            };
+        }
+    }
+    Plain::new(items, top, catalog).place_all(items)
+}
+
+struct Plain<'a> {
+    catalog: &'a Catalog,
+    /// The folders that hold everybody, from the top.
+    wrapper: Vec<String>,
+    /// Their names and the top's, the nearest first.
+    context: Vec<String>,
+    /// Set if no name in it is a person's.
+    only_author: Option<String>,
+    /// What a classroom puts before each login.
+    slug: String,
+}
+
+const BY_AUTHOR: &str = "a folder for each author";
+const BY_PROBLEM: &str = "a folder for each problem";
+const FLAT: &str = "a file for each submission";
+
+impl<'a> Plain<'a> {
+    fn new(items: &[Item], top: &str, catalog: &'a Catalog) -> Self {
+        let wrapper = wrapper(items, catalog);
+        let context: Vec<String> = wrapper
+            .iter()
+            .rev()
+            .map(String::as_str)
+            .chain([top])
+            .map(|name| folder_name(name).to_owned())
+            .collect();
+        let sources: Vec<&[String]> = items
+            .iter()
+            .filter(|item| item.kind == Kind::Source)
+            .filter_map(|item| item.parts.strip_prefix(&wrapper[..]))
+            .collect();
+        let is_nameless = |parts: &[String]| {
+            parts
+                .iter()
+                .map(|part| stem(part))
+                .all(|name| catalog.named(name).is_some() || is_main_name(name) || name == "src")
+        };
+        let nameless = sources.iter().filter(|parts| is_nameless(parts)).count();
+        let has_own_folder = sources.iter().any(|parts| !is_nameless(&parts[..parts.len() - 1]));
+        let is_one_author = !has_own_folder && nameless > 0 && 2 * nameless >= sources.len();
+        let only_author =
+            context.iter().find(|name| *name != "src").filter(|_| is_one_author).cloned();
+        Self { catalog, slug: slug(items, wrapper.len()), wrapper, context, only_author }
+    }
+
+    fn place_all(&self, items: &[Item]) -> Placed {
+        let mut places: Vec<Option<(Place, &str)>> =
+            items.iter().map(|item| self.place(item)).collect();
+        // Beside `alice_sum.cpp`, `alice_notes.pdf` and `alice_util.h` are that author's too.
+        let is_sure =
+            |(place, how): &&(Place, &str)| *how != FLAT || place.stated_problem.is_some();
+        let sure: BTreeSet<String> = places
+            .iter()
+            .flatten()
+            .filter(is_sure)
+            .map(|(place, _)| place.author.name.clone())
+            .collect();
+        let with_code: BTreeSet<String> = items
+            .iter()
+            .zip(&places)
+            .filter(|(item, _)| item.kind == Kind::Source)
+            .filter_map(|(_, place)| Some(place.as_ref()?.0.author.name.clone()))
+            .collect();
+        for (item, slot) in items.iter().zip(&mut places) {
+            let Some((place, FLAT)) =
+                slot.as_mut().filter(|(place, _)| place.stated_problem.is_none())
+            else {
+                continue;
+            };
+            let name = &place.author.name;
+            let starts = name.rmatch_indices(['_', '-', ' ', '.']).map(|(at, _)| &name[..at]);
+            if let Some(owner) =
+                std::iter::once(name.as_str()).chain(starts).find(|start| sure.contains(*start))
+            {
+                (place.author.name, place.is_loosely_named) = (owner.to_owned(), true);
+            } else if !with_code.contains(name) && !matches!(item.kind, Kind::Unusable(_)) {
+                *slot = None;
+            }
+        }
+        join_spellings(&mut places);
+        let of_sources = items.iter().zip(&places).filter(|(item, _)| item.kind == Kind::Source);
+        let ways: BTreeSet<&str> =
+            of_sources.filter_map(|(_, place)| Some(place.as_ref()?.1)).collect();
+        Placed {
+            layout: ways.into_iter().collect::<Vec<_>>().join(", and "),
+            places: places.into_iter().map(|place| Some(place?.0)).collect(),
+        }
+    }
+
+    fn place(&self, item: &Item) -> Option<(Place, &'static str)> {
+        let parts = item.parts.strip_prefix(&self.wrapper[..]).filter(|parts| !parts.is_empty())?;
+        let whose = |name: &str, inner: &[String]| Place {
+            author: Author { name: name.to_owned(), ..Author::default() },
+            inner: inner.to_vec(),
+            context: self.context.clone(),
+            ..Place::default()
+        };
+        if let Some(author) = &self.only_author {
+            return Some((whose(author, parts), "one author"));
+        }
+        let in_problem = self
+            .catalog
+            .named(folder_name(&parts[0]))
+            .filter(|_| parts.len() > 1 || item.is_folder);
+        let (first, below) = parts[usize::from(in_problem.is_some())..].split_first()?;
+        let is_folder = !below.is_empty() || item.is_folder;
+        if super::kinds::is_litter(first)
+            || (below.is_empty() && item.kind == super::gather::SET_ASIDE)
+        {
+            return None;
+        }
+        let name = if is_folder { folder_name(first) } else { stem(first) };
+        let mut place = whose(name, if is_folder { below } else { std::slice::from_ref(first) });
+
+        // A folder's name is its author's, unless nothing else could tell the problem.
+        let needs_split = !is_folder
+            || (in_problem.is_none()
+                && self.slug.is_empty()
+                && self.catalog.only().is_none()
+                && !below.iter().any(|part| self.catalog.mention(stem(part)).is_some()));
+        let split = self.catalog.split(name).filter(|(_, mention)| {
+            needs_split && in_problem.is_none_or(|problem| problem == mention.problem)
+        });
+        if let Some((author, mention)) = split {
+            (place.author.name, place.is_loosely_named) = (author.to_owned(), !mention.is_exact);
+        } else if is_folder {
+            place.author.name = name.strip_prefix(&self.slug).unwrap_or(name).to_owned();
+            place.context.insert(0, self.slug.clone());
+        } else {
+            place.author.name = without_version(name).to_owned();
+        }
+        place.stated_problem = in_problem
+            .or(split.map(|(_, mention)| mention.problem))
+            .map(|problem| self.catalog.names[problem].clone());
+        let how = if in_problem.is_some() {
+            BY_PROBLEM
+        } else if is_folder {
+            BY_AUTHOR
+        } else {
+            FLAT
+        };
+        let is_a_name =
+            !place.author.name.is_empty() && (is_folder || !is_main_name(&place.author.name));
+        (is_a_name && (is_folder || in_problem.is_none() || item.kind != Kind::Other))
+            .then_some((place, how))
+    }
+}
+
+/// The folders above the first one whose entries are people or problems.
+fn wrapper(items: &[Item], catalog: &Catalog) -> Vec<String> {
+    let mut wrapper = Vec::new();
+    loop {
+        let here = || {
+            items
+                .iter()
+                .filter(|item| !matches!(item.kind, Kind::Ignored(_)))
+                .filter_map(|item| Some((item, item.parts.strip_prefix(&wrapper[..])?)))
+        };
+        let folders: BTreeSet<&String> =
+            here().filter(|(_, parts)| parts.len() > 1).map(|(_, parts)| &parts[0]).collect();
+        let sources: Vec<&[String]> =
+            here().filter(|(item, _)| item.kind == Kind::Source).map(|(_, parts)| parts).collect();
+        let is_contest = here()
+            .any(|(_, parts)| matches!(parts, [name] if name.to_lowercase().ends_with(".cdf")));
+        let holds_everybody = |folder: &&&String| {
+            let is_usual = ["source", "submissions"].contains(&key(folder_name(folder)).as_str());
+            // `alice/foo.cpp` alone is alice's, and not foo's.
+            let holds_a_name =
+                !matches!(sources[..], [[_, file]] if catalog.split(stem(file)).is_none());
+            (is_usual && is_contest)
+                || ((is_usual
+                    || (folders.len() == 1
+                        && holds_a_name
+                        && catalog.named(folder_name(folder)).is_none()))
+                    && sources.iter().all(|parts| parts.len() > 1 && parts[0] == ***folder))
+        };
+        let Some(folder) = folders.iter().find(holds_everybody).map(|folder| (*folder).clone())
+        else {
+            return wrapper;
+        };
+        wrapper.push(folder);
+    }
+}
+
+/// `lab-` in the repositories `lab-alice` and `lab-bob`.
+fn slug(items: &[Item], depth: usize) -> String {
+    let is_repository = |item: &&Item| {
+        item.parts.len() == depth + 2
+            && [".git", ".github"].contains(&item.parts[depth + 1].as_str())
+    };
+    let names: BTreeSet<&str> =
+        items.iter().filter(is_repository).map(|item| item.parts[depth].as_str()).collect();
+    let (Some(first), Some(last), 2..) = (names.first(), names.last(), names.len()) else {
+        return String::new();
+    };
+    let starts = first.rmatch_indices('-').map(|(at, _)| first.split_at(at + 1));
+    starts
+        .into_iter()
+        .find(|(start, rest)| last.starts_with(start) && rest.contains(char::is_alphabetic))
+        .map(|(start, _)| start.to_owned())
+        .unwrap_or_default()
+}
+
+/// `Alice_sum.cpp` and `alice_max.cpp` are one author's; with a `sum` each, they are two.
+fn join_spellings(places: &mut [Option<(Place, &str)>]) {
+    let mut problems: HashMap<String, BTreeSet<String>> = HashMap::new();
+    for (place, _) in places.iter().flatten() {
+        problems.entry(place.author.name.clone()).or_default().extend(place.stated_problem.clone());
+    }
+    let mut first: HashMap<String, String> = HashMap::new();
+    for (place, _) in
+        places.iter_mut().flatten().filter(|(place, _)| place.stated_problem.is_some())
+    {
+        let name = &mut place.author.name;
+        let usual = first.entry(name.to_lowercase()).or_insert_with(|| name.clone());
+        if problems[usual].is_disjoint(&problems[name]) {
+            name.clone_from(usual);
+        }
+    }
+}
+
+fn folder_name(name: &str) -> &str {
+    if name.to_ascii_lowercase().ends_with(".zip") { stem(name) } else { name }
+}
+
+/// Only `_v2` is sure to mark an attempt: `student_2` and `Li Wei (2)` may be other people.
+fn without_version(name: &str) -> &str {
+    let bare = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    let rest = ["_v", "-v", " v"].iter().find_map(|mark| bare.strip_suffix(mark));
+    rest.filter(|_| bare.len() < name.len()).unwrap_or(name)
+}

@@ -1,0 +1,146 @@
+//! Making programs of one author's files: which problem each is for, which file is the main one,
+//! which are its helpers, and which attempt came last.
+
+use std::cmp::Reverse;
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use super::catalog::{Catalog, words};
+use super::code::Code;
+use super::gather::Item;
+use super::kinds::Kind;
+use super::places::Place;
+use super::{Attempt, is_main_name, stem};
+use crate::program::Languages;
+
+/// A source or a header of one author's.
+pub struct Piece<'a> {
+    pub index: usize,
+    pub item: &'a Item,
+    pub place: &'a Place,
+}
+
+/// A program for one problem, and the indices of its items, the main one first.
+pub struct Candidate {
+    pub attempt: Attempt,
+    pub items: Vec<usize>,
+}
+
+#[derive(Default)]
+pub struct Choice {
+    /// The earliest first.
+    pub attempts: Vec<Candidate>,
+    /// Whether nothing but the times of the files tells which is the last.
+    pub is_ordered_by_time: bool,
+    /// Sources for this problem whose names fit it less well, or that have no `main`.
+    pub passed_over: Vec<usize>,
+}
+
+/// By problem.
+pub fn choose(
+    pieces: &[Piece<'_>],
+    catalog: &Catalog,
+    languages: &Languages,
+) -> BTreeMap<usize, Choice> {
+    let code = Code::new(pieces, catalog, languages);
+    let mut groups: BTreeMap<(usize, &str), Vec<(usize, bool)>> = BTreeMap::new();
+    for (file, piece) in
+        pieces.iter().enumerate().filter(|(_, piece)| piece.item.kind == Kind::Source)
+    {
+        if let Some((problem, fits)) = problem_of(piece.place, catalog) {
+            groups.entry((problem, &piece.place.upload)).or_default().push((file, fits));
+        }
+    }
+    let mut mains: BTreeMap<usize, (Vec<usize>, Vec<usize>)> = BTreeMap::new();
+    for ((problem, _), files) in groups {
+        let (chosen, others) = mains.entry(problem).or_default();
+        let best = main_files(&code, files.clone());
+        others.extend(files.iter().map(|(file, _)| *file).filter(|file| !best.contains(file)));
+        chosen.extend(best);
+    }
+    let choice = |(problem, (mut chosen, others)): (usize, (Vec<usize>, Vec<usize>))| {
+        let (stated, time) =
+            (|file: usize| stated_order(&pieces[file]), |file: usize| pieces[file].item.modified);
+        chosen.sort_by_cached_key(|file| (stated(*file), time(*file)));
+        let foreign: BTreeSet<usize> = (0..pieces.len())
+            .filter(|file| {
+                problem_of(pieces[*file].place, catalog)
+                    .is_some_and(|(other, fits)| fits && other != problem)
+            })
+            .collect();
+        let candidate = |main: &usize| {
+            let (attempt, files) = code.program(*main, &foreign);
+            Candidate { attempt, items: files.into_iter().map(|file| pieces[file].index).collect() }
+        };
+        let choice = Choice {
+            is_ordered_by_time: matches!(chosen[..], [.., a, b] if stated(a) == stated(b)),
+            attempts: chosen.iter().map(candidate).collect(),
+            passed_over: others.into_iter().map(|file| pieces[file].index).collect(),
+        };
+        (problem, choice)
+    };
+    mains.into_iter().map(choice).collect()
+}
+
+/// The problem that a file is for, and whether it is named as that problem's main file would be.
+pub fn problem_of(place: &Place, catalog: &Catalog) -> Option<(usize, bool)> {
+    let (name, folders) =
+        place.inner.split_last().map_or(("", &[][..]), |(name, folders)| (stem(name), folders));
+    let own = catalog.mention(name);
+    let in_folders = |must_be_exact: bool| {
+        let mentions = folders
+            .iter()
+            .rev()
+            .filter_map(|folder| catalog.mention(folder.trim_end_matches(".zip")));
+        mentions.into_iter().find(|mention| mention.is_exact || !must_be_exact)
+    };
+    // People call every file `a.cpp`, but a folder is named on purpose.
+    let problem = match &place.stated_problem {
+        Some(stated) => catalog.mention(stated).filter(|mention| mention.is_exact)?.problem,
+        None => {
+            let around = || place.context.iter().find_map(|name| catalog.mention(name));
+            in_folders(true)
+                .or(own)
+                .or_else(|| in_folders(false))
+                .or_else(around)
+                .map(|mention| mention.problem)
+                .or(catalog.only())?
+        }
+    };
+    let is_authors_file =
+        folders.is_empty() && name.contains(&place.author.name) && !place.is_loosely_named;
+    let fits = own.is_some_and(|own| own.is_exact && own.problem == problem)
+        || is_main_name(name)
+        || is_authors_file;
+    Some((problem, fits))
+}
+
+/// Each step narrows the files down, unless it would leave none. What remains are attempts.
+fn main_files(code: &Code<'_>, mut files: Vec<(usize, bool)>) -> Vec<usize> {
+    if files.len() > 1 {
+        narrow(&mut files, |(file, _)| !code.is_shell_script(*file));
+        // A file named for the problem is the program, even if it lacks the `main` that a test has.
+        narrow(&mut files, |(_, fits)| *fits);
+        narrow(&mut files, |(file, _)| code.may_start(*file));
+        let used: BTreeSet<usize> =
+            files.iter().flat_map(|(file, _)| code.named_by(*file)).collect();
+        narrow(&mut files, |(file, _)| !used.contains(file));
+    }
+    // A class named for the problem may be started from another file.
+    let start = |(file, _): (usize, bool)| code.driver_of(file).unwrap_or(file);
+    files.into_iter().map(start).collect::<BTreeSet<_>>().into_iter().collect()
+}
+
+fn narrow<T>(items: &mut Vec<T>, is_better: impl Fn(&T) -> bool) {
+    if items.iter().any(&is_better) {
+        items.retain(is_better);
+    }
+}
+
+/// The order that names give: the course site's, then numbers as in `sum_v2`, and `old/` first.
+fn stated_order(Piece { place, .. }: &Piece<'_>) -> impl Ord + use<> {
+    let path = Path::new(&place.inner.join("/")).with_extension("").display().to_string();
+    let numbers: Vec<u64> =
+        words(&path).into_iter().filter_map(|word| path[word].parse().ok()).collect();
+    (crate::natural_order::key(&place.upload), place.file_id, numbers, Reverse(place.inner.len()))
+}
