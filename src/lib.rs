@@ -9,6 +9,8 @@ mod cli;
 mod render;
 
 mod batch;
+#[cfg(feature = "cluster")]
+mod cluster;
 
 mod judge;
 mod layout;
@@ -33,6 +35,7 @@ mod limits;
 mod natural_order;
 mod paths;
 mod report;
+mod server_address;
 mod temp_area;
 mod text_file;
 mod verdict;

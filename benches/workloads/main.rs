@@ -4,6 +4,7 @@
 //! Times drift with the machine's load, so tools take turns and the ratios are what counts.
 
 mod authoring;
+mod classes;
 mod floor;
 mod measure;
 mod tools;
@@ -34,6 +35,16 @@ fn main() -> io::Result<()> {
     }
     if is_chosen("G") {
         authoring::specs()?;
+    }
+    if is_chosen("C1") {
+        classes::large("C1", 1000)?;
+    }
+    // A million runs take a quarter of an hour, so only on request.
+    if chosen.iter().any(|name| name == "C2") {
+        classes::large("C2", 10_000)?;
+    }
+    if cfg!(feature = "cluster") && which::which("nats-server").is_ok() && is_chosen("K") {
+        classes::cluster()?;
     }
     Ok(())
 }

@@ -60,7 +60,8 @@ impl<'a> Setup<'a> {
         setup.configure()?;
         setup.write_sources(0)?;
         match (tool, workload.kind) {
-            (Tool::Gradebench, Kind::Class { starts_cold: false }) => drop(setup.run()?),
+            (Tool::Gradebench, Kind::Class { starts_cold: false })
+            | (Tool::Gradebench | Tool::Bapctools, Kind::SameClass) => drop(setup.run()?),
             (Tool::Gradebench | Tool::Floor | Tool::Oj, Kind::Class { .. }) => {}
             (Tool::Floor | Tool::Oj, _) => floor::compile(&setup.sources, &["-static"])?,
             _ => {
@@ -104,16 +105,13 @@ impl<'a> Setup<'a> {
         match self.tool {
             Tool::Floor => floor::spawn(&self.sources, &self.inputs).map(|()| None),
             Tool::Gradebench => {
-                let mut command = self.command(&[
-                    "run",
-                    "tests",
-                    "-j",
-                    &jobs,
-                    "-t",
-                    "20",
-                    "--sandbox",
-                    "require",
-                ])?;
+                let flags = ["tests", "-j", &jobs, "-t", "20", "--sandbox", "require"];
+                if matches!(self.workload.kind, Kind::Class { .. } | Kind::SameClass) {
+                    let mut command = self.command(&["grade", "class", "--problems"])?;
+                    let peak = measure::watch(command.args(flags), &[0])?;
+                    return crate::classes::expect_runs(&self.folder, 400).map(|()| peak);
+                }
+                let mut command = self.command(&[&["run"][..], &flags].concat())?;
                 command.args(self.sources.iter().flat_map(|source| [Path::new("-s"), source]));
                 measure::watch(command.args(has_floats.then_some("--tolerance=1e-6")), &[0])
             }

@@ -25,6 +25,8 @@ pub enum Kind {
     Class {
         starts_cold: bool,
     },
+    /// The same twenty again, after each tool has judged them once.
+    SameClass,
 }
 
 const fn workload(
@@ -37,12 +39,13 @@ const fn workload(
     Workload { name, about, kind, tests, rounds, has_peers: tests <= 1000 }
 }
 
-pub const WORKLOADS: [Workload; 8] = [
+pub const WORKLOADS: [Workload; 9] = [
     workload("W1", "1,000 tiny tests", Kind::Sums, 1000, 15),
     workload("W2", "100 MB of integers", Kind::Integers, 1, 9),
     workload("W2f", "2 million floats", Kind::Floats, 1, 9),
     workload("W3", "20 new C++ sources, header cached", Kind::Class { starts_cold: false }, 20, 1),
     workload("W3c", "the same from an empty cache", Kind::Class { starts_cold: true }, 20, 1),
+    workload("W4", "the same class again", Kind::SameClass, 20, 9),
     workload("W6", "one test", Kind::Sums, 1, 41),
     workload("S1", "10,000 tiny tests", Kind::Sums, 10_000, 1),
     workload("S2", "100,000 tiny tests", Kind::Sums, 100_000, 1),
@@ -83,7 +86,7 @@ impl Workload {
                     })?;
                     format!("{FLOATS}\n")
                 }
-                Kind::Sums | Kind::Class { .. } => {
+                Kind::Sums | Kind::Class { .. } | Kind::SameClass => {
                     let (a, b) = (next(&mut state), next(&mut state));
                     writeln!(answer, "{}", a + b)?;
                     format!("{a} {b}\n")
@@ -115,6 +118,7 @@ impl Workload {
             Kind::Floats => printing(
                 "p = std::to_chars(p, end, next() / 2147483.648, std::chars_format::fixed, 7).ptr;",
             ),
+            Kind::SameClass => (0..20).map(student_source).collect(),
             Kind::Class { .. } => {
                 (0..20).map(|student| student_source(100 * round + student)).collect()
             }

@@ -10,7 +10,7 @@ use crate::problem::Problem;
 
 /// What a course site, a browser or a student adds to the name of a later attempt.
 static ATTEMPT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i-u)(?: ?\([0-9]+\)|[-_ .](?:v|try|attempt)?[-_ ]?[0-9]+)$")
+    Regex::new(r"(?i-u)(?: ?\([0-9]+\)|[-_ .](?:v|try|attempt)?[-_ ]?[0-9]{1,2})$")
         .expect("the pattern is valid")
 });
 
@@ -120,13 +120,14 @@ fn without_attempt(name: &str) -> &str {
     ATTEMPT.find(name).map_or(name, |suffix| &name[..suffix.start()])
 }
 
-/// A word ends at punctuation, before a capital, and where digits or a caseless script begin or end.
+/// A word ends at punctuation, before a capital, and where digits begin or end. In a script
+/// without capitals, which may well have no spaces either, each letter is a word.
 pub fn words(name: &str) -> Vec<Range<usize>> {
     let class = |c: char| (c.is_numeric(), c.is_lowercase() || c.is_uppercase());
     let mut words: Vec<Range<usize>> = Vec::new();
     let mut previous = ' ';
     for (at, c) in name.char_indices() {
-        let goes_on = previous.is_alphanumeric()
+        let goes_on = class(c) != (false, false)
             && class(previous) == class(c)
             && !(previous.is_lowercase() && c.is_uppercase());
         match words.last_mut() {

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::catalog::{Catalog, key};
 use super::exports::EXPORTS;
-use super::gather::Item;
+use super::gather::{Item, SET_ASIDE};
 use super::kinds::Kind;
 use super::pattern::Matcher;
 use super::{is_main_name, stem};
@@ -93,10 +93,11 @@ impl<'a> Plain<'a> {
             .filter_map(|item| item.parts.strip_prefix(&wrapper[..]))
             .collect();
         let is_nameless = |parts: &[String]| {
-            parts
-                .iter()
-                .map(|part| stem(part))
-                .all(|name| catalog.named(name).is_some() || is_main_name(name) || name == "src")
+            parts.iter().map(|part| stem(part)).all(|name| {
+                catalog.named(without_version(name)).is_some()
+                    || is_main_name(name)
+                    || name == "src"
+            })
         };
         let nameless = sources.iter().filter(|parts| is_nameless(parts)).count();
         let has_own_folder = sources.iter().any(|parts| !is_nameless(&parts[..parts.len() - 1]));
@@ -167,9 +168,7 @@ impl<'a> Plain<'a> {
             .filter(|_| parts.len() > 1 || item.is_folder);
         let (first, below) = parts[usize::from(in_problem.is_some())..].split_first()?;
         let is_folder = !below.is_empty() || item.is_folder;
-        if super::kinds::is_litter(first)
-            || (below.is_empty() && item.kind == super::gather::SET_ASIDE)
-        {
+        if super::kinds::is_litter(first) || item.kind == SET_ASIDE {
             return None;
         }
         let name = if is_folder { folder_name(first) } else { stem(first) };

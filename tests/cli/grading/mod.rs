@@ -1,5 +1,7 @@
 //! `grade`, on two small problems: `sum` and `max` of two numbers.
 
+#[cfg(feature = "cluster")]
+mod cluster;
 mod layouts;
 mod programs;
 mod regrading;

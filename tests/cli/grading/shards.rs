@@ -67,3 +67,13 @@ fn a_share_needs_a_stated_time_limit_and_a_number_in_range() {
     folder.run("grade class --problems p --shard 1/2 -t 1").grades("a: 100");
     folder.text("grade class --problems p --shard 0/2").says("K/N").exits(2);
 }
+
+#[test]
+#[cfg(not(feature = "cluster"))]
+fn a_build_without_workers_says_how_to_get_them() {
+    let folder = course();
+    folder.file("class/a/sum.sh", SUM);
+    for line in ["worker nats://127.0.0.1:1", "grade class --cluster nats://127.0.0.1:1"] {
+        folder.text(line).says("--features cluster").exits(2);
+    }
+}

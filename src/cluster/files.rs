@@ -1,0 +1,66 @@
+//! A grading's files in the object store, each under the hash of its content.
+
+use std::io::{self, Read, Write};
+
+use async_nats::jetstream::object_store::{ObjectMetadata, ObjectStore};
+use tokio::io::{AsyncRead, AsyncReadExt};
+
+use super::link::{ClusterError, Link, failed};
+use super::worker::Setback;
+
+const CHUNK: usize = 128 << 10;
+/// What a message needs besides its payload.
+const HEADROOM: usize = 1024;
+
+#[derive(Clone)]
+pub struct Files<'a> {
+    pub(super) link: &'a Link,
+    pub(super) store: ObjectStore,
+}
+
+pub fn hash_of(content: impl Read) -> io::Result<String> {
+    Ok(blake3::Hasher::new().update_reader(content)?.finalize().to_hex().to_string())
+}
+
+impl Files<'_> {
+    /// Writes the file to `out`, and fails if it is not what its hash says.
+    pub fn fetch(&self, hash: &str, mut out: impl Write) -> Result<(), Setback> {
+        let mut object = self.link.wait(self.store.get(hash))?;
+        let (mut hasher, mut buffer) = (blake3::Hasher::new(), vec![0; CHUNK]);
+        let damaged = || {
+            Setback::Lasting(format!(
+                "the file {hash} is not what its hash says; it may have changed while it was sent"
+            ))
+        };
+        while hasher.count() < object.info.size as u64 {
+            let length = self.link.wait(object.read(&mut buffer))?;
+            if length == 0 {
+                return Err(damaged());
+            }
+            hasher.update(&buffer[..length]);
+            out.write_all(&buffer[..length])?;
+        }
+        if hasher.finalize().to_hex().as_str() == hash { Ok(()) } else { Err(damaged()) }
+    }
+
+    /// Does nothing if the store has it already.
+    pub(super) async fn put(
+        &self,
+        hash: &str,
+        mut content: impl AsyncRead + Unpin,
+    ) -> Result<(), ClusterError> {
+        if self.store.info(hash).await.is_err() {
+            let about = ObjectMetadata {
+                name: hash.to_owned(),
+                chunk_size: Some(CHUNK.min(self.largest_message())),
+                ..ObjectMetadata::default()
+            };
+            self.store.put(about, &mut content).await.map_err(failed)?;
+        }
+        Ok(())
+    }
+
+    pub(super) fn largest_message(&self) -> usize {
+        self.link.client.max_payload().saturating_sub(HEADROOM).max(HEADROOM)
+    }
+}
