@@ -48,8 +48,9 @@ pub fn assemble(
         findings.extend((!findings.contains(&finding)).then_some(finding));
     }
     let mut outcomes = row.outcomes;
+    let ran_enough = mark_skipped(entry, &mut outcomes);
     let is_complete =
-        mark_skipped(entry, &mut outcomes) || matches!(row.built, Err(BuildError::Rejected(_)));
+        (ran_enough && has_every_test(entry)) || matches!(row.built, Err(BuildError::Rejected(_)));
     let rulings: Vec<Option<&Ruling>> =
         outcomes.iter().map(|outcome| outcome.as_ref().map(|outcome| &outcome.ruling)).collect();
     let tally = Tally::new(&problem.scoring, &rulings);
@@ -103,7 +104,10 @@ pub fn assemble(
         machine: None,
     };
     if verdict != Verdict::JudgeError {
-        let miss = broken_promise(&entry.expectation, &result, &tally, is_complete);
+        // A test that cannot be run catches nobody, so it is no excuse. One that was left out is.
+        let had_its_chance = ran_enough && problem.tests.iter().all(|test| test.is_selected);
+        let miss =
+            broken_promise(&entry.expectation, &result, &tally, is_complete || had_its_chance);
         result.as_expected = miss.is_none();
         // A plain failure of a solution that should pass speaks for itself.
         if let Some(miss) =
@@ -119,19 +123,10 @@ pub fn assemble(
 }
 
 /// Replays the outcomes in test order, so that what counts as skipped does not depend on timing.
-/// Returns whether every test that could change the score has been run.
+/// Returns whether each of the entry's tests that could change the score has been run.
 fn mark_skipped(entry: &Entry<'_>, outcomes: &mut [Option<Outcome>]) -> bool {
-    let problem = entry.problem;
-    let lost_a_test = |finding: &Finding| {
-        finding.is_error()
-            && matches!(
-                finding.code,
-                Code::DanglingLink | Code::AmbiguousPairing | Code::UnreadableFile
-            )
-    };
-    let mut skips = Skips::new(&problem.scoring, problem.tests.len(), entry.skips);
-    let mut is_complete =
-        entry.tests.len() == problem.tests.len() && !problem.findings.iter().any(lost_a_test);
+    let mut skips = Skips::new(&entry.problem.scoring, entry.problem.tests.len(), entry.skips);
+    let mut is_complete = true;
     for &test in &entry.tests {
         if skips.excuses(test) {
             let is_decided = entry.skips == SkipPolicy::Decided;
@@ -149,6 +144,17 @@ fn mark_skipped(entry: &Entry<'_>, outcomes: &mut [Option<Outcome>]) -> bool {
         }
     }
     is_complete
+}
+
+fn has_every_test(Entry { problem, tests, .. }: &Entry<'_>) -> bool {
+    let lost_a_test = |finding: &Finding| {
+        finding.is_error()
+            && matches!(
+                finding.code,
+                Code::DanglingLink | Code::AmbiguousPairing | Code::UnreadableFile
+            )
+    };
+    tests.len() == problem.tests.len() && !problem.findings.iter().any(lost_a_test)
 }
 
 fn group_results(

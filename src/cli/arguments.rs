@@ -64,7 +64,11 @@ Examples:
     #[command(after_help = "\
 Examples:
   gradebench generate problems/maze          the plans in problem.toml, or a sensible set
-  gradebench generate problems/maze --check  fail if the files are not what the plans give")]
+  gradebench generate problems/maze --check  fail if the files are not what the plans give
+
+It takes a solution in solutions/accepted/, and an input.spec with a line for each line of input:
+  n: 1..10^5, k: 1..n
+  a[n]: -10^9..10^9")]
     Generate(Box<GenerateArguments>),
 
     /// Find an input on which a solution fails, and shrink it
@@ -94,8 +98,11 @@ Examples:
         report: ReportFlags,
     },
 
-    /// Start a set in an empty folder, or describe a folder of tests
-    #[command(after_help = "Example:\n  gradebench init my-contest")]
+    /// Start a set or a problem, or describe a folder of tests
+    #[command(after_help = "\
+Examples:
+  gradebench init contest                  a set, with one complete problem to copy from
+  gradebench init contest/problems/maxsum  a new problem in it")]
     Init {
         #[arg(default_value = ".")]
         path: PathBuf,
@@ -111,6 +118,16 @@ Examples:
     /// Show the languages, cores and confinement that this machine has
     #[command(after_help = "Example:\n  gradebench doctor")]
     Doctor,
+
+    /// Print completions for a shell
+    #[command(
+        after_help = "Example:\n  gradebench completions bash > ~/.local/share/bash-completion/completions/gradebench"
+    )]
+    Completions { shell: clap_complete::Shell },
+
+    /// Print the manual page
+    #[command(after_help = "Example:\n  gradebench man > ~/.local/share/man/man1/gradebench.1")]
+    Man,
 
     /// Show the cache, or clear it
     #[command(after_help = "Examples:\n  gradebench cache\n  gradebench cache clear")]

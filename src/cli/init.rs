@@ -1,5 +1,5 @@
-//! `init`: a small working set in an empty folder, or a commented `problem.toml` beside tests.
-//! It overwrites nothing.
+//! `init`: a small working set in an empty folder, the start of a problem in a set, or a commented
+//! `problem.toml` beside tests. It overwrites nothing.
 
 use std::io::{self, Write};
 use std::path::{Path, PathBuf};
@@ -9,7 +9,7 @@ use super::arguments::General;
 use super::order::load_config;
 use super::{Error, output};
 use crate::atomic_file;
-use crate::config::Settings;
+use crate::config::{Config, Settings};
 use crate::layout::{self, LoadError, SETTINGS_FILE};
 use crate::problem::Problem;
 use crate::program::Languages;
@@ -63,6 +63,17 @@ const EXAMPLE: &[(&str, &str)] = &shipped![
     "problems/poj3083/tests/small/02.out",
 ];
 
+const NEW_PROBLEM: [(&str, &str); 2] = [
+    (
+        SETTINGS_FILE,
+        "# Every key is optional; remove a `#` to use one.\n# time_limit = \"1s\"\n# memory_limit = \"256MB\"\n# tolerance = 1e-6\n",
+    ),
+    (
+        "input.spec",
+        "# One line here for each line of the input, with its bounds.\nn: 1..10^5\na[n]: -10^9..10^9\n",
+    ),
+];
+
 pub fn init(general: &General, path: &Path) -> Result<ExitCode, Error> {
     if path.exists() && !path.is_dir() {
         return Err(Error::Usage(format!(
@@ -81,12 +92,18 @@ pub fn init(general: &General, path: &Path) -> Result<ExitCode, Error> {
         allows_empty: false,
     };
     let (mut lines, next) = match layout::load(&[path.to_owned()], &options, &TempArea::new()) {
-        Err(LoadError::NoTests(..)) => {
-            (write_example(path)?, "`gradebench run` solves it, and `gradebench verify` audits it")
-        }
-        Err(LoadError::Open(_, error)) if error.kind() == io::ErrorKind::NotFound => {
-            (write_example(path)?, "`gradebench run` in that folder solves it")
-        }
+        Err(LoadError::NoTests(..) | LoadError::Open(..)) if is_in_a_set(path) => (
+            write_new_problem(path)?,
+            "describe the input in input.spec, and put a solution in solutions/accepted/; then `gradebench generate` makes tests",
+        ),
+        Err(LoadError::NoTests(..)) => (
+            write_example(path)?,
+            "`gradebench run` solves it, `gradebench verify` audits it, and `gradebench init problems/NAME` starts another",
+        ),
+        Err(LoadError::Open(_, error)) if error.kind() == io::ErrorKind::NotFound => (
+            write_example(path)?,
+            "in that folder, `gradebench run` solves it, and `gradebench init problems/NAME` starts another",
+        ),
         loaded => {
             let loaded = loaded?;
             let broken = loaded.findings.iter().filter_map(|finding| {
@@ -104,6 +121,26 @@ pub fn init(general: &General, path: &Path) -> Result<ExitCode, Error> {
     let style = output::style(general, &io::stdout());
     output::print(&lines.iter().map(|line| style.plain(line)).collect::<Vec<_>>())
         .map(|()| ExitCode::SUCCESS)
+}
+
+/// Whether `folder` would stand among the problems of a set.
+fn is_in_a_set(folder: &Path) -> bool {
+    let folder = crate::paths::normalize(folder);
+    let Some(above) = folder.parent() else { return false };
+    let stated =
+        Config::nearest_file(above).and_then(|file| Config::load(&file).ok()?.problems_dir);
+    stated
+        .map_or(above.ends_with("problems"), |problems| crate::paths::normalize(&problems) == above)
+}
+
+fn write_new_problem(folder: &Path) -> Result<Vec<String>, Error> {
+    for (name, text) in NEW_PROBLEM {
+        create(&folder.join(name), text)?;
+    }
+    for verdict in ["accepted", "wrong_answer", "time_limit_exceeded"] {
+        std::fs::create_dir_all(folder.join("solutions").join(verdict))?;
+    }
+    Ok(vec![format!("wrote problem.toml, input.spec and solutions/ in {}", folder.display())])
 }
 
 fn write_example(folder: &Path) -> Result<Vec<String>, Error> {
@@ -139,7 +176,7 @@ fn describe(problem: &Problem, all: &[Problem]) -> Result<String, Error> {
             "skipped {}: first move its tests, and no other problem's, into its tests/",
             shown.display()
         )
-    } else if problem.layout == "Kattis" {
+    } else if !["plain", "gradebench"].contains(&problem.layout) {
         format!("skipped {}: the package has its own settings", shown.display())
     } else if create(&path, &settings_for(problem))? {
         format!("wrote {} for {}", shown.display(), count(problem.tests.len(), "test"))

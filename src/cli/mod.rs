@@ -5,6 +5,7 @@ mod cache;
 mod doctor;
 mod grade;
 mod init;
+mod manual;
 mod order;
 mod output;
 mod progress;
@@ -63,6 +64,8 @@ pub fn main(mut words: Vec<OsString>) -> ExitCode {
         Command::Report { files, report } => report::report(general, files, report),
         Command::Init { path } => init::init(general, path),
         Command::Solve { name } => solve::solve(name),
+        Command::Completions { shell } => manual::completions(*shell),
+        Command::Man => manual::man(),
         Command::Doctor => doctor::doctor(general),
         Command::Cache { action, clear } => cache::cache(action.is_some() || *clear),
     };

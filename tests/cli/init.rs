@@ -46,3 +46,15 @@ fn nothing_is_overwritten_and_no_test_is_hidden() {
     );
     Folder::with_sum().test("flat", "", "").text("init").says("skipped problem.toml");
 }
+
+#[test]
+fn inside_a_set_a_new_folder_gets_the_start_of_one_problem() {
+    let folder = Folder::new();
+    folder.also_run("init").text("init problems/count").says("solutions/accepted/").exits(0);
+    assert_eq!(folder.snapshot("problems/count").len(), 2);
+    folder.file("problems/count/solutions/accepted/n.sh", "read n; echo $n");
+    folder
+        .also_run("generate problems/count --count 2")
+        .run("run problems/count")
+        .cases("verdict", "AC AC");
+}
