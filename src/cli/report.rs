@@ -1,13 +1,23 @@
 //! `report`: saved results, rendered again.
 
+use std::collections::HashSet;
+use std::fs::File;
+use std::io::{BufRead, BufReader};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+
+use serde_json::error::Category;
 
 use super::Error;
 use super::arguments::General;
 use super::output::Destination;
 use super::report_flags::ReportFlags;
 use crate::report::Report;
+use crate::text_file::BYTE_ORDER_MARK;
+use crate::wording::reason;
+
+/// The newest shape of the JSON that this release knows.
+const SCHEMA: u32 = 1;
 
 pub fn report(
     general: &General,
@@ -15,6 +25,12 @@ pub fn report(
     flags: &ReportFlags,
 ) -> Result<ExitCode, Error> {
     let destination = Destination::new(flags)?;
+    if let Some(file) = destination.would_replace(files) {
+        let shown = file.display();
+        return Err(Error::Usage(format!(
+            "{shown} holds the results, and was not overwritten; give -o another name"
+        )));
+    }
     let saved = files.iter().map(|file| Ok((file.clone(), read(file)?)));
     let report = crate::batch::merge(saved.collect::<Result<_, Error>>()?).map_err(Error::Usage)?;
     destination.write(&report, general)?;
@@ -22,6 +38,51 @@ pub fn report(
 }
 
 pub fn read(file: &Path) -> Result<Report, Error> {
-    serde_json::from_reader(std::io::BufReader::new(std::fs::File::open(file)?))
-        .map_err(|error| Error::Usage(error.to_string()))
+    let shown = file.display();
+    let unreadable = |error| Error::Usage(format!("cannot read {shown}: {}", reason(&error)));
+    if file.is_dir() {
+        let meant = file.join(crate::render::RESULTS);
+        return Err(Error::Usage(format!(
+            "{shown} is a folder; a report folder's results are {}",
+            meant.display()
+        )));
+    }
+    let mut reader = BufReader::new(File::open(file).map_err(unreadable)?);
+    if reader.fill_buf().map_err(unreadable)?.starts_with(BYTE_ORDER_MARK) {
+        reader.consume(BYTE_ORDER_MARK.len());
+    }
+    let report = serde_json::from_reader(reader).map_err(|error| {
+        let fault = match error.classify() {
+            Category::Io => return unreadable(error.into()),
+            Category::Eof => "is cut short",
+            Category::Syntax => "is not JSON",
+            Category::Data => "is not a gradebench report",
+        };
+        let detail = error.to_string();
+        let detail = detail.rsplit_once(" at line ").map_or(&*detail, |(detail, _)| detail);
+        Error::Usage(format!("{shown}:{}: the file {fault} ({detail})", error.line()))
+    })?;
+    match flaw(&report) {
+        Some(flaw) => Err(Error::Usage(format!("{shown}: {flaw}"))),
+        None => Ok(report),
+    }
+}
+
+/// What would make a table of the report leave out a result.
+fn flaw(report: &Report) -> Option<String> {
+    if report.schema > SCHEMA {
+        return Some(format!("its schema is {}, which takes a newer gradebench", report.schema));
+    }
+    let problems: HashSet<&String> = report.problems.iter().map(|problem| &problem.name).collect();
+    let mut graded = HashSet::new();
+    report.results.iter().find_map(|result| {
+        let (problem, author) = (&result.problem, result.author.as_deref().unwrap_or_default());
+        if !problems.contains(problem) {
+            Some(format!("a result is for the problem {problem}, which `problems` lacks"))
+        } else if report.grading.is_some() && !graded.insert((problem, author, &result.author_id)) {
+            Some(format!("{author} has two results for {problem}"))
+        } else {
+            None
+        }
+    })
 }

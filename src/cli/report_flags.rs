@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::render::Format;
+use crate::render::{Format, Reveal};
 
 #[derive(Args)]
 pub struct ReportFlags {
@@ -17,4 +17,18 @@ pub struct ReportFlags {
     /// Write every report into this folder
     #[arg(long, value_name = "DIR", help_heading = "Report")]
     pub report_dir: Option<PathBuf>,
+    /// What feedback shows [default: samples; verdicts if no sandbox hid the tests]
+    #[arg(long, value_name = "LEVEL", help_heading = "Report")]
+    pub feedback: Option<Reveal>,
+    /// The title of the page and the feedback, and the assignment's name in Canvas
+    #[arg(long, value_name = "NAME", help_heading = "Report")]
+    pub assignment: Option<String>,
+    /// Scale the totals for Canvas, Moodle and Gradescope to this many points
+    #[arg(long, value_name = "POINTS", value_parser = points, help_heading = "Report")]
+    pub out_of: Option<f64>,
+}
+
+fn points(text: &str) -> Result<f64, &'static str> {
+    let points = text.parse().ok().filter(|points: &f64| points.is_finite() && *points > 0.0);
+    points.ok_or("points are a number above 0")
 }

@@ -1,44 +1,104 @@
-//! A [`Report`] as bytes: a file for each format.
+//! A [`Report`] as bytes: a file for each format, over one model of the standings.
 
-mod audit;
-mod failure;
-mod strip;
-mod style;
+mod catches;
+mod concerns;
+mod feedback;
+mod folder;
+mod gradescope;
+mod html;
+mod junit;
+mod sheets;
+mod standings;
 mod text;
+mod words;
 
 use std::io::{self, Write};
 use std::path::Path;
 
-pub use self::style::Style;
-pub use self::text::{finding_lines, what_was_found};
+pub use self::feedback::Reveal;
+pub use self::folder::{PAGE, RESULTS, each_file};
+use self::standings::Standings;
+pub use self::text::{Style, finding_lines, what_was_found};
 use crate::report::Report;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
     Text,
     Json,
+    Html,
+    Csv,
+    Xlsx,
+    Junit,
+    Canvas,
+    Moodle,
+    Gradescope,
+}
+
+/// What the user has chosen about the reports that leave their hands.
+#[derive(Clone, Debug)]
+pub struct Options {
+    pub assignment: Option<String>,
+    /// What a full score is worth in the course's gradebook.
+    pub out_of: Option<f64>,
+    pub reveal: Option<Reveal>,
 }
 
 impl Format {
     pub fn of_file(path: &Path) -> Option<Self> {
         match path.extension()?.to_str()?.to_ascii_lowercase().as_str() {
-            "json" => Some(Self::Json),
             "txt" | "text" | "log" => Some(Self::Text),
+            "json" => Some(Self::Json),
+            "html" | "htm" => Some(Self::Html),
+            "csv" => Some(Self::Csv),
+            "xlsx" => Some(Self::Xlsx),
+            "xml" => Some(Self::Junit),
             _ => None,
         }
     }
 
-    pub fn write(self, report: &Report, style: Style, out: impl Write) -> io::Result<()> {
-        let mut out = io::BufWriter::new(out);
+    /// Why this format cannot hold the report, if it cannot.
+    pub fn refusal(self, report: &Report) -> Option<&'static str> {
         match self {
-            Self::Text => {
-                text::lines(report, style).iter().try_for_each(|line| writeln!(out, "{line}"))?
+            Self::Text | Self::Json => None,
+            _ if report.grading.as_ref().is_some_and(|grading| grading.dry_run) => {
+                Some("a dry run has no grades; its report is text or json")
             }
-            Self::Json => {
-                serde_json::to_writer_pretty(&mut out, report)?;
-                writeln!(out)?;
+            Self::Canvas | Self::Moodle if report.grading.is_none() => {
+                Some("a gradebook needs authors, which only the results of `grade` have")
             }
+            Self::Gradescope if !gradescope::can_hold(report) => Some(
+                "Gradescope takes the results of one author, with one program for each problem",
+            ),
+            _ => None,
         }
+    }
+
+    pub fn write(
+        self,
+        report: &Report,
+        options: &Options,
+        style: Style,
+        out: impl Write,
+    ) -> io::Result<()> {
+        let mut buffered = io::BufWriter::new(out);
+        let out: &mut dyn Write = &mut buffered;
+        let standings = Standings::of(report);
+        match self {
+            Self::Text => text::write(&standings, style, out),
+            Self::Json => write_json(report, out),
+            Self::Html => html::write(&standings, options, out),
+            Self::Csv => sheets::csv::write(&standings, out),
+            Self::Xlsx => sheets::xlsx::write(&standings, out),
+            Self::Junit => junit::write(&standings, out),
+            Self::Canvas => sheets::canvas::write(&standings, options, out),
+            Self::Moodle => sheets::moodle::write(&standings, options, out),
+            Self::Gradescope => gradescope::write(&standings, options, out),
+        }?;
         out.flush()
     }
+}
+
+fn write_json(value: &impl serde::Serialize, out: &mut dyn Write) -> io::Result<()> {
+    serde_json::to_writer_pretty(&mut *out, value)?;
+    writeln!(out)
 }

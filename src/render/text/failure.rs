@@ -2,7 +2,8 @@
 
 use super::Style;
 use super::style::padded;
-use crate::report::{CaseResult, Excerpt, ProgramResult, Report, Stress};
+use crate::render::words::owner;
+use crate::report::{CaseResult, Detail, Excerpt, ProgramResult, Report, Stress};
 use crate::verdict::Verdict;
 use crate::wording::count;
 
@@ -14,6 +15,7 @@ pub fn blocks(report: &Report, style: Style) -> Vec<String> {
     let mut failed: Vec<&ProgramResult> = report
         .results
         .iter()
+        .filter(|result| result.verdict != Verdict::Missing)
         .filter(|result| result.verdict.is_failure() && (!result.as_expected || style.is_verbose))
         .collect();
     // One missing compiler fails many programs, with one message.
@@ -54,7 +56,10 @@ pub fn blocks(report: &Report, style: Style) -> Vec<String> {
                 heading(result, case.verdict, Some(case), style),
                 format!("  {}", style.plain(&case.message)),
             ]);
-            lines.extend(details(case, report.stress.as_ref(), style));
+            if let Some(detail) = &case.detail {
+                lines.extend(evidence(detail, report.stress.as_ref(), style));
+                lines.extend(labelled("again", plain_lines(&detail.command, style), style));
+            }
         }
     }
     if failed.len() > most {
@@ -79,15 +84,13 @@ fn heading(
         .filter(|case| case.test != "stress")
         .map(|case| format!(", test {}", case.test))
         .unwrap_or_default();
-    let title = style.bold(&format!("{} on {}{test}", result.name(), result.problem));
+    let title = style.bold(&format!("{} on {}{test}", owner(result), result.problem));
     format!("{} {title}", style.by_verdict(&verdict.to_string(), verdict))
 }
 
-fn details(case: &CaseResult, stress: Option<&Stress>, style: Style) -> Vec<String> {
-    let Some(detail) = &case.detail else { return Vec::new() };
-    let text = |text: &Option<String>| {
-        text.iter().flat_map(|text| text.lines()).map(|line| style.plain(line)).collect::<Vec<_>>()
-    };
+/// What was expected, what came, the input and stderr.
+pub fn evidence(detail: &Detail, stress: Option<&Stress>, style: Style) -> Vec<String> {
+    let text = |text| plain_lines(text, style);
     let excerpt = |excerpt: &Option<Excerpt>, paint: fn(Style, &str) -> String| {
         let line = |Excerpt { before, focus, after, .. }: &Excerpt| {
             let focus = if focus.is_empty() {
@@ -119,12 +122,12 @@ fn details(case: &CaseResult, stress: Option<&Stress>, style: Style) -> Vec<Stri
             ("input", text(&detail.input)),
         ],
     };
-    parts.extend([
-        ("talk", text(&detail.transcript)),
-        ("stderr", text(&detail.stderr)),
-        ("again", text(&detail.command)),
-    ]);
+    parts.extend([("talk", text(&detail.transcript)), ("stderr", text(&detail.stderr))]);
     parts.into_iter().flat_map(|(label, lines)| labelled(label, lines, style)).collect()
+}
+
+fn plain_lines(text: &Option<String>, style: Style) -> Vec<String> {
+    text.iter().flat_map(|text| text.lines()).map(|line| style.plain(line)).collect()
 }
 
 fn opening_lines(text: &Option<String>, style: Style) -> Vec<String> {

@@ -1,36 +1,49 @@
 //! The report for a terminal: a row for each program, the first failures, the findings, and a
 //! last line that says how it went.
 
-use std::collections::{BTreeSet, HashMap};
-use std::path::Path;
-use std::time::Duration;
+mod audit;
+mod failure;
+mod findings;
+mod grades;
+mod mapping;
+mod ranking;
+mod strip;
+mod style;
 
-use super::style::{padded, width_of};
-use super::{Style, audit, failure, strip};
-use crate::exact;
-use crate::limits::{ByteSize, show_duration};
-use crate::report::{
-    CaseResult, Code, Command, Finding, ProblemSummary, ProgramResult, Report, Severity,
-};
+use std::collections::BTreeSet;
+use std::io::{self, Write};
+
+pub use self::failure::evidence;
+pub use self::findings::finding_lines;
+pub use self::style::Style;
+use self::style::{padded, width_of};
+use super::standings::{Column, Standings};
+use super::words;
+use crate::report::{CaseResult, Code, Command, ProblemSummary, ProgramResult, Report, Severity};
 use crate::verdict::Verdict;
 use crate::wording::{count, few};
 
 const NARROWEST_STRIP: usize = 12;
 const WIDEST_NAME: usize = 56;
-/// How many findings of one kind in one problem are shown without `-v`.
-const SAME_FINDINGS: usize = 3;
 
-pub fn lines(report: &Report, style: Style) -> Vec<String> {
+pub fn write(standings: &Standings<'_>, style: Style, out: &mut dyn Write) -> io::Result<()> {
+    let lines = match &standings.report.grading {
+        Some(grading) => grades::lines(standings, grading, style),
+        None => lines(standings, style),
+    };
+    lines.iter().try_for_each(|line| writeln!(out, "{line}"))
+}
+
+fn lines(standings: &Standings<'_>, style: Style) -> Vec<String> {
+    let report = standings.report;
     let mut lines = Vec::new();
     let has_tables = !matches!(report.command, Command::Generate | Command::Stress);
     if !style.is_quiet && has_tables {
         lines.push(what_was_found(&report.problems));
-        for problem in &report.problems {
-            let results: Vec<&ProgramResult> =
-                report.results.iter().filter(|result| result.problem == problem.name).collect();
-            lines.extend(table(problem, &results, style));
+        for column @ Column { problem, results, .. } in &standings.columns {
+            lines.extend(table(column, style));
             if report.command == Command::Verify {
-                lines.extend(audit::catches(&results, style));
+                lines.extend(audit::catches(results, style));
                 lines.extend(problem.timing.first().map(|_| String::new()));
                 lines.extend(problem.timing.iter().map(|line| format!("  {}", style.dim(line))));
             }
@@ -38,18 +51,9 @@ pub fn lines(report: &Report, style: Style) -> Vec<String> {
     }
     lines.extend(failure::blocks(report, style));
     lines.extend(changed_files(report, style));
-    let shown = report
-        .findings
-        .iter()
-        .filter(|finding| !style.is_quiet || finding.severity != Severity::Note);
-    let findings = if report.command == Command::Run {
-        finding_lines(shown, &report.problems, style)
-    } else {
-        // The other commands have made one finding of each widespread fault already.
-        shown.flat_map(|finding| gathered_finding(finding, &report.problems, style)).collect()
-    };
+    let findings = findings::of_report(report, style);
     lines.extend((!findings.is_empty()).then(String::new).into_iter().chain(findings));
-    lines.extend([String::new(), closing(report, style)]);
+    lines.extend([String::new(), last_line(report, vec![outcome(report)], style)]);
     lines.into_iter().skip_while(String::is_empty).collect()
 }
 
@@ -58,23 +62,18 @@ pub fn what_was_found(problems: &[ProblemSummary]) -> String {
     let layouts: BTreeSet<&str> = problems.iter().map(|problem| problem.layout.as_str()).collect();
     let tests = count(problems.iter().map(|problem| problem.tests).sum(), "test");
     let plural = if layouts.len() == 1 { "" } else { "s" };
-    format!("{}, {tests} ({} layout{plural})", count(problems.len(), "problem"), few(layouts))
+    let layouts = words::readable(&few(layouts));
+    format!("{}, {tests} ({layouts} layout{plural})", count(problems.len(), "problem"))
 }
 
-fn table(problem: &ProblemSummary, results: &[&ProgramResult], style: Style) -> Vec<String> {
-    // Languages may be allowed more, so the least is the problem's own.
-    let time = results.iter().map(|result| result.limits.time_ms).min();
-    let memory = results.iter().map(|result| result.limits.memory_kib).min();
-    let (Some(time), Some(memory)) = (time, memory) else { return Vec::new() };
-    let facts = [
-        count(problem.tests, "test"),
-        show_duration(Duration::from_millis(time)),
-        ByteSize(memory << 10).to_string(),
-        problem.judging.clone(),
-    ];
+fn table(column: &Column<'_>, style: Style) -> Vec<String> {
+    let Column { problem, results, .. } = column;
+    if results.is_empty() {
+        return Vec::new();
+    }
     let mut lines = vec![
         String::new(),
-        format!("{}  {}", style.bold(&problem.name), style.dim(&facts.join(", "))),
+        format!("{}  {}", style.bold(&problem.name), style.dim(&column.facts())),
     ];
     lines.extend(problem.time_note.iter().map(|note| format!("  {}", style.dim(note))));
 
@@ -116,24 +115,16 @@ fn table(problem: &ProblemSummary, results: &[&ProgramResult], style: Style) -> 
 
 /// The slowest time, the peak memory and perhaps the score.
 fn figures(result: &ProgramResult, shows_score: bool) -> String {
-    let time = result.cases.iter().filter_map(|case| case.cpu_ms).reduce(f64::max);
-    let usage = usage(time, result.cases.iter().filter_map(|case| case.memory_kib).max());
+    let usage = usage(words::slowest_ms(result), words::peak_kib(result));
     match result.score.filter(|_| shows_score) {
-        Some(score) => format!(
-            "{usage} {:>8}",
-            format!("{}/{}", exact::show(score), exact::show(result.max_score))
-        ),
+        Some(score) => format!("{usage} {:>8}", words::fraction(score, result.max_score)),
         None => usage,
     }
 }
 
 fn usage(cpu_ms: Option<f64>, memory_kib: Option<u64>) -> String {
-    let time =
-        cpu_ms.map(|ms| show_duration(Duration::from_secs_f64(ms / 1e3))).unwrap_or_default();
-    format!(
-        "{time:>7} {:>7}",
-        memory_kib.map(|kib| ByteSize(kib << 10).to_string()).unwrap_or_default()
-    )
+    let time = cpu_ms.map(words::time).unwrap_or_default();
+    format!("{time:>7} {:>7}", memory_kib.map(words::memory).unwrap_or_default())
 }
 
 fn case_lines(cases: &[CaseResult], style: Style) -> Vec<String> {
@@ -183,65 +174,7 @@ fn changed_files(report: &Report, style: Style) -> Vec<String> {
     lines.first().map(|_| String::new()).into_iter().chain(lines).collect()
 }
 
-fn gathered_finding(finding: &Finding, problems: &[ProblemSummary], style: Style) -> Vec<String> {
-    let others = finding
-        .also
-        .iter()
-        .filter(|_| style.is_verbose)
-        .map(|path| format!("  {}", style.dim(&format!("also {path}"))));
-    [finding_line(finding, problems, style)].into_iter().chain(others).collect()
-}
-
-pub fn finding_lines<'a>(
-    findings: impl Iterator<Item = &'a Finding> + Clone,
-    problems: &[ProblemSummary],
-    style: Style,
-) -> Vec<String> {
-    let kind = |finding: &'a Finding| (finding.code, finding.problem.as_deref());
-    let mut totals: HashMap<(Code, Option<&str>), (usize, usize)> = HashMap::new();
-    findings.clone().for_each(|finding| totals.entry(kind(finding)).or_default().0 += 1);
-    let mut lines = Vec::new();
-    for finding in findings {
-        let (total, seen) = totals.entry(kind(finding)).or_default();
-        *seen += 1;
-        if style.is_verbose || *seen <= SAME_FINDINGS || *total == SAME_FINDINGS + 1 {
-            lines.push(finding_line(finding, problems, style));
-        } else if *seen == SAME_FINDINGS + 1 {
-            lines.push(style.dim(&format!(
-                "  and {} more like it ({}); -v lists them",
-                *total - SAME_FINDINGS,
-                finding.code
-            )));
-        }
-    }
-    lines
-}
-
-fn finding_line(finding: &Finding, problems: &[ProblemSummary], style: Style) -> String {
-    let folder = problems
-        .iter()
-        .find(|problem| Some(&problem.name) == finding.problem.as_ref())
-        .map(|problem| problem.path.as_str());
-    let place = match &finding.path {
-        Some(path) => Some(
-            Path::new(folder.filter(|folder| *folder != ".").unwrap_or_default())
-                .join(path)
-                .display()
-                .to_string(),
-        ),
-        None => finding.problem.clone(),
-    };
-    let line = finding.line.map(|line| format!(":{line}")).unwrap_or_default();
-    let place = place.map(|place| format!("{place}{line}: ")).unwrap_or_default();
-    let label = match finding.severity {
-        Severity::Error => style.bad("error:"),
-        Severity::Warning => style.warn("warning:"),
-        Severity::Note => style.dim("note:"),
-    };
-    format!("{label} {}", style.lines(&format!("{place}{}", finding.message)))
-}
-
-fn closing(report: &Report, style: Style) -> String {
+pub fn outcome(report: &Report) -> String {
     let cases = || {
         report
             .results
@@ -253,7 +186,7 @@ fn closing(report: &Report, style: Style) -> String {
         (cases().filter(|case| case.verdict == Verdict::Accepted).count(), cases().count());
     let (programs, surprises) =
         (report.results.len(), report.results.iter().filter(|result| !result.as_expected).count());
-    let mut parts = vec![match (&report.written, surprises) {
+    match (&report.written, surprises) {
         _ if report.summary.is_some() => report.summary.clone().unwrap_or_default(),
         (Some(written), _) => {
             let already = passed.saturating_sub(
@@ -283,7 +216,10 @@ fn closing(report: &Report, style: Style) -> String {
         }
         _ if programs == 1 => format!("{passed} of {} passed", count(ran, "test")),
         _ => format!("{surprises} of {} not as expected", count(programs, "program")),
-    }];
+    }
+}
+
+fn last_line(report: &Report, mut parts: Vec<String>, style: Style) -> String {
     for (severity, noun) in [(Severity::Error, "error"), (Severity::Warning, "warning")] {
         let found = report.findings.iter().filter(|finding| finding.severity == severity).count();
         parts.extend((found > 0).then(|| count(found, noun)));
@@ -293,5 +229,5 @@ fn closing(report: &Report, style: Style) -> String {
         (_, true) => style.good("ok:"),
         (_, false) => style.bad("failed:"),
     };
-    format!("{word} {}", parts.join("; "))
+    format!("{word} {}", style.plain(&parts.join("; ")))
 }

@@ -3,8 +3,8 @@
 
 use console::Color;
 
+use crate::render::words::readable;
 use crate::verdict::Verdict;
-use crate::wording::visible;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Style {
@@ -15,8 +15,12 @@ pub struct Style {
 }
 
 impl Style {
+    /// For a file or a pipe.
+    pub const PLAIN: Self =
+        Self { has_color: false, width: 120, is_verbose: false, is_quiet: false };
+
     pub fn plain(self, text: &str) -> String {
-        visible(text.replace('\t', "    ").as_bytes())
+        readable(&text.replace('\t', "    "))
     }
 
     /// Like [`Self::plain`], for text such as a compiler's, whose further lines are indented.
@@ -59,6 +63,9 @@ impl Style {
     }
 
     fn paint(self, text: &str, style: console::Style) -> String {
+        if text.is_empty() {
+            return String::new();
+        }
         style.force_styling(self.has_color).apply_to(self.plain(text)).to_string()
     }
 }
@@ -70,4 +77,17 @@ pub fn width_of(text: &str) -> usize {
 /// `text`, then spaces up to `width` columns.
 pub fn padded(text: &str, width: usize) -> String {
     format!("{text}{}", " ".repeat(width.saturating_sub(width_of(text))))
+}
+
+/// Cuts out the middle, since names that are alike tend to differ at an end.
+pub fn shortened(text: &str, width: usize) -> String {
+    if width_of(text) <= width {
+        return text.to_owned();
+    }
+    let cuts = || text.char_indices().map(|(at, _)| at);
+    let ends = cuts().rev().map(|at| &text[at..]);
+    let end = ends.take_while(|end| width_of(end) <= width / 2).last().unwrap_or_default();
+    let starts = cuts().map(|at| &text[..at]);
+    let start = starts.take_while(|start| width_of(start) + width_of(end) < width).last();
+    format!("{}…{end}", start.unwrap_or_default())
 }

@@ -1,0 +1,195 @@
+//! Writing the report folder. A file there is ours only while it has a hash that we recorded;
+//! any other file, and any link, is left as it is, and the new report gets another name beside it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::fs::{self, File};
+use std::io::{self, Write};
+use std::path::{Component, Path, PathBuf};
+
+use crate::atomic_file;
+use crate::render::{self, Options};
+use crate::report::Report;
+use crate::text_file::open_regular;
+
+/// Holds the record, and the drafts until all are written.
+const OWN_FOLDER: &str = ".gradebench";
+
+/// The hashes that each of our files may have, by its path in the folder.
+type Record = BTreeMap<String, BTreeSet<String>>;
+
+/// A report that could not have its usual name.
+pub struct Displaced {
+    pub usual: String,
+    pub actual: String,
+}
+
+/// Whether the folder could be written, without making it yet.
+pub fn check(folder: &Path) -> io::Result<()> {
+    let nearest = folder.ancestors().find(|path| path.symlink_metadata().is_ok());
+    let nearest = nearest.unwrap_or(Path::new("."));
+    if !nearest.is_dir() {
+        return Err(io::Error::other(format!("{} is not a folder", nearest.display())));
+    }
+    if !is_folder_or_free(&folder.join(OWN_FOLDER)) {
+        return Err(io::Error::other(format!(
+            "its {OWN_FOLDER} is a link or a file; move that away"
+        )));
+    }
+    Ok(rustix::fs::access(nearest, rustix::fs::Access::WRITE_OK)?)
+}
+
+pub fn write(folder: &Path, report: &Report, options: &Options) -> io::Result<Vec<Displaced>> {
+    check(folder)?;
+    let own = folder.join(OWN_FOLDER);
+    fs::create_dir_all(&own)?;
+    // Two runs take turns. Some network drives have no locks, and are used without.
+    let turn = File::open(&own)?;
+    let _ = turn.lock();
+
+    let record_file = own.join("written.json");
+    let mut update = Update::new(folder, read_record(&record_file), own.join("drafts"))?;
+    let drafted = render::each_file(report, options, |name, fill| update.draft(name, fill));
+    let done = drafted.and_then(|()| update.commit(&record_file));
+    let _ = fs::remove_dir_all(&update.drafts);
+    done.map(|()| update.displaced)
+}
+
+struct Update<'a> {
+    folder: &'a Path,
+    drafts: PathBuf,
+    old: Record,
+    new: Record,
+    /// Each draft, and the path that it is to have.
+    moves: Vec<(PathBuf, String)>,
+    displaced: Vec<Displaced>,
+}
+
+impl<'a> Update<'a> {
+    fn new(folder: &'a Path, old: Record, drafts: PathBuf) -> io::Result<Self> {
+        // Left by a run that was killed.
+        let _ = fs::remove_dir_all(&drafts);
+        fs::create_dir(&drafts)?;
+        Ok(Self {
+            folder,
+            drafts,
+            old,
+            new: Record::new(),
+            moves: Vec::new(),
+            displaced: Vec::new(),
+        })
+    }
+
+    fn draft(
+        &mut self,
+        usual: &str,
+        fill: &dyn Fn(&mut dyn Write) -> io::Result<()>,
+    ) -> io::Result<()> {
+        let draft = self.drafts.join(self.moves.len().to_string());
+        let mut file = File::create_new(&draft)?;
+        fill(&mut file)?;
+        // The rest can be made again from this one.
+        if usual == render::RESULTS {
+            file.sync_data()?;
+        }
+        let name = self.free_name(usual);
+        self.new.insert(name.clone(), [hash(&draft)?].into());
+        self.moves.push((draft, name));
+        Ok(())
+    }
+
+    fn free_name(&mut self, usual: &str) -> String {
+        let (parent, file) =
+            usual.split_once('/').map_or((None, usual), |(parent, file)| (Some(parent), file));
+        let parent = parent.map(|parent| {
+            let free = first_free(parent, |name| is_folder_or_free(&self.folder.join(name)));
+            self.note(parent, &free);
+            free + "/"
+        });
+        let wanted = parent.unwrap_or_default() + file;
+        let is_free =
+            |name: &str| self.folder.join(name).symlink_metadata().is_err() || self.is_ours(name);
+        let free = first_free(&wanted, is_free);
+        self.note(&wanted, &free);
+        free
+    }
+
+    fn note(&mut self, usual: &str, actual: &str) {
+        if usual != actual && !self.displaced.iter().any(|known| known.usual == usual) {
+            self.displaced.push(Displaced { usual: usual.to_owned(), actual: actual.to_owned() });
+        }
+    }
+
+    fn is_ours(&self, name: &str) -> bool {
+        let path = self.folder.join(name);
+        let (Some(hashes), Ok(about)) = (self.old.get(name), path.symlink_metadata()) else {
+            return false;
+        };
+        let is_behind_link =
+            name.split_once('/').is_some_and(|(parent, _)| self.folder.join(parent).is_symlink());
+        // A power cut can leave a file of ours empty, and nothing is lost with an empty file.
+        about.is_file()
+            && !is_behind_link
+            && (about.len() == 0 || hash(&path).is_ok_and(|hash| hashes.contains(&hash)))
+    }
+
+    /// While files change places the record has their old and new hashes, so that they are all
+    /// known for ours wherever this is killed.
+    fn commit(&self, record_file: &Path) -> io::Result<()> {
+        let mut both = self.old.clone();
+        for (name, hashes) in &self.new {
+            both.entry(name.clone()).or_default().extend(hashes.iter().cloned());
+        }
+        write_record(record_file, &both)?;
+        // First, since where case is ignored an old name may be a new one's.
+        for name in
+            self.old.keys().filter(|name| !self.new.contains_key(*name) && self.is_ours(name))
+        {
+            fs::remove_file(self.folder.join(name))?;
+        }
+        for (draft, name) in &self.moves {
+            let path = self.folder.join(name);
+            fs::create_dir_all(path.parent().unwrap_or(self.folder))?;
+            if let Ok(old) = path.metadata() {
+                fs::set_permissions(draft, old.permissions())?;
+            }
+            fs::rename(draft, path)?;
+        }
+        write_record(record_file, &self.new)
+    }
+}
+
+/// `grades.csv`, else `grades.new.csv`, `grades.new2.csv` and so on.
+fn first_free(usual: &str, is_free: impl Fn(&str) -> bool) -> String {
+    let (stem, extension) = usual.split_at(usual.rfind('.').unwrap_or(usual.len()));
+    let (mut name, mut tries) = (usual.to_owned(), 0);
+    while !is_free(&name) {
+        tries += 1;
+        let number = if tries == 1 { String::new() } else { tries.to_string() };
+        name = format!("{stem}.new{number}{extension}");
+    }
+    name
+}
+
+fn is_folder_or_free(path: &Path) -> bool {
+    path.symlink_metadata().ok().is_none_or(|about| about.is_dir())
+}
+
+fn hash(path: &Path) -> io::Result<String> {
+    Ok(blake3::Hasher::new().update_reader(open_regular(path)?)?.finalize().to_string())
+}
+
+/// With a damaged record, no file is ours.
+fn read_record(path: &Path) -> Record {
+    let parsed =
+        open_regular(path).ok().map(|file| serde_json::from_reader(io::BufReader::new(file)));
+    let mut record: Record = parsed.and_then(Result::ok).unwrap_or_default();
+    record.retain(|name, _| {
+        name.matches('/').count() <= 1
+            && Path::new(name).components().all(|part| matches!(part, Component::Normal(_)))
+    });
+    record
+}
+
+fn write_record(path: &Path, record: &Record) -> io::Result<()> {
+    atomic_file::replace(path, |file| file.write_all(&serde_json::to_vec(record)?))
+}

@@ -1,0 +1,136 @@
+//! What an author is told of their own results. A program can copy a hidden test into its output,
+//! its exit code, its time or its memory, so of such a test only the verdict is shown.
+
+use super::standings::{Column, Mark, Row, Standings};
+use super::text::evidence;
+use super::words::{self, meaning, readable};
+use super::{Options, Style};
+use crate::report::{CaseResult, FileUse, ProgramResult, Report};
+use crate::verdict::Verdict;
+use crate::wording::count;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+pub enum Reveal {
+    /// Scores and each test's verdict
+    Verdicts,
+    /// Also the compiler's output, and all about the sample tests
+    Samples,
+    /// All about every test, hidden or not
+    Full,
+}
+
+impl Reveal {
+    pub fn chosen(report: &Report, options: &Options) -> Self {
+        options.reveal.unwrap_or(if hid_the_tests(report) { Self::Samples } else { Self::Verdicts })
+    }
+}
+
+/// If not, a program could print a hidden test while it ran on a sample, or `#include` one.
+fn hid_the_tests(report: &Report) -> bool {
+    report.sandbox.iter().any(|layer| layer == "namespaces" || layer == "landlock")
+}
+
+/// `left_out` are the author's files that were not graded.
+pub fn letter(
+    row: &Row<'_>,
+    left_out: &[&FileUse],
+    standings: &Standings<'_>,
+    options: &Options,
+) -> String {
+    let mut lines = vec![
+        standings.title(options),
+        words::with_id(&row.author.name, row.author.id.as_deref()),
+        total(row, standings),
+    ];
+    let reveal = Reveal::chosen(standings.report, options);
+    for (cell, column) in row.cells.iter().zip(&standings.columns) {
+        let heading =
+            format!("{}: {}", problem_name(column), Mark::of(*cell).out_of(column.max_score));
+        let rule = "-".repeat(console::measure_text_width(&heading));
+        lines.extend([String::new(), heading, rule]);
+        lines.extend(on_problem(*cell, column, reveal));
+    }
+    if !left_out.is_empty() {
+        lines.extend(["", "Files that were not graded"].map(str::to_owned));
+        lines.extend(left_out.iter().map(|file| {
+            readable(&format!("  {}: {}", file.path, file.reason.as_deref().unwrap_or_default()))
+        }));
+    }
+    lines.join("\n") + "\n"
+}
+
+pub fn total(row: &Row<'_>, standings: &Standings<'_>) -> String {
+    let total = row.status().unwrap_or_else(|| words::fraction(row.points, standings.max_total));
+    format!("Total: {total}")
+}
+
+pub fn problem_name(column: &Column<'_>) -> String {
+    let problem = column.problem;
+    words::with_id(
+        problem.title.as_ref().unwrap_or(&problem.name),
+        problem.title.as_ref().map(|_| &*problem.name),
+    )
+}
+
+pub fn on_problem(
+    cell: Option<&ProgramResult>,
+    column: &Column<'_>,
+    reveal: Reveal,
+) -> Vec<String> {
+    let Some(result) = cell else { return vec!["This has not been graded yet.".to_owned()] };
+    if result.verdict == Verdict::Missing {
+        return vec!["Nothing was handed in for this problem.".to_owned()];
+    }
+    let mut lines = vec![format!("Graded: {}", words::what_was_graded(result).join(", "))];
+    match Mark::of(cell) {
+        Mark::JudgeError => {
+            lines.push(
+                "The grader failed here, through no fault of yours. There is no score yet."
+                    .to_owned(),
+            );
+            return lines;
+        }
+        Mark::NotCompiled if reveal != Reveal::Verdicts => {
+            lines.extend(
+                words::readable_lines(&result.message).lines().map(|line| format!("  {line}")),
+            );
+        }
+        Mark::Score(_) | Mark::Unfinished if !result.cases.is_empty() => {
+            let tests = count(result.cases.len(), "test");
+            lines.push(format!("Passed {} of {tests}.", words::tests_passed(result)));
+        }
+        _ => {}
+    }
+    for group in
+        result.groups.iter().filter(|group| group.max_score > 0.0 && !result.cases.is_empty())
+    {
+        let score = group.score.map_or(Mark::Unfinished, Mark::Score).out_of(group.max_score);
+        lines.push(readable(&format!("  group {}: {score}", group.name)));
+    }
+    let mut hidden = 0;
+    for case in &result.cases {
+        let is_sample = column.problem.samples.contains(&case.test);
+        let name = if is_sample || reveal == Reveal::Full {
+            format!("test {}", case.test)
+        } else {
+            // A test's name often says what is in it.
+            hidden += 1;
+            format!("hidden test {hidden}")
+        };
+        lines.push(readable(&format!("  {name}: {}", meaning(case.verdict))));
+        if reveal == Reveal::Full || (reveal == Reveal::Samples && is_sample) {
+            lines.extend(explanation(case).iter().map(|line| format!("    {line}")));
+        }
+    }
+    lines
+}
+
+fn explanation(case: &CaseResult) -> Vec<String> {
+    if !case.verdict.is_failure() {
+        return Vec::new();
+    }
+    let message = case.message.lines().map(|line| format!("  {}", readable(line)));
+    message
+        .chain(case.detail.iter().flat_map(|detail| evidence(detail, None, Style::PLAIN)))
+        .collect()
+}

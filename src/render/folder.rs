@@ -1,0 +1,88 @@
+//! The files of a report folder, and their names.
+
+use std::collections::{HashMap, HashSet};
+use std::io::{self, Write};
+
+use unicode_normalization::UnicodeNormalization;
+
+use super::standings::Standings;
+use super::words::readable;
+use super::{Format, Options, Style, feedback};
+use crate::report::{Author, FileUse, Report};
+
+pub const RESULTS: &str = "results.json";
+pub const PAGE: &str = "report.html";
+
+const FILES: [(&str, Format); 8] = [
+    (RESULTS, Format::Json),
+    (PAGE, Format::Html),
+    ("grades.csv", Format::Csv),
+    ("grades.xlsx", Format::Xlsx),
+    ("canvas.csv", Format::Canvas),
+    ("moodle.csv", Format::Moodle),
+    ("junit.xml", Format::Junit),
+    ("gradescope.json", Format::Gradescope),
+];
+
+/// In bytes, for a name and for an id: together well within any file system's limit.
+const LONGEST_PART: usize = 100;
+
+type Fill<'a> = &'a dyn Fn(&mut dyn Write) -> io::Result<()>;
+
+/// Hands `save` each file's path in the folder, at most one level deep, and a way to write it.
+pub fn each_file(
+    report: &Report,
+    options: &Options,
+    mut save: impl FnMut(&str, Fill<'_>) -> io::Result<()>,
+) -> io::Result<()> {
+    for (name, format) in FILES.iter().filter(|(_, format)| format.refusal(report).is_none()) {
+        save(name, &|out| format.write(report, options, Style::PLAIN, out))?;
+    }
+    let Some(grading) = &report.grading else { return Ok(()) };
+    let mut left_out: HashMap<_, Vec<&FileUse>> = HashMap::new();
+    for file in grading.files.iter().filter(|file| !file.graded) {
+        left_out.entry((file.author.as_ref(), file.author_id.as_ref())).or_default().push(file);
+    }
+    let standings = Standings::of(report);
+    // By author and not by rank, so that a regrade gives nobody another's file name.
+    let mut rows: Vec<_> = standings.rows.iter().collect();
+    rows.sort_by_key(|row| &row.author);
+    let mut taken = HashSet::new();
+    for row in rows {
+        let files = left_out.get(&(Some(&row.author.name), row.author.id.as_ref()));
+        let letter = feedback::letter(row, files.map_or(&[], Vec::as_slice), &standings, options);
+        let name = format!("feedback/{}.txt", file_stem(&row.author, &mut taken));
+        save(&name, &|out| out.write_all(letter.as_bytes()))?;
+    }
+    Ok(())
+}
+
+/// A name that is one plain file everywhere, and differs from the others in more than case.
+fn file_stem(author: &Author, taken: &mut HashSet<String>) -> String {
+    const DEVICES: [&str; 6] = ["con", "prn", "aux", "nul", "com", "lpt"];
+    let parts = [Some(&author.name), author.id.as_ref()].into_iter().flatten();
+    let parts: Vec<String> =
+        parts.map(|part| tamed(part)).filter(|part| !part.is_empty()).collect();
+    let mut stem = if parts.is_empty() { "author".to_owned() } else { parts.join("_") };
+    if DEVICES.contains(&stem.to_lowercase().trim_end_matches(|c: char| c.is_ascii_digit())) {
+        stem.push('_');
+    }
+    let (mut name, mut number) = (stem.clone(), 1);
+    while !taken.insert(name.to_uppercase().to_lowercase()) {
+        number += 1;
+        name = format!("{stem}~{number}");
+    }
+    name
+}
+
+fn tamed(text: &str) -> String {
+    let is_kept = |c: char| match c {
+        _ if c.is_ascii() => c.is_ascii_alphanumeric() || c == '-',
+        _ => !c.is_whitespace() && readable(&c.to_string()).chars().eq([c]),
+    };
+    let text: String = text.nfc().collect();
+    let words: Vec<&str> = text.split(|c| !is_kept(c)).filter(|word| !word.is_empty()).collect();
+    let name = words.join("_");
+    let name = name.trim_start_matches(['-', '_']);
+    name[..crate::wording::char_start(name.as_bytes(), name.len().min(LONGEST_PART))].to_owned()
+}

@@ -1,0 +1,54 @@
+//! One page that needs nothing else. The results go in as JSON, and the scripts put them on the
+//! page as text nodes, so that nothing from a submission is ever read as markup.
+
+mod overview;
+mod submission;
+
+use std::io::{self, Write};
+
+use serde::Serialize;
+
+use self::overview::Overview;
+use self::submission::Submission;
+use super::Options;
+use super::standings::Standings;
+use super::words::as_markup;
+
+const HEAD: &str = include_str!("page/head.html");
+const STYLES: [&str; 2] = [include_str!("page/base.css"), include_str!("page/parts.css")];
+/// Each after those that it imports, since on the page they are one module.
+const SCRIPTS: [&str; 8] = [
+    include_str!("page/dom.js"),
+    include_str!("page/data.js"),
+    include_str!("page/charts.js"),
+    include_str!("page/submission.js"),
+    include_str!("page/grid.js"),
+    include_str!("page/problems.js"),
+    include_str!("page/notices.js"),
+    include_str!("page/main.js"),
+];
+
+pub fn write(standings: &Standings<'_>, options: &Options, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "{HEAD}<title>{}</title>", as_markup(&standings.title(options)))?;
+    writeln!(out, "<style>\n{}</style>\n<body>", STYLES.concat())?;
+    writeln!(out, "<noscript>This report needs JavaScript.</noscript>")?;
+
+    write!(out, r#"<script type="application/json" id="overview">"#)?;
+    write_line(&Overview::of(standings, options), out)?;
+    // A line for each, which is parsed only when it is opened.
+    write!(out, r#"</script><script type="application/x-ndjson" id="submissions">"#)?;
+    for result in standings.columns.iter().flat_map(|column| &column.results) {
+        write_line(&Submission::of(result), out)?;
+    }
+    writeln!(out, r#"</script><script type="module">"#)?;
+    let lines = SCRIPTS.iter().flat_map(|script| script.lines());
+    lines
+        .filter(|line| !line.starts_with("import "))
+        .try_for_each(|line| writeln!(out, "{line}"))?;
+    writeln!(out, "</script>")
+}
+
+/// With no `<` in it, nothing can end the script element.
+fn write_line(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, "{}", serde_json::to_string(value)?.replace('<', "\\u003c"))
+}

@@ -1,0 +1,191 @@
+//! What the page needs at once: the grid, the figures and the notices. `page/data.js` has the types.
+
+use std::collections::{BTreeMap, HashMap};
+
+use serde::Serialize;
+
+use crate::exact;
+use crate::render::catches::Catches;
+use crate::render::concerns::{self, Concern};
+use crate::render::standings::{Column, Mark, Row, Standings};
+use crate::render::words::{self, readable};
+use crate::render::{Options, text};
+use crate::report::{Command, ProgramResult, Report};
+use crate::verdict::Verdict;
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+pub struct Overview {
+    title: String,
+    command: Command,
+    found: String,
+    ok: bool,
+    outcome: String,
+    caveat: Option<String>,
+    max_total: f64,
+    meanings: BTreeMap<String, &'static str>,
+    problems: Vec<Problem>,
+    /// Problem by problem, in the order of the lines of submissions.
+    results: Vec<Brief>,
+    authors: Option<Vec<Author>>,
+    concerns: Vec<Concern>,
+    changes: Vec<[String; 5]>,
+    left_out: Vec<[String; 2]>,
+    /// What `stress` found: the input, the answer and the output.
+    counterexample: Option<[String; 3]>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Problem {
+    name: String,
+    title: Option<String>,
+    facts: String,
+    max_score: f64,
+    notes: Vec<String>,
+    tests: Vec<Test>,
+    catches: Option<CatchTable>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Test {
+    name: String,
+    passed: usize,
+    judged: usize,
+    fails_everybody: bool,
+}
+
+#[derive(Serialize)]
+struct CatchTable {
+    solutions: Vec<(String, usize)>,
+    tests: Vec<(String, Vec<Verdict>)>,
+}
+
+#[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
+struct Brief {
+    problem: usize,
+    owner: String,
+    verdict: Verdict,
+    as_expected: bool,
+    /// `None` where `mark` is no number.
+    score: Option<f64>,
+    mark: String,
+    passed: usize,
+    slowest_ms: Option<f64>,
+    limit_ms: u64,
+    late: bool,
+}
+
+#[derive(Serialize)]
+struct Author {
+    name: String,
+    id: Option<String>,
+    section: Option<String>,
+    rank: Option<usize>,
+    points: f64,
+    total: String,
+    status: Option<String>,
+    /// Places in `results`.
+    cells: Vec<Option<usize>>,
+}
+
+impl Overview {
+    pub fn of(standings: &Standings<'_>, options: &Options) -> Self {
+        let report = standings.report;
+        let results = || {
+            let columns = standings.columns.iter().enumerate();
+            columns.flat_map(|(index, column)| {
+                column.results.iter().map(move |result| (index, *result))
+            })
+        };
+        let places: HashMap<*const ProgramResult, usize> =
+            results().map(|(_, result)| std::ptr::from_ref(result)).zip(0..).collect();
+        let verdicts = (report.results.iter()).flat_map(|result| {
+            result.cases.iter().map(|case| case.verdict).chain([result.verdict])
+        });
+        let mut meanings = BTreeMap::new();
+        meanings.extend(verdicts.map(|verdict| (verdict.to_string(), words::meaning(verdict))));
+        let grading = || report.grading.iter();
+        let left_out = grading().flat_map(|grading| &grading.files).filter(|file| !file.graded);
+        Self {
+            title: standings.title(options),
+            command: report.command,
+            found: text::what_was_found(&report.problems),
+            ok: report.ok,
+            outcome: readable(&text::outcome(report)),
+            caveat: standings.caveat.clone(),
+            max_total: standings.max_total,
+            meanings,
+            problems: standings.columns.iter().map(|column| problem(column, report)).collect(),
+            results: results().map(|(problem, result)| brief(problem, result)).collect(),
+            authors: (standings.has_authors())
+                .then(|| standings.rows.iter().map(|row| author(row, &places)).collect()),
+            concerns: concerns::all(standings),
+            changes: grading().flat_map(|grading| &grading.changes).map(words::change).collect(),
+            left_out: left_out
+                .map(|file| [&file.path, file.reason.as_deref().unwrap_or_default()].map(readable))
+                .collect(),
+            counterexample: report.stress.as_ref().filter(|stress| stress.input.is_some()).map(
+                |stress| {
+                    [&stress.input, &stress.expected, &stress.actual]
+                        .map(|text| words::readable_lines(text.as_deref().unwrap_or_default()))
+                },
+            ),
+        }
+    }
+}
+
+fn problem(column: &Column<'_>, report: &Report) -> Problem {
+    let summary = column.problem;
+    let tests = column.tests().into_iter().map(|test| Test {
+        name: readable(test.name),
+        passed: test.passed,
+        judged: test.judged,
+        fails_everybody: test.fails_everybody(),
+    });
+    let catches = report.grading.is_none().then(|| Catches::among(&column.results)).flatten();
+    Problem {
+        name: readable(&summary.name),
+        title: summary.title.as_deref().map(readable),
+        facts: readable(&column.facts()),
+        max_score: column.max_score,
+        notes: summary.time_note.iter().chain(&summary.timing).map(|note| readable(note)).collect(),
+        tests: tests.collect(),
+        catches: catches.map(|Catches { solutions, tests }| CatchTable {
+            solutions: solutions.iter().map(|(result, by)| (words::owner(result), *by)).collect(),
+            tests: tests.into_iter().map(|(name, verdicts)| (readable(name), verdicts)).collect(),
+        }),
+    }
+}
+
+fn brief(problem: usize, result: &ProgramResult) -> Brief {
+    let mark = Mark::of(Some(result));
+    Brief {
+        problem,
+        owner: words::owner(result),
+        verdict: result.verdict,
+        as_expected: result.as_expected,
+        score: result.score.filter(|_| matches!(mark, Mark::Score(_))),
+        mark: mark.words(),
+        passed: words::tests_passed(result),
+        slowest_ms: words::slowest_ms(result),
+        limit_ms: result.limits.time_ms,
+        late: words::is_late(result),
+    }
+}
+
+fn author(row: &Row<'_>, places: &HashMap<*const ProgramResult, usize>) -> Author {
+    let place = |result: &ProgramResult| places[&std::ptr::from_ref(result)];
+    Author {
+        name: readable(&row.author.name),
+        id: row.author.id.as_deref().map(readable),
+        section: row.author.section.as_deref().map(readable),
+        rank: row.rank,
+        points: row.points,
+        total: exact::show(row.points),
+        status: row.status(),
+        cells: row.cells.iter().map(|cell| cell.map(place)).collect(),
+    }
+}

@@ -1,0 +1,50 @@
+// Bars. Each carries its number as text, so that none has to be read by length or colour.
+import { figure } from "./data.js";
+import { el } from "./dom.js";
+
+/** @import { Brief } from "./data.js" */
+
+/** @param {number} share from 0 to 1 @param {string} label */
+export function meter(share, label, isAlarming = false) {
+  const fill = el("span", {});
+  fill.style.width = `${100 * Math.min(1, share)}%`;
+  const track = el("span", { class: "track" }, fill);
+  return el("span", { class: isAlarming ? "meter alarm" : "meter" }, track, el("span", {}, label));
+}
+
+/** @param {string} caption @param {{label: string, size: number, isAlarming?: boolean}[]} bins */
+function histogram(caption, bins) {
+  const tallest = Math.max(1, ...bins.map((bin) => bin.size));
+  const columns = bins.map(({ label, size, isAlarming }) => {
+    const bar = el("span", { class: isAlarming ? "bar alarm" : "bar" });
+    bar.style.setProperty("--share", String(size / tallest));
+    return el("li", { "aria-label": `${label}: ${size}` }, el("span", {}, size > 0 && String(size)), bar, el("small", {}, label));
+  });
+  return el("figure", {}, el("figcaption", {}, caption), el("ol", { class: "histogram" }, columns));
+}
+
+/** Even steps, and a bar of its own for a full score. @param {string} caption @param {number[]} scores @param {number} most @param {number} steps */
+export function scoreChart(caption, scores, most, steps) {
+  const bins = Array.from({ length: steps + 1 }, (_, step) => ({
+    label: figure((most * step) / steps) + (step < steps ? "+" : ""),
+    size: 0,
+  }));
+  for (const score of scores) {
+    const step = score >= most ? steps : Math.min(steps - 1, Math.floor((score * steps) / most + 1e-9));
+    bins[Math.max(0, step)].size += 1;
+  }
+  return histogram(caption, bins);
+}
+
+/** @param {Brief[]} results */
+export function timeChart(results) {
+  const tops = [10, 25, 50, 75, 100];
+  const bins = [...tops.map((top) => ({ label: `≤${top}%`, size: 0 })), { label: "over", size: 0, isAlarming: true }];
+  for (const { slowestMs, limitMs, verdict } of results) {
+    if (slowestMs === null) continue;
+    // A program that sleeps runs out of time with little CPU time.
+    const step = verdict === "TLE" ? -1 : tops.findIndex((top) => 100 * slowestMs <= top * limitMs);
+    bins[step < 0 ? tops.length : step].size += 1;
+  }
+  return histogram("Slowest test, against the time limit", bins);
+}

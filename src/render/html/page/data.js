@@ -1,0 +1,74 @@
+// The results, as overview.rs and submission.rs write them.
+import { el } from "./dom.js";
+
+/**
+ * @typedef {object} Overview
+ * @property {string} title
+ * @property {string} command
+ * @property {string} found
+ * @property {boolean} ok
+ * @property {string} outcome
+ * @property {string | null} caveat
+ * @property {number} maxTotal
+ * @property {Record<string, string>} meanings
+ * @property {Problem[]} problems
+ * @property {Brief[]} results
+ * @property {Author[] | null} authors
+ * @property {Concern[]} concerns
+ * @property {string[][]} changes
+ * @property {string[][]} leftOut
+ * @property {string[] | null} counterexample
+ *
+ * @typedef {{name: string, title: string | null, facts: string, maxScore: number, notes: string[],
+ *   tests: Test[], catches: Catches | null}} Problem
+ * @typedef {{name: string, passed: number, judged: number, failsEverybody: boolean}} Test
+ * @typedef {{solutions: [string, number][], tests: [string, string[]][]}} Catches
+ * @typedef {{problem: number, owner: string, verdict: string, asExpected: boolean,
+ *   score: number | null, mark: string, passed: number, slowestMs: number | null, limitMs: number,
+ *   late: boolean}} Brief
+ * @typedef {{name: string, id: string | null, section: string | null, rank: number | null,
+ *   points: number, total: string, status: string | null, cells: (number | null)[]}} Author
+ * @typedef {{severity: string, code: string | null, place: string | null, message: string,
+ *   also: string[]}} Concern
+ *
+ * @typedef {{facts: string[], message: string | null, groups: [string, string, string][],
+ *   cases: Case[], sources: [name: string, text: string, cut: boolean][]}} Submission
+ * @typedef {[name: string, verdict: string, ms: number | null, memory: string | null,
+ *   message: string, detail: Detail | null]} Case
+ * @typedef {{input: string | null, expected: Excerpt | null, actual: Excerpt | null,
+ *   stderr: string | null, transcript: string | null, command: string | null}} Detail
+ * @typedef {{line: number, before: string, focus: string, after: string}} Excerpt
+ */
+
+/** @param {string} id */
+function embedded(id) {
+  return document.getElementById(id)?.textContent ?? "";
+}
+
+/** @type {Overview} */
+export const report = JSON.parse(embedded("overview"));
+
+/** @type {string[] | undefined} */
+let submissionLines;
+
+/** @param {number} place in `report.results` @returns {Submission} */
+export function submissionAt(place) {
+  submissionLines ??= embedded("submissions").split("\n");
+  return JSON.parse(submissionLines[place]);
+}
+
+/** A verdict, by its letters or in words. @param {string} verdict */
+export function badge(verdict, inWords = false) {
+  const meaning = report.meanings[verdict] ?? verdict;
+  return el("span", { class: "badge", "data-verdict": verdict, title: meaning }, inWords ? meaning : verdict);
+}
+
+/** `40 / 100`, or why there is no score. @param {Brief} result */
+export function outOf(result) {
+  return result.score === null ? result.mark : `${result.mark} / ${figure(report.problems[result.problem].maxScore)}`;
+}
+
+/** @param {number} number */
+export function figure(number) {
+  return String(Number(number.toFixed(2)));
+}

@@ -1,0 +1,63 @@
+//! All that the page shows of one program when its cell is opened. `page/data.js` has the types.
+
+use serde::Serialize;
+
+use crate::render::standings::Mark;
+use crate::render::words::{self, readable, readable_lines};
+use crate::report::{CaseResult, Detail, ProgramResult};
+use crate::verdict::{Verdict, either};
+
+#[derive(Serialize)]
+pub struct Submission<'a> {
+    facts: Vec<String>,
+    /// Only where no test tells the story: the compiler's output, or the judge's failure.
+    message: Option<String>,
+    groups: Vec<(String, Verdict, String)>,
+    cases: Vec<Case<'a>>,
+    sources: Vec<(String, String, bool)>,
+}
+
+/// A list on the page, since there may be a million: name, verdict, ms, memory, message, detail.
+#[derive(Serialize)]
+struct Case<'a>(String, Verdict, Option<f64>, Option<String>, String, Option<&'a Detail>);
+
+impl<'a> Submission<'a> {
+    pub fn of(result: &'a ProgramResult) -> Self {
+        let groups = result.groups.iter().filter(|_| !result.cases.is_empty()).map(|group| {
+            let score = group.score.map_or(Mark::Unfinished, Mark::Score).out_of(group.max_score);
+            (readable(&group.name), group.verdict, score)
+        });
+        let case = |case: &'a CaseResult| {
+            let (name, message) = (readable(&case.test), readable_lines(&case.message));
+            let memory = case.memory_kib.map(words::memory);
+            Case(name, case.verdict, case.cpu_ms, memory, message, case.detail.as_deref())
+        };
+        let sources = (result.handed_in.iter().flat_map(|handed_in| &handed_in.sources))
+            .map(|source| (readable(&source.name), readable_lines(&source.text), source.cut));
+        let tells_more = result.cases.is_empty() && !result.message.is_empty();
+        Self {
+            facts: facts(result),
+            message: tells_more.then(|| readable_lines(&result.message)),
+            groups: groups.collect(),
+            cases: result.cases.iter().map(case).collect(),
+            sources: sources.collect(),
+        }
+    }
+}
+
+fn facts(result: &ProgramResult) -> Vec<String> {
+    if result.verdict == Verdict::Missing {
+        return Vec::new();
+    }
+    let mut facts = words::what_was_graded(result);
+    facts.extend(
+        result.expected.as_deref().map(|verdicts| format!("expected {}", either(verdicts))),
+    );
+    let limits = &result.limits;
+    let (time, memory) = (words::time(limits.time_ms as f64), words::memory(limits.memory_kib));
+    facts.push(format!("limits {time} and {memory}"));
+    facts.extend(
+        result.machine.as_ref().and_then(|machine| machine.compiler.as_deref()).map(readable),
+    );
+    facts
+}

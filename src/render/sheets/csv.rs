@@ -1,0 +1,49 @@
+//! CSV as Excel wants it: a byte-order mark, or it garbles names, and CRLF.
+
+use std::io::{self, Write};
+
+use super::{Value, tables};
+use crate::exact;
+use crate::render::standings::Standings;
+use crate::text_file::BYTE_ORDER_MARK;
+
+pub fn write(standings: &Standings<'_>, out: &mut dyn Write) -> io::Result<()> {
+    if standings.has_authors() {
+        write_rows(tables::grades(standings), out)
+    } else {
+        write_rows(tables::details(standings), out)
+    }
+}
+
+pub(super) fn write_rows(
+    rows: impl Iterator<Item = Vec<Value>>,
+    out: &mut dyn Write,
+) -> io::Result<()> {
+    out.write_all(BYTE_ORDER_MARK)?;
+    let mut writer = csv::WriterBuilder::new().terminator(csv::Terminator::CRLF).from_writer(out);
+    for row in rows {
+        writer.write_record(row.iter().map(field)).map_err(|error| match error.into_kind() {
+            // Its kind tells a closed pipe from a failure.
+            csv::ErrorKind::Io(error) => error,
+            other => io::Error::other(format!("{other:?}")),
+        })?;
+    }
+    writer.flush()
+}
+
+fn field(value: &Value) -> String {
+    match value {
+        Value::Blank => String::new(),
+        // Where the list separator is a semicolon, a cell starts after each one, and after each line end.
+        Value::Text(text) => text.split_inclusive([';', '\t', '\n']).map(defused).collect(),
+        Value::Number(number) => number.to_string(),
+        Value::Score(score) => exact::show(*score),
+    }
+}
+
+/// A spreadsheet runs a cell that starts like a formula, quoted or not, unless an apostrophe leads.
+fn defused(text: &str) -> String {
+    let start = text.trim_start_matches(|c: char| c.is_whitespace() || c == '"');
+    let is_formula = start.starts_with(['=', '+', '-', '@', '＝', '＋', '－', '＠']);
+    format!("{}{text}", if is_formula { "'" } else { "" })
+}

@@ -1,0 +1,68 @@
+//! Spreadsheets. A table is rows of typed values, so no format can take text for a formula.
+
+pub mod canvas;
+pub mod csv;
+pub mod moodle;
+mod tables;
+pub mod xlsx;
+
+use super::Options;
+use super::standings::{Mark, Row, Standings};
+
+#[derive(Clone)]
+enum Value {
+    Blank,
+    Text(String),
+    Number(f64),
+    /// Shown as scores are everywhere.
+    Score(f64),
+}
+
+impl<T: Into<Value>> From<Option<T>> for Value {
+    fn from(value: Option<T>) -> Self {
+        value.map_or(Self::Blank, Into::into)
+    }
+}
+
+impl From<&str> for Value {
+    fn from(text: &str) -> Self {
+        if text.is_empty() { Self::Blank } else { Self::Text(super::words::readable(text)) }
+    }
+}
+
+impl From<&String> for Value {
+    fn from(text: &String) -> Self {
+        text.as_str().into()
+    }
+}
+
+impl From<usize> for Value {
+    fn from(number: usize) -> Self {
+        Self::Number(number as f64)
+    }
+}
+
+impl From<Mark> for Value {
+    fn from(mark: Mark) -> Self {
+        match mark {
+            Mark::Score(score) => Self::Score(score),
+            _ => Self::Text(mark.words()),
+        }
+    }
+}
+
+fn headings<const N: usize>(names: [&str; N]) -> Vec<Value> {
+    names.map(Value::from).into()
+}
+
+/// What a course site is told. It would take any number for final, so one that is not stays blank.
+fn imported_grade(row: &Row<'_>, standings: &Standings<'_>, options: &Options) -> Value {
+    row.grade().map(|grade| Value::Score(standings.scaled(grade, options))).into()
+}
+
+/// The roster's id, as opposed to one that a course site's export made up.
+fn school_id(row: &Row<'_>) -> Value {
+    let author = &row.author;
+    let is_the_sites = author.id == author.canvas_id || author.id == author.moodle_id;
+    author.id.as_ref().filter(|_| !is_the_sites).into()
+}

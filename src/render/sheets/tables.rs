@@ -1,0 +1,121 @@
+//! The tables that CSV and xlsx share. The first row of each is its heading.
+
+use std::collections::HashMap;
+use std::iter::once;
+
+use super::{Value, headings};
+use crate::exact;
+use crate::render::concerns::Concern;
+use crate::render::standings::{Column, Mark, Row, Standings};
+use crate::render::words;
+use crate::report::ProgramResult;
+
+/// A row for each author.
+pub fn grades<'a>(standings: &'a Standings<'_>) -> impl Iterator<Item = Vec<Value>> + 'a {
+    let has_sections = standings.rows.iter().any(|row| row.author.section.is_some());
+    let titled =
+        |name: &str, max_score| Value::from(&format!("{name} ({})", exact::show(max_score)));
+    let mut heading = headings(["Rank", "Name", "Student ID"]);
+    heading.extend(has_sections.then(|| "Section".into()));
+    heading.extend(
+        standings.columns.iter().map(|column| titled(&column.problem.name, column.max_score)),
+    );
+    heading.extend([titled("Total", standings.max_total), "Status".into()]);
+
+    let line = move |row: &Row<'_>| {
+        let author = &row.author;
+        let mut line = vec![row.rank.into(), (&author.name).into(), author.id.as_ref().into()];
+        line.extend(has_sections.then(|| author.section.as_ref().into()));
+        line.extend(row.marks().map(Value::from));
+        let status: Vec<String> =
+            row.status().into_iter().chain(row.is_late().then(|| "late".to_owned())).collect();
+        line.extend([row.grade().map(Value::Score).into(), (&status.join("; ")).into()]);
+        line
+    };
+    once(heading).chain(standings.rows.iter().map(line))
+}
+
+/// A row for each program on each problem.
+pub fn details<'a>(standings: &'a Standings<'_>) -> impl Iterator<Item = Vec<Value>> + 'a {
+    let has_authors = standings.has_authors();
+    let mut heading = if has_authors { headings(["Name", "Student ID"]) } else { Vec::new() };
+    heading.extend(headings(["Problem", "Submission", "Language", "Verdict", "Score", "Out of"]));
+    heading.extend(headings(["Tests passed", "Tests", "Slowest (ms)", "Memory (KiB)"]));
+    heading.extend(headings(if has_authors {
+        ["Attempt", "Late"]
+    } else {
+        ["Expected", "As expected"]
+    }));
+    heading.push("Message".into());
+
+    let yes_or_no = |is_so| Value::from(if is_so { "yes" } else { "no" });
+    let line = move |result: &ProgramResult| {
+        let mut line = if has_authors { whose(result) } else { Vec::new() };
+        let has_run = !result.cases.is_empty();
+        line.extend([
+            (&result.problem).into(),
+            result.submission.as_ref().into(),
+            result.language.as_ref().into(),
+            (&result.verdict.to_string()).into(),
+            result.score.map(Value::Score).into(),
+            Value::Score(result.max_score),
+            has_run.then(|| words::tests_passed(result)).into(),
+            has_run.then_some(result.cases.len()).into(),
+            words::slowest_ms(result).map(Value::Number).into(),
+            words::peak_kib(result).map(|kib| Value::Number(kib as f64)).into(),
+        ]);
+        line.extend(match (&result.handed_in, &result.expected) {
+            (Some(handed_in), _) => [handed_in.attempt.into(), yes_or_no(handed_in.late)],
+            _ if has_authors => [Value::Blank, Value::Blank],
+            (None, expected) => [
+                expected.as_deref().map(crate::verdict::either).as_ref().into(),
+                yes_or_no(result.as_expected),
+            ],
+        });
+        line.push(Value::Text(words::readable_lines(&result.message)));
+        line
+    };
+    once(heading).chain(standings.report.results.iter().map(line))
+}
+
+/// One problem: a row for each program, with its verdict on every test.
+pub fn verdicts<'a>(
+    column: &'a Column<'_>,
+    has_authors: bool,
+) -> impl Iterator<Item = Vec<Value>> + 'a {
+    let tests = column.tests();
+    let mut heading =
+        if has_authors { headings(["Name", "Student ID"]) } else { headings(["Submission"]) };
+    heading.push("Score".into());
+    heading.extend(tests.iter().map(|test| test.name.into()));
+
+    let line = move |result: &&ProgramResult| {
+        let verdicts: HashMap<&str, _> =
+            result.cases.iter().map(|case| (case.test.as_str(), case.verdict)).collect();
+        let mut line = if has_authors { whose(result) } else { vec![result.name().into()] };
+        line.push(Mark::of(Some(result)).into());
+        line.extend(tests.iter().map(|test| {
+            verdicts.get(test.name).map(|verdict| Value::Text(verdict.to_string())).into()
+        }));
+        line
+    };
+    once(heading).chain(column.results.iter().map(line))
+}
+
+pub fn concerns(concerns: &[Concern]) -> impl Iterator<Item = Vec<Value>> {
+    let line = |concern: &Concern| {
+        vec![
+            concern.gravity().into(),
+            concern.code.map(|code| code.to_string()).as_ref().into(),
+            concern.place.as_ref().into(),
+            Value::Text(concern.message.clone()),
+            (&concern.also.join(", ")).into(),
+        ]
+    };
+    once(headings(["Severity", "Code", "Where", "Message", "Also"]))
+        .chain(concerns.iter().map(line))
+}
+
+fn whose(result: &ProgramResult) -> Vec<Value> {
+    vec![result.author.as_ref().into(), result.author_id.as_ref().into()]
+}

@@ -1,0 +1,276 @@
+//! Authors by problems, with totals and ranks. Every format reads this, so that all agree on
+//! what a cell says and on which totals are final.
+
+use std::collections::HashMap;
+use std::path::Path;
+
+use super::Options;
+use super::words::{self, meaning, readable};
+use crate::report::{Author, ProblemSummary, ProgramResult, Report};
+use crate::verdict::Verdict;
+use crate::{exact, natural_order};
+
+pub struct Standings<'a> {
+    pub report: &'a Report,
+    pub columns: Vec<Column<'a>>,
+    /// Best first. Results without an author share one row that has no name.
+    pub rows: Vec<Row<'a>>,
+    pub max_total: f64,
+    /// Why no total is final.
+    pub caveat: Option<String>,
+}
+
+pub struct Column<'a> {
+    pub problem: &'a ProblemSummary,
+    pub max_score: f64,
+    pub results: Vec<&'a ProgramResult>,
+}
+
+pub struct Row<'a> {
+    pub author: Author,
+    /// The name, with the id if another author has that name too.
+    pub label: String,
+    /// One for each column; `None` where another shard has the result.
+    pub cells: Vec<Option<&'a ProgramResult>>,
+    /// The sum of the scores that are known.
+    pub points: f64,
+    /// Why `points` is not the author's grade yet.
+    pub doubt: Option<String>,
+    /// Equal totals share a rank. A total in doubt has none.
+    pub rank: Option<usize>,
+}
+
+/// What a cell says.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Mark {
+    Score(f64),
+    Missing,
+    NotCompiled,
+    JudgeError,
+    Unfinished,
+}
+
+/// How one test went, over all the programs that it judged.
+pub struct TestRecord<'a> {
+    pub name: &'a str,
+    pub passed: usize,
+    pub judged: usize,
+}
+
+impl<'a> Standings<'a> {
+    pub fn of(report: &'a Report) -> Self {
+        let mut columns: Vec<Column<'a>> = (report.problems.iter())
+            .map(|problem| Column { problem, max_score: 0.0, results: Vec::new() })
+            .collect();
+        let column_of: HashMap<&str, usize> =
+            report.problems.iter().map(|problem| problem.name.as_str()).zip(0..).collect();
+        let authors = || report.grading.iter().flat_map(|grading| &grading.authors);
+        let width = columns.len();
+        let mut rows: Vec<Row<'a>> =
+            authors().map(|author| Row::new(author.clone(), width)).collect();
+        let mut row_of: HashMap<(&str, Option<&str>), usize> =
+            authors().map(|author| (author.name.as_str(), author.id.as_deref())).zip(0..).collect();
+
+        for result in &report.results {
+            let Some(&column) = column_of.get(result.problem.as_str()) else { continue };
+            let name = result.author.as_deref().unwrap_or_default();
+            let row = *row_of.entry((name, result.author_id.as_deref())).or_insert_with(|| {
+                let (name, id) = (name.to_owned(), result.author_id.clone());
+                rows.push(Row::new(Author { name, id, ..Author::default() }, width));
+                rows.len() - 1
+            });
+            rows[row].cells[column] = Some(result);
+            columns[column].max_score = columns[column].max_score.max(result.max_score);
+            columns[column].results.push(result);
+        }
+
+        let caveat = caveat(report);
+        rows.iter_mut().for_each(|row| row.add_up(&columns, caveat.as_ref()));
+        tell_namesakes_apart(&mut rows);
+        rank(&mut rows);
+        let max_total = sum(columns.iter().map(|column| column.max_score));
+        Self { report, columns, rows, max_total, caveat }
+    }
+
+    pub fn has_authors(&self) -> bool {
+        self.report.grading.is_some()
+    }
+
+    /// A total in the points of the course's gradebook.
+    pub fn scaled(&self, total: f64, options: &Options) -> f64 {
+        match options.out_of {
+            Some(out_of) if self.max_total > 0.0 => tidied(total / self.max_total * out_of),
+            _ => total,
+        }
+    }
+
+    /// What to call the work as a whole.
+    pub fn title(&self, options: &Options) -> String {
+        let of_problem = match &self.report.problems[..] {
+            [only] => Some(only.title.as_ref().unwrap_or(&only.name).as_str()),
+            _ => None,
+        };
+        let of_submissions =
+            || Path::new(&self.report.grading.as_ref()?.submissions).file_stem()?.to_str();
+        let title = options.assignment.as_deref().or(of_problem).or_else(of_submissions);
+        readable(title.unwrap_or("Problem set"))
+    }
+}
+
+fn caveat(report: &Report) -> Option<String> {
+    match report.grading.as_ref().and_then(|grading| grading.shard.as_ref()) {
+        _ if report.interrupted => Some("the run was interrupted".to_owned()),
+        Some(shard) if shard.count > 1 => {
+            Some(format!("this is only shard {} of {}", shard.number, shard.count))
+        }
+        _ => None,
+    }
+}
+
+fn sum(scores: impl Iterator<Item = f64>) -> f64 {
+    tidied(scores.fold(0.0, |sum, score| sum + score))
+}
+
+/// Rounded far below what is shown, so that thirds add up to a whole and equal totals tie.
+fn tidied(score: f64) -> f64 {
+    (score * 1e9).round() / 1e9
+}
+
+fn tell_namesakes_apart(rows: &mut [Row<'_>]) {
+    let mut bearers: HashMap<String, usize> = HashMap::new();
+    rows.iter().for_each(|row| *bearers.entry(row.label.clone()).or_default() += 1);
+    for row in rows.iter_mut().filter(|row| bearers[&row.label] > 1) {
+        row.label = words::with_id(&row.author.name, row.author.id.as_deref());
+    }
+}
+
+fn rank(rows: &mut [Row<'_>]) {
+    rows.sort_by_cached_key(|row| (row.sent_nothing(), natural_order::key(&row.label)));
+    rows.sort_by(|a, b| b.points.total_cmp(&a.points));
+    let mut above: Option<(f64, usize)> = None;
+    for (place, row) in (1..).zip(rows.iter_mut().filter(|row| row.grade().is_some())) {
+        let rank = above.filter(|(points, _)| *points == row.points).map_or(place, |tie| tie.1);
+        (row.rank, above) = (Some(rank), Some((row.points, rank)));
+    }
+}
+
+impl<'a> Row<'a> {
+    fn new(author: Author, width: usize) -> Self {
+        let (label, cells) = (readable(&author.name), vec![None; width]);
+        Self { author, label, cells, points: 0.0, doubt: None, rank: None }
+    }
+
+    fn add_up(&mut self, columns: &[Column<'a>], caveat: Option<&String>) {
+        self.points = sum(self.marks().filter_map(Mark::points));
+        let open: Vec<String> = (self.marks().zip(columns))
+            .filter(|(mark, _)| mark.points().is_none())
+            .map(|(mark, column)| format!("{}: {}", column.problem.name, mark.words()))
+            .collect();
+        self.doubt = caveat.cloned().or_else(|| (!open.is_empty()).then(|| open.join(", ")));
+    }
+
+    pub fn marks(&self) -> impl Iterator<Item = Mark> {
+        self.cells.iter().map(|cell| Mark::of(*cell))
+    }
+
+    pub fn sent_nothing(&self) -> bool {
+        self.marks().all(|mark| mark == Mark::Missing)
+    }
+
+    pub fn is_late(&self) -> bool {
+        self.cells.iter().flatten().any(|result| words::is_late(result))
+    }
+
+    /// The total, if it is final and there was anything to grade.
+    pub fn grade(&self) -> Option<f64> {
+        (self.doubt.is_none() && !self.sent_nothing()).then_some(self.points)
+    }
+
+    /// Why there is no grade.
+    pub fn status(&self) -> Option<String> {
+        match &self.doubt {
+            Some(doubt) => Some(readable(&format!("not final ({doubt})"))),
+            None => self.sent_nothing().then(|| "nothing handed in".to_owned()),
+        }
+    }
+}
+
+impl Mark {
+    pub const WITHOUT_SCORE: [Self; 4] =
+        [Self::Missing, Self::NotCompiled, Self::JudgeError, Self::Unfinished];
+
+    pub fn of(cell: Option<&ProgramResult>) -> Self {
+        match cell.map(|result| (result.verdict, result.score)) {
+            Some((Verdict::Missing, _)) => Self::Missing,
+            Some((Verdict::CompileError, _)) => Self::NotCompiled,
+            Some((Verdict::JudgeError, _)) => Self::JudgeError,
+            Some((_, Some(score))) => Self::Score(score),
+            Some((_, None)) | None => Self::Unfinished,
+        }
+    }
+
+    /// What it adds to a total, if that is known.
+    pub fn points(self) -> Option<f64> {
+        match self {
+            Self::Score(score) => Some(score),
+            Self::Missing | Self::NotCompiled => Some(0.0),
+            Self::JudgeError | Self::Unfinished => None,
+        }
+    }
+
+    pub fn words(self) -> String {
+        match self {
+            Self::Score(score) => exact::show(score),
+            Self::Missing => meaning(Verdict::Missing).to_owned(),
+            Self::NotCompiled => meaning(Verdict::CompileError).to_owned(),
+            Self::JudgeError => meaning(Verdict::JudgeError).to_owned(),
+            Self::Unfinished => "not graded".to_owned(),
+        }
+    }
+
+    /// Like [`Self::words`], with a score as `40/100`.
+    pub fn out_of(self, max_score: f64) -> String {
+        match self {
+            Self::Score(score) => words::fraction(score, max_score),
+            _ => self.words(),
+        }
+    }
+}
+
+impl<'a> Column<'a> {
+    /// In test order. A skipped test and a judge error say nothing of a program, so do not count.
+    pub fn tests(&self) -> Vec<TestRecord<'a>> {
+        let mut records: Vec<TestRecord<'a>> = Vec::new();
+        let mut places = HashMap::new();
+        for case in self.results.iter().flat_map(|result| &result.cases) {
+            let place = *places.entry(&case.test).or_insert_with(|| {
+                records.push(TestRecord { name: &case.test, passed: 0, judged: 0 });
+                records.len() - 1
+            });
+            let is_judged = !matches!(case.verdict, Verdict::Skipped | Verdict::JudgeError);
+            records[place].judged += usize::from(is_judged);
+            records[place].passed += usize::from(case.verdict == Verdict::Accepted);
+        }
+        records
+    }
+
+    /// `12 tests, 2 s, 256 MB, tokens`
+    pub fn facts(&self) -> String {
+        // Languages may be allowed more, so the least is the problem's own.
+        let limits = || self.results.iter().map(|result| &result.limits);
+        let facts = [
+            Some(crate::wording::count(self.problem.tests, "test")),
+            limits().map(|limits| limits.time_ms).min().map(|ms| words::time(ms as f64)),
+            limits().map(|limits| limits.memory_kib).min().map(words::memory),
+            Some(self.problem.judging.clone()),
+        ];
+        facts.into_iter().flatten().collect::<Vec<_>>().join(", ")
+    }
+}
+
+impl TestRecord<'_> {
+    /// One program that fails is no evidence against the test.
+    pub fn fails_everybody(&self) -> bool {
+        self.passed == 0 && self.judged > 1
+    }
+}

@@ -1,0 +1,119 @@
+//! Names, verdicts and figures as every format words them.
+
+use std::time::Duration;
+
+use crate::exact;
+use crate::limits::{ByteSize, show_duration};
+use crate::report::{Change, ProgramResult};
+use crate::verdict::Verdict;
+use crate::wording::{visible, visible_lines};
+
+/// One line with its control characters spelled out. The spaces and joiners that belong to
+/// Japanese, French or Persian names stay.
+pub fn readable(text: &str) -> String {
+    spelled(text, visible)
+}
+
+/// Like [`readable`], for a source or a compiler's output.
+pub fn readable_lines(text: &str) -> String {
+    spelled(&text.replace("\r\n", "\n"), visible_lines)
+}
+
+fn spelled(text: &str, spell: fn(&[u8]) -> String) -> String {
+    const IN_NAMES: [char; 4] = ['\u{a0}', '\u{3000}', '\u{200c}', '\u{200d}'];
+    const NOT_IN_XML: [char; 2] = ['\u{fffe}', '\u{ffff}'];
+    let piece = |piece: &str| {
+        let body = piece.strip_suffix(IN_NAMES).unwrap_or(piece);
+        spell(body.as_bytes()) + &piece[body.len()..]
+    };
+    text.split_inclusive(IN_NAMES).map(piece).collect::<String>().replace(NOT_IN_XML, "\u{fffd}")
+}
+
+pub fn meaning(verdict: Verdict) -> &'static str {
+    match verdict {
+        Verdict::Accepted => "accepted",
+        Verdict::WrongAnswer => "wrong answer",
+        Verdict::Presentation => "wrong spacing",
+        Verdict::Partial => "partly right",
+        Verdict::TimeLimit => "time limit exceeded",
+        Verdict::MemoryLimit => "memory limit exceeded",
+        Verdict::OutputLimit => "output limit exceeded",
+        Verdict::RuntimeError => "run-time error",
+        Verdict::CompileError => "did not compile",
+        Verdict::Skipped => "not run",
+        Verdict::Missing => "missing",
+        Verdict::JudgeError => "judge error",
+    }
+}
+
+/// `40/100`
+pub fn fraction(score: f64, max_score: f64) -> String {
+    format!("{}/{}", exact::show(score), exact::show(max_score))
+}
+
+pub fn time(ms: f64) -> String {
+    show_duration(Duration::try_from_secs_f64(ms / 1e3).unwrap_or_default())
+}
+
+pub fn memory(kib: u64) -> String {
+    ByteSize(kib.saturating_mul(1024)).to_string()
+}
+
+pub fn slowest_ms(result: &ProgramResult) -> Option<f64> {
+    result.cases.iter().filter_map(|case| case.cpu_ms).reduce(f64::max)
+}
+
+pub fn peak_kib(result: &ProgramResult) -> Option<u64> {
+    result.cases.iter().filter_map(|case| case.memory_kib).max()
+}
+
+pub fn tests_passed(result: &ProgramResult) -> usize {
+    result.cases.iter().filter(|case| case.verdict == Verdict::Accepted).count()
+}
+
+pub fn is_late(result: &ProgramResult) -> bool {
+    result.handed_in.as_ref().is_some_and(|handed_in| handed_in.late)
+}
+
+/// The file, its language, and which attempt it was.
+pub fn what_was_graded(result: &ProgramResult) -> Vec<String> {
+    let mut facts = vec![result.name().to_owned()];
+    facts.extend(result.language.clone().filter(|language| !language.is_empty()));
+    if let Some(handed_in) = &result.handed_in {
+        let (attempt, attempts) = (handed_in.attempt, handed_in.attempts);
+        facts.extend((attempts > 1).then(|| format!("attempt {attempt} of {attempts}")));
+        facts.extend(handed_in.late.then(|| "late".to_owned()));
+    }
+    facts.iter().map(|fact| readable(fact)).collect()
+}
+
+/// Whose result it is, or for a jury's solution which program's.
+pub fn owner(result: &ProgramResult) -> String {
+    match &result.author {
+        Some(name) => with_id(name, result.author_id.as_deref()),
+        None => readable(result.name()),
+    }
+}
+
+pub fn with_id(name: &str, id: Option<&str>) -> String {
+    readable(&id.map_or_else(|| name.to_owned(), |id| format!("{name} ({id})")))
+}
+
+/// Whose score moved, on which problem, from what, to what, and why.
+pub fn change(change: &Change) -> [String; 5] {
+    let score = |score: Option<f64>| score.map_or_else(|| "no score".to_owned(), exact::show);
+    let author = with_id(&change.author, change.author_id.as_deref());
+    [
+        author,
+        readable(&change.problem),
+        score(change.before),
+        score(change.after),
+        readable(&change.why),
+    ]
+}
+
+/// Text as it stands in XML or HTML, between tags or in a quoted attribute.
+pub fn as_markup(text: &str) -> String {
+    let text = readable_lines(text);
+    text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
+}
