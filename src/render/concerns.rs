@@ -43,8 +43,9 @@ pub fn of_grades(standings: &Standings<'_>) -> Vec<Concern> {
         Concern::new(Severity::Warning, None, &format!("no total is final: {caveat}; {cure}"))
     });
     let columns = || standings.columns.iter();
-    (columns().flat_map(judge_errors).chain(unfinished).chain(columns().filter_map(unpassed_tests)))
-        .collect()
+    // A part of the class is not everybody.
+    let unpassed = columns().filter(|_| standings.caveat.is_none()).filter_map(unpassed_tests);
+    columns().flat_map(judge_errors).chain(unfinished).chain(unpassed).collect()
 }
 
 /// One missing compiler or broken checker fails many programs, and is told once.

@@ -2,7 +2,7 @@
 
 use std::io::{self, Write};
 
-use rust_xlsxwriter::{Color, Format, FormatAlign, FormatBorder, Workbook, Worksheet, XlsxError};
+use rust_xlsxwriter::{Color, Format, FormatAlign, FormatBorder, Workbook, XlsxError};
 
 use super::{Value, tables};
 use crate::render::concerns;
@@ -25,16 +25,16 @@ fn workbook(standings: &Standings<'_>) -> Result<Vec<u8>, XlsxError> {
     let mut book = Workbook::new();
     let has_authors = standings.has_authors();
     if has_authors {
-        fill(book.add_worksheet().set_name("Grades")?, tables::grades(standings), 2)?;
+        add_sheet(&mut book, "Grades", tables::grades(standings), 2)?;
     }
-    fill(book.add_worksheet().set_name("Details")?, tables::details(standings), 1)?;
+    add_sheet(&mut book, "Details", tables::details(standings), 1)?;
     let concerns = concerns::all(standings);
     if !concerns.is_empty() {
-        fill(book.add_worksheet().set_name("Findings")?, tables::concerns(&concerns), 0)?;
+        add_sheet(&mut book, "Findings", tables::concerns(&concerns), 0)?;
     }
     for (number, column) in (1..).zip(&standings.columns) {
-        let sheet = book.add_worksheet().set_name(sheet_name(number, &column.problem.name))?;
-        fill(sheet, tables::verdicts(column, has_authors), 1)?;
+        let name = sheet_name(number, &column.problem.name);
+        add_sheet(&mut book, &name, tables::verdicts(column, has_authors), 1)?;
     }
     book.save_to_buffer()
 }
@@ -52,11 +52,13 @@ fn sheet_name(number: usize, problem: &str) -> String {
         .collect()
 }
 
-fn fill(
-    sheet: &mut Worksheet,
+fn add_sheet(
+    book: &mut Workbook,
+    name: &str,
     rows: impl Iterator<Item = Vec<Value>>,
     frozen_columns: u16,
 ) -> Result<(), XlsxError> {
+    let sheet = book.add_worksheet().set_name(name)?;
     let heading = Format::new()
         .set_bold()
         .set_background_color(Color::RGB(0xE8_EC_F2))

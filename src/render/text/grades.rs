@@ -34,7 +34,7 @@ pub fn lines(standings: &Standings<'_>, grading: &Grading, style: Style) -> Vec<
     let own = concerns::of_grades(standings);
     let own = own.iter().flat_map(|concern| concern_lines(concern, style));
     blocks.push(own.chain(finding_lines(shown, &report.problems, style)).collect());
-    blocks.push(vec![last_line(report, outcome(standings, grading), style)]);
+    blocks.push(vec![last_line(standings, outcome(standings, grading), style)]);
 
     blocks.retain(|block| !block.is_empty());
     blocks.join(&String::new())

@@ -53,7 +53,7 @@ fn lines(standings: &Standings<'_>, style: Style) -> Vec<String> {
     lines.extend(changed_files(report, style));
     let findings = findings::of_report(report, style);
     lines.extend((!findings.is_empty()).then(String::new).into_iter().chain(findings));
-    lines.extend([String::new(), last_line(report, vec![outcome(report)], style)]);
+    lines.extend([String::new(), last_line(standings, vec![outcome(report)], style)]);
     lines.into_iter().skip_while(String::is_empty).collect()
 }
 
@@ -219,9 +219,10 @@ pub fn outcome(report: &Report) -> String {
     }
 }
 
-fn last_line(report: &Report, mut parts: Vec<String>, style: Style) -> String {
+fn last_line(standings: &Standings<'_>, mut parts: Vec<String>, style: Style) -> String {
+    let (report, concerns) = (standings.report, super::concerns::all(standings));
     for (severity, noun) in [(Severity::Error, "error"), (Severity::Warning, "warning")] {
-        let found = report.findings.iter().filter(|finding| finding.severity == severity).count();
+        let found = concerns.iter().filter(|concern| concern.severity == severity).count();
         parts.extend((found > 0).then(|| count(found, noun)));
     }
     let word = match (report.interrupted, report.ok) {

@@ -30,7 +30,7 @@ fn a_class_is_ranked_and_what_needs_a_person_follows() {
 
 error: maze: judge error, so no grade yet for student-05: test SECRET-name: SECRET-message
 
-ok: 4 authors graded, 1 sent nothing, 1 not final; 9 runs from the cache
+ok: 4 authors graded, 1 sent nothing, 1 not final; 9 runs from the cache; 1 error
 add --report-dir DIR for a page, spreadsheets and each author's feedback
 ";
     assert_eq!(rendered(&report, ""), expected);

@@ -8,6 +8,8 @@ import { openSubmission } from "./submission.js";
 
 /** More rows than these wait for a click, so that a large class opens and sorts at once. */
 const FIRST_ROWS = 200;
+/** A longer grid scrolls by itself, under its heading. */
+const SHORT_GRID = 50;
 
 /** @type {Record<string, (author: Author) => boolean>} */
 const FILTERS = {
@@ -75,12 +77,13 @@ export function gradeGrid(authors) {
     search.focus();
   });
   draw();
+  const grid = el("table", { class: "grid" }, el("thead", {}, el("tr", {}, headings)), body);
   const hint = "A cell opens the submission. Arrow keys move, Enter opens, Esc closes.";
   return el(
     "section",
     { class: "card" },
     el("div", { class: "toolbar" }, el("h2", {}, "Grades"), tally, search, filter),
-    el("div", { class: "scroll tall" }, el("table", { class: "grid" }, el("thead", {}, el("tr", {}, headings)), body)),
+    el("div", { class: authors.length > SHORT_GRID ? "scroll tall" : "scroll" }, grid),
     el("div", { class: "toolbar foot" }, el("span", { class: "quiet" }, hint), more),
   );
 }
@@ -117,7 +120,7 @@ function authorRow(author) {
     "tr",
     {},
     el("td", { class: "quiet" }, author.rank === null ? "–" : String(author.rank)),
-    el("th", { scope: "row" }, el("bdi", {}, author.name), about && el("small", {}, about)),
+    el("th", { scope: "row" }, el("bdi", {}, author.name), " ", about && el("small", {}, about)),
     author.cells.map((place) => el("td", {}, place === null ? el("small", {}, "not graded") : scoreCell(place))),
     el("td", { class: "total" }, total),
   );

@@ -17,7 +17,7 @@ export function problemCard(problem, index) {
     el("p", { class: "quiet" }, problem.facts),
     report.authors ? classFigures(problem, results) : places.length > 0 && solutionTable(places),
     problem.catches && catchTable(problem.catches),
-    problem.notes.map((note) => el("p", { class: "quiet" }, note)),
+    problem.notes.length > 0 && el("ul", { class: "quiet notes" }, problem.notes.map((note) => el("li", {}, note))),
   );
 }
 
@@ -65,7 +65,7 @@ function solutionTable(places) {
       badge(result.verdict, true),
       result.asExpected ? "✓ yes" : el("strong", { class: "alarm" }, "✗ no"),
       outOf(result),
-      slowestMs !== null && meter(slowestMs / limitMs, `${duration(slowestMs)} of ${duration(limitMs)}`, slowestMs > limitMs),
+      slowestMs !== null && meter(slowestMs / limitMs, `${duration(slowestMs)} of ${duration(limitMs)}`, result.verdict === "TLE"),
     ];
   });
   return table(["Program", "Verdict", "As expected", "Score", "Slowest test"], rows);

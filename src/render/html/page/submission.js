@@ -1,7 +1,7 @@
 // The panel that shows one submission: its first failure, its tests and its source.
+import { meter } from "./charts.js";
 import { badge, outOf, report, submissionAt } from "./data.js";
 import { button, count, duration, el, folded, table } from "./dom.js";
-import { meter } from "./charts.js";
 
 /** @import { Case, Excerpt } from "./data.js" */
 
@@ -50,7 +50,7 @@ export function openSubmission(place) {
 /** @param {Case} one @param {number} limitMs */
 function caseRow(one, limitMs) {
   const [name, verdict, ms, memory, message, detail] = one;
-  const time = ms !== null && meter(ms / limitMs, duration(ms), ms > limitMs);
+  const time = ms !== null && meter(ms / limitMs, duration(ms), verdict === "TLE");
   return [name, badge(verdict), time, memory, detail ? folded(message || "details", () => evidence(one)) : message];
 }
 
