@@ -122,6 +122,9 @@ pub fn on_problem(
             lines.extend(explanation(case).iter().map(|line| format!("    {line}")));
         }
     }
+    if result.score.is_some() && result.cases.iter().any(|case| case.verdict == Verdict::Skipped) {
+        lines.push("A test is not run once it can no longer change the score.".to_owned());
+    }
     lines
 }
 

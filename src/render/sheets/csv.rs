@@ -3,7 +3,6 @@
 use std::io::{self, Write};
 
 use super::{Value, tables};
-use crate::exact;
 use crate::render::standings::Standings;
 use crate::text_file::BYTE_ORDER_MARK;
 
@@ -33,11 +32,9 @@ pub(super) fn write_rows(
 
 fn field(value: &Value) -> String {
     match value {
-        Value::Blank => String::new(),
         // Where the list separator is a semicolon, a cell starts after each one, and after each line end.
         Value::Text(text) => text.split_inclusive([';', '\t', '\n']).map(defused).collect(),
-        Value::Number(number) => number.to_string(),
-        Value::Score(score) => exact::show(*score),
+        _ => value.to_string(),
     }
 }
 

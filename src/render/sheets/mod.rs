@@ -6,8 +6,11 @@ pub mod moodle;
 mod tables;
 pub mod xlsx;
 
+use std::fmt;
+
 use super::Options;
 use super::standings::{Mark, Row, Standings};
+use crate::verdict::Verdict;
 
 #[derive(Clone)]
 enum Value {
@@ -16,6 +19,22 @@ enum Value {
     Number(f64),
     /// Shown as scores are everywhere.
     Score(f64),
+    /// Why there is no score.
+    NoScore(Mark),
+    Verdict(Verdict),
+}
+
+impl fmt::Display for Value {
+    fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
+        match self {
+            Self::Blank => Ok(()),
+            Self::Text(text) => f.write_str(text),
+            Self::Number(number) => number.fmt(f),
+            Self::Score(score) => f.write_str(&crate::exact::show(*score)),
+            Self::NoScore(mark) => f.write_str(&mark.words()),
+            Self::Verdict(verdict) => verdict.fmt(f),
+        }
+    }
 }
 
 impl<T: Into<Value>> From<Option<T>> for Value {
@@ -46,7 +65,7 @@ impl From<Mark> for Value {
     fn from(mark: Mark) -> Self {
         match mark {
             Mark::Score(score) => Self::Score(score),
-            _ => Self::Text(mark.words()),
+            _ => Self::NoScore(mark),
         }
     }
 }

@@ -56,7 +56,7 @@ pub fn details<'a>(standings: &'a Standings<'_>) -> impl Iterator<Item = Vec<Val
             (&result.problem).into(),
             result.submission.as_ref().into(),
             result.language.as_ref().into(),
-            (&result.verdict.to_string()).into(),
+            Value::Verdict(result.verdict),
             result.score.map(Value::Score).into(),
             Value::Score(result.max_score),
             has_run.then(|| words::tests_passed(result)).into(),
@@ -94,9 +94,9 @@ pub fn verdicts<'a>(
             result.cases.iter().map(|case| (case.test.as_str(), case.verdict)).collect();
         let mut line = if has_authors { whose(result) } else { vec![result.name().into()] };
         line.push(Mark::of(Some(result)).into());
-        line.extend(tests.iter().map(|test| {
-            verdicts.get(test.name).map(|verdict| Value::Text(verdict.to_string())).into()
-        }));
+        line.extend(
+            tests.iter().map(|test| verdicts.get(test.name).copied().map(Value::Verdict).into()),
+        );
         line
     };
     once(heading).chain(column.results.iter().map(line))

@@ -2,11 +2,11 @@
 
 use std::io::{self, Write};
 
-use rust_xlsxwriter::{Color, Format, FormatAlign, FormatBorder, Workbook, XlsxError};
+use rust_xlsxwriter::{Color, Format, FormatAlign, FormatBorder, Workbook, Worksheet, XlsxError};
 
 use super::{Value, tables};
 use crate::render::concerns;
-use crate::render::standings::{Mark, Standings};
+use crate::render::standings::Standings;
 
 /// Excel's limits. It counts a cell's text in UTF-16 units, of which a character takes up to two.
 const MOST_ROWS: usize = 1 << 20;
@@ -16,6 +16,7 @@ const LONGEST_SHEET_NAME: usize = 31;
 const CUT: &str = "… the rest is in the JSON report";
 
 const WIDEST_COLUMN: usize = 60;
+const FILTER_BUTTON: usize = 3;
 
 pub fn write(standings: &Standings<'_>, out: &mut dyn Write) -> io::Result<()> {
     out.write_all(&workbook(standings).map_err(io::Error::other)?)
@@ -59,55 +60,103 @@ fn add_sheet(
     frozen_columns: u16,
 ) -> Result<(), XlsxError> {
     let sheet = book.add_worksheet().set_name(name)?;
-    let heading = Format::new()
-        .set_bold()
-        .set_background_color(Color::RGB(0xE8_EC_F2))
-        .set_border_bottom(FormatBorder::Thin);
-    // Such a cell stays text even when it is edited.
-    let quoted = Format::new().set_quote_prefix();
-    let beside_numbers = Format::new().set_align(FormatAlign::Right).set_italic();
-    let plain = Format::new();
-    let in_place_of_scores = Mark::WITHOUT_SCORE.map(Mark::words);
-
+    let looks = Looks::new();
+    let mut rows = capped(rows, MOST_ROWS, || vec![CUT.into()]).peekable();
     let mut widths: Vec<usize> = Vec::new();
-    let mut last_row = 0;
-    let cut_row = || vec![Value::from(CUT)];
-    for (row, values) in (0..).zip(capped(rows, MOST_ROWS, cut_row)) {
-        last_row = row;
+    let mut row = 0;
+    while let Some(values) = rows.next() {
         widths.resize(widths.len().max(values.len().min(MOST_COLUMNS)), 0);
         for (column, value) in (0..).zip(capped(values.into_iter(), MOST_COLUMNS, || CUT.into())) {
-            let width = match value {
-                Value::Blank => continue,
-                Value::Number(number) => sheet.write_number(row, column, number).map(|_| 8)?,
-                Value::Score(score) => {
-                    let shown = crate::exact::show(score).parse().unwrap_or(score);
-                    sheet.write_number(row, column, shown).map(|_| 6)?
-                }
-                Value::Text(text) => {
-                    let format = match &text {
-                        _ if row == 0 => &heading,
-                        text if text.starts_with(['=', '+', '-', '@']) => &quoted,
-                        text if in_place_of_scores.contains(text) => &beside_numbers,
-                        _ => &plain,
-                    };
-                    // A row stays one line high.
-                    let text = text.trim_end().replace('\n', " ⏎ ");
-                    let text: String = capped(text.chars(), LONGEST_TEXT, || '…').collect();
-                    sheet.write_string_with_format(row, column, &text, format)?;
-                    // A heading leaves room for its filter's button.
-                    console::measure_text_width(&text) + if row == 0 { 3 } else { 0 }
-                }
+            let place = usize::from(column);
+            let width = if row == 0 {
+                let look = looks.over(rows.peek().and_then(|below| below.get(place)));
+                write_cell(sheet, row, column, &value, look)? + FILTER_BUTTON
+            } else {
+                write_cell(sheet, row, column, &value, looks.of(&value))?
             };
-            widths[usize::from(column)] = widths[usize::from(column)].max(width);
+            widths[place] = widths[place].max(width);
         }
+        row += 1;
     }
     for (column, width) in (0..).zip(&widths) {
         sheet.set_column_width(column, (width + 2).min(WIDEST_COLUMN) as f64)?;
     }
-    sheet.autofilter(0, 0, last_row, widths.len() as u16 - 1)?;
+    sheet.autofilter(0, 0, row - 1, widths.len() as u16 - 1)?;
     sheet.set_freeze_panes(1, frozen_columns)?.set_repeat_rows(0, 0)?;
     sheet.set_landscape().set_print_fit_to_pages(1, 0);
     Ok(())
+}
+
+/// Returns how wide the content is.
+fn write_cell(
+    sheet: &mut Worksheet,
+    row: u32,
+    column: u16,
+    value: &Value,
+    look: &Format,
+) -> Result<usize, XlsxError> {
+    let shown = value.to_string();
+    match (value, shown.parse::<f64>()) {
+        (Value::Blank, _) => Ok(0),
+        (Value::Number(_) | Value::Score(_), Ok(number)) => {
+            sheet.write_number_with_format(row, column, number, look).map(|_| shown.len())
+        }
+        _ => {
+            // A row stays one line high.
+            let line = shown.trim_end().replace('\n', " ⏎ ");
+            let line: String = capped(line.chars(), LONGEST_TEXT, || '…').collect();
+            sheet.write_string_with_format(row, column, &line, look)?;
+            Ok(console::measure_text_width(&line))
+        }
+    }
+}
+
+struct Looks {
+    heading: Format,
+    centred_heading: Format,
+    text: Format,
+    /// Stays text even when it is edited.
+    quoted: Format,
+    figure: Format,
+    no_score: Format,
+    failure: Format,
+}
+
+impl Looks {
+    fn new() -> Self {
+        let heading = Format::new()
+            .set_bold()
+            .set_background_color(Color::RGB(0xE8_EC_F2))
+            .set_border_bottom(FormatBorder::Thin);
+        let centred = || Format::new().set_align(FormatAlign::Center);
+        Self {
+            centred_heading: heading.clone().set_align(FormatAlign::Center),
+            heading,
+            text: Format::new(),
+            quoted: Format::new().set_quote_prefix(),
+            figure: centred(),
+            no_score: centred().set_italic(),
+            failure: centred().set_background_color(Color::RGB(0xFB_E3_DC)),
+        }
+    }
+
+    fn of(&self, value: &Value) -> &Format {
+        match value {
+            Value::Text(text) if text.starts_with(['=', '+', '-', '@']) => &self.quoted,
+            Value::Text(_) | Value::Blank => &self.text,
+            Value::NoScore(_) => &self.no_score,
+            Value::Verdict(verdict) if verdict.is_failure() => &self.failure,
+            _ => &self.figure,
+        }
+    }
+
+    /// A heading is aligned as the value below it is.
+    fn over(&self, below: Option<&Value>) -> &Format {
+        match below {
+            Some(Value::Text(_) | Value::Blank) | None => &self.heading,
+            Some(_) => &self.centred_heading,
+        }
+    }
 }
 
 /// At most `most` items. If there were more, the last one says so.

@@ -26,6 +26,10 @@ pub fn lines(standings: &Standings<'_>, grading: &Grading, style: Style) -> Vec<
     if style.is_verbose && !grading.dry_run {
         blocks.push(failure::blocks(report, style).into_iter().skip(1).collect());
         blocks.push(mapping::left_out(grading, style));
+    } else if !style.is_quiet && !grading.dry_run {
+        let left_out = grading.files.iter().filter(|file| !file.graded).count();
+        let line = format!("{} not graded; -v says why", count(left_out, "file"));
+        blocks.extend((left_out > 0).then(|| vec![style.dim(&line)]));
     }
     blocks.push(changes(&grading.changes, style));
 

@@ -2,6 +2,7 @@
 
 mod feedback;
 mod folder;
+mod graded;
 mod machines;
 mod page;
 mod saved;

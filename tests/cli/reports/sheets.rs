@@ -113,7 +113,8 @@ fn a_workbook_has_numbers_a_frozen_heading_and_details() {
     let folder = saved(&class());
     folder.also_run("report saved.json -o grades.xlsx");
     let grades = part_of(&folder, "grades.xlsx", "worksheets/sheet1");
-    assert!(grades.contains(r#"<c r="F2"><v>200</v></c>"#), "{grades}");
+    let total = regex::Regex::new(r#"<c r="F2" s="[0-9]+"><v>200</v>"#).unwrap();
+    assert!(total.is_match(&grades), "{grades}");
     assert!(grades.contains(r#"ySplit="1""#) && grades.contains(r#"state="frozen""#), "{grades}");
     let book = part_of(&folder, "grades.xlsx", "workbook");
     for name in ["Grades", "Details", "Findings", "1 sum", "2 maze"] {

@@ -31,7 +31,7 @@ export function gradeGrid(authors) {
   const body = el("tbody", {});
   const more = button("Show all", () => showAll());
   const headings = columns.map((column) => {
-    const label = el("span", {}, column.name, column.note && el("small", {}, column.note));
+    const label = el("div", {}, el("span", {}, column.name), column.note && el("small", {}, column.note));
     return el("th", { scope: "col" }, button(label, () => sortBy(column)));
   });
 

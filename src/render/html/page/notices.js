@@ -20,7 +20,7 @@ export function concernsCard() {
         place && el("strong", {}, `${place}: `),
         message,
         code && el("small", {}, ` ${code}`),
-        also.length > 0 && folded(count(also.length, "more file"), () => el("pre", {}, also.join("\n"))),
+        also.length > 0 && folded(`List ${count(also.length, "file")}`, () => el("pre", {}, also.join("\n"))),
       ),
     );
   const title = report.authors ? "Needs a look" : "Findings";

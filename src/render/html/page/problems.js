@@ -13,8 +13,8 @@ export function problemCard(problem, index) {
   const places = [...report.results.keys()].filter((place) => report.results[place].problem === index);
   const results = places.map((place) => report.results[place]);
   return card(
-    problem.title ? `${problem.name}: ${problem.title}` : problem.name,
-    el("p", { class: "quiet" }, problem.facts),
+    problem.title ?? problem.name,
+    el("p", { class: "quiet" }, problem.title && `${problem.name}: `, problem.facts),
     report.authors ? classFigures(problem, results) : places.length > 0 && solutionTable(places),
     problem.catches && catchTable(problem.catches),
     problem.notes.length > 0 && el("ul", { class: "quiet notes" }, problem.notes.map((note) => el("li", {}, note))),
