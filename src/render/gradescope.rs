@@ -8,7 +8,7 @@ use serde::Serialize;
 use super::feedback::{self, Reveal};
 use super::standings::{Column, Mark, Standings};
 use super::{Options, write_json};
-use crate::report::{ProgramResult, Report};
+use crate::report::{Command, ProgramResult, Report};
 use crate::verdict::Verdict;
 
 /// Without it, Gradescope reads names and output as HTML.
@@ -40,7 +40,8 @@ struct Test {
 
 pub fn can_hold(report: &Report) -> bool {
     let mut problems = HashSet::new();
-    report.grading.as_ref().is_none_or(|grading| grading.authors.len() == 1)
+    matches!(report.command, Command::Run | Command::Grade)
+        && report.grading.as_ref().is_none_or(|grading| grading.authors.len() == 1)
         && !report.results.is_empty()
         && report.results.iter().all(|result| problems.insert(&result.problem))
 }

@@ -67,7 +67,7 @@ impl Format {
                 Some("a gradebook needs authors, which only the results of `grade` have")
             }
             Self::Gradescope if !gradescope::can_hold(report) => Some(
-                "Gradescope takes the results of one author, with one program for each problem",
+                "Gradescope takes a `run`, or a `grade` of one author, with one program for each problem",
             ),
             _ => None,
         }

@@ -52,7 +52,7 @@ impl Destination {
             .flat_map(|test| [&test.input, &test.answer]);
         match self.would_replace(tests.chain(given)) {
             Some(file) => Err(Error::Usage(format!(
-                "{} holds test data, and was not overwritten; -o names the report, and --output-file the file that a program writes",
+                "{} is read by this run, and was not overwritten; -o names the report, and --output-file the file that a program writes",
                 file.display()
             ))),
             None => Ok(()),

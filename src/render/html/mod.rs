@@ -16,7 +16,7 @@ use super::words::as_markup;
 
 const HEAD: &str = include_str!("page/head.html");
 const STYLES: [&str; 2] = [include_str!("page/base.css"), include_str!("page/parts.css")];
-/// Each after those that it imports, since on the page they are one module.
+/// Each after those that it imports.
 const SCRIPTS: [&str; 8] = [
     include_str!("page/dom.js"),
     include_str!("page/data.js"),
@@ -35,17 +35,26 @@ pub fn write(standings: &Standings<'_>, options: &Options, out: &mut dyn Write) 
 
     write!(out, r#"<script type="application/json" id="overview">"#)?;
     write_line(&Overview::of(standings, options), out)?;
-    // A line for each, which is parsed only when it is opened.
-    write!(out, r#"</script><script type="application/x-ndjson" id="submissions">"#)?;
+    writeln!(out, "</script>")?;
+    write_scripts(out)?;
+
+    // Last, so that the page is drawn before the bulk of it is read. A line is parsed when it is opened.
+    write!(out, r#"<script type="application/x-ndjson" id="submissions">"#)?;
     for result in standings.columns.iter().flat_map(|column| &column.results) {
         write_line(&Submission::of(result), out)?;
     }
-    writeln!(out, r#"</script><script type="module">"#)?;
-    let lines = SCRIPTS.iter().flat_map(|script| script.lines());
-    lines
-        .filter(|line| !line.starts_with("import "))
-        .try_for_each(|line| writeln!(out, "{line}"))?;
     writeln!(out, "</script>")
+}
+
+/// The modules as one plain script, since a module would wait for the end of the page.
+fn write_scripts(out: &mut dyn Write) -> io::Result<()> {
+    writeln!(out, r#"<script>"use strict"; {{"#)?;
+    for line in
+        SCRIPTS.iter().flat_map(|script| script.lines()).filter(|line| !line.starts_with("import "))
+    {
+        writeln!(out, "{}", line.strip_prefix("export ").unwrap_or(line))?;
+    }
+    writeln!(out, "}}</script>")
 }
 
 /// With no `<` in it, nothing can end the script element.

@@ -94,7 +94,7 @@ fn a_large_class_is_drawn_in_part_but_searched_whole() {
         type("");
         click("Show all");
         return [first, found, names().length, texts(".rates li")[0]];"#;
-    let expected = json!([200, ["student-999"], 1000, "sample/1 ⚠ everybody fails0 of 1000"]);
+    let expected = json!([100, ["student-999"], 1000, "sample/1 ⚠ everybody fails0 of 1000"]);
     assert_eq!(in_browser(&saved(&class_of(&authors)), "report saved.json", script), expected);
 }
 

@@ -7,7 +7,7 @@ import { openSubmission } from "./submission.js";
 /** @typedef {{name: string, note?: string, compare: (a: Author, b: Author) => number, descends?: boolean}} GridColumn */
 
 /** More rows than these wait for a click, so that a large class opens and sorts at once. */
-const FIRST_ROWS = 200;
+const FIRST_ROWS = 100;
 /** A longer grid scrolls by itself, under its heading. */
 const SHORT_GRID = 50;
 
@@ -121,7 +121,7 @@ function authorRow(author) {
     {},
     el("td", { class: "quiet" }, author.rank === null ? "–" : String(author.rank)),
     el("th", { scope: "row" }, el("bdi", {}, author.name), " ", about && el("small", {}, about)),
-    author.cells.map((place) => el("td", {}, place === null ? el("small", {}, "not graded") : scoreCell(place))),
+    author.cells.map((place) => el("td", { class: "score" }, place === null ? el("small", {}, "not graded") : scoreCell(place))),
     el("td", { class: "total" }, total),
   );
 }

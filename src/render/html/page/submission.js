@@ -7,6 +7,10 @@ import { button, count, duration, el, folded, table } from "./dom.js";
 
 /** @param {number} place in `report.results` */
 export function openSubmission(place) {
+  if (document.readyState === "loading") {
+    addEventListener("DOMContentLoaded", () => openSubmission(place));
+    return;
+  }
   const result = report.results[place];
   const { facts, message, groups, cases, sources } = submissionAt(place);
   const failures = cases.filter(([, verdict]) => verdict !== "AC" && verdict !== "SK");
