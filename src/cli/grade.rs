@@ -32,7 +32,8 @@ pub fn grade(general: &General, arguments: &GradeArguments) -> Result<ExitCode, 
     };
     let is_contest = problems.is_empty() && roster::is_contest(submissions);
     let paths = if is_contest { std::slice::from_ref(submissions) } else { problems };
-    let order = Order { general, common, paths, allows_empty: false };
+    let also_reads = arguments.roster.iter().chain([submissions]).cloned().collect();
+    let order = Order { general, common, paths, also_reads, allows_empty: false };
     let done = order.carry_out(|context, mut loaded| {
         // Tests that students keep beside their work are no problems of ours.
         let among_submissions = normalize(submissions);

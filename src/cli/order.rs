@@ -22,6 +22,8 @@ pub struct Order<'a> {
     pub common: &'a CommonArguments,
     /// Where the problems are; if none is given, in the usual place.
     pub paths: &'a [PathBuf],
+    /// Other files that the command reads, and that no report may replace.
+    pub also_reads: Vec<PathBuf>,
     /// Whether a folder with no tests is a problem all the same.
     pub allows_empty: bool,
 }
@@ -31,7 +33,7 @@ impl Order<'_> {
         &self,
         work: impl FnOnce(&Context<'_>, Loaded) -> Result<Report, BatchError>,
     ) -> Result<ExitCode, Error> {
-        let Self { general, common, paths, allows_empty } = *self;
+        let Self { general, common, paths, allows_empty, .. } = *self;
         let destination = Destination::new(&common.report)?;
         let config =
             load_config(general, paths.first().filter(|_| paths.len() == 1).map(PathBuf::as_path))?;
@@ -46,7 +48,7 @@ impl Order<'_> {
             allows_empty,
         };
         let mut loaded = layout::load(&self.paths_or_usual(&config), &options, &temp)?;
-        destination.spare(&loaded, paths)?;
+        destination.spare(&loaded, &[paths, &self.also_reads].concat())?;
 
         let interrupt = Interrupt::install()?;
         let progress = Progress::new(general);

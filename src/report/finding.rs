@@ -68,6 +68,9 @@ pub enum Code {
     IdenticalSubmissions,
     NotInRoster,
     MixedMachines,
+    /// In a report that a later release saved.
+    #[serde(other)]
+    Other,
 }
 
 impl Finding {

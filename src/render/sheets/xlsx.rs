@@ -59,7 +59,7 @@ fn add_sheet(
     rows: impl Iterator<Item = Vec<Value>>,
     frozen_columns: u16,
 ) -> Result<(), XlsxError> {
-    let sheet = book.add_worksheet().set_name(name)?;
+    let sheet = book.add_worksheet_with_low_memory()?.set_name(name)?;
     let looks = Looks::new();
     let mut rows = capped(rows, MOST_ROWS, || vec![CUT.into()]).peekable();
     let mut widths: Vec<usize> = Vec::new();

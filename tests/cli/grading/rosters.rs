@@ -89,3 +89,11 @@ fn a_roster_that_cannot_be_read_rightly_is_refused_with_its_line() {
         graded(&[("a.sh", SUM)], roster).says(message).exits(2);
     }
 }
+
+#[test]
+fn a_report_never_takes_the_place_of_the_roster() {
+    let folder = course();
+    folder.file("class/a/sum.sh", SUM).file("list.csv", "name\na\n");
+    folder.text("grade class --roster list.csv -o list.csv").says("was not overwritten").exits(2);
+    assert_eq!(folder.read("list.csv"), "name\na\n");
+}
