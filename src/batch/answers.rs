@@ -110,16 +110,25 @@ fn reference(
         return Ok(None);
     } else if problem.place.in_zip {
         Err(refuse("nothing is written into a zip; unpack it first"))
-    } else if problem.judging.interactor.is_some() {
-        findings.push(
-            Finding::note(Code::NotWritten, "an interactive problem needs no answer files")
-                .in_problem(&problem.name),
-        );
+    } else if let Some(why) = needs_none(problem) {
+        findings.push(Finding::note(Code::NotWritten, why).in_problem(&problem.name));
         return Ok(None);
     } else {
         options.trusted_solution(context, problem)?
     };
     Ok(chosen.map_err(|finding| findings.push(finding)).ok())
+}
+
+fn needs_none(problem: &Problem) -> Option<&'static str> {
+    if problem.judging.interactor.is_some() {
+        Some("an interactive problem needs no answer files")
+    } else if problem.judging.passes > 1 {
+        Some("a multi-pass problem needs no answer files")
+    } else {
+        let is_made = |test: &TestCase| problem.making.made(&test.answer);
+        let why = "this package's answers are made in the cache whenever they are needed, and nothing is written into it";
+        problem.tests.iter().any(is_made).then_some(why)
+    }
 }
 
 fn answer(

@@ -1,4 +1,242 @@
-use super::Context;
-use crate::layout::Loaded;
+//! Making, in the cache, the tests that a package describes but does not store.
+//! Afterwards each selected test is real files, or else its problem is not judged.
 
-pub fn prepare(_context: &Context<'_>, _loaded: &mut Loaded) {}
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use sha2::{Digest, Sha256};
+
+use super::Context;
+use super::inputs::without_windows_marks;
+use crate::cache::{Key, Kind};
+use crate::compare::read_range;
+use crate::judge::{Data, Generator, JudgeError, Jury, TestFiles};
+use crate::layout::Loaded;
+use crate::limits::ByteSize;
+use crate::paths::name_of;
+use crate::problem::{GeneratorCall, Problem, TestCase};
+use crate::report::{Code, Finding};
+use crate::wording::{few, reason};
+
+/// The reference is here to give answers; its time and memory are judged later.
+const PATIENCE: Duration = Duration::from_secs(60);
+const ROOM: ByteSize = ByteSize::mib(1024);
+
+/// A folder in the cache, and the files of the package that it stands in for.
+type Made = (PathBuf, Vec<PathBuf>);
+type Step = fn(&Context<'_>, &Problem) -> Result<Vec<Made>, JudgeError>;
+
+pub fn prepare(context: &Context<'_>, loaded: &mut Loaded) {
+    for problem in loaded.problems.iter_mut().filter(|problem| !problem.is_unjudgeable) {
+        let steps: [Step; 3] = [without_crlf, inputs, answers];
+        match steps
+            .iter()
+            .try_for_each(|step| step(context, problem).map(|made| adopt(problem, made)))
+        {
+            _ if context.interrupt.is_raised() => return,
+            Ok(()) => problem.findings.extend(missed_pins(context, problem)),
+            Err(error) => {
+                let message =
+                    format!("the tests could not be made, so the problem was not judged: {error}");
+                problem
+                    .findings
+                    .push(Finding::error(Code::ToolFailed, message).in_problem(&problem.name));
+                problem.tests.iter_mut().for_each(|test| test.is_selected = false);
+                problem.is_unjudgeable = true;
+            }
+        }
+    }
+}
+
+fn without_crlf(context: &Context<'_>, problem: &Problem) -> Result<Vec<Made>, JudgeError> {
+    let files = selected_files(problem).filter(|path| problem.making.drops_crlf && has_crlf(path));
+    all(context, "converting line ends", files.collect(), |path| {
+        let key = Key::new().with("line ends").with_file(path)?;
+        stored(context, problem, Some(key), vec![path.to_path_buf()], || {
+            Ok(vec![Data::from_bytes(without_windows_marks(&fs::read(path)?).into_owned())])
+        })
+    })
+}
+
+fn inputs(context: &Context<'_>, problem: &Problem) -> Result<Vec<Made>, JudgeError> {
+    let is_wanted =
+        |call: &&GeneratorCall| call.tests.iter().any(|(test, _)| problem.tests[*test].is_selected);
+    let calls: Vec<&GeneratorCall> = problem.making.inputs.iter().filter(is_wanted).collect();
+    // Each generator's fingerprint, and the generator itself if a test is not in the cache.
+    let generators: BTreeMap<&str, (OnceLock<_>, OnceLock<_>)> =
+        calls.iter().map(|call| (call.generator.name.as_str(), Default::default())).collect();
+    all(context, "making the tests", calls, |call| {
+        let (builder, recipe) = (&context.builder, &call.generator);
+        let (print, built) = &generators[recipe.name.as_str()];
+        let print = print.get_or_init(|| Jury::fingerprint(problem, builder, recipe)).as_ref();
+        let written: Vec<Option<&str>> =
+            call.tests.iter().map(|(_, file)| file.as_deref()).collect();
+        let key = print.map(|print| Key::new().with_debug(&(print, &call.arguments, &written)));
+        let paths = call.tests.iter().map(|(test, _)| problem.tests[*test].input.clone());
+        stored(context, problem, key, paths.collect(), || {
+            let generator = built.get_or_init(|| Generator::build(problem, builder, recipe));
+            generator.as_ref().map_err(Clone::clone)?.make(
+                &context.executor,
+                &call.arguments,
+                &written,
+            )
+        })
+    })
+}
+
+fn answers(context: &Context<'_>, problem: &Problem) -> Result<Vec<Made>, JudgeError> {
+    let tests = problem.making.answers.iter().map(|test| &problem.tests[*test]);
+    let tests: Vec<&TestCase> = tests.filter(|test| test.is_selected).collect();
+    if tests.is_empty() {
+        return Ok(Vec::new());
+    }
+    let reference = problem
+        .reference
+        .as_ref()
+        .map_err(|why| JudgeError::Failed(format!("no answers are stored, and {why}")))?;
+    let mut patient = problem.clone();
+    patient.limits.time = PATIENCE.max(problem.limits.time);
+    patient.limits.memory = ROOM.max(problem.limits.memory);
+
+    let builder = &context.builder;
+    let interactor =
+        problem.judging.interactor.as_ref().map(|tool| Jury::fingerprint(problem, builder, tool));
+    let key = builder.fingerprint(reference, &problem.surroundings).map(|print| {
+        Key::new().with_debug(&(print, interactor, &problem.input_file, &problem.output_file))
+    });
+    let (jury, judge) = (OnceLock::new(), OnceLock::new());
+    all(context, "making the answers", tests, |test| {
+        let key = key.clone().map(|key| key.with_file(&test.input)).transpose()?;
+        stored(context, problem, key, vec![test.answer.clone()], || {
+            let jury = jury
+                .get_or_init(|| Jury::build(problem, builder))
+                .as_ref()
+                .map_err(Clone::clone)?;
+            let judge = judge
+                .get_or_init(|| context.judge(&patient, reference, jury))
+                .as_ref()
+                .map_err(|error| {
+                    JudgeError::Failed(format!(
+                        "the reference {} could not be built: {error}",
+                        reference.name
+                    ))
+                })?;
+            let files =
+                TestFiles::open(problem, &TestCase { has_answer: false, ..(*test).clone() })?;
+            let answer = judge.answer(&files, &Default::default());
+            Ok(vec![
+                answer.map_err(|error| {
+                    JudgeError::Failed(format!("on test {}, {error}", test.name))
+                })?,
+            ])
+        })
+    })
+}
+
+fn missed_pins(context: &Context<'_>, problem: &Problem) -> Option<Finding> {
+    let pins = problem.making.pins.as_ref()?;
+    let files: Vec<&Path> = selected_files(problem).collect();
+    let differs = |path: &&Path| {
+        let name = name_of(path);
+        (pins.sha256.get(&name) != sha256(path).ok().as_ref()).then_some(name)
+    };
+    let differing: Vec<String> =
+        context.each("checking the tests' hashes", &files, differs).into_iter().flatten().collect();
+    let message = format!(
+        "does not match {} as made here, so these are not the judge's own tests; undo the change to the problem, or renew this file",
+        few(&differing)
+    );
+    (!differing.is_empty())
+        .then(|| problem.about(&pins.file, Finding::warning(Code::StaleGenerated, message)))
+}
+
+/// Does `work` on each item in parallel. After a failure, no more are begun.
+fn all<T: Sync>(
+    context: &Context<'_>,
+    doing: &'static str,
+    items: Vec<T>,
+    work: impl Fn(&T) -> Result<Made, JudgeError> + Sync,
+) -> Result<Vec<Made>, JudgeError> {
+    if items.is_empty() {
+        return Ok(Vec::new());
+    }
+    let failure = OnceLock::new();
+    let made = context.each(doing, &items, |item| {
+        failure.get().is_none().then(|| work(item))?.map_err(|error| failure.set(error)).ok()
+    });
+    failure.into_inner().map_or_else(|| Ok(made.into_iter().flatten().collect()), Err)
+}
+
+/// The cache's copies of `paths`, from `make` if it has none. Without a key, `make` will say
+/// why the program that it needs cannot be built.
+fn stored(
+    context: &Context<'_>,
+    problem: &Problem,
+    key: Option<Key>,
+    paths: Vec<PathBuf>,
+    make: impl FnOnce() -> Result<Vec<Data>, JudgeError>,
+) -> Result<Made, JudgeError> {
+    let cache = &context.builder.cache;
+    let names: Vec<&Path> = paths.iter().map(|path| problem.relative(path)).collect();
+    let key = key.map(|key| key.with_debug(&names));
+    if let Some(entry) = key.as_ref().and_then(|key| cache.load::<()>(Kind::Tests, key)) {
+        return Ok((entry.files, paths));
+    }
+    let contents = make()?;
+    let key =
+        key.ok_or_else(|| JudgeError::Failed("a program changed while it was in use".to_owned()))?;
+    let folder = cache.save(Kind::Tests, &key, &(), |folder| {
+        names.iter().zip(&contents).try_for_each(|(name, content)| {
+            let path = folder.join(name);
+            fs::create_dir_all(path.parent().unwrap_or(folder))?;
+            io::copy(&mut content.bytes(), &mut File::create(path)?).map(drop)
+        })
+    });
+    let unsaved =
+        |error| JudgeError::Failed(format!("the cache cannot hold them: {}", reason(&error)));
+    Ok((folder.map_err(unsaved)?, paths))
+}
+
+/// Points the tests at the files that were made.
+fn adopt(problem: &mut Problem, made: Vec<Made>) {
+    let mut moved = BTreeMap::new();
+    for (folder, paths) in made {
+        moved.extend(
+            paths.into_iter().map(|path| (path.clone(), folder.join(problem.relative(&path)))),
+        );
+        problem.making.folders.insert(folder);
+    }
+    for path in problem.tests.iter_mut().flat_map(|test| [&mut test.input, &mut test.answer]) {
+        if let Some(real) = moved.get(path) {
+            path.clone_from(real);
+        }
+    }
+}
+
+fn selected_files(problem: &Problem) -> impl Iterator<Item = &Path> {
+    let tests = problem.tests.iter().filter(|test| test.is_selected);
+    tests.flat_map(|test| [test.input.as_path(), &test.answer])
+}
+
+/// By its two ends, since one line may fill the rest. In a file that is not text, a CR is data.
+fn has_crlf(path: &Path) -> bool {
+    const END: usize = 4096;
+    let ends = || -> io::Result<Vec<u8>> {
+        let file = crate::text_file::open_regular(path)?;
+        let tail = file.metadata()?.len().saturating_sub(END as u64);
+        Ok([read_range(&file, 0, END)?, read_range(&file, tail, END)?].concat())
+    };
+    ends().is_ok_and(|bytes| memchr::memmem::find(&bytes, b"\r\n").is_some() && !bytes.contains(&0))
+}
+
+fn sha256(path: &Path) -> io::Result<String> {
+    let (mut file, mut hash, mut block) = (File::open(path)?, Sha256::new(), vec![0; 256 << 10]);
+    while let length @ 1.. = file.read(&mut block)? {
+        hash.update(&block[..length]);
+    }
+    Ok(hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
+}

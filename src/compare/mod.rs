@@ -32,8 +32,14 @@ pub enum Spacing {
     /// None of it.
     #[default]
     Tokens,
+    /// Only the line breaks, less those at the end.
+    Breaks,
+    /// The same; a difference in them alone is a presentation error.
+    PresentedBreaks,
     /// All but line-end style, trailing blanks and trailing empty lines.
     Lines,
+    /// All but line-end style and the newline that ends the last line.
+    WholeLines,
     /// All of it; a difference in it alone is a presentation error.
     Exact,
     /// All of it; any difference is a wrong answer.
@@ -60,7 +66,7 @@ impl Comparison {
             return Ok(None);
         };
         let mut verdict = Verdict::WrongAnswer;
-        if split.in_spacing && self.spacing == Spacing::Exact {
+        if split.in_spacing && matches!(self.spacing, Spacing::Exact | Spacing::PresentedBreaks) {
             match scan::first_split(&Self { spacing: Spacing::Tokens, ..*self }, answer, output)? {
                 Some(in_tokens) => split = in_tokens,
                 None => verdict = Verdict::Presentation,
@@ -79,7 +85,9 @@ impl fmt::Display for Comparison {
     fn fmt(&self, f: &mut fmt::Formatter<'_>) -> fmt::Result {
         f.write_str(match self.spacing {
             Spacing::Tokens => "tokens",
+            Spacing::Breaks | Spacing::PresentedBreaks => "tokens by line",
             Spacing::Lines => "lines",
+            Spacing::WholeLines => "exact lines",
             Spacing::Exact | Spacing::Strict => "exact",
         })?;
         if self.ignore_case {

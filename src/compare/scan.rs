@@ -93,16 +93,19 @@ impl Pair<'_> {
                 self.output.skip_while(is_space)?;
                 true
             }
-            Spacing::Lines => {
+            Spacing::Lines | Spacing::Breaks | Spacing::PresentedBreaks => {
                 let after_cr = self.agreed_bytes().next() == Some(b'\r');
                 let indent = self.agreed_bytes().take_while(|&byte| is_blank(byte)).count();
                 self.answer.retreat(indent);
                 self.output.retreat(indent);
                 let answer = Gap::read(&mut self.answer, after_cr)?;
                 let output = Gap::read(&mut self.output, after_cr)?;
+                let is_same = answer.line_ends == output.line_ends
+                    && (spacing != Spacing::Lines || answer.blanks == output.blanks);
                 // At the end of either file only a missing or extra token can matter.
-                answer == output || self.answer.peek().is_none() || self.output.peek().is_none()
+                is_same || self.answer.peek().is_none() || self.output.peek().is_none()
             }
+            Spacing::WholeLines => whole_gap(&mut self.answer)? == whole_gap(&mut self.output)?,
             Spacing::Exact | Spacing::Strict => false,
         };
         Ok((!agrees).then_some(split))
@@ -147,7 +150,7 @@ fn is_blank(byte: u8) -> bool {
 }
 
 /// A run of whitespace, less what `lines` ignores.
-#[derive(Default, PartialEq, Eq)]
+#[derive(Default)]
 struct Gap {
     line_ends: u64,
     /// The length and a hash of the blanks after the last line end.
@@ -159,8 +162,7 @@ impl Gap {
         let mut gap = Self::default();
         window.skip_while(|byte| {
             if is_blank(byte) {
-                let hash = (gap.blanks.1 ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3);
-                gap.blanks = (gap.blanks.0 + 1, hash);
+                gap.blanks = hashed(gap.blanks, byte);
             } else if is_space(byte) {
                 gap.line_ends += u64::from(byte == b'\r' || !after_cr);
                 gap.blanks = (0, 0);
@@ -170,6 +172,24 @@ impl Gap {
         })?;
         Ok(gap)
     }
+}
+
+/// The length and a hash of a run of whitespace, less its CRs. A last line gets its newline.
+fn whole_gap(window: &mut Window<'_>) -> io::Result<(u64, u64)> {
+    let mut gap = (0, 0);
+    let mut last = window.behind().last().copied();
+    window.skip_while(|byte| {
+        if is_space(byte) && byte != b'\r' {
+            (gap, last) = (hashed(gap, byte), Some(byte));
+        }
+        is_space(byte)
+    })?;
+    let is_unended = window.peek().is_none() && last.is_some_and(|last| last != b'\n');
+    Ok(if is_unended { hashed(gap, b'\n') } else { gap })
+}
+
+fn hashed((length, hash): (u64, u64), byte: u8) -> (u64, u64) {
+    (length + 1, (hash ^ u64::from(byte)).wrapping_mul(0x100_0000_01b3))
 }
 
 #[inline]

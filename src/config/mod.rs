@@ -17,7 +17,7 @@ pub use self::language::{ImportRule, LanguageSettings};
 pub use self::settings::{
     CompareMode, GroupScoring, GroupSettings, PlanSettings, Protocol, Settings,
 };
-pub use self::toml_file::SettingsError;
+pub use self::toml_file::{SettingsError, parse as parse_toml, read as read_text};
 pub use self::values::{CommandLine, FileName, NamePattern, Size, Time, ToleranceValue};
 
 const FILE_NAME: &str = "config.toml";

@@ -62,6 +62,10 @@ pub enum Protocol {
     Testlib,
     Kattis,
     Cms,
+    Lemon,
+    Hustoj,
+    Qduoj,
+    Syzoj,
 }
 
 #[derive(Clone, Debug, Deserialize)]

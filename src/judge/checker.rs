@@ -6,10 +6,11 @@ use std::os::fd::AsFd;
 use std::path::Path;
 use std::time::Duration;
 
-use super::reply::{FEEDBACK_FOLDER, Reply};
+use super::passes::Feedback;
+use super::reply::{FEEDBACK_FOLDER, LEMON_FILES, Reply, lemon_full_score};
 use super::{Data, JudgeError, Ruling, TestFiles};
 use crate::config::Protocol;
-use crate::exec::{Bounds, Executor, Lease, Request, stream};
+use crate::exec::{Bounds, Executor, Lease, Request, Scratch, stream};
 use crate::limits::{ByteSize, Limits};
 use crate::problem::{Check, Judging, Problem, TestRules};
 use crate::program::{BuildError, Builder, Program, Recipe, Surroundings};
@@ -31,6 +32,7 @@ pub struct Jury {
     pub(super) interactor: Option<Program>,
     pub(super) protocol: Protocol,
     pub(super) limits: Limits,
+    pub(super) is_multi_pass: bool,
 }
 
 impl Jury {
@@ -50,6 +52,7 @@ impl Jury {
                 .transpose()?,
             protocol: judging.protocol.unwrap_or(Protocol::Testlib),
             limits: judging.checker_limits,
+            is_multi_pass: judging.passes > 1,
         })
     }
 
@@ -68,7 +71,9 @@ impl Jury {
         output: &Data,
     ) -> Result<Ruling, JudgeError> {
         let mismatch = match &judging.check {
-            Check::Programs(_) => return self.check(executor, files, rules, output),
+            Check::Programs(_) => {
+                return Ok(self.check(executor, files, rules, output, &Feedback::default())?.0);
+            }
             Check::Standard(checker) => checker.compare(&files.answer, output)?,
             Check::Compare => {
                 rules.comparison.unwrap_or(judging.comparison).compare(&files.answer, output)?
@@ -78,25 +83,27 @@ impl Jury {
     }
 
     /// The ruling of the first checker that rejects, or else of the one that gives the least.
-    fn check(
+    pub(super) fn check(
         &self,
         executor: &Executor,
         files: &TestFiles,
         rules: &TestRules,
         output: &Data,
-    ) -> Result<Ruling, JudgeError> {
-        let mut ruling = Ruling::new(Verdict::Accepted, "");
+        kept: &Feedback,
+    ) -> Result<(Ruling, Feedback), JudgeError> {
+        let (mut ruling, mut feedback) = (Ruling::new(Verdict::Accepted, ""), Feedback::default());
         for checker in &self.checkers {
             // A checker mostly holds little more than its three files.
             let _pass = executor.gate.admit(
                 ByteSize(4 * (files.input.size + files.answer.size + output.size))
                     .min(self.limits.memory),
             );
-            let mut sandbox = self.furnish(executor, checker, files, output.size)?;
+            let mut sandbox = self.furnish(executor, checker, files, output.size, kept)?;
             let stdin = if self.protocol == Protocol::Kattis {
                 stream::input(output.bytes())?
             } else {
-                sandbox.scratch.put(OUTPUT, output.bytes())?;
+                let name = if self.protocol == Protocol::Syzoj { "user_out" } else { OUTPUT };
+                sandbox.scratch.put(name, output.bytes())?;
                 stream::empty()?
             };
             let stdout = stream::output()?;
@@ -108,14 +115,19 @@ impl Jury {
                 stdout: &Data::new(stdout)?.head,
                 scratch: &sandbox.scratch,
             };
-            let next = reply.ruling(self.protocol, rules.checker_score);
+            let next = reply.ruling(self, rules.checker_score);
+            feedback = self.feedback(&sandbox.scratch)?;
             if !next.is_taken() {
-                return Ok(next);
+                return Ok((next, feedback));
             } else if next.credit <= ruling.credit {
                 ruling = next;
             }
         }
-        Ok(ruling)
+        Ok((ruling, feedback))
+    }
+
+    pub(super) fn feedback(&self, scratch: &Scratch) -> std::io::Result<Feedback> {
+        if self.is_multi_pass { Feedback::gather(scratch) } else { Ok(Feedback::default()) }
     }
 
     /// A sandbox that holds the input, the answer and a folder for feedback.
@@ -125,6 +137,7 @@ impl Jury {
         tool: &Program,
         files: &TestFiles,
         output_size: u64,
+        kept: &Feedback,
     ) -> Result<Lease<'a>, JudgeError> {
         let needed = (files.input.size + files.answer.size + output_size + 1)
             .next_multiple_of(SCRATCH_STEP.0);
@@ -133,6 +146,7 @@ impl Jury {
         sandbox.scratch.put(ANSWER, files.answer.content())?;
         if self.protocol == Protocol::Kattis {
             sandbox.scratch.make_folder(Path::new(FEEDBACK_FOLDER))?;
+            kept.restore(&sandbox.scratch)?;
         }
         Ok(sandbox)
     }
@@ -145,17 +159,7 @@ impl Jury {
         rules: &TestRules,
         waiting: Duration,
     ) -> Request {
-        let names = match self.protocol {
-            Protocol::Testlib => [INPUT, OUTPUT, ANSWER],
-            Protocol::Kattis => [INPUT, ANSWER, FEEDBACK_FOLDER],
-            Protocol::Cms => [INPUT, ANSWER, OUTPUT],
-        };
-        // Absolute, since a `run` script may change its folder.
-        let mut arguments: Vec<OsString> =
-            names.iter().map(|name| sandbox.scratch_inside.join(name).into()).collect();
-        if self.protocol == Protocol::Kattis {
-            arguments.extend(rules.checker_arguments.iter().map(OsString::from));
-        }
+        let arguments = self.arguments(&sandbox.scratch_inside, rules);
         let allowed = tool.allowed(self.limits);
         let bounds = Bounds {
             cpu: allowed.time,
@@ -167,6 +171,27 @@ impl Jury {
             stderr_size: None,
         };
         tool.request(sandbox, &arguments, bounds)
+    }
+
+    fn arguments(&self, folder: &Path, rules: &TestRules) -> Vec<OsString> {
+        // Absolute, since a `run` script may change its folder.
+        let paths = |names: &[&str]| names.iter().map(|name| folder.join(name).into()).collect();
+        let own: Vec<OsString> = rules.checker_arguments.iter().map(OsString::from).collect();
+        match self.protocol {
+            // Any other word would be taken for the name of a report file.
+            Protocol::Testlib if own.first().is_some_and(|word| word == "--testset") => {
+                [own, paths(&[INPUT, OUTPUT, ANSWER])].concat()
+            }
+            Protocol::Testlib => paths(&[INPUT, OUTPUT, ANSWER]),
+            Protocol::Kattis => [paths(&[INPUT, ANSWER, FEEDBACK_FOLDER]), own].concat(),
+            Protocol::Cms | Protocol::Hustoj => paths(&[INPUT, ANSWER, OUTPUT]),
+            Protocol::Lemon => {
+                let full = vec![lemon_full_score(rules.checker_score).to_string().into()];
+                [paths(&[INPUT, OUTPUT, ANSWER]), full, paths(&LEMON_FILES)].concat()
+            }
+            Protocol::Qduoj => paths(&[INPUT, OUTPUT]),
+            Protocol::Syzoj => Vec::new(),
+        }
     }
 }
 
@@ -184,6 +209,7 @@ fn surroundings(problem: &Problem, recipe: &Recipe) -> Surroundings {
     Surroundings {
         include_dirs: include_dirs.collect(),
         overlays: Default::default(),
+        grader: None,
         ..shared.clone()
     }
 }

@@ -14,10 +14,11 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::checker::OUTPUT;
+use super::passes::Feedback;
 use super::reply::Reply;
 use super::{Data, Judge, JudgeError, Ruling, Solved, TestFiles, fault};
 use crate::config::Protocol;
-use crate::exec::{Execution, Request, Sandbox, Stop, stream};
+use crate::exec::{Execution, Request, Sandbox, Scratch, Stop, stream};
 use crate::limits::{ByteSize, Limits};
 use crate::problem::{Check, TestRules};
 use crate::verdict::Verdict;
@@ -51,15 +52,21 @@ pub fn run(
     limits: Limits,
     files: &TestFiles,
     rules: &TestRules,
+    kept: &Feedback,
 ) -> Result<Solved, JudgeError> {
     let jury = judge.jury;
     let tool = jury
         .interactor
         .as_ref()
         .ok_or_else(|| JudgeError::Failed("there is no interactor".to_owned()))?;
-    let mut interactor = jury.furnish(judge.executor, tool, files, limits.output.0)?;
+    let mut interactor = jury.furnish(judge.executor, tool, files, limits.output.0, kept)?;
     // The program's wall clock stretches under load, and the interactor has to outwait it.
     let tool_request = jury.request(tool, &interactor, rules, limits.wall() * Stop::MOST_STRETCH);
+
+    let ruling_of = |execution: &Execution, scratch: &Scratch| {
+        Reply { role: "interactor", execution, stdout: b"", scratch }
+            .ruling(jury, rules.checker_score)
+    };
 
     let log = judge.keeps_transcripts.then(Log::default);
     let ending = std::thread::scope(|scope| {
@@ -76,11 +83,7 @@ pub fn run(
                     &mut said,
                     &mut heard,
                     jury.limits.time,
-                    |ended, scratch| {
-                        !Reply { role: "interactor", execution: ended, stdout: b"", scratch }
-                            .ruling(jury.protocol, rules.checker_score)
-                            .is_taken()
-                    },
+                    |ended, scratch| !ruling_of(ended, scratch).is_taken(),
                 )
             });
         if ending.is_err() {
@@ -90,14 +93,8 @@ pub fn run(
         ending
     })?;
 
-    let reply = Reply {
-        role: "interactor",
-        execution: &ending.interactor,
-        stdout: b"",
-        scratch: &interactor.scratch,
-    };
     let ruling =
-        first_cause(&ending, reply.ruling(jury.protocol, rules.checker_score), limits, judge);
+        first_cause(&ending, ruling_of(&ending.interactor, &interactor.scratch), limits, judge);
     let checker_follows = jury.protocol == Protocol::Testlib
         && !matches!(judge.problem.judging.check, Check::Compare);
     Ok(Solved {
@@ -108,6 +105,7 @@ pub fn run(
         misplaced_io: None,
         transcript: log.map(transcript),
         was_rerun: false,
+        feedback: jury.feedback(&interactor.scratch)?,
     })
 }
 
@@ -117,7 +115,7 @@ fn follow(
     said: &mut Line,
     heard: &mut Line,
     patience: Duration,
-    rejects: impl Fn(&Execution, &crate::exec::Scratch) -> bool,
+    rejects: impl Fn(&Execution, &Scratch) -> bool,
 ) -> Result<Ending, JudgeError> {
     let [_, interactor_has_ended] = ready([program.finished(), interactor.finished()], None)?;
     if interactor_has_ended {

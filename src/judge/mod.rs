@@ -7,6 +7,7 @@ mod data;
 mod detail;
 mod fault;
 mod interaction;
+mod passes;
 mod promise;
 mod reply;
 mod score;

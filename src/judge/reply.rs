@@ -1,6 +1,6 @@
 //! Reading what a checker or an interactor answered. Anything outside its protocol is JE.
 
-use super::Ruling;
+use super::{Jury, Ruling};
 use crate::compare::read_range;
 use crate::config::Protocol;
 use crate::exec::{Execution, Exit, Scratch};
@@ -11,14 +11,19 @@ use crate::wording::clipped;
 /// The Kattis protocol wants the slash.
 pub const FEEDBACK_FOLDER: &str = "feedback/";
 
+pub const NEXT_INPUT: &str = "nextpass.in";
+/// Where a Lemon checker writes its score and its message.
+pub const LEMON_FILES: [&str; 2] = ["score", "message"];
+
 const LONGEST_MESSAGE: usize = 500;
 
 /// How runtimes and shells report a crash. They then exit 1 or 2, which are also testlib's
 /// wrong answer and presentation error.
 #[rustfmt::skip]
-const CRASH_SIGNS: [&str; 7] = [
+const CRASH_SIGNS: [&str; 9] = [
     "Traceback (most recent call last)", "Exception in thread \"", "Node.js v", "\ngoroutine ", ": syntax error",
-    ": error: unrecognized arguments", ": error: the following arguments",
+    ": error: unrecognized arguments", ": error: the following arguments", "error while loading shared libraries",
+    "not found (required by",
 ];
 
 pub struct Reply<'a> {
@@ -29,14 +34,25 @@ pub struct Reply<'a> {
 }
 
 impl Reply<'_> {
-    pub fn ruling(&self, protocol: Protocol, score: CheckerScore) -> Ruling {
+    pub fn ruling(&self, jury: &Jury, score: CheckerScore) -> Ruling {
         let stderr = self.execution.stderr.bytes();
-        let read = match (self.execution.stop, self.execution.exit, protocol) {
+        let read = match (self.execution.stop, self.execution.exit, jury.protocol) {
             (None, Exit::Code(code), Protocol::Testlib) => {
-                testlib(code, &String::from_utf8_lossy(&stderr))
+                testlib(code, &String::from_utf8_lossy(&stderr), score)
             }
-            (None, Exit::Code(code), Protocol::Kattis) => self.kattis(code, score),
+            (None, Exit::Code(code), Protocol::Kattis) => {
+                self.kattis(code, score, jury.is_multi_pass)
+            }
             (None, Exit::Code(0), Protocol::Cms) => cms(self.stdout, &stderr),
+            (None, Exit::Code(0), Protocol::Lemon) => self.lemon(lemon_full_score(score)),
+            (None, Exit::Code(0), Protocol::Syzoj) => first_number(self.stdout)
+                .ok_or_else(|| "printed no score from 0 to 100".to_owned())
+                .and_then(|percent| with_share(percent / 100.0, one_line(&stderr))),
+            (None, Exit::Code(code), Protocol::Hustoj | Protocol::Qduoj)
+                if code == 0 || !has_crashed(&String::from_utf8_lossy(&stderr)) =>
+            {
+                with_share(f64::from(code == 0), one_line(self.stdout))
+            }
             _ => Err(self.execution.ending()),
         };
         read.unwrap_or_else(|fault| {
@@ -48,7 +64,12 @@ impl Reply<'_> {
         })
     }
 
-    fn kattis(&self, code: i32, score: CheckerScore) -> Result<Ruling, String> {
+    fn kattis(
+        &self,
+        code: i32,
+        score: CheckerScore,
+        is_multi_pass: bool,
+    ) -> Result<Ruling, String> {
         let number = |name: &str| {
             let text =
                 self.feedback(name).map(|bytes| String::from_utf8_lossy(&bytes).trim().to_owned());
@@ -66,8 +87,12 @@ impl Reply<'_> {
             return Err(format!(
                 "exited with code {code}, but the kattis protocol has only 42 and 43"
             ));
-        } else if self.feedback("nextpass.in").is_some() {
-            return Err("asked for another pass, which is not supported".to_owned());
+        } else if self.feedback(NEXT_INPUT).is_some() {
+            return match (is_multi_pass, code) {
+                (true, 42) => Ok(Ruling::new(Verdict::Accepted, message)),
+                (true, _) => Err("rejected the output, yet asked for another pass".to_owned()),
+                _ => Err("asked for another pass, but the problem is not multi-pass".to_owned()),
+            };
         }
         match (points, share, score) {
             (None, None, _) if code == 43 => {
@@ -84,13 +109,18 @@ impl Reply<'_> {
             (_, _, CheckerScore::Forbidden) => {
                 Err("gave a score, but this test is pass-fail".to_owned())
             }
-            (None, Some(share), _) | (Some(share), None, CheckerScore::Share) => {
-                with_share(share, message)
-            }
+            (None, Some(share), _) => with_share(share, message),
             (Some(points), None, CheckerScore::Points { full, is_capped, .. }) => {
                 with_points(points, full, is_capped, message)
             }
+            (Some(number), None, _) => with_share(share_of(number, score), message),
         }
+    }
+
+    fn lemon(&self, full: f64) -> Result<Ruling, String> {
+        let [score, message] = LEMON_FILES.map(|name| self.written(name).unwrap_or_default());
+        let points = first_number(&score).ok_or("wrote no number in its score file")?;
+        with_share((points / full).min(1.0), one_line(&message))
     }
 
     fn judge_message(&self) -> String {
@@ -104,14 +134,25 @@ impl Reply<'_> {
     }
 
     fn feedback(&self, name: &str) -> Option<Vec<u8>> {
-        read_range(&self.scratch.open(format!("{FEEDBACK_FOLDER}{name}"))?, 0, 16 * LONGEST_MESSAGE)
-            .ok()
+        self.written(&format!("{FEEDBACK_FOLDER}{name}"))
+    }
+
+    fn written(&self, name: &str) -> Option<Vec<u8>> {
+        read_range(&self.scratch.open(name)?, 0, 16 * LONGEST_MESSAGE).ok()
+    }
+}
+
+/// What a Lemon checker is told that the test is worth. Out of 0, it could not reject.
+pub fn lemon_full_score(score: CheckerScore) -> f64 {
+    match score {
+        CheckerScore::Points { full: Some(full), .. } if full > 0.0 => full,
+        _ => 100.0,
     }
 }
 
 /// testlib's first words are read before the code, because `_pc(n)` exits with `n` itself.
 /// They start the last line that has them, since a checker may print its own lines first.
-fn testlib(code: i32, stderr: &str) -> Result<Ruling, String> {
+fn testlib(code: i32, stderr: &str, score: CheckerScore) -> Result<Ruling, String> {
     const OPENINGS: [&str; 8] = [
         "ok ",
         "wrong answer ",
@@ -139,10 +180,9 @@ fn testlib(code: i32, stderr: &str) -> Result<Ruling, String> {
         ("partially correct (", _) => {
             leading_number().and_then(|(percent, message)| with_share(percent / 100.0, message))
         }
-        ("points ", 7) => leading_number().and_then(|(share, message)| with_share(share, message)),
-        ("", 1 | 2) if CRASH_SIGNS.iter().any(|sign| stderr.contains(sign)) => {
-            Err("crashed".to_owned())
-        }
+        ("points ", 7) => leading_number()
+            .and_then(|(number, message)| with_share(share_of(number, score), message)),
+        ("", 1 | 2) if has_crashed(stderr) => Err("crashed".to_owned()),
         ("" | "ok ", 0) => Ok(Ruling::new(Verdict::Accepted, message)),
         ("" | "wrong answer ", 1) | ("wrong answer ", 5) => {
             Ok(rejection(Verdict::WrongAnswer, message, "checker"))
@@ -162,8 +202,7 @@ fn testlib(code: i32, stderr: &str) -> Result<Ruling, String> {
 }
 
 fn cms(stdout: &[u8], stderr: &[u8]) -> Result<Ruling, String> {
-    let share =
-        String::from_utf8_lossy(stdout).lines().next().and_then(|line| line.trim().parse().ok());
+    let share = first_number(stdout);
     let message =
         match one_line(stderr.split(|byte| *byte == b'\n').next().unwrap_or_default()).as_str() {
             "translate:success" => "the output is correct".to_owned(),
@@ -172,6 +211,25 @@ fn cms(stdout: &[u8], stderr: &[u8]) -> Result<Ruling, String> {
             other => other.to_owned(),
         };
     with_share(share.ok_or("printed no score from 0 to 1 on its first line")?, message)
+}
+
+fn has_crashed(stderr: &str) -> bool {
+    CRASH_SIGNS.iter().any(|sign| stderr.contains(sign))
+}
+
+/// The number that is the whole first line.
+fn first_number(text: &[u8]) -> Option<f64> {
+    let number: f64 = String::from_utf8_lossy(text).lines().next()?.trim().parse().ok()?;
+    number.is_finite().then_some(number)
+}
+
+fn share_of(number: f64, meaning: CheckerScore) -> f64 {
+    match meaning {
+        CheckerScore::Points { full: Some(full), .. } if full > 0.0 => number / full,
+        CheckerScore::Percent => number / 100.0,
+        CheckerScore::ShareOrPercent if number > 1.0 => number / 100.0,
+        _ => number,
+    }
 }
 
 fn with_share(share: f64, message: String) -> Result<Ruling, String> {

@@ -9,6 +9,7 @@ use std::sync::atomic::Ordering;
 use walkdir::WalkDir;
 
 use super::fault::{self, Doubt};
+use super::passes::{self, Feedback};
 use super::{Data, Judge, JudgeError, Ruling, TestFiles, detail, interaction};
 use crate::exec::{Bounds, Execution, Lease, Request, Sandbox, Stop, memory_kills, stream};
 use crate::limits::{ByteSize, Limits};
@@ -32,14 +33,30 @@ pub struct Solved {
     pub misplaced_io: Option<String>,
     pub transcript: Option<String>,
     pub was_rerun: bool,
+    /// What an interactor left for the next pass.
+    pub(super) feedback: Feedback,
 }
 
 impl Judge<'_> {
     pub fn solve(&self, files: &TestFiles, rules: &TestRules) -> Result<Solved, JudgeError> {
+        if self.problem.judging.passes > 1 {
+            return passes::run(self, files, rules);
+        }
+        self.solve_once(files, rules, &Feedback::default())
+    }
+
+    /// One pass. `kept` is what the one before it left.
+    pub(super) fn solve_once(
+        &self,
+        files: &TestFiles,
+        rules: &TestRules,
+        kept: &Feedback,
+    ) -> Result<Solved, JudgeError> {
         let limits = self.limits(files, rules);
+        let run = || self.run_once(files, rules, limits, kept);
         let gate = &self.executor.gate;
         let pass = gate.admit(self.program.allowed(limits).memory);
-        let first = self.run_once(files, rules, limits)?;
+        let first = run()?;
         drop(pass);
 
         let confirmed = self.confirmed.load(Ordering::Relaxed);
@@ -49,7 +66,7 @@ impl Judge<'_> {
             Some(Doubt::Hung) if confirmed >= MOST_CONFIRMED_HANGS => first,
             Some(_) => {
                 let _alone = gate.admit_alone();
-                self.run_again(first, files, rules, limits)?
+                self.run_again(first, run)?
             }
         };
         if solved.ruling.as_ref().is_some_and(|ruling| ruling.verdict == Verdict::RuntimeError) {
@@ -70,12 +87,10 @@ impl Judge<'_> {
     fn run_again(
         &self,
         first: Solved,
-        files: &TestFiles,
-        rules: &TestRules,
-        limits: Limits,
+        run: impl Fn() -> Result<Solved, JudgeError>,
     ) -> Result<Solved, JudgeError> {
         let kills_before = memory_kills();
-        let second = self.run_once(files, rules, limits)?;
+        let second = run()?;
         if second.execution.stop == Some(Stop::Starved) {
             return Err(JudgeError::Failed(format!("the program {}", Stop::Starved)));
         }
@@ -101,12 +116,13 @@ impl Judge<'_> {
         files: &TestFiles,
         rules: &TestRules,
         limits: Limits,
+        kept: &Feedback,
     ) -> Result<Solved, JudgeError> {
         let allowed = self.program.allowed(limits);
         let mut sandbox = self.furnished_sandbox(files, rules, limits)?;
         let request = self.request(&sandbox, rules, limits);
         if self.problem.judging.interactor.is_some() {
-            return interaction::run(self, &mut sandbox, &request, allowed, files, rules);
+            return interaction::run(self, &mut sandbox, &request, allowed, files, rules, kept);
         }
 
         // A program that reads a named file may as well have the input on stdin too.
@@ -135,7 +151,15 @@ impl Judge<'_> {
         }
         let output = if wanted.is_some() { written.unwrap_or_default() } else { stdout };
         let misplaced_io = detail::misplaced_io(self, &sandbox.scratch, &stdin, files, &output);
-        Ok(Solved { execution, output, ruling, misplaced_io, transcript: None, was_rerun: false })
+        Ok(Solved {
+            execution,
+            output,
+            ruling,
+            misplaced_io,
+            transcript: None,
+            was_rerun: false,
+            feedback: Feedback::default(),
+        })
     }
 
     /// A sandbox with the files that the test puts in the working folder.

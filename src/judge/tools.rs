@@ -7,7 +7,7 @@ use super::checker::build_tool;
 use super::reply::last_line;
 use super::{Data, JudgeError};
 use crate::config::Protocol;
-use crate::exec::{Bounds, Execution, Executor, Exit, stream};
+use crate::exec::{Bounds, Execution, Executor, Exit, Lease, stream};
 use crate::limits::{ByteSize, Limits};
 use crate::problem::{InputRules, Problem, Validator};
 use crate::program::{BuildError, Builder, Program, Recipe};
@@ -42,19 +42,43 @@ impl Generator {
         executor: &Executor,
         arguments: &[String],
     ) -> Result<Vec<u8>, JudgeError> {
-        let (execution, output) = self.0.run(executor, arguments, b"")?;
-        let call = format!("the generator {} {}", self.0.name, arguments.join(" "));
-        if output.size > self.0.limits.output.0 {
-            Err(JudgeError::Failed(format!("{call} wrote more than {}", self.0.limits.output)))
-        } else if !execution.succeeded() {
-            Err(JudgeError::Failed(format!("{call} {}", ending(&execution, b""))))
-        } else if output.size == 0 {
-            Err(JudgeError::Failed(format!(
-                "{call} printed nothing; a generator writes its test to stdout"
-            )))
-        } else {
-            Ok(output.to_vec()?)
+        let output = self.make(executor, arguments, &[None])?.pop().unwrap_or_default();
+        if output.size == 0 {
+            return Err(
+                self.fault(arguments, "printed nothing; a generator writes its test to stdout")
+            );
         }
+        Ok(output.to_vec()?)
+    }
+
+    /// One run's tests: for each of `files` the file that it wrote, or else what it printed.
+    pub fn make(
+        &self,
+        executor: &Executor,
+        arguments: &[String],
+        files: &[Option<&str>],
+    ) -> Result<Vec<Data>, JudgeError> {
+        let (execution, output, sandbox) = self.0.run(executor, arguments, b"")?;
+        if output.size > self.0.limits.output.0 {
+            return Err(self.fault(arguments, &format!("wrote more than {}", self.0.limits.output)));
+        } else if !execution.succeeded() {
+            return Err(self.fault(arguments, &ending(&execution, b"")));
+        }
+        let test = |file: &Option<&str>| {
+            let Some(name) = file else { return Ok(output.share()?) };
+            // A test's number may be padded.
+            let written = ["", "0", "00"]
+                .iter()
+                .find_map(|zeros| sandbox.scratch.open(format!("{zeros}{name}")));
+            let written =
+                written.ok_or_else(|| self.fault(arguments, &format!("wrote no file `{name}`")))?;
+            Ok(Data::from_bytes(Data::new(written)?.to_vec()?))
+        };
+        files.iter().map(test).collect()
+    }
+
+    fn fault(&self, arguments: &[String], what: &str) -> JudgeError {
+        JudgeError::Failed(format!("the generator {} {} {what}", self.0.name, arguments.join(" ")))
     }
 }
 
@@ -65,7 +89,7 @@ impl InputValidator {
         validator: &Validator,
     ) -> Result<Self, BuildError> {
         let name = &validator.recipe.name;
-        let protocol = validator.protocol.filter(|protocol| *protocol != Protocol::Cms).ok_or_else(|| {
+        let protocol = validator.protocol.filter(|protocol| matches!(protocol, Protocol::Testlib | Protocol::Kattis)).ok_or_else(|| {
             BuildError::Failed(format!("cannot tell how the validator {name} answers; set `protocol` to testlib (exit 0 is valid) or kattis (exit 42 is)"))
         })?;
         let stem = std::path::Path::new(name)
@@ -104,7 +128,7 @@ impl InputValidator {
 
         let valid = Exit::Code(if self.protocol == Protocol::Kattis { 42 } else { 0 });
         for arguments in calls {
-            let (execution, output) = self.tool.run(executor, &arguments, input)?;
+            let (execution, output, _) = self.tool.run(executor, &arguments, input)?;
             let call = [&[self.tool.name.clone()][..], &arguments].concat().join(" ");
             if execution.stop.is_some() || execution.killed_by_other() {
                 return Err(JudgeError::Failed(format!(
@@ -133,12 +157,12 @@ impl Tool {
         Ok(Self { name: recipe.name.clone(), program, limits: problem.judging.checker_limits })
     }
 
-    fn run(
+    fn run<'a>(
         &self,
-        executor: &Executor,
+        executor: &'a Executor,
         arguments: &[String],
         stdin: &[u8],
-    ) -> Result<(Execution, Data), JudgeError> {
+    ) -> Result<(Execution, Data, Lease<'a>), JudgeError> {
         let allowed = self.program.allowed(self.limits);
         let _pass = executor.gate.admit(ByteSize::mib(256));
         let mut sandbox = executor.lease(&self.program.policy(SCRATCH))?;
@@ -151,7 +175,7 @@ impl Tool {
         let (request, stdout) =
             (self.program.request(&sandbox, &arguments, bounds), stream::output()?);
         let execution = sandbox.run(&request, &stream::input(stdin)?, Some(stdout.as_fd()))?;
-        Ok((execution, Data::new(stdout)?))
+        Ok((execution, Data::new(stdout)?, sandbox))
     }
 }
 

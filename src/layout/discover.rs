@@ -15,6 +15,7 @@ use crate::report::{Code, Finding};
 use crate::temp_area::TempArea;
 
 /// A problem that is found but not yet read.
+#[derive(Clone)]
 pub struct Site {
     pub place: Place,
     pub layout: &'static Layout,
@@ -22,6 +23,26 @@ pub struct Site {
     pub chosen: Vec<PathBuf>,
     /// A bare problem's files. A marked one lists its own.
     pub files: Vec<Listed>,
+    /// Which of the folder's several problems this is, and its name.
+    pub part: Option<(usize, String)>,
+}
+
+impl Site {
+    pub fn name(&self) -> String {
+        self.part.as_ref().map_or_else(|| name_of(&self.place.folder), |(_, name)| name.clone())
+    }
+
+    fn into_parts(self) -> Vec<Self> {
+        let names = (self.layout.parts)(&self.place.folder);
+        if names.is_empty() {
+            return vec![self];
+        }
+        names
+            .into_iter()
+            .enumerate()
+            .map(|part| Self { part: Some(part), ..self.clone() })
+            .collect()
+    }
 }
 
 /// Where the search may look: the real disk, or an unpacked zip.
@@ -44,6 +65,7 @@ pub fn sites(
         layout,
         chosen: vec![path.clone()],
         files,
+        part: None,
     };
 
     let above = path
@@ -53,7 +75,11 @@ pub fn sites(
     if let Some((folder, layout)) =
         above.into_iter().find_map(|folder| Some((folder, marked(folder)?)))
     {
-        return Ok(vec![site(folder, layout, Vec::new())]);
+        let mut site = site(folder, layout, Vec::new());
+        if path.parent() == Some(folder) && is_settings_file(&path) {
+            site.chosen = vec![folder.to_owned()];
+        }
+        return Ok(site.into_parts());
     }
 
     // One file is a test of the folder that holds it.
@@ -102,7 +128,7 @@ pub fn sites(
         return Err(LoadError::NoTests(given.to_owned(), advice(&path, is_folder, findings)));
     }
     sites.sort_by_cached_key(|site| natural_order::key(&site.place.folder.to_string_lossy()));
-    Ok(sites)
+    Ok(sites.into_iter().flat_map(Site::into_parts).collect())
 }
 
 impl Ground {
@@ -136,6 +162,12 @@ impl Ground {
 
 fn marked(folder: &Path) -> Option<&'static Layout> {
     LAYOUTS.into_iter().find(|layout| (layout.marks)(folder))
+}
+
+/// To name one of these is to name its problem.
+fn is_settings_file(path: &Path) -> bool {
+    let endings = ["cdf", "xml", "toml", "yaml", "yml"];
+    path.extension().is_some_and(|own| endings.iter().any(|ending| own == *ending))
 }
 
 /// The folder of the bare problem that `file` belongs to. It is never above `root`.

@@ -169,7 +169,7 @@ fn required(
     })
 }
 
-fn requires_itself(scoring: &Scoring, group: usize) -> bool {
+pub fn requires_itself(scoring: &Scoring, group: usize) -> bool {
     let mut reached = vec![false; scoring.groups.len()];
     let mut pending = scoring.groups[group].requires.clone();
     while let Some(next) = pending.pop() {

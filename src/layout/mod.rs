@@ -2,17 +2,25 @@
 //! A broken problem becomes a finding, and never stops the others.
 
 mod authoring;
+mod cms;
 mod discover;
 mod groups;
+mod hydro;
 mod kattis;
+mod lemon;
+mod library_checker;
 mod listing;
+mod luogu;
 mod naming;
 mod overlay;
+mod package;
 mod pairing;
 mod plain;
+mod polygon;
 mod protocol;
 mod solutions;
-mod yaml;
+mod subtasks;
+mod table;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
@@ -21,8 +29,7 @@ use self::discover::Site;
 use crate::archive::UnpackError;
 use crate::config::{Config, Settings, SettingsError};
 use crate::limits::LimitSource;
-use crate::paths::name_of;
-use crate::problem::{Problem, TestGlob};
+use crate::problem::{Making, Problem, TestGlob};
 use crate::program::Languages;
 use crate::report::{Code, Finding};
 use crate::temp_area::TempArea;
@@ -31,16 +38,36 @@ use crate::wording::few;
 pub const SETTINGS_FILE: &str = "problem.toml";
 const SPEC_FILE: &str = "input.spec";
 
+type Reader = fn(&mut Problem, &Reading<'_>) -> Result<(), SettingsError>;
+
 struct Layout {
     name: &'static str,
     /// Whether a folder is the top of a problem in this layout.
     marks: fn(&Path) -> bool,
     /// Fills in the tests, and whatever else the layout states.
-    read: fn(&mut Problem, &Reading<'_>) -> Result<(), SettingsError>,
+    read: Reader,
+    /// The names of the problems in a marked folder, if it holds more than itself.
+    parts: fn(&Path) -> Vec<String>,
+}
+
+impl Layout {
+    const fn new(name: &'static str, marks: fn(&Path) -> bool, read: Reader) -> Self {
+        Self { name, marks, read, parts: |_| Vec::new() }
+    }
 }
 
 /// The first that marks a folder reads it. `problem.toml` is laid over any of them.
-const LAYOUTS: [&Layout; 3] = [&kattis::LAYOUT, &plain::UNREAD, &plain::OWN];
+const LAYOUTS: [&Layout; 9] = [
+    &polygon::LAYOUT,
+    &luogu::LAYOUT,
+    &hydro::LAYOUT,
+    &kattis::LAYOUT,
+    &library_checker::LAYOUT,
+    &lemon::LAYOUT,
+    &cms::LAYOUT,
+    &plain::UNREAD,
+    &plain::OWN,
+];
 
 #[derive(Clone, Copy)]
 pub struct Options<'a> {
@@ -91,10 +118,11 @@ pub fn load(
     let mut sites: Vec<Site> = Vec::new();
     for path in paths {
         for site in discover::sites(path, options, temp, &mut loaded.findings)? {
-            match sites
-                .iter_mut()
-                .find(|known| paths.len() > 1 && known.place.folder == site.place.folder)
-            {
+            match sites.iter_mut().find(|known| {
+                paths.len() > 1
+                    && known.place.folder == site.place.folder
+                    && known.part == site.part
+            }) {
                 Some(known) => known.chosen.extend(site.chosen),
                 None => sites.push(site),
             }
@@ -103,6 +131,7 @@ pub fn load(
     for (site, name) in sites.iter().zip(distinct_names(&sites)) {
         let mut problem = Problem::new(name, site.layout.name, site.place.clone());
         match read(&mut problem, site, options) {
+            Ok(()) if is_passed_over(&problem, site) => {}
             Ok(()) => loaded.problems.push(problem),
             Err(error) => {
                 let finding =
@@ -116,8 +145,19 @@ pub fn load(
             }
         }
     }
+    if let ([], [], Some(path)) = (&loaded.problems[..], &loaded.findings[..], paths.first()) {
+        let advice = "give the contest's folder, or the folder of one task's tests".to_owned();
+        return Err(LoadError::NoTests(path.clone(), advice));
+    }
     select(&mut loaded.problems, options.test_globs)?;
     Ok(loaded)
+}
+
+/// One of a folder's several problems, when the path leads to the tests of another.
+fn is_passed_over(problem: &Problem, site: &Site) -> bool {
+    site.part.is_some()
+        && !site.chosen.contains(&site.place.folder)
+        && !problem.tests.iter().any(|test| test.is_selected)
 }
 
 /// Each step beats the ones before it.
@@ -147,8 +187,9 @@ fn read(problem: &mut Problem, site: &Site, options: &Options<'_>) -> Result<(),
             .iter()
             .any(|chosen| test.input.starts_with(chosen) || test.answer == *chosen);
     }
-    if !options.allows_empty
-        && !problem.tests.iter().any(|test| test.is_selected)
+    if options.allows_empty {
+        problem.making = Making::default();
+    } else if !problem.tests.iter().any(|test| test.is_selected)
         && !problem.findings.iter().any(Finding::is_error)
     {
         let message = match problem.tests.first() {
@@ -188,13 +229,17 @@ fn defaults_for(
 
 /// A folder's name, with as many of the folders above as it takes to tell it from the others.
 fn distinct_names(sites: &[Site]) -> Vec<String> {
-    let mut names: Vec<String> = sites.iter().map(|site| name_of(&site.place.folder)).collect();
+    let mut names: Vec<String> = sites.iter().map(Site::name).collect();
     for depth in 1..16 {
         let mut counts: BTreeMap<String, usize> = BTreeMap::new();
         names.iter().for_each(|name| *counts.entry(name.clone()).or_default() += 1);
         for (name, site) in names.iter_mut().zip(sites).filter(|(name, _)| counts[&**name] > 1) {
             let full = crate::paths::normalize(&site.place.shown);
-            if let Some(above) = full.ancestors().nth(depth).and_then(Path::file_name) {
+            if let Some(above) = full
+                .ancestors()
+                .nth(depth - usize::from(site.part.is_some()))
+                .and_then(Path::file_name)
+            {
                 *name = format!("{}/{name}", above.display());
             }
         }

@@ -9,33 +9,29 @@ use crate::config::SettingsError;
 use crate::problem::Problem;
 use crate::report::{Code, Finding};
 
-pub(super) const BARE: Layout = Layout { name: "plain", marks: |_| false, read: read_bare };
-
-pub(super) const OWN: Layout = Layout {
-    name: "gradebench",
-    marks: |folder| {
-        [SETTINGS_FILE, super::SPEC_FILE]
-            .iter()
-            .any(|marker| folder.join(marker).symlink_metadata().is_ok())
-    },
-    read: read_marked,
-};
-
+pub(super) const BARE: Layout = Layout::new("plain", |_| false, read_bare);
+pub(super) const OWN: Layout = Layout::new("gradebench", has_own_marker, read_marked);
 pub(super) const UNREAD: Layout =
-    Layout { name: "plain", marks: |folder| unread_marker(folder).is_some(), read: read_unread };
+    Layout::new("plain", |folder| unread_marker(folder).is_some(), read_unread);
 
-/// Other judges' top files. A common name counts only if it holds one of the keys given.
-const UNREAD_MARKERS: [(&str, &[&str]); 6] = [
+/// The top files of DMOJ and Sinol, and of judges that only look like one that we read.
+/// A common name counts only if it holds one of the keys given.
+const UNREAD_MARKERS: [(&str, &[&str]); 4] = [
     ("problem.xml", &["<problem"]),
-    ("info.toml", &["[[tests]]"]),
-    ("task.yaml", &["n_input", "nome_breve", "memory_limit"]),
     ("init.yml", &["test_cases", "archive"]),
-    ("config.yml", &["sinol_task_id", "time_limits", "timeLimit", "subtaskId"]),
-    ("config.yaml", &["subtasks:", "checker_type:", "- input:"]),
+    ("config.yml", &["sinol_", "time_limits", "timeLimit", "subtasks:"]),
+    ("config.yaml", &["subtasks:", "- input:"]),
 ];
 
 /// Folders of a marked problem that hold programs and statements.
-const NOT_TESTS: [&str; 5] = ["solutions", "submissions", "statements", "generators", "files"];
+const NOT_TESTS: [&str; 6] =
+    ["prog", "solutions", "submissions", "statements", "generators", "files"];
+
+fn has_own_marker(folder: &Path) -> bool {
+    [SETTINGS_FILE, super::SPEC_FILE]
+        .iter()
+        .any(|marker| folder.join(marker).symlink_metadata().is_ok())
+}
 
 fn read_bare(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsError> {
     pairing::pair(problem, &reading.site.files, &naming(reading)?);
@@ -46,8 +42,18 @@ fn read_marked(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), Setti
     let folder = problem.place.folder.clone();
     let root =
         Some(folder.join("tests")).filter(|root| root.is_dir()).unwrap_or_else(|| folder.clone());
+    pair_below(problem, &root, reading)
+}
+
+/// Gives the problem the pairs of files below `root`.
+pub(super) fn pair_below(
+    problem: &mut Problem,
+    root: &Path,
+    reading: &Reading<'_>,
+) -> Result<(), SettingsError> {
+    let folder = problem.place.folder.clone();
     let listing =
-        listing::list(&root, |inner| NOT_TESTS.iter().any(|name| inner == folder.join(name)));
+        listing::list(root, |inner| NOT_TESTS.iter().any(|name| inner == folder.join(name)));
     for (path, finding) in listing.faults {
         problem.note(&path, finding);
     }
@@ -56,14 +62,18 @@ fn read_marked(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), Setti
 }
 
 fn read_unread(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsError> {
-    if let Some(marker) = unread_marker(&problem.place.folder) {
+    let folder = problem.place.folder.clone();
+    if let Some(marker) = unread_marker(&folder) {
         let message = "its limits, checker and scoring were not read; give them as flags, or in a problem.toml";
-        problem.note(
-            &problem.place.folder.join(marker),
-            Finding::warning(Code::UnsupportedSetting, message),
-        );
+        problem.note(&folder.join(marker), Finding::warning(Code::UnsupportedSetting, message));
     }
-    read_marked(problem, reading)
+    read_marked(problem, reading)?;
+    let zip = listing::children(&folder).into_iter().find(|path| crate::archive::is_zip(path));
+    if let Some(zip) = zip.filter(|_| problem.tests.is_empty()) {
+        let message = "may hold the tests, but was not opened; give it as the PATH";
+        problem.note(&zip, Finding::error(Code::NoTests, message));
+    }
+    Ok(())
 }
 
 fn unread_marker(folder: &Path) -> Option<&'static str> {
@@ -72,7 +82,15 @@ fn unread_marker(folder: &Path) -> Option<&'static str> {
             text.lines().any(|line| keys.iter().any(|key| line.trim_start().starts_with(key)))
         })
     };
-    UNREAD_MARKERS.into_iter().find(fits).map(|(name, _)| name)
+    let is_sinol = || {
+        ["prog", "in"].iter().all(|name| folder.join(name).is_dir())
+            && folder.join("config.yml").is_file()
+    };
+    UNREAD_MARKERS
+        .into_iter()
+        .find(fits)
+        .map(|(name, _)| name)
+        .or_else(|| is_sinol().then_some("config.yml"))
 }
 
 fn naming<'a>(reading: &Reading<'a>) -> Result<Naming<'a>, SettingsError> {

@@ -10,6 +10,13 @@ use crate::text_file::read_settings;
 
 pub fn settle(problem: &mut Problem, own: &Settings) -> Result<(), SettingsError> {
     let judging = &mut problem.judging;
+    let has_tool = judging.interactor.is_some() || !judging.checkers().is_empty();
+    if judging.passes > 1 && !has_tool {
+        return Err(own.error(
+            "compare",
+            "a multi-pass problem needs its own checker, and cannot be compared",
+        ));
+    }
     let key = if judging.interactor.is_some() { "interactor" } else { "checker" };
     let Some(program) = judging.interactor.as_ref().or(judging.checkers().first()) else {
         return Ok(());
@@ -23,8 +30,12 @@ pub fn settle(problem: &mut Problem, own: &Settings) -> Result<(), SettingsError
             );
             Err(own.error(key, message))
         }
-        Some(Protocol::Cms) if judging.interactor.is_some() => Err(own
-            .error("protocol", "an interactor speaks the testlib or the kattis protocol, not cms")),
+        Some(protocol)
+            if judging.interactor.is_some()
+                && !matches!(protocol, Protocol::Testlib | Protocol::Kattis) =>
+        {
+            Err(own.error("protocol", "an interactor speaks the testlib or the kattis protocol"))
+        }
         Some(Protocol::Kattis)
             if judging.interactor.is_some() && !judging.checkers().is_empty() =>
         {

@@ -25,14 +25,14 @@ pub fn gather(
     own: &Settings,
     languages: &Languages,
 ) -> Result<(), SettingsError> {
-    let folder = problem.place.folder.clone();
+    let folder = problem.own_folder.as_ref().unwrap_or(&problem.place.folder).clone();
     if problem.solutions.is_empty() {
         for top in SOLUTION_FOLDERS.map(|name| folder.join(name)) {
             problem.solutions.extend(filed(&top, languages, |verdict_folder| {
                 promise_of(problem, verdict_folder)
             }));
         }
-        add_loose(problem, languages);
+        add_loose(problem, &folder, languages);
     }
     apply_promises(problem, own)?;
     problem.reference_is_stated = own.reference.is_some() || problem.reference.is_ok();
@@ -125,9 +125,27 @@ pub fn promise_of(problem: &Problem, verdict_folder: &str) -> Expectation {
     })
 }
 
+/// For a jury that filed its Python solutions by their times under PyPy.
+pub fn prefer_pypy(recipe: &mut Recipe, languages: &Languages) {
+    let is_plain_python = recipe
+        .path()
+        .filter(|path| path.extension().is_some_and(|ending| ending == "py"))
+        .is_some_and(|path| {
+            let source = crate::text_file::read_settings(path).unwrap_or_default();
+            languages
+                .of_file(path, source.as_bytes())
+                .is_some_and(|language| language.name == "python")
+                && !source.contains("numpy")
+        });
+    if is_plain_python
+        && languages.named("pypy").is_ok_and(|pypy| which::which(&pypy.run()[0]).is_ok())
+    {
+        recipe.language = Some("pypy".to_owned());
+    }
+}
+
 /// The programs that lie in the problem's own folder.
-fn add_loose(problem: &mut Problem, languages: &Languages) {
-    let folder = problem.place.folder.clone();
+fn add_loose(problem: &mut Problem, folder: &Path, languages: &Languages) {
     let is_program = |path: &PathBuf| languages.by_extension(path).is_some() && path.is_file();
     let is_compared =
         matches!(problem.judging.check, Check::Compare) && problem.judging.interactor.is_none();
@@ -138,9 +156,16 @@ fn add_loose(problem: &mut Problem, languages: &Languages) {
         .chain(&problem.judging.interactor)
         .chain(problem.authoring.programs())
         .filter_map(Recipe::path)
+        .chain(
+            problem
+                .surroundings
+                .grader
+                .iter()
+                .flat_map(|grader| grader.files.values().map(PathBuf::as_path)),
+        )
         .map(crate::paths::normalize)
         .collect();
-    for path in children(&folder).into_iter().filter(is_program) {
+    for path in children(folder).into_iter().filter(is_program) {
         if has_word(&path, &CHECKER_WORDS) && is_compared {
             let message = "looks like a checker or an interactor, but is not used; pass --checker or --interactor, or set it in problem.toml";
             problem.note(&path, Finding::warning(Code::UnusedSetting, message));
@@ -149,7 +174,7 @@ fn add_loose(problem: &mut Problem, languages: &Languages) {
             && !tools.contains(&path)
         {
             problem.solutions.push(JurySolution {
-                recipe: Recipe::at(&path, &folder),
+                recipe: Recipe::at(&path, folder),
                 expectation: Expectation::default(),
             });
         }

@@ -15,6 +15,10 @@ pub struct Authoring {
     pub unrun_validators: Vec<PathBuf>,
     pub plans: Vec<Plan>,
     pub probes: Vec<Probe>,
+    /// A generator of the package's own for `stress`, and arguments that hold `{seed}`.
+    pub seeded: Option<(Recipe, Vec<String>)>,
+    /// The file that lists the tests, if one that it does not list would never be run.
+    pub test_list: Option<PathBuf>,
     /// Where new tests go, and their answers' extension.
     pub home: PathBuf,
     pub answer_extension: &'static str,

@@ -44,6 +44,11 @@ impl Expectation {
         Self::verdict(&[Verdict::Accepted])
     }
 
+    /// For a solution that is kept without a word on how it should do.
+    pub fn anything() -> Self {
+        Self { score: Some(ScorePromise::Between(0.0, f64::INFINITY)), ..Self::default() }
+    }
+
     /// The verdicts that the program as a whole may get; `None` if no particular ones are promised.
     pub fn overall(&self) -> Option<Vec<Verdict>> {
         let of_all_tests = self.rules.iter().filter(|rule| rule.tests.is_none());

@@ -3,6 +3,7 @@
 
 mod authoring;
 mod expectation;
+mod making;
 mod scoring;
 mod test_glob;
 
@@ -12,6 +13,7 @@ use std::time::Duration;
 
 pub use self::authoring::{Authoring, InputRules, Plan, PlanSource, Probe, ProbeKind, Validator};
 pub use self::expectation::{Expectation, Rule, ScorePromise};
+pub use self::making::{GeneratorCall, Making, Pins};
 pub use self::scoring::{Acceptance, Combine, Group, Member, Scoring};
 pub use self::test_glob::TestGlob;
 use crate::compare::{Comparison, StandardChecker};
@@ -28,8 +30,11 @@ pub struct Problem {
     pub aliases: Vec<String>,
     pub layout: &'static str,
     pub place: Place,
+    /// Where several problems share that place, the folder of this one's tests.
+    pub own_folder: Option<PathBuf>,
     /// In judging order.
     pub tests: Vec<TestCase>,
+    pub making: Making,
     pub limits: Limits,
     pub time_from: LimitSource,
     /// Set while the time limit is still to be found by running solutions.
@@ -89,7 +94,7 @@ pub struct TestRules {
     pub checker_score: CheckerScore,
 }
 
-/// Whether a Kattis checker gives points of its own.
+/// What the number means that a checker may give.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum CheckerScore {
     Forbidden,
@@ -102,6 +107,9 @@ pub enum CheckerScore {
     /// Only a share, from 0 to 1, of whatever the test is worth.
     #[default]
     Share,
+    Percent,
+    /// A share, or a percentage if it is above 1.
+    ShareOrPercent,
 }
 
 #[derive(Clone, Debug)]
@@ -112,6 +120,8 @@ pub struct Judging {
     /// Known for every loaded problem that has a checker program or an interactor.
     pub protocol: Option<Protocol>,
     pub checker_limits: Limits,
+    /// How often the checker or the interactor may have the program run on one test.
+    pub passes: usize,
 }
 
 #[derive(Clone, Debug)]
@@ -150,7 +160,9 @@ impl Problem {
             aliases: Vec::new(),
             layout,
             place,
+            own_folder: None,
             tests: Vec::new(),
+            making: Making::default(),
             limits: Limits::DEFAULT,
             time_from: LimitSource::Default,
             inference: None,
@@ -163,6 +175,7 @@ impl Problem {
                 interactor: None,
                 protocol: None,
                 checker_limits,
+                passes: 1,
             },
             scoring: Scoring::default(),
             solutions: Vec::new(),
@@ -185,12 +198,19 @@ impl Problem {
     /// An interactor needs no answer file, unless a checker follows it.
     pub fn can_judge(&self, test: &TestCase) -> bool {
         test.has_answer
+            || self.judging.passes > 1
             || (self.judging.interactor.is_some() && matches!(self.judging.check, Check::Compare))
     }
 
     /// `path` below the problem's folder.
     pub fn relative<'a>(&self, path: &'a Path) -> &'a Path {
-        path.strip_prefix(&self.place.folder).unwrap_or(path)
+        let made = self.making.name_in_package(path);
+        made.or_else(|| path.strip_prefix(&self.place.folder).ok()).unwrap_or(path)
+    }
+
+    /// The `PATH` that gives this problem and no other.
+    pub fn address(&self) -> PathBuf {
+        self.own_folder.as_ref().map_or_else(|| self.place.shown.clone(), |own| self.shown(own))
     }
 
     /// `path` as the user would type it.
@@ -234,6 +254,11 @@ impl TestCase {
 }
 
 impl Judging {
+    /// Whether the program and the jury take turns, so that no output is an answer.
+    pub fn is_dialogue(&self) -> bool {
+        self.interactor.is_some() || self.passes > 1
+    }
+
     /// The checkers that are programs.
     pub fn checkers(&self) -> &[Recipe] {
         match &self.check {

@@ -32,6 +32,7 @@ pub fn follow(
     language: &Language,
     roots: &[PathBuf],
     include_dirs: &[PathBuf],
+    unwritten: &BTreeMap<PathBuf, String>,
 ) -> Result<Found, BuildError> {
     let libraries: Vec<PathBuf> = include_dirs.iter().map(|folder| normalize(folder)).collect();
     let roots: Vec<PathBuf> = roots.iter().map(|root| normalize(root)).collect();
@@ -46,7 +47,8 @@ pub fn follow(
         if contents.contains_key(&path) {
             continue;
         }
-        let content = read(&path)?;
+        let content =
+            unwritten.get(&path).map_or_else(|| read(&path), |text| Ok(text.clone().into()))?;
         let own_library = library_of.get(&path).copied();
         for (rule, relative) in named_files(language, &path, &content) {
             let beside = path.parent().map(|folder| (folder, own_library));
@@ -54,13 +56,17 @@ pub fn follow(
                 .into_iter()
                 .flatten()
                 .filter(|_| !rule.library);
-            let shared = libraries.iter().map(|library| (library.as_path(), Some(library)));
+            // A library is no way into the folders around it, which may hold the jury's solutions.
+            let shared = libraries
+                .iter()
+                .filter(|library| normalize(&library.join(&relative)).starts_with(library))
+                .map(|library| (library.as_path(), Some(library)));
             let mut places = local
                 .chain(shared)
                 .map(|(folder, library)| (normalize(&folder.join(&relative)), library));
-            if let Some((file, library)) =
-                places.find(|(file, _)| *file != path && is_source(language, file))
-            {
+            if let Some((file, library)) = places.find(|(file, _)| {
+                *file != path && (unwritten.contains_key(file) || is_source(language, file))
+            }) {
                 library_of.extend(
                     library
                         .filter(|library| file.starts_with(library))

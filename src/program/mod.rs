@@ -3,6 +3,7 @@
 
 mod builder;
 mod compiler;
+mod grader;
 mod header;
 mod imports;
 mod jvm;
@@ -16,6 +17,7 @@ use std::ffi::OsString;
 use std::path::{Path, PathBuf};
 
 pub use self::builder::Builder;
+pub use self::grader::{Grader, Linking};
 pub use self::language::{Language, Languages};
 use crate::exec::{Bounds, ExecError, Policy, Request, Sandbox};
 use crate::limits::{ByteSize, Limits};
@@ -94,6 +96,9 @@ pub struct Surroundings {
     pub overlays: BTreeMap<String, PathBuf>,
     /// Values for `{{name}}` in the jury's sources.
     pub constants: BTreeMap<String, String>,
+    /// Headers that the package's own tools would write, by the path that each would have.
+    pub unwritten: BTreeMap<PathBuf, String>,
+    pub grader: Option<Grader>,
 }
 
 #[derive(Clone, Debug, thiserror::Error)]

@@ -61,6 +61,9 @@ impl<'a> Sources<'a> {
             {
                 sources.entry.clone_from(entry);
             }
+            if let Some(grader) = &around.grader {
+                grader.join(&mut sources, language, &around.include_dirs)?;
+            }
             if language.uses("{class}") {
                 // javac refuses a byte that is not UTF-8, even in a comment.
                 sources.files.values_mut().for_each(|content| {
@@ -103,7 +106,12 @@ impl<'a> Sources<'a> {
             let name = PathBuf::from(path.file_name().unwrap_or_default());
             (Files::from([(name.clone(), content)]), name)
         } else {
-            let found = imports::follow(language, &[path.to_owned()], &around.include_dirs)?;
+            let found = imports::follow(
+                language,
+                &[path.to_owned()],
+                &around.include_dirs,
+                &around.unwritten,
+            )?;
             let name = found.name_of(path);
             (found.files, name)
         };
@@ -140,7 +148,7 @@ impl<'a> Sources<'a> {
         }
         let language = forced.map_or_else(|| language_of_folder(folder, &paths, languages), Ok)?;
         let roots: Vec<PathBuf> = paths.into_iter().filter(|path| language.owns(path)).collect();
-        let found = imports::follow(language, &roots, &around.include_dirs)?;
+        let found = imports::follow(language, &roots, &around.include_dirs, &around.unwritten)?;
 
         let all: Vec<PathBuf> = roots.iter().map(|root| found.name_of(root)).collect();
         let outermost: Vec<PathBuf> =

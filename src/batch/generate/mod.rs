@@ -113,6 +113,10 @@ fn generate_problem(
                 .in_problem(&problem.name),
         ]);
     }
+    if let Some(list) = &problem.authoring.test_list {
+        let message = "lists this problem's tests, so new ones would never be run; add them with the judge's own tools";
+        return Err(vec![problem.about(list, Finding::error(Code::NotWritten, message))]);
+    }
     let inputs = Inputs::new(context, problem, false);
     if !inputs.faults.is_empty() {
         return Err(inputs.faults.clone());
@@ -121,7 +125,7 @@ fn generate_problem(
     let makers = plans::makers(context, problem, &inputs).map_err(|fault| vec![fault])?;
     let jury = Jury::build(problem, &context.builder).map_err(|error| failed(error.to_string()))?;
     let reference = match reference {
-        _ if problem.judging.interactor.is_some() => None,
+        _ if problem.judging.is_dialogue() => None,
         Ok(recipe) => Some(context.judge(problem, &recipe, &jury).map_err(|error| {
             failed(format!("the reference {} could not be built: {error}", recipe.name))
         })?),

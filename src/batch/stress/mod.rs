@@ -141,7 +141,7 @@ fn programs(
     let solution = options
         .trusted_solution(context, problem)?
         .map_err(|finding| BatchError::Usage(finding.message))?;
-    if problem.judging.interactor.is_some() {
+    if problem.judging.is_dialogue() {
         return Ok((solution, None));
     } else if let Some(text) = &options.reference {
         return Ok((solution, Some(options.typed_solution(problem, text)?.recipe)));
@@ -185,6 +185,7 @@ fn generator(
         }
         _ => None,
     });
+    let planned = planned.or_else(|| problem.authoring.seeded.clone());
     let (recipe, arguments) = match (&options.generator, &problem.authoring.spec, planned) {
         (Some(path), ..) => (
             Recipe::parse(path, Path::new("")).map_err(BatchError::Usage)?,
@@ -254,7 +255,7 @@ fn save(
     };
     let is_free = |paths: &[PathBuf; 2]| paths.iter().all(|path| path.symlink_metadata().is_err());
     let paths = (1..).map(pair).find(is_free).unwrap_or_else(|| pair(0));
-    let files = if problem.judging.interactor.is_some() { 1 } else { 2 };
+    let files = if problem.judging.is_dialogue() { 1 } else { 2 };
     for (path, data) in paths.iter().zip([&trial.files.input, &trial.files.answer]).take(files) {
         writing::write(problem, &crate::paths::normalize(path), data.bytes(), false)?;
         written.push(path.display().to_string());

@@ -72,7 +72,7 @@ fn stand_ins(panel: &Panel<'_>, rows: &[Row]) -> BTreeMap<usize, Vec<u8>> {
         .then(|| (test, against[0]))
     };
     let doubted: Vec<(usize, usize)> = (0..problem.tests.len())
-        .filter(|_| problem.judging.interactor.is_none())
+        .filter(|_| !problem.judging.is_dialogue())
         .filter_map(doubted)
         .collect();
     let Some(jury) = doubted.first().and_then(|_| Jury::build(problem, &context.builder).ok())

@@ -93,7 +93,7 @@ pub fn faults(bytes: &[u8], blanks_matter: bool) -> Vec<Finding> {
 pub fn is_exact(problem: &Problem, test: &TestCase) -> bool {
     matches!(
         test.rules.comparison.unwrap_or(problem.judging.comparison).spacing,
-        Spacing::Exact | Spacing::Strict
+        Spacing::WholeLines | Spacing::Exact | Spacing::Strict
     )
 }
 
@@ -107,7 +107,10 @@ pub fn fix(context: &Context<'_>, problem: &Problem, findings: &mut Vec<Finding>
         ]
     });
     // A link's own file is fixed under its real name, if that is in the problem.
-    let files: Vec<_> = files.flatten().filter(|(path, _)| !path.is_symlink()).collect();
+    let files: Vec<_> = files
+        .flatten()
+        .filter(|(path, _)| !path.is_symlink() && !problem.making.made(path))
+        .collect();
     let mut fixed = Vec::new();
     for (path, result) in context.each("fixing", &files, |(path, adds_newline)| {
         (*path, fix_file(problem, path, *adds_newline))

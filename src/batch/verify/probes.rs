@@ -24,7 +24,7 @@ const NONSENSE: [(&str, &[u8]); 3] = [
 pub fn audit(context: &Context<'_>, problem: &Problem, inputs: &Inputs<'_>) -> Vec<Finding> {
     let jury = match Jury::build(problem, &context.builder) {
         Ok(jury) => {
-            Some(jury).filter(|_| problem.judging.interactor.is_none() && !problem.is_unjudgeable)
+            Some(jury).filter(|_| !problem.judging.is_dialogue() && !problem.is_unjudgeable)
         }
         Err(BuildError::Interrupted) => None,
         Err(error) => {
@@ -51,6 +51,8 @@ pub fn audit(context: &Context<'_>, problem: &Problem, inputs: &Inputs<'_>) -> V
         );
     } else if problem.judging.interactor.is_some() {
         findings.push(not_checked(problem, "the interactor was not tried on nonsense; file a solution that prints some under wrong_answer"));
+    } else if problem.judging.passes > 1 {
+        findings.push(not_checked(problem, "a multi-pass checker is not tried on nonsense; file a solution that prints some under wrong_answer"));
     }
     findings
 }

@@ -11,7 +11,7 @@ use super::{Package, report_unknown_keys, unsupported};
 use crate::compare::{Comparison, Spacing, Tolerance};
 use crate::config::SettingsError;
 use crate::layout::listing::{self, Listed};
-use crate::layout::yaml::Table;
+use crate::layout::table::Table;
 use crate::paths::name_of;
 use crate::problem::{Check, CheckerScore, InputRules, Problem, TestCase, TestRules};
 use crate::program::fill_in_constants;

@@ -16,7 +16,8 @@ use std::time::Duration;
 use serde_json::Value;
 
 use super::listing::children;
-use super::yaml::{Table, scalar};
+use super::package::{report_unknown_keys, unsupported, usual_limits};
+use super::table::{Table, scalar};
 use super::{Layout, Reading};
 use crate::compare::Comparison;
 use crate::config::{Protocol, SettingsError};
@@ -26,7 +27,7 @@ use crate::problem::{Check, Inference, Problem};
 use crate::program::Recipe;
 use crate::report::{Code, Finding};
 
-pub(super) const LAYOUT: Layout = Layout { name: "Kattis", marks, read };
+pub(super) const LAYOUT: Layout = Layout::new("Kattis", marks, read);
 
 /// The format leaves this to the judge; it is what both Kattis and DOMjudge give.
 const USUAL_MEMORY: ByteSize = ByteSize::mib(2048);
@@ -77,15 +78,16 @@ fn read(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsErro
         problem.surroundings.overlays.insert(language_name(&name_of(&folder)), folder);
     }
     read_validators(problem, &package)?;
+    let limits = package.settings.table("limits")?;
+    if package.is("multi-pass") {
+        problem.judging.passes = limits.parsed("validation_passes", passes)?.unwrap_or(2);
+    }
     let data = data::read(problem, &package)?;
     validators::read(problem)?;
     scoring::read(problem, &package, &data)?;
     let timed = submissions::read(problem, &package, reading.options.languages)?;
 
-    let limits = package.settings.table("limits")?;
-    if reading.options.defaults.memory_limit.is_none() {
-        problem.limits.memory = USUAL_MEMORY;
-    }
+    usual_limits(problem, reading, None, USUAL_MEMORY);
     read_limits(problem, &limits)?;
     match domjudge::time_limit(problem, limits.parsed("time_limit", parse_duration)?)? {
         Some(time) => (problem.limits.time, problem.time_from) = (time, LimitSource::Problem),
@@ -112,8 +114,16 @@ impl Package {
         let mut kind = Vec::new();
         for key in ["type", "validation"] {
             for word in settings.words(key)?.unwrap_or_default() {
-                if !["pass-fail", "scoring", "default", "custom", "interactive", "score"]
-                    .contains(&word.as_str())
+                if ![
+                    "pass-fail",
+                    "scoring",
+                    "default",
+                    "custom",
+                    "interactive",
+                    "multi-pass",
+                    "score",
+                ]
+                .contains(&word.as_str())
                 {
                     let message =
                         format!("`{word}` problems are not supported, so this one was not judged");
@@ -177,7 +187,7 @@ fn read_validators(problem: &mut Problem, package: &Package) -> Result<(), Setti
         [only] if only.is_dir() => vec![only.clone()],
         _ => vec![single.clone()],
     };
-    let is_custom = package.is("custom") || package.is("interactive");
+    let is_custom = package.is("custom") || package.is("interactive") || package.is("multi-pass");
     if is_custom && programs.is_empty() {
         let key = if package.is("custom") { "validation" } else { "type" };
         return Err(package.settings.error(key, "the problem needs an output validator, but output_validators/ and output_validator/ hold none"));
@@ -192,10 +202,10 @@ fn read_validators(problem: &mut Problem, package: &Package) -> Result<(), Setti
     let judging = &mut problem.judging;
     judging.protocol = (!programs.is_empty()).then_some(Protocol::Kattis);
     judging.comparison = Comparison { ignore_case: true, ..Comparison::default() };
-    if package.is("interactive") && programs.len() > 1 {
+    if (package.is("interactive") || package.is("multi-pass")) && programs.len() > 1 {
         return Err(package.settings.error(
             "validation",
-            "an interactive problem has one output validator, but this has several",
+            "an interactive or multi-pass problem has one output validator, but this has several",
         ));
     }
     judging.interactor = programs.pop_if(|_| package.is("interactive"));
@@ -212,6 +222,11 @@ fn read_limits(problem: &mut Problem, limits: &Table) -> Result<(), SettingsErro
         limits.parsed("validation_time", parse_duration)?.unwrap_or(Duration::from_secs(60));
     checkers.memory = size("validation_memory")?.unwrap_or(checkers.memory);
     Ok(())
+}
+
+fn passes(text: &str) -> Result<usize, String> {
+    let passes = text.parse().ok().filter(|passes| (2..=1000).contains(passes));
+    passes.ok_or_else(|| format!("`{text}` is not a number from 2 to 1000"))
 }
 
 fn inference(limits: &Table, is_legacy: bool) -> Result<Inference, SettingsError> {
@@ -266,31 +281,4 @@ fn report_unsupported(
     }
     ignored.into_iter().for_each(|error| unsupported(problem, error, false));
     Ok(())
-}
-
-fn report_unknown_keys(problem: &mut Problem, table: &Table, known: &[&str]) {
-    for key in table.unknown_keys(known) {
-        let near = crate::wording::nearest(key, known.iter().copied()).unwrap_or_default();
-        unsupported(
-            problem,
-            table.error(
-                key,
-                format!("`{key}` is not a known key, and was ignored; the nearest is `{near}`"),
-            ),
-            false,
-        );
-    }
-}
-
-/// With `bars_judging`, verdicts or scores would be wrong, so none are given.
-fn unsupported(problem: &mut Problem, what: SettingsError, bars_judging: bool) {
-    let finding = if bars_judging { Finding::error } else { Finding::warning }(
-        Code::UnsupportedSetting,
-        what.message,
-    );
-    let finding = problem.about(&what.path, finding.on_line(what.line));
-    if !problem.findings.contains(&finding) {
-        problem.findings.push(finding);
-    }
-    problem.is_unjudgeable |= bars_judging;
 }

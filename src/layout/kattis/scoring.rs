@@ -9,7 +9,7 @@ use super::data::{self, Folder, Item};
 use super::{Package, unsupported};
 use crate::config::SettingsError;
 use crate::exact::{self, Exact};
-use crate::layout::yaml::Table;
+use crate::layout::table::Table;
 use crate::problem::{Acceptance, CheckerScore, Combine, Group, Member, Problem, Scoring};
 
 const LEGACY_KEYS: [&str; 6] =

@@ -8,7 +8,7 @@ use serde_json::Value;
 use super::{Package, domjudge, language_name};
 use crate::config::SettingsError;
 use crate::layout::solutions::{filed, promise_of};
-use crate::layout::yaml::Table;
+use crate::layout::table::Table;
 use crate::problem::{
     CheckerScore, Expectation, JurySolution, Problem, Rule, ScorePromise, TestGlob,
 };
@@ -62,7 +62,7 @@ pub fn read(
     for solution in &mut solutions {
         solution.recipe.stands_alone = true;
         domjudge::read_tags(solution)?;
-        prefer_pypy(&mut solution.recipe, languages);
+        crate::layout::solutions::prefer_pypy(&mut solution.recipe, languages);
         let mut timing = Vec::new();
         for (glob, table) in
             globs.iter().filter(|(glob, _)| glob.matches(&solution.recipe.name)).collect::<Vec<_>>()
@@ -98,25 +98,6 @@ pub fn read(
     }
     problem.solutions = solutions;
     Ok(timed)
-}
-
-/// The format's Python is PyPy, and the jury filed its solutions by their times under it.
-fn prefer_pypy(recipe: &mut Recipe, languages: &Languages) {
-    let is_plain_python = recipe
-        .path()
-        .filter(|path| path.extension().is_some_and(|ending| ending == "py"))
-        .is_some_and(|path| {
-            let source = crate::text_file::read_settings(path).unwrap_or_default();
-            languages
-                .of_file(path, source.as_bytes())
-                .is_some_and(|language| language.name == "python")
-                && !source.contains("numpy")
-        });
-    if is_plain_python
-        && languages.named("pypy").is_ok_and(|pypy| which::which(&pypy.run()[0]).is_ok())
-    {
-        recipe.language = Some("pypy".to_owned());
-    }
 }
 
 /// What `use_for_time_limit` says, if anything, of the tests that a glob names.

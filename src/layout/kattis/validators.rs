@@ -5,7 +5,7 @@ use serde_json::Value;
 use crate::config::{Protocol, SettingsError};
 use crate::layout::listing::{self, children};
 use crate::layout::solutions::may_be_program;
-use crate::layout::yaml::Table;
+use crate::layout::table::Table;
 use crate::problem::{InputRules, Probe, ProbeKind, Problem, Validator};
 use crate::program::Recipe;
 

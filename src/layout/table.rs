@@ -1,16 +1,19 @@
-//! Reading a package's YAML, which is untrusted: bounded in size, depth and expansion, and read
-//! leniently, with an error that has its line for what cannot be understood.
+//! Reading a package's YAML, TOML or JSON, which is untrusted: bounded in size, depth and
+//! expansion, and read leniently, with an error that has its line for what cannot be understood.
 
 use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value};
 
-use crate::config::SettingsError;
-use crate::text_file::read_settings;
+use crate::config::{SettingsError, parse_toml, read_text};
+use crate::limits::ByteSize;
+use crate::text_file::{read_bounded, read_settings, to_utf8};
 use crate::wording::reason;
 
 const DEEPEST: usize = 32;
 const MOST_NODES: usize = 100_000;
+/// A LemonLime contest also holds the results of all its contestants.
+const LARGEST_JSON: ByteSize = ByteSize::mib(64);
 
 /// A mapping in a settings file. A file that is absent or empty is an empty one.
 #[derive(Clone, Default)]
@@ -51,6 +54,31 @@ impl Table {
             let line = error.location().map(|location| location.line());
             SettingsError::new(path, line, format!("is not YAML that can be read: {error}"))
         })?;
+        Self::new(path, text, value)
+    }
+
+    pub fn read_toml(path: &Path) -> Result<Self, SettingsError> {
+        let text = read_text(path)?;
+        let value = parse_toml(path, &text)?;
+        Self::new(path, text, value)
+    }
+
+    pub fn read_json(path: &Path) -> Result<Self, SettingsError> {
+        let bytes = read_bounded(path, LARGEST_JSON).map_err(|error| {
+            SettingsError::new(path, None, format!("cannot be read: {}", reason(&error)))
+        })?;
+        let text = String::from_utf8_lossy(&to_utf8(bytes)).into_owned();
+        let value = serde_json::from_str(&text).map_err(|error| {
+            SettingsError::new(
+                path,
+                Some(error.line() as u64),
+                format!("is not JSON that can be read: {error}"),
+            )
+        })?;
+        Self::new(path, text, value)
+    }
+
+    fn new(path: &Path, text: String, value: Value) -> Result<Self, SettingsError> {
         match value {
             Value::Object(entries) => {
                 Ok(Self { path: path.to_owned(), text: text.into(), entries })
@@ -75,6 +103,43 @@ impl Table {
             }
         };
         Ok(Self { path: self.path.clone(), text: self.text.clone(), entries })
+    }
+
+    /// A list of tables.
+    pub fn tables(&self, key: &str) -> Result<Vec<Self>, SettingsError> {
+        let table = |item: &Value| {
+            Some(Self {
+                path: self.path.clone(),
+                text: self.text.clone(),
+                entries: item.as_object()?.clone(),
+            })
+        };
+        let tables = self
+            .get(key)
+            .map_or(Some(Vec::new()), |list| list.as_array()?.iter().map(table).collect());
+        tables.ok_or_else(|| {
+            self.error(key, format!("`{key}` must be a list whose items have keys and values"))
+        })
+    }
+
+    /// False if it is absent.
+    pub fn flag(&self, key: &str) -> Result<bool, SettingsError> {
+        let flag = self.parsed(key, |text| match text.to_lowercase().as_str() {
+            "true" | "yes" | "1" => Ok(true),
+            "false" | "no" | "0" => Ok(false),
+            _ => Err(format!("`{text}` is not true or false")),
+        });
+        flag.map(Option::unwrap_or_default)
+    }
+
+    pub fn needed<T>(
+        &self,
+        key: &str,
+        parse: impl Fn(&str) -> Result<T, String>,
+    ) -> Result<T, SettingsError> {
+        let beside = self.entries.keys().next().map_or(key, String::as_str);
+        self.parsed(key, parse)?
+            .ok_or_else(|| self.error(beside, format!("`{key}` is missing here; add it")))
     }
 
     pub fn text(&self, key: &str) -> Result<Option<String>, SettingsError> {
@@ -118,13 +183,43 @@ impl Table {
             .transpose()
     }
 
+    /// A key may be in each item of a list, so the line that also holds its value is preferred.
     pub fn error(&self, key: &str, message: impl Into<String>) -> SettingsError {
-        SettingsError::at_key(&self.path, &self.text, key, message)
+        let value = self.get(key).and_then(scalar).unwrap_or_default();
+        let is_word = |c: char| c.is_alphanumeric() || c == '_';
+        let sets_it = |line: &str| {
+            let mut places = line.split('#').next().unwrap_or_default().match_indices(key);
+            places.any(|(at, _)| {
+                let rest = line[at + key.len()..]
+                    .trim_start_matches(['"', '\'', ' '])
+                    .strip_prefix([':', '=']);
+                let after = rest.and_then(|rest| {
+                    rest.trim_start_matches(['"', '\'', ' ']).strip_prefix(&value)
+                });
+                !line[..at].ends_with(is_word)
+                    && after.is_some_and(|after| value.is_empty() || !after.starts_with(is_word))
+            })
+        };
+        let error = SettingsError::at_key(&self.path, &self.text, key, message);
+        let line = self.text.lines().position(sets_it).map(|index| index as u64 + 1);
+        SettingsError { line: line.or(error.line), ..error }
     }
 
     pub fn unknown_keys<'a>(&'a self, known: &'a [&str]) -> impl Iterator<Item = &'a str> {
         self.entries.keys().map(String::as_str).filter(|key| !known.contains(key))
     }
+}
+
+/// The keys of a YAML file, even a broken one, to tell whose it is.
+pub fn top_keys(path: &Path) -> Vec<String> {
+    let by_line = |_| {
+        let text = read_settings(path).unwrap_or_default();
+        let unindented = text.lines().filter(|line| line.starts_with(char::is_alphanumeric));
+        unindented
+            .filter_map(|line| Some(line.split_once([':', '：'])?.0.trim().to_owned()))
+            .collect()
+    };
+    Table::read(path).map_or_else(by_line, |table| table.entries.keys().cloned().collect())
 }
 
 pub fn scalar(value: &Value) -> Option<String> {
