@@ -177,7 +177,7 @@ impl Gap {
 /// The length and a hash of a run of whitespace, less its CRs. A last line gets its newline.
 fn whole_gap(window: &mut Window<'_>) -> io::Result<(u64, u64)> {
     let mut gap = (0, 0);
-    let mut last = window.behind().last().copied();
+    let mut last = window.behind().iter().rfind(|byte| **byte != b'\r').copied();
     window.skip_while(|byte| {
         if is_space(byte) && byte != b'\r' {
             (gap, last) = (hashed(gap, byte), Some(byte));

@@ -35,7 +35,17 @@ fn naive(rule: Comparison, answer: &str, output: &str) -> Verdict {
         let text = shape(text).replace("\r\n", "\n").replace('\r', "\n");
         text.trim_end().split('\n').map(|line| line.trim_end().to_owned()).collect::<Vec<_>>()
     };
+    let breaks =
+        |text: &str| lines(text).iter().map(|line| line.matches('x').count()).collect::<Vec<_>>();
+    let whole_lines = |text: &str| {
+        let lines = shape(text).replace('\r', "");
+        let is_unended = !lines.is_empty() && !lines.ends_with('\n');
+        lines + if is_unended { "\n" } else { "" }
+    };
     match rule.spacing {
+        Spacing::Breaks if breaks(answer) != breaks(output) => Verdict::WrongAnswer,
+        Spacing::PresentedBreaks if breaks(answer) != breaks(output) => Verdict::Presentation,
+        Spacing::WholeLines if whole_lines(answer) != whole_lines(output) => Verdict::WrongAnswer,
         Spacing::Lines if lines(answer) != lines(output) => Verdict::WrongAnswer,
         Spacing::Exact if shape(answer) != shape(output) => Verdict::Presentation,
         Spacing::Strict if shape(answer) != shape(output) => Verdict::WrongAnswer,
@@ -50,6 +60,15 @@ fn streaming_agrees_with_a_naive_twin() {
     let gaps = [" ", " ", "\n", "\n", "\r\n", "\r", " \n", "\t", "\n\n", "\n ", "", &long_gap];
     let words = ["1", "1.0", "1.001", "12", "-3", "yes", "YES", "Yes", "1x", "é", &long_word];
     let mut rng = fastrand::Rng::with_seed(1);
+    let spacings = [
+        Spacing::Tokens,
+        Spacing::Breaks,
+        Spacing::PresentedBreaks,
+        Spacing::Lines,
+        Spacing::WholeLines,
+        Spacing::Exact,
+        Spacing::Strict,
+    ];
     let mut accepted = 0;
     for _ in 0..30_000 {
         let length = if rng.u8(..8) == 0 { rng.usize(..300) } else { rng.usize(..8) };
@@ -66,8 +85,7 @@ fn streaming_agrees_with_a_naive_twin() {
         output.truncate(length.saturating_sub(usize::from(rng.u8(..5) == 0)));
         let (answer, output) = (answer.concat(), output.concat());
         let rule = Comparison {
-            spacing: [Spacing::Tokens, Spacing::Lines, Spacing::Exact, Spacing::Strict]
-                [rng.usize(..4)],
+            spacing: spacings[rng.usize(..spacings.len())],
             tolerance: rng.bool().then(|| Tolerance::either(0.0123)),
             ignore_case: rng.bool(),
         };

@@ -2,7 +2,7 @@
 //! and the arguments that each test's validator gets.
 
 use std::collections::{BTreeMap, HashMap};
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -74,7 +74,12 @@ pub fn read(problem: &mut Problem, package: &Package) -> Result<Folder, Settings
         }
     }
     let pairs: Vec<_> = pairs.into_iter().collect();
-    let tree = Walk { problem, package, root: &root, inherited: Vec::new() }
+    let generators =
+        Table::read_with(&problem.place.folder.join("generators/generators.yaml"), |text| {
+            fill_in_constants(text, &problem.surroundings.constants)
+        })
+        .ok();
+    let tree = Walk { problem, package, root: &root, inherited: Vec::new(), generators }
         .folder(Path::new(""), &pairs)?;
     if let Some(comparison) = problem.tests.last().and_then(|test| test.rules.comparison) {
         problem.judging.comparison = comparison;
@@ -88,6 +93,7 @@ struct Walk<'a> {
     root: &'a Path,
     /// The settings of the folders above, outermost first.
     inherited: Vec<Table>,
+    generators: Option<Table>,
 }
 
 impl Walk<'_> {
@@ -107,7 +113,10 @@ impl Walk<'_> {
         let file = Some(path.join("test_group.yaml"))
             .filter(|file| file.exists())
             .unwrap_or_else(|| path.join("testdata.yaml"));
-        let settings = self.settings(&file)?;
+        let settings = match self.unwritten_settings(name).filter(|_| !file.exists()) {
+            Some(settings) => settings,
+            None => self.settings(&file)?,
+        };
         self.inherited.push(settings.clone());
         let rules = (Arc::new(self.rules()?), Arc::new(self.input_rules()?));
 
@@ -186,6 +195,17 @@ impl Walk<'_> {
         })?;
         report_unknown_keys(self.problem, &settings, KNOWN_KEYS);
         Ok(settings)
+    }
+
+    /// BAPCtools keeps a folder's settings in `generators.yaml`, and leaves them out of git.
+    fn unwritten_settings(&self, folder: &Path) -> Option<Table> {
+        let inner =
+            |table: Table, name: &OsStr| table.table("data").ok()?.table(name.to_str()?).ok();
+        let table = folder.iter().try_fold(self.generators.clone()?, inner)?;
+        let key = ["test_group.yaml", "testdata.yaml"]
+            .into_iter()
+            .find(|key| table.get(key).is_some())?;
+        table.table(key).ok()
     }
 
     fn input_rules(&self) -> Result<InputRules, SettingsError> {
