@@ -8,6 +8,7 @@ use std::sync::LazyLock;
 use regex::bytes::Regex;
 
 use super::{Data, Judge, Solved, TestFiles};
+use crate::config::FileName;
 use crate::exec::Scratch;
 use crate::report::{Detail, Excerpt};
 use crate::verdict::Verdict;
@@ -107,7 +108,17 @@ pub fn likely_cause(
             && !judge.program.allows_children
     };
 
-    let cause = if is_confined && (says(&REFUSALS) || forks()) {
+    let is_unnamed = |name: &&FileName| {
+        memchr::memmem::find(&judge.program.source_text, name.0.as_bytes()).is_none()
+    };
+    let only_input =
+        judge.problem.input_file.as_ref().filter(|_| {
+            judge.problem.judging.withholds_stdin && !judge.program.source_text.is_empty()
+        });
+
+    let cause = if let Some(name) = only_input.filter(is_unnamed) {
+        return Some(format!("its source never names {}, which is where the input is", name.0));
+    } else if is_confined && (says(&REFUSALS) || forks()) {
         "the sandbox may be the cause: a program gets no network, no child processes and no files but its own (docs/sandbox.md)"
     } else if is_confined && says(&ABSENCES) {
         "the sandbox may be the cause: it hides other files, and `readable` in the settings shows them (docs/sandbox.md)"

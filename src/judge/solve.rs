@@ -125,8 +125,12 @@ impl Judge<'_> {
             return interaction::run(self, &mut sandbox, &request, allowed, files, rules, kept);
         }
 
-        // A program that reads a named file may as well have the input on stdin too.
-        let (stdin, stdout) = (stream::input(files.input.content())?, stream::output()?);
+        // A program that reads a named file may as well have the input on stdin too, unless
+        // the problem's own judge would fail it for reading that.
+        let is_withheld = self.problem.judging.withholds_stdin && self.problem.input_file.is_some();
+        let stdin =
+            if is_withheld { stream::empty()? } else { stream::input(files.input.content())? };
+        let stdout = stream::output()?;
         let execution = sandbox.run(&request, &stdin, Some(stdout.as_fd()))?;
         let stdout = Data::new(stdout)?;
         let (written, wanted) = match &self.problem.output_file {

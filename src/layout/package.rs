@@ -70,6 +70,7 @@ pub fn compare_by(problem: &mut Problem, spacing: Spacing) {
     let judging = &mut problem.judging;
     judging.comparison = Comparison { spacing, ..Comparison::default() };
     (judging.check, judging.interactor, judging.protocol) = (Check::Compare, None, None);
+    judging.withholds_stdin = true;
     (problem.input_file, problem.output_file) = (None, None);
 }
 

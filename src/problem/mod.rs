@@ -122,6 +122,8 @@ pub struct Judging {
     pub checker_limits: Limits,
     /// How often the checker or the interactor may have the program run on one test.
     pub passes: usize,
+    /// Whether stdin is empty when the input is a named file.
+    pub withholds_stdin: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -176,6 +178,7 @@ impl Problem {
                 protocol: None,
                 checker_limits,
                 passes: 1,
+                withholds_stdin: false,
             },
             scoring: Scoring::default(),
             solutions: Vec::new(),

@@ -57,9 +57,11 @@ pub fn generate(
             .retain(|finding| !matches!(finding.code, Code::NoTests | Code::MissingInput));
     }
     let has_plans = |problem: &&Problem| {
-        problem.authoring.spec.is_some()
-            || !problem.authoring.plans.is_empty()
-            || Manifest::path(problem).exists()
+        let authoring = &problem.authoring;
+        authoring.test_list.is_none()
+            && (authoring.spec.is_some()
+                || !authoring.plans.is_empty()
+                || Manifest::path(problem).exists())
     };
     for problem in
         loaded.problems.iter().filter(has_plans).filter(|problem| !problem.is_unjudgeable)
@@ -72,7 +74,10 @@ pub fn generate(
     }
     for problem in loaded.problems.iter().filter(|problem| !has_plans(problem)) {
         let finding = if any_was_done { Finding::note } else { Finding::error };
-        let message = "there is nothing to generate from; write an input.spec, or a [[generate]] plan with a `program` in problem.toml";
+        let message = match &problem.authoring.test_list {
+            Some(list) => format!("{} lists the tests, so new ones would never be run; add them with the judge's own tools", crate::paths::name_of(list)),
+            None => "there is nothing to generate from; write an input.spec, or a [[generate]] plan with a `program` in problem.toml".to_owned(),
+        };
         changes.findings.push(finding(Code::NotWritten, message).in_problem(&problem.name));
     }
     if !any_was_done && !context.interrupt.is_raised() {
@@ -112,10 +117,6 @@ fn generate_problem(
             Finding::error(Code::NotWritten, "nothing is written into a zip; unpack it first")
                 .in_problem(&problem.name),
         ]);
-    }
-    if let Some(list) = &problem.authoring.test_list {
-        let message = "lists this problem's tests, so new ones would never be run; add them with the judge's own tools";
-        return Err(vec![problem.about(list, Finding::error(Code::NotWritten, message))]);
     }
     let inputs = Inputs::new(context, problem, false);
     if !inputs.faults.is_empty() {

@@ -117,7 +117,8 @@ fn prepare(
     options: &StressOptions,
 ) -> Result<(), BatchError> {
     if loaded.problems.len() > 1 {
-        let names = few(loaded.problems.iter().map(|problem| problem.place.shown.display()));
+        let names =
+            few(loaded.problems.iter().map(|problem| problem.address().display().to_string()));
         return Err(BatchError::Usage(format!(
             "stress takes one problem, but there are several here ({names}); give one's folder"
         )));

@@ -82,17 +82,16 @@ fn read_judging(
         (file("infile", "input.txt")?, file("outfile", "output.txt")?);
 
     let folder = problem.place.folder.clone();
-    let find = |names: [&str; 2]| {
-        names.iter().find_map(|name| package::runnable(&folder.join(name), languages).ok())
-    };
-    if let Some(checker) = find(CHECKERS) {
-        package::check_with(problem, &checker, Protocol::Cms);
+    if let Some(checker) = tool(&folder, CHECKERS) {
+        let program = package::runnable(&checker.with_extension(""), languages)
+            .map_err(|fault| SettingsError::new(&checker, None, fault))?;
+        package::check_with(problem, &program, Protocol::Cms);
     }
     let refusal =
         |kind: &str| format!("{kind} tasks are not supported, so this one was not judged");
     if task.flag("output_only")? {
         unsupported(problem, task.error("output_only", refusal("output-only")), true);
-    } else if let Some(manager) = find(MANAGERS) {
+    } else if let Some(manager) = tool(&folder, MANAGERS) {
         unsupported(problem, SettingsError::new(&manager, None, refusal("communication")), true);
     } else if task.get("output_only_testcases").is_some() {
         unsupported(
@@ -102,6 +101,13 @@ fn read_judging(
         );
     }
     Ok(())
+}
+
+/// A file that shows the tool to be there, built or not.
+fn tool(folder: &Path, names: [&str; 2]) -> Option<PathBuf> {
+    names.into_iter().map(|name| folder.join(name)).find_map(|usual| {
+        children(usual.parent()?).into_iter().find(|path| path.file_stem() == usual.file_name())
+    })
 }
 
 /// `sol/` holds the graders, their headers, and solutions of which only the official one

@@ -57,7 +57,7 @@ impl Outline {
                         "a test comes before its `# ST:` line; move it below".to_owned(),
                     ));
                 }
-                outline.parts.push((subtasks::points(points).map_err(error)?, Vec::new()));
+                outline.parts.push((subtasks::points(points.trim()).map_err(error)?, Vec::new()));
             } else if is_test {
                 outline
                     .parts

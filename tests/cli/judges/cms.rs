@@ -105,6 +105,7 @@ fn what_is_broken_or_unsupported_is_said_with_its_place() {
             "",
             "task.yaml:5: `GroupThreshold`",
         ),
+        ("", "check/checker.unknown", "", "checker does not exist"),
         ("", "gen/GEN", "1\n2", "task.yaml:2: `n_input` is 1, but gen/GEN has 2"),
         ("", "gen/GEN", "\n#ST: lots\n1", "GEN:2: `lots` is not a number"),
     ];

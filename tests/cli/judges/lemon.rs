@@ -1,7 +1,7 @@
 use serde_json::{Value, json};
 
 use super::RUNS_INPUT;
-use crate::harness::{Folder, c};
+use crate::harness::Folder;
 
 /// Task `a` has `settings`, and a test answered by `1.5 2` for each command. Task `b` is plain.
 fn contest(settings: Value, commands: &[&str]) -> Folder {
@@ -88,6 +88,7 @@ fn a_task_may_use_named_files() {
     let settings = json!({"standardInputCheck": false, "standardOutputCheck": false, "inputFileName": "a.in", "outputFileName": "a.out"});
     let folder = contest(settings, &["echo 1.5 2"]);
     folder.run("run data/a -s mine.sh").gets("WA").says("did not write a.out");
+    folder.judge("half.sh", "sh > a.out", "data/a").gets("WA").says("never names a.in");
     folder.judge("files.sh", "sh a.in > a.out", "data/a").gets("AC");
 }
 
@@ -96,7 +97,7 @@ fn an_interaction_task_is_compiled_with_its_grader() {
     needs!("g++");
     contest(json!({"taskType": 2, "interactor": "a/lib.h", "interactorName": "api.h", "grader": "a/main.cpp"}), &[""])
         .file("data/a/lib.h", "int f();")
-        .file("data/a/main.cpp", format!("#include \"api.h\"\n{}", c(r#"printf("1.5 %d", f());"#).replace("volatile char *p = ", "volatile char *p = (char *)")))
+        .file("data/a/main.cpp", "#include <stdio.h>\n#include \"api.h\"\nint main() { printf(\"1.5 %d\", f()); }")
         .judge("mine.cpp", "#include \"api.h\"\nint f() { return 2; }", "data/a")
         .gets("AC");
 }
