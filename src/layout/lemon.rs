@@ -35,13 +35,13 @@ fn marks(folder: &Path) -> bool {
     folder.join("data").is_dir() && !contest_files(folder).is_empty()
 }
 
-/// Other programs use the extension too, so the content decides.
+/// Scientific formats use the extension too. A damaged contest is still a contest.
 fn contest_files(folder: &Path) -> Vec<PathBuf> {
+    let is_foreign = |start: &[u8]| start.contains(&0) || start.starts_with(b"(*");
     let is_contest = |path: &PathBuf| {
         path.extension().is_some_and(|ending| ending.eq_ignore_ascii_case("cdf"))
-            && start_of(path).is_some_and(|start| {
-                start.starts_with(&OLD_MAGIC) || start.trim_ascii().starts_with(b"{")
-            })
+            && start_of(path)
+                .is_some_and(|start| start.starts_with(&OLD_MAGIC) || !is_foreign(&start))
     };
     children(folder).into_iter().filter(is_contest).collect()
 }

@@ -37,8 +37,10 @@ const FAILURES: [(&str, &str, &[Verdict]); 3] = [
 ];
 
 fn marks(folder: &Path) -> bool {
-    package::mentions(&folder.join(FILE), &["[[tests]]", "timelimit"])
-        && folder.join("gen").is_dir()
+    let file = folder.join(FILE);
+    file.is_file()
+        && (package::mentions(&file, &["[[tests]]"]) && package::mentions(&file, &["timelimit"])
+            || folder.join("sol/correct.cpp").is_file())
 }
 
 fn read(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsError> {

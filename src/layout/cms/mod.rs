@@ -32,6 +32,9 @@ const CHECKERS: [&str; 2] = ["check/checker", "cor/correttore"];
 const MANAGERS: [&str; 2] = ["check/manager", "cor/manager"];
 
 fn marks(folder: &Path) -> bool {
+    if ["task.yaml", "input/input0.txt"].iter().all(|name| folder.join(name).is_file()) {
+        return true;
+    }
     ["input", "gen", "sol"].iter().any(|name| folder.join(name).is_dir())
         && top_keys(&settings_file(folder)).iter().any(|key| TELLING_KEYS.contains(&key.as_str()))
 }

@@ -19,7 +19,11 @@ pub(super) const LAYOUT: Layout = Layout::new("Polygon", marks, read);
 const FILE: &str = "problem.xml";
 
 fn marks(folder: &Path) -> bool {
-    package::mentions(&folder.join(FILE), &["<judging", "short-name="])
+    let file = folder.join(FILE);
+    // One that is emptied or unreadable must be reported, not passed over.
+    file.is_file()
+        && (package::mentions(&file, &["<judging", "short-name="])
+            || !package::mentions(&file, &["<"]))
 }
 
 fn read(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsError> {

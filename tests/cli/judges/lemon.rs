@@ -129,5 +129,6 @@ fn a_broken_or_unsupported_task_does_not_stop_the_others() {
         .text("run")
         .exits(2)
         .says("day1.cdf:3: is not JSON");
+    folder.file("day1.cdf", "").text("run").exits(2).says("day1.cdf:1: is not JSON");
     folder.file("day1.cdf", b"\x20\x11\x11\x27").text("run").exits(2).says("old binary format");
 }

@@ -206,6 +206,7 @@ fn stress_borrows_the_packages_generator() {
 
 #[test]
 fn a_broken_or_unsupported_package_is_refused_with_its_line() {
+    package().file("problem.xml", "").text("run").exits(2).says("is not XML");
     let deep = "<a>".repeat(50_000);
     let table = [
         ("1500", "soon", "problem.xml:5: <time-limit>: `soon` is not a time"),
