@@ -108,8 +108,10 @@ pub fn likely_cause(
             && !judge.program.allows_children
     };
 
+    // A name may be put together, so only its ending is looked for.
     let is_unnamed = |name: &&FileName| {
-        memchr::memmem::find(&judge.program.source_text, name.0.as_bytes()).is_none()
+        let ending = &name.0[name.0.rfind('.').unwrap_or(0)..];
+        memchr::memmem::find(&judge.program.source_text, ending.as_bytes()).is_none()
     };
     let only_input =
         judge.problem.input_file.as_ref().filter(|_| {

@@ -104,7 +104,7 @@ pub fn promise_of(problem: &Problem, verdict_folder: &str) -> Expectation {
     let judging = &problem.judging;
     let says_only_wrong = matches!(judging.check, Check::Compare)
         && judging.interactor.is_none()
-        && judging.comparison.spacing != Spacing::Exact;
+        && !matches!(judging.comparison.spacing, Spacing::Exact | Spacing::PresentedBreaks);
     Expectation::verdict(match verdict_folder.to_lowercase().replace('-', "_").as_str() {
         "accepted" | "ac" | "correct" => &[Verdict::Accepted],
         "wrong_answer" | "wa" if says_only_wrong => &[WrongAnswer],

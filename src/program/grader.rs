@@ -32,7 +32,7 @@ pub enum Linking {
 
 /// Comments and strings, which are skipped, then the word.
 static MAIN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?-u)//[^\n]*|/\*(?s:.*?)\*/|"(?:[^"\\\n]|\\.)*"|\b(main)\b"#)
+    Regex::new(r#"(?-u)//[^\n]*|/\*(?s:.*?)\*/|"(?:[^"\\\n]|\\.)*"|'\\?"'|\b(main)\b"#)
         .expect("the pattern is valid")
 });
 
@@ -78,7 +78,9 @@ impl Grader {
             }
             sources.units.retain(|unit| *unit != name);
             sources.units.push(name.clone());
-            sources.entry = name;
+            if name.file_stem().is_some_and(|stem| stem == "grader") {
+                sources.entry = name;
+            }
         }
         Ok(())
     }
@@ -89,7 +91,8 @@ impl Grader {
         if is_imported && let Some(content) = sources.files.remove(&sources.entry) {
             sources.files.insert(name.clone(), content);
             sources.units.retain(|unit| *unit != sources.entry && *unit != name);
-            sources.units.push(name);
+            sources.units.push(name.clone());
+            sources.entry = name;
         }
     }
 

@@ -20,7 +20,7 @@ pub struct Maker<'a> {
 
 enum Source<'a> {
     Spec(&'a Spec, spec::Recipe),
-    Program(Generator, Vec<String>),
+    Program(Box<Generator>, Vec<String>),
 }
 
 /// One test to make.
@@ -83,7 +83,7 @@ fn maker<'a>(
         PlanSource::Program { recipe, arguments } => {
             let generator = Generator::build(problem, &context.builder, recipe)
                 .map_err(|error| fault(Code::ToolFailed, error.to_string()))?;
-            Source::Program(generator, arguments.clone())
+            Source::Program(Box::new(generator), arguments.clone())
         }
     };
     Ok(Maker { name: plan.name.clone(), count: plan.count, source })

@@ -120,7 +120,7 @@ fn read_programs(problem: &mut Problem, task_name: &str, languages: &Languages) 
     let (mut graders, mut headers) = (Vec::new(), Vec::new());
     for path in children(&folder).into_iter().filter(|path| path.is_file()) {
         let stem = stem_of(&path);
-        if package::is_header(&path) {
+        if package::is_header(&path) || name_of(&path).ends_with("lib.pas") {
             headers.push(path);
         } else if languages.by_extension(&path).is_none()
             || stem == "stub"

@@ -24,9 +24,11 @@ struct Draft {
     id: String,
     settings: Table,
     combine: Combine,
-    /// Each case's test, unless its input is lost, and its own points.
-    cases: Vec<(Option<usize>, Option<Exact>)>,
+    cases: Vec<Case>,
 }
+
+/// Its test, unless the input is lost, and its own points.
+type Case = (Option<usize>, Option<Exact>);
 
 pub fn read(
     problem: &mut Problem,
@@ -85,11 +87,7 @@ fn own_points(table: &Table) -> Result<Option<Exact>, SettingsError> {
     Ok(table.parsed("score", subtasks::points)?.filter(|points| !points.is_zero()))
 }
 
-fn listed(
-    problem: &mut Problem,
-    subtask: &Table,
-    data: &Path,
-) -> Result<Vec<(Option<usize>, Option<Exact>)>, SettingsError> {
+fn listed(problem: &mut Problem, subtask: &Table, data: &Path) -> Result<Vec<Case>, SettingsError> {
     let shared = limits(problem, subtask)?;
     let mut cases = Vec::new();
     for case in subtask.tables("cases")? {
@@ -123,10 +121,12 @@ fn detect(
     plain::pair_below(problem, data, reading)?;
     (problem.authoring.home, problem.authoring.answer_extension) = (data.to_owned(), "out");
     let mut found: BTreeMap<u64, (Combine, Vec<usize>)> = BTreeMap::new();
+    let is_numbered = |name: &str| name.contains(|c: char| c.is_ascii_digit());
+    let has_numbers = problem.tests.iter().any(|test| is_numbered(&name_of(&test.input)));
     for (index, test) in problem.tests.iter_mut().enumerate() {
         test.name = test.name.trim_start_matches("testdata/").to_owned();
         let name = name_of(&test.input);
-        if name.contains(|c: char| c.is_ascii_digit()) {
+        if is_numbered(&name) || !has_numbers {
             let (id, combine) =
                 subtask_in(&name).map_or((1, Combine::Sum), |id| (id, Combine::Min));
             found.entry(id).or_insert((combine, Vec::new())).1.push(index);

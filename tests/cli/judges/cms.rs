@@ -95,6 +95,16 @@ fn a_grader_is_joined_with_the_submission_and_never_with_the_jurys_solution() {
 }
 
 #[test]
+fn a_pascal_submission_is_a_unit_beside_the_graders_own() {
+    needs!("fpc");
+    task(STREAMS, &["1"])
+        .file("t/sol/grader.pas", "uses add; begin writeln(f) end.")
+        .file("t/sol/graderlib.pas", "unit graderlib; interface const a = 'a'; implementation end.")
+        .judge("mine.pas", "unit add; interface function f: string; implementation uses graderlib; function f: string; begin f := a + ' b' end; end.", "t")
+        .gets("AC");
+}
+
+#[test]
 fn what_is_broken_or_unsupported_is_said_with_its_place() {
     let table = [
         ("output_only: True", "gen/notes", "", "task.yaml:5: output-only tasks"),

@@ -47,6 +47,27 @@ fn each_task_is_a_problem_and_its_folder_of_tests_selects_it() {
 }
 
 #[test]
+fn a_zipped_contest_grades_its_own_sources() {
+    let folder = contest(json!({}), &["echo 1.5 2"]);
+    folder.file("source/ann/bsrc.sh", RUNS_INPUT);
+    let files = [
+        "day1.cdf",
+        "data/a/1.in",
+        "data/a/1.out",
+        "data/b/1.in",
+        "data/b/1.out",
+        "source/ann/bsrc.sh",
+    ];
+    let files = files.map(|name| (format!("day1/{name}"), folder.read(name)));
+    let entries: Vec<(&str, &str)> = files.iter().map(|(name, text)| (&**name, &**text)).collect();
+    Folder::new()
+        .file("day1.zip", crate::zips::zip(&entries))
+        .run("grade day1.zip")
+        .results("problem", "a b")
+        .gets("MISSING AC");
+}
+
+#[test]
 fn each_comparison_mode_is_lemons_own() {
     let commands =
         ["printf '1.5 2\\r\\n'", "echo ' 1.5   2 '", "echo 1.5; echo 2", "echo 1.5001 2"];
