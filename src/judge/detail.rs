@@ -39,10 +39,11 @@ pub fn misplaced_io(
     output: &Data,
 ) -> Option<String> {
     let own_input = judge.problem.input_file.as_ref().map(|name| name.0.as_str());
+    let own_output = judge.problem.output_file.as_ref().map(|name| name.0.as_str());
     let left = if output.size == 0 { scratch.files() } else { Vec::new() };
     let written = left.iter().filter_map(|name| name.to_str()).find(|name| {
         let is_named = memchr::memmem::find(&judge.program.source_text, name.as_bytes()).is_some();
-        Some(*name) != own_input
+        ![own_input, own_output].contains(&Some(*name))
             && (is_named
                 || scratch
                     .open(name)
@@ -60,7 +61,9 @@ pub fn misplaced_io(
         .iter()
         .any(|name| name.starts_with("/dev/") || Some(name.trim_start_matches("./")) == own_input);
     let read = opened.iter().find(|name| {
-        !reads_what_it_should && Some(name.as_str()) != written && scratch.open(name).is_none()
+        !reads_what_it_should
+            && ![written, own_output].contains(&Some(name.as_str()))
+            && scratch.open(name).is_none()
     });
 
     let clauses = [
