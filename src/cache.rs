@@ -8,7 +8,6 @@ use std::io;
 use std::os::unix::fs::DirBuilderExt;
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, PoisonError};
 use std::time::SystemTime;
 
 use serde::Serialize;
@@ -95,8 +94,6 @@ pub struct Cache {
     lock: File,
     /// The bytes that this process has added.
     growth: AtomicU64,
-    /// Builds that were too many to keep.
-    overflow: Mutex<Vec<tempfile::TempDir>>,
 }
 
 impl Cache {
@@ -116,7 +113,7 @@ impl Cache {
         fs::create_dir_all(store.join(Kind::Results.name()))?;
         let lock = File::create(store.join("lock"))?;
         lock.lock_shared()?;
-        Ok(Self { store, lock, growth: AtomicU64::new(0), overflow: Mutex::default() })
+        Ok(Self { store, lock, growth: AtomicU64::new(0) })
     }
 
     pub fn has(&self, kind: Kind, key: &Key) -> bool {
@@ -150,21 +147,7 @@ impl Cache {
         record: &impl Serialize,
         fill: impl FnOnce(&Path) -> io::Result<()>,
     ) -> io::Result<PathBuf> {
-        let draft = tempfile::tempdir_in(self.store.join(DRAFTS))?;
-        let files = draft.path().join("files");
-        fs::create_dir(&files)?;
-        fill(&files)?;
-        // A confined program may run as another user.
-        for entry in WalkDir::new(&files) {
-            let entry = entry.map_err(io::Error::other)?;
-            set_mode(entry.path(), 0o755)?;
-            self.note_growth(entry.metadata().map_or(0, |about| about.len()));
-        }
-        // A large class would fill the disk before anything could be removed.
-        if kind == Kind::Build && self.growth.load(Ordering::Relaxed) > CAPACITY.0 / 2 {
-            self.overflow.lock().unwrap_or_else(PoisonError::into_inner).push(draft);
-            return Ok(files);
-        }
+        let (draft, _) = self.draft(fill)?;
         let record = serde_json::to_string(record)?;
         fs::write(
             draft.path().join("record"),
@@ -180,9 +163,26 @@ impl Cache {
         }
     }
 
-    /// Removes the builds that were too many to keep. No program may be in use.
-    pub fn drop_overflow(&self) {
-        self.overflow.lock().unwrap_or_else(PoisonError::into_inner).clear();
+    /// The files that `fill` writes, and the guard that removes them.
+    pub fn draft(
+        &self,
+        fill: impl FnOnce(&Path) -> io::Result<()>,
+    ) -> io::Result<(tempfile::TempDir, PathBuf)> {
+        let draft = tempfile::tempdir_in(self.store.join(DRAFTS))?;
+        let files = draft.path().join("files");
+        fs::create_dir(&files)?;
+        fill(&files)?;
+        // A confined program may run as another user.
+        for entry in WalkDir::new(&files) {
+            let entry = entry.map_err(io::Error::other)?;
+            set_mode(entry.path(), 0o755)?;
+            self.note_growth(entry.metadata().map_or(0, |about| about.len()));
+        }
+        Ok((draft, files))
+    }
+
+    pub fn has_grown_much(&self) -> bool {
+        self.growth.load(Ordering::Relaxed) > CAPACITY.0 / 2
     }
 
     /// The file that holds the results under `key`. It checks its own lines.
@@ -249,7 +249,6 @@ impl Cache {
 
 impl Drop for Cache {
     fn drop(&mut self) {
-        self.drop_overflow();
         if *self.growth.get_mut() > 0 {
             let _ = self.shrink_to(CAPACITY);
         }

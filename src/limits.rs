@@ -105,7 +105,7 @@ pub fn show_duration(time: Duration) -> String {
 }
 
 /// What one run of a program may use.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Limits {
     /// CPU time, over all threads and processes.
     pub time: Duration,

@@ -41,3 +41,8 @@ pub fn shorten(path: &Path) -> PathBuf {
 pub fn name_of(path: &Path) -> String {
     path.file_name().unwrap_or(path.as_os_str()).to_string_lossy().into_owned()
 }
+
+/// Whether `name` leads to something below any folder that it is joined to.
+pub fn stays_inside(name: &Path) -> bool {
+    name.file_name().is_some() && name.components().all(|part| matches!(part, Component::Normal(_)))
+}

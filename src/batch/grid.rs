@@ -8,6 +8,7 @@ use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rayon::iter::{ParallelBridge, ParallelIterator};
+use serde::{Deserialize, Serialize};
 
 use super::{Context, Event, SandboxMode};
 use crate::exec;
@@ -34,6 +35,7 @@ pub struct Entry<'a> {
 }
 
 /// What came of an [`Entry`].
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Row {
     /// The language and the limits as they applied to it, or why there is no program.
     pub built: Result<(String, crate::limits::Limits), BuildError>,
@@ -101,7 +103,7 @@ pub fn resume(
     let progress = with_jury.map(|(entry, jury)| Progress::new(entry, jury)).collect();
     let grid = Grid { context, entries, progress, keeps_transcripts };
 
-    context.pool.install(|| grid.jobs().par_bridge().for_each(|job| grid.perform(job, work)));
+    context.in_parallel(|| grid.jobs().par_bridge().for_each(|job| grid.perform(job, work)));
     grid.progress
         .into_iter()
         .zip(entries)

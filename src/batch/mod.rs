@@ -24,7 +24,7 @@ use rayon::prelude::*;
 
 pub use self::answers::answers;
 pub use self::generate::{GenerateOptions, generate};
-pub use self::grade::{Counted, GradeOptions, ShardChoice, grade, note_changes};
+pub use self::grade::{Cluster, Counted, GradeOptions, ShardChoice, grade, note_changes, work};
 pub use self::merge::merge;
 pub use self::prepare::prepare;
 pub use self::run::{RunOptions, run};
@@ -57,6 +57,11 @@ pub enum Event<'a> {
     Finished {
         has_failed: bool,
     },
+    /// The machines of a cluster that are there now.
+    #[cfg_attr(not(feature = "cluster"), expect(dead_code))]
+    Workers(&'a [String]),
+    #[cfg_attr(not(feature = "cluster"), expect(dead_code))]
+    Notice(&'a str),
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -138,6 +143,11 @@ impl<'a> Context<'a> {
         })
     }
 
+    /// A worker has a pool of one thread for each job, and a job stays on it.
+    fn in_parallel<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
+        if rayon::current_thread_index().is_some() { work() } else { self.pool.install(work) }
+    }
+
     /// Does `work` on each item in parallel, in place of a pass over the tests.
     fn each<T: Sync, R: Send>(
         &self,
@@ -151,7 +161,7 @@ impl<'a> Context<'a> {
             (self.observer)(Event::Finished { has_failed: false });
             result
         };
-        self.pool.install(|| items.par_iter().with_max_len(1).filter_map(one).collect())
+        self.in_parallel(|| items.par_iter().with_max_len(1).filter_map(one).collect())
     }
 
     fn judge<'j>(
@@ -183,7 +193,7 @@ impl<'a> Context<'a> {
         command: Command,
         loaded: &Loaded,
         results: Vec<ProgramResult>,
-        more: Vec<Finding>,
+        mut more: Vec<Finding>,
     ) -> Result<Report, BatchError> {
         if self.executor.refuses() {
             let message = "--sandbox require: this machine cannot hide answers and shut the network; `gradebench doctor` says why";
@@ -192,19 +202,31 @@ impl<'a> Context<'a> {
         let has_command =
             results.iter().any(|result| result.language.as_deref() == Some("command"));
         let layers = if has_command { Layers::default() } else { self.executor.tier().layers };
-        let own = loaded.problems.iter().flat_map(|problem| &problem.findings);
-        let mut findings: Vec<Finding> =
-            self.findings.iter().chain(&loaded.findings).chain(own).cloned().chain(more).collect();
-        findings.extend(
+        more.extend(
             self.weakness(layers, has_command)
                 .filter(|_| !results.is_empty() || command == Command::Generate),
         );
+        Ok(self.report_with(layers, command, loaded, results, more))
+    }
+
+    /// `layers` are those that every program ran under.
+    fn report_with(
+        &self,
+        layers: Layers,
+        command: Command,
+        loaded: &Loaded,
+        results: Vec<ProgramResult>,
+        more: Vec<Finding>,
+    ) -> Report {
+        let own = loaded.problems.iter().flat_map(|problem| &problem.findings);
+        let mut findings: Vec<Finding> =
+            self.findings.iter().chain(&loaded.findings).chain(own).cloned().chain(more).collect();
         if !matches!(command, Command::Run | Command::Grade) {
             findings = crate::report::gather(findings);
         }
         findings.sort_by_key(|finding| finding.severity);
         let interrupted = self.interrupt.is_raised();
-        Ok(Report {
+        Report {
             schema: 1,
             command,
             ok: !interrupted
@@ -220,7 +242,7 @@ impl<'a> Context<'a> {
             stress: None,
             summary: None,
             grading: None,
-        })
+        }
     }
 
     fn weakness(&self, layers: Layers, has_command: bool) -> Option<Finding> {

@@ -243,11 +243,8 @@ fn only(test: &str) -> Vec<String> {
 /// The command line that does `command` to this entry alone.
 pub fn command_for(command: &str, entry: &Entry<'_>, flags: &[String]) -> String {
     let problem = entry.problem;
-    let mut words = vec![
-        "gradebench".to_owned(),
-        command.to_owned(),
-        problem.place.shown.display().to_string(),
-    ];
+    let mut words =
+        vec!["gradebench".to_owned(), command.to_owned(), problem.address().display().to_string()];
     words.extend(flags.iter().cloned());
     match &entry.recipe.origin {
         Origin::Command(command) => words.extend(
@@ -255,7 +252,9 @@ pub fn command_for(command: &str, entry: &Entry<'_>, flags: &[String]) -> String
                 .into_iter()
                 .chain(command.iter().map(|word| word.display().to_string())),
         ),
-        Origin::Builtin(_) => words.extend(["-s".to_owned(), entry.recipe.name.clone()]),
+        Origin::Builtin(_) | Origin::Bundle(_) => {
+            words.extend(["-s".to_owned(), entry.recipe.name.clone()])
+        }
         // A solution inside a zip has no path, but its name among the problem's solutions will do.
         Origin::Path(path) if problem.place.in_zip && path.starts_with(&problem.place.folder) => {
             words.extend(["-s".to_owned(), entry.recipe.name.clone()]);

@@ -7,6 +7,7 @@ use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
 use super::report_flags::ReportFlags;
 use super::setting_flags::SettingFlags;
+use super::worker::{AccessFlags, WorkerArguments};
 use crate::batch::{Counted, SandboxMode, ShardChoice};
 use crate::config::Time;
 use crate::legacy_text::Encoding;
@@ -97,6 +98,14 @@ Examples:
         #[command(flatten)]
         report: ReportFlags,
     },
+
+    /// Judge the jobs that `grade --cluster` hands out
+    #[command(after_help = "\
+Examples:
+  nats-server -js                                  on one machine
+  gradebench worker nats://host                    on each of the others
+  gradebench grade class.zip --cluster nats://host")]
+    Worker(Box<WorkerArguments>),
 
     /// Start a set or a problem, or describe a folder of tests
     #[command(after_help = "\
@@ -277,6 +286,14 @@ pub struct GradeArguments {
     pub shard: Option<ShardChoice>,
     #[command(flatten)]
     pub common: CommonArguments,
+    /// Hand the work to the workers of this NATS server
+    #[arg(long, value_name = "URL", help_heading = "Cluster")]
+    pub cluster: Option<String>,
+    /// How long a job waits for a worker that can take it, or for a server that is away
+    #[arg(long, value_name = "TIME", default_value = "10m", help_heading = "Cluster")]
+    pub wait: Time,
+    #[command(flatten)]
+    pub access: AccessFlags,
 }
 
 #[derive(Args)]

@@ -5,7 +5,7 @@ use std::process::ExitCode;
 use super::Error;
 use super::arguments::{General, GradeArguments, Skipping};
 use super::order::Order;
-use crate::batch::{self, GradeOptions};
+use crate::batch::{self, Cluster, GradeOptions};
 use crate::judge::SkipPolicy;
 use crate::layout::LoadError;
 use crate::paths::normalize;
@@ -27,6 +27,10 @@ pub fn grade(general: &General, arguments: &GradeArguments) -> Result<ExitCode, 
             _ => SkipPolicy::Decided,
         },
         shard: arguments.shard,
+        cluster: arguments.cluster.as_ref().map(|url| Cluster {
+            server: arguments.access.to_server(url),
+            patience: arguments.wait.0,
+        }),
         is_dry_run: arguments.dry_run,
         set_aside: problems.iter().chain(report_dir).cloned().collect(),
     };

@@ -14,6 +14,7 @@ mod report_flags;
 mod run;
 mod setting_flags;
 mod solve;
+mod worker;
 
 use std::ffi::OsString;
 use std::path::Path;
@@ -62,6 +63,7 @@ pub fn main(mut words: Vec<OsString>) -> ExitCode {
         Command::Stress(own) => run::stress(general, own, flags),
         Command::Grade(own) => grade::grade(general, own),
         Command::Report { files, report } => report::report(general, files, report),
+        Command::Worker(own) => worker::worker(general, own),
         Command::Init { path } => init::init(general, path),
         Command::Solve { name } => solve::solve(name),
         Command::Completions { shell } => manual::completions(*shell),

@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::arguments::General;
 use crate::batch::Event;
-use crate::wording::visible;
+use crate::wording::{count, few, visible};
 
 const LINE_INTERVAL: Duration = Duration::from_secs(5);
 const TICK: Duration = Duration::from_millis(200);
@@ -25,6 +25,7 @@ struct State {
     done: usize,
     failed: usize,
     building: Vec<String>,
+    workers: Vec<String>,
     last_line: Instant,
 }
 
@@ -44,6 +45,7 @@ impl Progress {
             done: 0,
             failed: 0,
             building: Vec::new(),
+            workers: Vec::new(),
             last_line: Instant::now(),
         };
         Self { bar, is_quiet: general.quiet, state: Mutex::new(state) }
@@ -65,6 +67,11 @@ impl Progress {
             }
             Event::Building { name } => state.building.push(name.to_owned()),
             Event::Built { name } => state.building.retain(|other| other != name),
+            Event::Workers(machines) => state.workers = machines.to_vec(),
+            Event::Notice(message) => {
+                let say = || drop(writeln!(io::stderr(), "{}", visible(message.as_bytes())));
+                self.bar.as_ref().map_or_else(say, |bar| bar.suspend(say));
+            }
             Event::Finished { has_failed } => {
                 (state.done, state.failed) =
                     (state.done + 1, state.failed + usize::from(has_failed))
@@ -112,6 +119,13 @@ impl State {
         let failed = (self.failed > 0).then(|| format!(", {} not passed", self.failed));
         let building =
             self.building.first().map(|name| format!(", building {}", visible(name.as_bytes())));
-        failed.into_iter().chain(building).collect()
+        let workers = (!self.workers.is_empty()).then(|| {
+            format!(
+                ", {}: {}",
+                count(self.workers.len(), "worker"),
+                visible(few(&self.workers).as_bytes())
+            )
+        });
+        failed.into_iter().chain(building).chain(workers).collect()
     }
 }

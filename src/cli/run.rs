@@ -127,7 +127,8 @@ fn perform(
     let order = Order {
         general,
         common: &arguments.common,
-        paths: &arguments.paths, also_reads: Vec::new(),
+        paths: &arguments.paths,
+        also_reads: Vec::new(),
         allows_empty: tests == Tests::Unused,
     };
     order.carry_out(|context, loaded| {

@@ -13,13 +13,15 @@ mod window;
 use std::fmt;
 use std::io;
 
+use serde::{Deserialize, Serialize};
+
 pub use self::number::Tolerance;
 pub use self::testlib::StandardChecker;
 pub use self::window::{Source, read_range};
 use crate::report::Excerpt;
 use crate::verdict::Verdict;
 
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
     pub spacing: Spacing,
     pub tolerance: Option<Tolerance>,
@@ -27,7 +29,7 @@ pub struct Comparison {
 }
 
 /// How much of the whitespace between tokens has to agree.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Spacing {
     /// None of it.
     #[default]

@@ -3,11 +3,12 @@
 use std::fmt;
 
 use num_traits::Signed;
+use serde::{Deserialize, Serialize};
 
 use crate::exact;
 
 /// An error is allowed if it is within either bound.
-#[derive(Clone, Copy, Debug, PartialEq)]
+#[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Tolerance {
     pub absolute: f64,
     pub relative: f64,

@@ -45,6 +45,17 @@ impl Layers {
         Self { linux: self.linux, ..Self::default() }
     }
 
+    #[cfg(feature = "cluster")]
+    pub fn shared_with(self, other: Self) -> Self {
+        Self {
+            linux: self.linux && other.linux,
+            namespaces: self.namespaces && other.namespaces,
+            landlock: self.landlock && other.landlock,
+            landlock_scopes: self.landlock_scopes && other.landlock_scopes,
+            seccomp: self.seccomp && other.seccomp,
+        }
+    }
+
     /// What to try if these layers fail; `None` when there is no confinement left to fail.
     pub(super) fn next_tier(self) -> Option<Self> {
         if self.namespaces {

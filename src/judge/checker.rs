@@ -61,6 +61,20 @@ impl Jury {
         builder.fingerprint(tool, &surroundings(problem, tool))
     }
 
+    /// Of the checkers and the interactor.
+    pub fn fingerprints(problem: &Problem, builder: &Builder) -> Option<Vec<String>> {
+        problem.judging.tools().map(|tool| Self::fingerprint(problem, builder, tool)).collect()
+    }
+
+    #[cfg(feature = "cluster")]
+    pub fn bundle(
+        problem: &Problem,
+        builder: &Builder,
+        tool: &Recipe,
+    ) -> Result<crate::program::Bundle, BuildError> {
+        builder.bundle(tool, &surroundings(problem, tool))
+    }
+
     /// The verdict on an output.
     pub fn rule(
         &self,

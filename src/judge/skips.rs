@@ -3,10 +3,12 @@
 //! Only a failure earlier in test order ever excuses a test. So replaying the results in that
 //! order marks the same tests as skipped, however the runs happened to overlap.
 
+use serde::{Deserialize, Serialize};
+
 use crate::problem::{Acceptance, Member, Scoring};
 use crate::verdict::Verdict;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum SkipPolicy {
     Never,
     /// Tests that can no longer change the score.

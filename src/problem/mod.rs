@@ -11,6 +11,8 @@ use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
 use std::time::Duration;
 
+use serde::{Deserialize, Serialize};
+
 pub use self::authoring::{Authoring, InputRules, Plan, PlanSource, Probe, ProbeKind, Validator};
 pub use self::expectation::{Expectation, Rule, ScorePromise};
 pub use self::making::{GeneratorCall, Making, Pins};
@@ -82,7 +84,7 @@ pub struct TestCase {
 }
 
 /// What may differ between one problem's tests.
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct TestRules {
     pub time: Option<Duration>,
     pub memory: Option<ByteSize>,
@@ -95,7 +97,7 @@ pub struct TestRules {
 }
 
 /// What the number means that a checker may give.
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub enum CheckerScore {
     Forbidden,
     /// `full` is what a perfect output gets, if that is known.
@@ -205,6 +207,22 @@ impl Problem {
             || (self.judging.interactor.is_some() && matches!(self.judging.check, Check::Compare))
     }
 
+    /// All that decides a verdict besides the limits, the tests and the programs, for a hash.
+    pub fn judging_settings(&self) -> impl std::fmt::Debug {
+        let Judging {
+            check,
+            comparison,
+            interactor,
+            protocol,
+            checker_limits,
+            passes,
+            withholds_stdin,
+        } = &self.judging;
+        let standard = if let Check::Standard(checker) = check { checker.name() } else { "" };
+        let files = (&self.input_file, &self.output_file, withholds_stdin);
+        (files, comparison, standard, protocol, checker_limits, interactor.is_some(), passes)
+    }
+
     /// `path` below the problem's folder.
     pub fn relative<'a>(&self, path: &'a Path) -> &'a Path {
         let made = self.making.name_in_package(path);
@@ -260,6 +278,10 @@ impl Judging {
     /// Whether the program and the jury take turns, so that no output is an answer.
     pub fn is_dialogue(&self) -> bool {
         self.interactor.is_some() || self.passes > 1
+    }
+
+    pub fn tools(&self) -> impl Iterator<Item = &Recipe> {
+        self.checkers().iter().chain(&self.interactor)
     }
 
     /// The checkers that are programs.

@@ -2,10 +2,11 @@
 //! A test may be in several groups, or in none.
 
 use num_traits::Zero;
+use serde::{Deserialize, Serialize};
 
 use crate::exact::{self, Exact};
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Scoring {
     /// A group comes after those that are its members; the last is the whole problem.
     pub groups: Vec<Group>,
@@ -15,7 +16,7 @@ pub struct Scoring {
     pub needs_acceptance: bool,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Group {
     /// A group with no name is left out of reports.
     pub name: Option<String>,
@@ -33,13 +34,13 @@ pub struct Group {
     pub requires: Vec<usize>,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Member {
     Test(usize),
     Group(usize),
 }
 
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Combine {
     #[default]
     Sum,
@@ -51,7 +52,7 @@ pub enum Combine {
 }
 
 /// When a group counts as accepted by the group above it.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub enum Acceptance {
     #[default]
     AllMembers,
@@ -74,6 +75,20 @@ impl Scoring {
             ..Group::default()
         };
         Self { groups: vec![root], ..Self::default() }
+    }
+
+    /// Whether every index leads somewhere, and no group is its own member.
+    #[cfg(feature = "cluster")]
+    pub fn is_sound(&self, tests: usize) -> bool {
+        let is_sound = |(index, group): (usize, &Group)| {
+            let exists = |member: &Member| match *member {
+                Member::Test(test) => test < tests,
+                Member::Group(inner) => inner < index,
+            };
+            group.members.iter().all(exists)
+                && group.requires.iter().all(|other| *other < self.groups.len())
+        };
+        !self.groups.is_empty() && self.groups.iter().enumerate().all(is_sound)
     }
 
     pub fn add(&mut self, group: Group) -> usize {

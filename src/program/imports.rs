@@ -4,9 +4,9 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
-use super::BuildError;
 use super::language::Language;
 use super::sources::{Files, check_size, read};
+use super::{BuildError, Surroundings};
 use crate::config::ImportRule;
 use crate::paths::normalize;
 
@@ -31,8 +31,7 @@ impl Found {
 pub fn follow(
     language: &Language,
     roots: &[PathBuf],
-    include_dirs: &[PathBuf],
-    unwritten: &BTreeMap<PathBuf, String>,
+    Surroundings { include_dirs, unwritten, fence, .. }: &Surroundings,
 ) -> Result<Found, BuildError> {
     let libraries: Vec<PathBuf> = include_dirs.iter().map(|folder| normalize(folder)).collect();
     let roots: Vec<PathBuf> = roots.iter().map(|root| normalize(root)).collect();
@@ -55,7 +54,12 @@ pub fn follow(
             let local = [beside, top.map(|top| (top, None))]
                 .into_iter()
                 .flatten()
-                .filter(|_| !rule.library);
+                .filter(|_| !rule.library)
+                .filter(|(folder, library)| {
+                    let is_inside =
+                        |fence: &PathBuf| normalize(&folder.join(&relative)).starts_with(fence);
+                    library.is_some() || fence.as_ref().is_none_or(is_inside)
+                });
             // A library is no way into the folders around it, which may hold the jury's solutions.
             let shared = libraries
                 .iter()
@@ -95,6 +99,12 @@ pub fn follow(
     let imported = imported.iter().map(name).collect();
     let files = contents.into_iter().map(|(file, content)| (name(&file), content)).collect();
     Ok(Found { files, imported, base })
+}
+
+/// The relative paths by which `content` may mean a file of its own program.
+pub fn local_imports(language: &Language, path: &Path, content: &[u8]) -> Vec<String> {
+    let named = named_files(language, path, content).into_iter();
+    named.filter(|(rule, _)| !rule.library).map(|(_, file)| file).collect()
 }
 
 /// Every relative path that `content` may mean.

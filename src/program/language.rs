@@ -177,7 +177,7 @@ fn check(
             "needs a `run` command, unless it was meant to change a built-in language ({near})"
         ));
     }
-    if settings.time_factor.is_some_and(|factor| !(0.01..=100.0).contains(&factor)) {
+    if settings.time_factor.is_some_and(|factor| !super::Allowance::FACTORS.contains(&factor)) {
         return Err("has a `time_factor` that is not between 0.01 and 100".to_owned());
     }
     if let Some(extension) =

@@ -2,6 +2,7 @@
 //! to something that a sandbox can run. Languages are data, in `languages.toml`.
 
 mod builder;
+mod bundle;
 mod compiler;
 mod grader;
 mod header;
@@ -15,15 +16,21 @@ mod toolchain;
 use std::collections::BTreeMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use serde::{Deserialize, Serialize};
 
 pub use self::builder::Builder;
+use self::bundle::Allowance;
+pub use self::bundle::Bundle;
 pub use self::grader::{Grader, Linking};
+pub use self::imports::local_imports;
 pub use self::language::{Language, Languages};
 use crate::exec::{Bounds, ExecError, Policy, Request, Sandbox};
 use crate::limits::{ByteSize, Limits};
 
 /// What a program is made from.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Recipe {
     pub origin: Origin,
     /// What reports call it.
@@ -38,9 +45,10 @@ pub struct Recipe {
     pub stands_alone: bool,
 }
 
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Origin {
     Path(PathBuf),
+    Bundle(Arc<Bundle>),
     Builtin(String),
     /// The user's own command line.
     Command(Vec<OsString>),
@@ -99,9 +107,11 @@ pub struct Surroundings {
     /// Headers that the package's own tools would write, by the path that each would have.
     pub unwritten: BTreeMap<PathBuf, String>,
     pub grader: Option<Grader>,
+    /// A folder that the program's own includes may not leave.
+    pub fence: Option<PathBuf>,
 }
 
-#[derive(Clone, Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error, Serialize, Deserialize)]
 pub enum BuildError {
     /// The program's own fault, and the only one that is: a compile error.
     #[error("{0}")]
@@ -139,11 +149,12 @@ pub struct Program {
     command: Vec<OsString>,
     environment: Vec<(OsString, OsString)>,
     files: Option<PathBuf>,
+    /// Holds the files of a build that the cache had no room for.
+    _unkept: Option<tempfile::TempDir>,
     pub readable: Vec<PathBuf>,
     pub allows_children: bool,
     pub is_users_command: bool,
-    time_factor: Option<f64>,
-    extra_memory: ByteSize,
+    allowance: Allowance,
     pub out_of_memory: Vec<String>,
     /// The start of each of its sources, to look in for the cause of a failure.
     pub source_text: Vec<u8>,
@@ -162,8 +173,7 @@ impl Program {
 
     /// A problem's limits with this language's factor and allowance.
     pub fn allowed(&self, limits: Limits) -> Limits {
-        let time = self.time_factor.map_or(limits.time, |factor| limits.time.mul_f64(factor));
-        Limits { time, memory: limits.memory + self.extra_memory, ..limits }
+        self.allowance.added_to(limits)
     }
 
     /// `bounds.stack` is also what a runtime is told that its heap may take.

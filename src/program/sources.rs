@@ -106,12 +106,7 @@ impl<'a> Sources<'a> {
             let name = PathBuf::from(path.file_name().unwrap_or_default());
             (Files::from([(name.clone(), content)]), name)
         } else {
-            let found = imports::follow(
-                language,
-                &[path.to_owned()],
-                &around.include_dirs,
-                &around.unwritten,
-            )?;
+            let found = imports::follow(language, &[path.to_owned()], around)?;
             let name = found.name_of(path);
             (found.files, name)
         };
@@ -148,7 +143,7 @@ impl<'a> Sources<'a> {
         }
         let language = forced.map_or_else(|| language_of_folder(folder, &paths, languages), Ok)?;
         let roots: Vec<PathBuf> = paths.into_iter().filter(|path| language.owns(path)).collect();
-        let found = imports::follow(language, &roots, &around.include_dirs, &around.unwritten)?;
+        let found = imports::follow(language, &roots, around)?;
 
         let all: Vec<PathBuf> = roots.iter().map(|root| found.name_of(root)).collect();
         let outermost: Vec<PathBuf> =

@@ -150,7 +150,7 @@ impl<'a> Code<'a> {
         let upload = self.pieces[file].place.upload.as_str();
         let path = &self.files[file].name;
         let folders = [path.parent(), self.files[main].name.parent()];
-        let names = language.local_imports(path, self.text(file));
+        let names = crate::program::local_imports(language, path, self.text(file));
         let find = |name: &String| {
             folders
                 .iter()
@@ -245,23 +245,4 @@ fn joined(folder: &Path, name: &str) -> Option<PathBuf> {
         }
     }
     Some(path)
-}
-
-impl Language {
-    fn local_imports(&self, _path: &Path, text: &[u8]) -> Vec<String> {
-        let mut names = Vec::new();
-        for (rule, pattern) in self.imports().filter(|(rule, _)| !rule.library) {
-            for found in pattern.captures_iter(text) {
-                for item in String::from_utf8_lossy(&found[1]).split(',') {
-                    names.extend(rule.files.iter().map(|file| {
-                        file.replace("{name}", item.trim()).replace(
-                            "{path}",
-                            &item.split_whitespace().next().unwrap_or_default().replace('.', "/"),
-                        )
-                    }));
-                }
-            }
-        }
-        names
-    }
 }

@@ -1,13 +1,10 @@
-//! An attempt's files, read and made into UTF-8, and laid out again where nothing else is.
+//! An attempt's files, read and made into UTF-8, and gathered into a program.
 
-use std::io;
 use std::path::{Path, PathBuf};
-
-use serde::{Deserialize, Serialize};
 
 use crate::cache::Key;
 use crate::legacy_text::{self, Encoding};
-use crate::program::{BuildError, Languages, Origin, Recipe};
+use crate::program::{BuildError, Builder, Bundle, Languages, Origin, Recipe, Surroundings};
 use crate::report::SourceText;
 use crate::roster::{Attempt, LARGEST_SOURCE};
 use crate::text_file::{read_bounded, to_utf8};
@@ -16,7 +13,6 @@ use crate::wording::{char_start, reason};
 /// How much of a submission's text a report holds.
 const MOST_SHOWN: usize = 64 << 10;
 
-#[derive(Clone, Serialize, Deserialize)]
 pub struct Handed {
     /// The main one is first.
     pub files: Vec<(PathBuf, Vec<u8>)>,
@@ -82,8 +78,15 @@ impl Handed {
         self.files.iter().map(text).collect()
     }
 
-    /// Writes the files into the empty `folder`.
-    pub fn stage(&self, folder: &Path) -> io::Result<Recipe> {
+    /// The program, with what the problem adds to it. `staging` is a folder to work in.
+    pub fn bundle(
+        &self,
+        builder: &Builder,
+        around: &Surroundings,
+        staging: &Path,
+    ) -> Result<Bundle, BuildError> {
+        let staged = tempfile::tempdir_in(staging)?;
+        let folder = staged.path();
         for (name, content) in &self.files {
             let path = folder.join(name);
             std::fs::create_dir_all(path.parent().unwrap_or(folder))?;
@@ -91,11 +94,12 @@ impl Handed {
         }
         let main = self.files.first().map(|(name, _)| name.clone()).unwrap_or_default();
         let path = if self.links_more { folder.to_owned() } else { folder.join(&main) };
-        Ok(Recipe {
+        let recipe = Recipe {
             language: Some(self.language.clone()),
             entry: self.links_more.then(|| main.clone()),
             ..Recipe::new(Origin::Path(path), main.display().to_string())
-        })
+        };
+        builder.bundle(&recipe, &Surroundings { fence: Some(folder.to_owned()), ..around.clone() })
     }
 }
 

@@ -1,28 +1,32 @@
 //! Judging submissions through the cache of results. A local run and a worker both come here.
 
 use std::collections::HashMap;
-use std::sync::LazyLock;
+use std::sync::{Arc, LazyLock};
 
 use rayon::prelude::*;
+use serde::{Deserialize, Serialize};
 
-use super::handed::Handed;
 use super::task::Task;
 use crate::batch::grid::{self, Entry, Row};
 use crate::batch::memo::Memo;
-use crate::batch::{Context, Event, results};
-use crate::cache::Key;
+use crate::batch::{Context, Event};
 use crate::judge::{Judge, JudgeError, Outcome, Skips};
-use crate::problem::Expectation;
-use crate::program::{BuildError, Origin, Recipe};
-use crate::report::{Finding, JudgedOn, ProgramResult};
+use crate::program::{BuildError, Bundle};
+use crate::report::JudgedOn;
 use crate::verdict::Verdict;
 
-/// A class has too many failures to keep the details of all.
-const DETAILED_FAILURES: usize = 3;
-
+/// One submission on one problem.
 pub struct Job<'a> {
     pub task: &'a Task<'a>,
-    pub handed: Result<Handed, BuildError>,
+    pub name: String,
+    pub program: Result<Arc<Bundle>, BuildError>,
+}
+
+#[derive(Clone, Serialize, Deserialize)]
+pub struct Judged {
+    pub row: Row,
+    /// `None` if it never came to a compiler.
+    pub machine: Option<JudgedOn>,
 }
 
 /// A job as far as it is known before anything runs.
@@ -34,24 +38,17 @@ struct Opened<'a> {
     row: Option<Row>,
 }
 
+impl Judged {
+    pub fn unjudged(task: &Task<'_>, why: BuildError) -> Self {
+        let outcomes = vec![None; task.problem.tests.len()];
+        Self { row: Row { built: Err(why), outcomes, findings: Vec::new() }, machine: None }
+    }
+}
+
 /// `jobs` has each problem's together.
-pub fn judge(
-    context: &Context<'_>,
-    jobs: &[Job<'_>],
-    findings: &mut Vec<Finding>,
-) -> Vec<ProgramResult> {
-    let staging = context.temp.new_folder();
-    let open = |(index, job): (usize, &Job<'_>)| {
-        let staging = staging.as_ref().map_err(|error| BuildError::Failed(error.to_string()))?;
-        let handed = job.handed.as_ref().map_err(Clone::clone)?;
-        Ok(handed.stage(&staging.join(index.to_string()))?)
-    };
-    let mut opened: Vec<Opened<'_>> = context.pool.install(|| {
-        jobs.par_iter()
-            .enumerate()
-            .map(|(index, job)| Opened::new(context, job, open((index, job))))
-            .collect()
-    });
+pub fn judge(context: &Context<'_>, jobs: &[Job<'_>]) -> Vec<Judged> {
+    let mut opened: Vec<Opened<'_>> =
+        context.in_parallel(|| jobs.par_iter().map(|job| Opened::new(context, job)).collect());
 
     // The same program gets the same verdict, whoever sent it.
     let mut first_with_key = HashMap::new();
@@ -92,57 +89,35 @@ pub fn judge(
     for (job, row) in pending.iter().zip(grid::resume(context, &entries, false, &work)) {
         opened[*job].row = Some(row);
     }
-    context.builder.cache.drop_overflow();
 
-    let mut results: Vec<ProgramResult> = Vec::new();
-    for ((job, Opened { entry, row, .. }), twin) in jobs.iter().zip(opened).zip(twins) {
-        let result = row.map_or_else(
-            || results[twin].clone(),
-            |row| result(context, job, &entry, row, findings),
-        );
-        results.push(result);
+    let mut all: Vec<Judged> = Vec::new();
+    for ((job, Opened { row, .. }), twin) in jobs.iter().zip(opened).zip(twins) {
+        let machine = job.program.as_ref().ok().map(|program| this_machine(context, program));
+        all.push(Judged { row: row.unwrap_or_else(|| all[twin].row.clone()), machine });
     }
-    if let Ok(staging) = staging {
-        let _ = std::fs::remove_dir_all(staging);
-    }
-    results
+    all
 }
 
 impl<'a> Opened<'a> {
-    fn new(context: &'a Context<'_>, job: &Job<'a>, recipe: Result<Recipe, BuildError>) -> Self {
-        let (task, problem) = (job.task, job.task.problem);
-        let fault =
-            task.fault.clone().map(BuildError::Failed).or_else(|| recipe.as_ref().err().cloned());
-        let recipe = recipe.unwrap_or_else(|_| Recipe::new(Origin::Command(Vec::new()), ""));
-        let fingerprint = fault
-            .is_none()
-            .then(|| context.builder.fingerprint(&recipe, &problem.surroundings))
-            .flatten();
-        let key = task.key(context).zip(fingerprint).map(|(key, program)| key.with(program));
-        let entry = Entry {
-            problem,
-            recipe,
-            expectation: Expectation::default(),
-            tests: problem.judged_tests(),
-            skips: task.skips,
-        };
+    fn new(context: &'a Context<'_>, job: &Job<'a>) -> Self {
+        let (task, problem) = (job.task, &job.task.problem);
+        let entry = task.entry(&job.name, job.program.clone().unwrap_or_default());
+        let fingerprint = |_| context.builder.fingerprint(&entry.recipe, &problem.surroundings);
+        let fingerprint = job.program.as_ref().ok().and_then(fingerprint);
+        let key = fingerprint.and_then(|program| Some(task.key(context)?.with(program)));
         let memo = Memo::open(&context.builder.cache, key.clone());
-        let row = match fault {
-            Some(fault) => Some(Row {
-                built: Err(fault),
-                outcomes: vec![None; problem.tests.len()],
-                findings: Vec::new(),
-            }),
-            None => recall(context, job, &entry, &memo),
+        let row = match &job.program {
+            Ok(program) => recall(task, program, &entry, &memo),
+            Err(fault) => Some(Judged::unjudged(task, fault.clone()).row),
         };
-        Self { key: key.map(|key: Key| key.with(&problem.name).hex()), entry, memo, row }
+        Self { key: key.map(|key| key.with(&problem.name).hex()), entry, memo, row }
     }
 }
 
 /// The row, if the cache has every test that matters. Then even the build is not needed.
 fn recall(
-    context: &Context<'_>,
-    job: &Job<'_>,
+    task: &Task<'_>,
+    program: &Bundle,
     entry: &Entry<'_>,
     memo: &Memo<'_, Outcome>,
 ) -> Option<Row> {
@@ -151,44 +126,22 @@ fn recall(
     let mut outcomes = vec![None; problem.tests.len()];
     for &test in &entry.tests {
         if !skips.excuses(test) {
-            let known = memo.get(job.task.key_of(test)?)?;
+            let known = memo.get(task.key_of(test)?)?;
             skips.note(test, known.ruling.verdict);
             outcomes[test] = Some(Outcome { is_cached: true, ..known });
         }
     }
-    let language = context.builder.languages.named(entry.recipe.language.as_deref()?).ok()?;
-    let mut limits = problem.limits;
-    limits.time = limits.time.mul_f64(language.settings.time_factor.unwrap_or(1.0));
-    limits.memory = limits.memory
-        + language.settings.extra_memory.map_or(crate::limits::ByteSize(0), |size| size.0);
-    Some(Row { built: Ok((language.name.clone(), limits)), outcomes, findings: Vec::new() })
+    let built = Ok((program.language()?.to_owned(), program.allowance.added_to(problem.limits)));
+    Some(Row { built, outcomes, findings: Vec::new() })
 }
 
-fn result(
-    context: &Context<'_>,
-    job: &Job<'_>,
-    entry: &Entry<'_>,
-    row: Row,
-    findings: &mut Vec<Finding>,
-) -> ProgramResult {
-    let mut result = results::assemble(context, entry, row, &[], findings);
-    let failures = result.cases.iter_mut().filter(|case| case.verdict.is_failure());
-    for (rank, case) in failures.enumerate() {
-        case.detail = case.detail.take().filter(|_| rank < DETAILED_FAILURES);
-        // It would name the staged copy.
-        case.detail.iter_mut().for_each(|detail| detail.command = None);
-    }
-    let language = job
-        .handed
-        .as_ref()
-        .ok()
-        .and_then(|handed| context.builder.languages.named(&handed.language).ok());
-    let toolchain = language.and_then(|language| context.builder.toolchain(language).ok());
-    result.machine = Some(Box::new(JudgedOn {
+fn this_machine(Context { builder, .. }: &Context<'_>, program: &Bundle) -> JudgedOn {
+    let language = program.language().and_then(|name| builder.languages.named(name).ok());
+    let toolchain = language.and_then(|language| builder.toolchain(language).ok());
+    JudgedOn {
         compiler: toolchain.map(|toolchain| toolchain.version.clone()),
         ..THIS_MACHINE.clone()
-    }));
-    result
+    }
 }
 
 pub static THIS_MACHINE: LazyLock<JudgedOn> = LazyLock::new(|| {

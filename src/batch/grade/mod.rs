@@ -2,37 +2,34 @@
 //! fails the run is a judge error, or a source that could not be placed.
 
 mod changes;
+mod grader;
 mod handed;
 mod judging;
 pub(super) mod likeness;
+#[cfg_attr(not(feature = "cluster"), path = "remote/absent.rs")]
+mod remote;
 mod shard;
 mod task;
 
+use std::borrow::Cow;
 use std::path::PathBuf;
-
-use rayon::prelude::*;
+use std::time::Duration;
 
 pub use self::changes::note_changes;
-use self::handed::Handed;
-use self::judging::Job;
+use self::grader::{Graded, Grader};
+pub use self::remote::work;
 pub use self::shard::ShardChoice;
 use self::task::Task;
 use super::run::missing_answers;
-use super::{BatchError, Context, Event, nothing_to_do, time_limit};
-use crate::cache::Key;
-use crate::exact;
-use crate::judge::{SkipPolicy, Tally};
+use super::{BatchError, Context, nothing_to_do, time_limit};
+use crate::judge::SkipPolicy;
 use crate::layout::Loaded;
 use crate::legacy_text::Encoding;
 use crate::problem::{Combine, Place, Problem, Scoring};
-use crate::report::{
-    AppliedLimits, Command, Finding, Grading, HandedIn, ProgramResult, Report, Shard,
-};
-use crate::roster::{self, Class, Pattern, Submission};
+use crate::report::{Command, Grading, ProgramResult, Report, Shard};
+use crate::roster::{self, Class, Pattern};
+use crate::server_address::Server;
 use crate::verdict::Verdict;
-
-/// Submissions are judged this many at a time, which bounds the memory and disk that they take.
-const BATCH: usize = 256;
 
 pub struct GradeOptions {
     pub submissions: PathBuf,
@@ -42,9 +39,17 @@ pub struct GradeOptions {
     pub counted: Counted,
     pub skips: SkipPolicy,
     pub shard: Option<ShardChoice>,
+    pub cluster: Option<Cluster>,
     pub is_dry_run: bool,
     /// Paths that may lie among the submissions, and hold none.
     pub set_aside: Vec<PathBuf>,
+}
+
+#[cfg_attr(not(feature = "cluster"), expect(dead_code))]
+pub struct Cluster {
+    pub server: Server,
+    /// How long a job may have no worker or server before it fails.
+    pub patience: Duration,
 }
 
 /// Which of an author's attempts at a problem counts.
@@ -72,6 +77,9 @@ pub fn grade(
     if options.shard.is_some() {
         shard::expect_stated_limits(&loaded.problems, "--shard")?;
     }
+    if options.cluster.is_some() {
+        shard::expect_stated_limits(&loaded.problems, "--cluster")?;
+    }
     stand_in_for_broken_problems(&mut loaded);
     let mut class = read_class(context, &loaded, options)?;
     let mut findings = std::mem::take(&mut class.findings);
@@ -91,10 +99,14 @@ pub fn grade(
         }
         skips => skips,
     };
-    let tasks: Vec<Task<'_>> =
-        loaded.problems.iter().map(|problem| Task::new(context, problem, skips(problem))).collect();
+    let tasks: Vec<Task<'_>> = loaded
+        .problems
+        .iter()
+        .map(|problem| Task::new(context, Cow::Borrowed(problem), skips(problem)))
+        .collect();
     let grader = Grader { context, tasks: &tasks, class: &class, options };
-    let results = grader.results(&mut findings)?;
+    let Graded { results, findings: more, layers } = grader.grade()?;
+    findings.extend(more);
     let shard = options.shard.map(|ShardChoice { number, count }| Shard {
         number,
         count,
@@ -102,7 +114,10 @@ pub fn grade(
     });
     findings.extend(shard.is_none().then(|| likeness::findings(&results)).into_iter().flatten());
 
-    let mut report = context.report(Command::Grade, &loaded, results, findings)?;
+    let mut report = match layers {
+        Some(layers) => context.report_with(layers, Command::Grade, &loaded, results, findings),
+        None => context.report(Command::Grade, &loaded, results, findings)?,
+    };
     for (summary, task) in report.problems.iter_mut().zip(tasks) {
         summary.digests = Some(task.digests);
     }
@@ -172,164 +187,5 @@ pub(super) fn summary(results: &[ProgramResult]) -> String {
         "{} graded in {}{cached}",
         crate::wording::count(handed_in, "submission"),
         crate::wording::count(runs().count(), "run")
-    )
-}
-
-struct Grader<'a> {
-    context: &'a Context<'a>,
-    tasks: &'a [Task<'a>],
-    class: &'a Class,
-    options: &'a GradeOptions,
-}
-
-impl<'a> Grader<'a> {
-    /// By author, then by problem.
-    fn results(&self, findings: &mut Vec<Finding>) -> Result<Vec<ProgramResult>, BatchError> {
-        let Self { context, tasks, class, options } = *self;
-        let is_ours = |turn: usize| options.shard.is_none_or(|shard| shard.takes(turn));
-        let ours = class.submissions.iter().enumerate().filter(|(turn, _)| is_ours(*turn));
-        let attempts: Vec<(&Submission, usize)> = ours
-            .flat_map(|(_, submission)| {
-                self.counted(submission).map(move |attempt| (submission, attempt))
-            })
-            .collect();
-        let tests: Vec<usize> =
-            tasks.iter().map(|task| task.problem.judged_tests().len()).collect();
-        (context.observer)(Event::Started {
-            doing: "grading",
-            total: attempts.iter().map(|(submission, _)| tests[submission.problem]).sum(),
-        });
-
-        let mut table: Vec<Option<ProgramResult>> = vec![None; class.authors.len() * tasks.len()];
-        let cell = |submission: &Submission| submission.author * tasks.len() + submission.problem;
-        for batch in attempts.chunks(BATCH) {
-            let jobs: Vec<Job<'_>> = context.pool.install(|| {
-                batch
-                    .par_iter()
-                    .map(|(submission, attempt)| self.job(submission, *attempt))
-                    .collect()
-            });
-            for ((&(submission, attempt), job), result) in
-                batch.iter().zip(&jobs).zip(judging::judge(context, &jobs, findings))
-            {
-                let result = self.signed(result, submission, attempt, job);
-                let kept = &mut table[cell(submission)];
-                if kept.as_ref().is_none_or(|earlier| worth(earlier) <= worth(&result)) {
-                    *kept = Some(result);
-                }
-            }
-        }
-        let mut is_missing = vec![true; table.len()];
-        class.submissions.iter().for_each(|submission| is_missing[cell(submission)] = false);
-        for index in (0..table.len()).filter(|index| is_missing[*index] && is_ours(*index)) {
-            table[index] =
-                Some(self.missing(index / tasks.len(), tasks[index % tasks.len()].problem));
-        }
-        Ok(table.into_iter().flatten().collect())
-    }
-
-    fn counted(&self, submission: &Submission) -> std::ops::Range<usize> {
-        let all = submission.attempts.len();
-        if self.options.counted == Counted::Best { 0..all } else { all - 1..all }
-    }
-
-    fn job(&self, submission: &Submission, attempt: usize) -> Job<'a> {
-        let task = &self.tasks[submission.problem];
-        let languages = &self.context.builder.languages;
-        Job {
-            task,
-            handed: Handed::read(
-                &submission.attempts[attempt],
-                languages,
-                self.options.encoding,
-                || task.has_legacy_text(),
-            ),
-        }
-    }
-
-    fn signed(
-        &self,
-        result: ProgramResult,
-        submission: &Submission,
-        attempt: usize,
-        job: &Job<'_>,
-    ) -> ProgramResult {
-        let (author, sent, handed) = (
-            &self.class.authors[submission.author],
-            &submission.attempts[attempt],
-            job.handed.as_ref().ok(),
-        );
-        let by_extension = || {
-            Some(self.context.builder.languages.by_extension(&sent.files.first()?.0)?.name.clone())
-        };
-        ProgramResult {
-            submission: Some(sent.name.clone()),
-            language: handed.map(|handed| handed.language.clone()).or_else(by_extension),
-            author: Some(author.name.clone()),
-            author_id: author.id.clone(),
-            handed_in: Some(Box::new(HandedIn {
-                digest: handed.map(Handed::digest).unwrap_or_default(),
-                attempt: attempt + 1,
-                attempts: submission.attempts.len(),
-                late: sent.is_late,
-                sources: handed.map(Handed::texts).unwrap_or_default(),
-            })),
-            ..result
-        }
-    }
-
-    fn missing(&self, author: usize, problem: &Problem) -> ProgramResult {
-        let author = &self.class.authors[author];
-        ProgramResult {
-            problem: problem.name.clone(),
-            submission: None,
-            language: None,
-            author: Some(author.name.clone()),
-            author_id: author.id.clone(),
-            expected: None,
-            as_expected: true,
-            verdict: Verdict::Missing,
-            score: None,
-            max_score: exact::to_float(
-                &Tally::new(&problem.scoring, &vec![None; problem.tests.len()]).max_score(),
-            ),
-            message: "nothing was handed in".to_owned(),
-            limits: AppliedLimits {
-                time_ms: problem.limits.time.as_millis() as u64,
-                memory_kib: problem.limits.memory.as_kib(),
-                time_from: problem.time_from,
-            },
-            groups: Vec::new(),
-            cases: Vec::new(),
-            handed_in: None,
-            machine: None,
-        }
-    }
-
-    /// A hash of the whole class, by which shares are known to fit.
-    fn digest(&self) -> String {
-        let one = |submission: &Submission| {
-            let add = |key: Key, attempt: usize| {
-                key.with_debug(
-                    &self.job(submission, attempt).handed.ok().map(|handed| handed.digest()),
-                )
-            };
-            self.counted(submission)
-                .fold(Key::lasting().with_debug(&(submission.author, submission.problem)), add)
-                .hex()
-        };
-        let all: Vec<String> =
-            self.context.pool.install(|| self.class.submissions.par_iter().map(one).collect());
-        Key::lasting().with_debug(&(&self.class.authors, all)).hex()
-    }
-}
-
-/// An attempt with no score may be the best one, so it must not be hidden by another.
-fn worth(result: &ProgramResult) -> (bool, bool, Option<f64>, bool) {
-    (
-        result.verdict == Verdict::JudgeError,
-        result.verdict == Verdict::Skipped,
-        result.score,
-        result.verdict == Verdict::Accepted,
     )
 }

@@ -1,19 +1,23 @@
 //! A problem made ready for a class: all that a verdict on it depends on is hashed once.
 
+use std::borrow::Cow;
 use std::path::Path;
-use std::sync::OnceLock;
+use std::sync::{Arc, OnceLock};
 
 use walkdir::WalkDir;
 
 use crate::batch::Context;
+use crate::batch::grid::Entry;
 use crate::cache::Key;
 use crate::judge::{Jury, SkipPolicy};
-use crate::problem::{Check, Problem, TestCase, TestRules};
-use crate::program::Language;
+use crate::problem::{Expectation, Problem, TestCase, TestRules};
+use crate::program::{Bundle, Language, Origin, Recipe};
 use crate::report::Digests;
 
 pub struct Task<'a> {
-    pub problem: &'a Problem,
+    pub problem: Cow<'a, Problem>,
+    /// Sets its results apart from those that the cache has.
+    pub salt: String,
     pub skips: SkipPolicy,
     /// Why nothing can be judged on it.
     pub fault: Option<String>,
@@ -25,7 +29,7 @@ pub struct Task<'a> {
 }
 
 impl<'a> Task<'a> {
-    pub fn new(context: &Context<'_>, problem: &'a Problem, skips: SkipPolicy) -> Self {
+    pub fn new(context: &Context<'_>, problem: Cow<'a, Problem>, skips: SkipPolicy) -> Self {
         let judged = problem.judged_tests();
         let mut tests = vec![None; problem.tests.len()];
         for (test, key) in context
@@ -46,7 +50,7 @@ impl<'a> Task<'a> {
                 .languages
                 .all()
                 .iter()
-                .fold(judging_key(problem), with_language)
+                .fold(judging_key(&problem), with_language)
                 .hex(),
             scoring: Key::lasting().with_debug(&(&problem.scoring, skips)).hex(),
             tests: judged.iter().map(digest).collect(),
@@ -56,6 +60,7 @@ impl<'a> Task<'a> {
         });
         Self {
             problem,
+            salt: String::new(),
             skips,
             fault,
             digests,
@@ -68,16 +73,10 @@ impl<'a> Task<'a> {
     /// Covers all but the program and the test. `None` if results cannot be kept.
     pub fn key(&self, context: &Context<'_>) -> Option<Key> {
         let find = || {
-            let judging = &self.problem.judging;
-            let tools = judging
-                .checkers()
-                .iter()
-                .chain(&judging.interactor)
-                .map(|tool| Jury::fingerprint(self.problem, &context.builder, tool));
             let key = Key::new()
-                .with(&self.digests.limits)
-                .with(judging_key(self.problem).hex())
-                .with_debug(&tools.collect::<Option<Vec<_>>>()?);
+                .with(&self.salt)
+                .with_debug(&(self.problem.limits, self.problem.judging_settings()))
+                .with_debug(&Jury::fingerprints(&self.problem, &context.builder)?);
             self.problem
                 .surroundings
                 .readable
@@ -85,6 +84,16 @@ impl<'a> Task<'a> {
                 .try_fold(key, |key, path| with_listing(key, path))
         };
         self.key.get_or_init(find).clone()
+    }
+
+    pub fn entry(&self, name: &str, program: Arc<Bundle>) -> Entry<'_> {
+        Entry {
+            problem: &self.problem,
+            recipe: Recipe::new(Origin::Bundle(program), name),
+            expectation: Expectation::default(),
+            tests: self.problem.judged_tests(),
+            skips: self.skips,
+        }
     }
 
     pub fn key_of(&self, test: usize) -> Option<&Key> {
@@ -115,22 +124,16 @@ fn test_key(test: &TestCase) -> Option<Key> {
     test.rules.files.iter().try_fold(key, |key, folder| with_content(key, folder))
 }
 
+/// The same on every machine that has the same files.
 fn judging_key(problem: &Problem) -> Key {
-    let judging = &problem.judging;
-    let standard = if let Check::Standard(checker) = judging.check { checker.name() } else { "" };
-    let settings = (
-        &problem.input_file,
-        &problem.output_file,
-        judging.comparison,
-        standard,
-        judging.protocol,
-        judging.checker_limits,
-        judging.interactor.is_some(),
-    );
-    let tools = judging.checkers().iter().chain(&judging.interactor).filter_map(|tool| tool.path());
-    tools.fold(Key::lasting().with_debug(&settings), |key, path| {
-        with_content(key.clone(), path).unwrap_or(key)
-    })
+    let around = &problem.surroundings;
+    let added = around
+        .overlays
+        .values()
+        .chain(around.grader.iter().flat_map(|grader| grader.files.values()));
+    let files = problem.judging.tools().filter_map(Recipe::path).chain(added.map(AsRef::as_ref));
+    let key = Key::lasting().with_debug(&(problem.judging_settings(), &around.constants));
+    files.fold(key, |key, path| with_content(key.clone(), path).unwrap_or(key))
 }
 
 fn with_language(key: Key, language: &Language) -> Key {

@@ -155,7 +155,7 @@ pub fn remembered(
         let (digest, ruling) = (solved.output.digest()?, judge.rule(&files, &test.rules, &solved)?);
         let outcome =
             Outcome { digest: Some(digest), ..judge.outcome(&files, solved, ruling, wants_detail) };
-        if outcome.ruling.verdict != Verdict::JudgeError {
+        if outcome.ruling.verdict != Verdict::JudgeError && !context.interrupt.is_raised() {
             memos[entry].put(&key, &outcome);
         }
         Ok(outcome)
@@ -164,30 +164,10 @@ pub fn remembered(
 }
 
 fn program_key(context: &Context<'_>, Entry { problem, recipe, .. }: &Entry<'_>) -> Option<Key> {
-    let judging = &problem.judging;
-    let tools = judging
-        .checkers()
-        .iter()
-        .chain(&judging.interactor)
-        .map(|tool| crate::judge::Jury::fingerprint(problem, &context.builder, tool));
-    let standard = if let crate::problem::Check::Standard(checker) = judging.check {
-        checker.name()
-    } else {
-        ""
-    };
-    let settings = (
-        problem.limits,
-        &problem.input_file,
-        &problem.output_file,
-        judging.comparison,
-        standard,
-        judging.protocol,
-        judging.checker_limits,
-    );
+    let settings = (problem.limits, problem.judging_settings());
     let programs = (
         context.builder.fingerprint(recipe, &problem.surroundings)?,
-        tools.collect::<Option<Vec<_>>>()?,
-        judging.interactor.is_some(),
+        crate::judge::Jury::fingerprints(problem, &context.builder)?,
     );
     // What a program may read besides its input can change without our knowing.
     problem.surroundings.readable.is_empty().then(|| Key::new().with_debug(&(settings, programs)))

@@ -5,7 +5,7 @@ use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use super::precompile::wants_header;
-use super::{Builder, Record, compile_key, kind_name, sample};
+use super::{Builder, Built, Purpose, Record, compile_key, kind_name, sample};
 use crate::cache::{Key, Kind};
 use crate::program::compiler::{Compiler, Workspace, as_argument, expand};
 use crate::program::imports::LIBRARY_FOLDER;
@@ -18,24 +18,24 @@ impl Builder {
         sources: &Sources<'_>,
         readable: &[PathBuf],
         key: &Key,
-        doubt_machine: bool,
-    ) -> Result<(PathBuf, Record), BuildError> {
+        purpose: Purpose,
+    ) -> Result<Built, BuildError> {
         let workspace = self.compile(sources, readable, None)?;
         let record =
             workspace.as_ref().map_or(Ok(String::new()), |workspace| outcome(sources, workspace));
         if let Err(complaint) = &record {
-            if doubt_machine {
+            if purpose != Purpose::Sample {
                 self.check_health(kind_name(sources.kind))?;
             }
             // A sample's failure may be mended, and a limit may not be hit on a quieter machine.
-            if !doubt_machine
+            if purpose == Purpose::Sample
                 || workspace.as_ref().is_some_and(|workspace| workspace.execution.stop.is_some())
             {
                 return Err(BuildError::Rejected(complaint.clone()));
             }
         }
         let runs_from_sources = !matches!(sources.kind, SourceKind::In(language) if !language.run().iter().any(|word| word.contains("{source}")));
-        let files = self.cache.save(Kind::Build, key, &record, |folder| {
+        let fill = |folder: &Path| {
             for (name, content) in sources.files.iter().filter(|_| runs_from_sources) {
                 std::fs::create_dir_all(folder.join(name).parent().unwrap_or(folder))?;
                 std::fs::write(folder.join(name), content)?;
@@ -50,8 +50,13 @@ impl Builder {
                 .into_iter()
                 .filter(is_product)
                 .try_for_each(|name| workspace.copy_out(&name, &folder.join(&name)))
-        })?;
-        Ok((files, record))
+        };
+        // A large class would fill the disk before anything could be removed.
+        if purpose == Purpose::Submission && self.cache.has_grown_much() {
+            let (draft, files) = self.cache.draft(fill)?;
+            return Ok(Built { files, record, unkept: Some(draft) });
+        }
+        Ok(Built { files: self.cache.save(Kind::Build, key, &record, fill)?, record, unkept: None })
     }
 
     /// `None` if there is nothing to compile.

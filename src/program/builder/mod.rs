@@ -14,7 +14,9 @@ use super::compiler::{Compiler, expand};
 use super::imports::LIBRARY_FOLDER;
 use super::sources::{SourceKind, Sources};
 use super::toolchain::{Toolchain, on_path};
-use super::{BuildError, Language, Languages, Origin, Program, Recipe, Surroundings};
+use super::{
+    Allowance, BuildError, Bundle, Language, Languages, Origin, Program, Recipe, Surroundings,
+};
 use crate::cache::{Cache, Key, Kind};
 use crate::exec::{Bounds, Executor, stream};
 use crate::limits::ByteSize;
@@ -38,10 +40,26 @@ struct Known {
     health: OnceLock<Result<(), BuildError>>,
     stored_header: OnceLock<Option<PathBuf>>,
     new_header: OnceLock<PathBuf>,
+    #[cfg(feature = "cluster")]
+    is_header_begun: std::sync::atomic::AtomicBool,
 }
 
 /// The main class, if the language has one; or the compiler's complaint.
 type Record = Result<String, String>;
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    /// To find out whether the toolchain works.
+    Sample,
+    Jury,
+    Submission,
+}
+
+struct Built {
+    files: PathBuf,
+    record: Record,
+    unkept: Option<tempfile::TempDir>,
+}
 
 impl Builder {
     pub fn new(languages: Languages, cache: Cache, executor: Arc<Executor>) -> Self {
@@ -57,11 +75,14 @@ impl Builder {
         let mut program = match &recipe.origin {
             Origin::Builtin(solver) => self.builtin(solver),
             Origin::Command(words) => users_command(words)?,
-            Origin::Path(path) => {
-                let sources = Sources::gather(path, recipe, around, &self.languages)?;
-                self.build_sources(&sources, &around.readable, true)?
+            Origin::Path(_) | Origin::Bundle(_) => {
+                let purpose = if recipe.is_jurys { Purpose::Jury } else { Purpose::Submission };
+                self.build_sources(&self.sources(recipe, around)?, &around.readable, purpose)?
             }
         };
+        if let Origin::Bundle(bundle) = &recipe.origin {
+            program.allowance = bundle.allowance;
+        }
         program
             .readable
             .extend(around.readable.iter().filter_map(|path| std::path::absolute(path).ok()));
@@ -73,17 +94,25 @@ impl Builder {
         if let Origin::Builtin(solver) = &recipe.origin {
             return Some(Key::new().with(solver).hex());
         }
-        let sources = Sources::gather(recipe.path()?, recipe, around, &self.languages).ok()?;
+        let sources = self.sources(recipe, around).ok()?;
         let settings = self.tools_for(&sources).ok()?.0.map(|language| &language.settings);
-        Some(self.build_key(&sources, &around.readable).ok()?.with_debug(&settings).hex())
+        let allowance =
+            if let Origin::Bundle(bundle) = &recipe.origin { Some(bundle.allowance) } else { None };
+        Some(
+            self.build_key(&sources, &around.readable)
+                .ok()?
+                .with_debug(&(settings, allowance))
+                .hex(),
+        )
+    }
+
+    pub fn bundle(&self, recipe: &Recipe, around: &Surroundings) -> Result<Bundle, BuildError> {
+        self.sources(recipe, around).map(Bundle::new)
     }
 
     /// What to call the recipe's language when it could not be built.
     pub fn language_name(&self, recipe: &Recipe, around: &Surroundings) -> String {
-        let sources = recipe
-            .path()
-            .and_then(|path| Sources::gather(path, recipe, around, &self.languages).ok());
-        sources.map_or("unknown", |sources| kind_name(sources.kind)).to_owned()
+        self.sources(recipe, around).map_or("unknown", |sources| kind_name(sources.kind)).to_owned()
     }
 
     pub fn toolchain(&self, language: &Language) -> Result<&Toolchain, BuildError> {
@@ -113,6 +142,14 @@ impl Builder {
         known.health.get_or_init(check).clone()
     }
 
+    fn sources(&self, recipe: &Recipe, around: &Surroundings) -> Result<Sources<'_>, BuildError> {
+        match &recipe.origin {
+            Origin::Path(path) => Sources::gather(path, recipe, around, &self.languages),
+            Origin::Bundle(bundle) => bundle.open(&self.languages),
+            _ => Err(BuildError::Failed(format!("{} has no source files", recipe.name))),
+        }
+    }
+
     fn builtin(&self, solver: &str) -> Program {
         let binary = &self.executor.own_binary;
         Program {
@@ -127,12 +164,12 @@ impl Builder {
         &self,
         sources: &Sources<'_>,
         readable: &[PathBuf],
-        doubt_machine: bool,
+        purpose: Purpose,
     ) -> Result<Program, BuildError> {
         let key = self.build_key(sources, readable)?;
-        let (files, record) = match self.cache.load::<Record>(Kind::Build, &key) {
-            Some(entry) => (entry.files, entry.record),
-            None => self.compile_and_store(sources, readable, &key, doubt_machine)?,
+        let Built { files, record, unkept } = match self.cache.load::<Record>(Kind::Build, &key) {
+            Some(entry) => Built { files: entry.files, record: entry.record, unkept: None },
+            None => self.compile_and_store(sources, readable, &key, purpose)?,
         };
         let class = record.map_err(BuildError::Rejected)?;
 
@@ -161,11 +198,11 @@ impl Builder {
             ),
             environment,
             files: Some(files),
+            _unkept: unkept,
             readable,
             allows_children: settings.children.unwrap_or(is_script),
             is_users_command: false,
-            time_factor: settings.time_factor,
-            extra_memory: settings.extra_memory.map_or(ByteSize(0), |size| size.0),
+            allowance: language.map(Allowance::of).unwrap_or_default(),
             out_of_memory: settings
                 .out_of_memory
                 .unwrap_or_else(|| vec!["std::bad_alloc".to_owned()]),
@@ -207,7 +244,7 @@ impl Builder {
         let Some(sample) = sample(language) else {
             return self.toolchain(language).map(drop);
         };
-        let program = self.build_sources(&sample, &[], false)?;
+        let program = self.build_sources(&sample, &[], Purpose::Sample)?;
         let bounds =
             Bounds::for_tool(Duration::from_secs(30), ByteSize::mib(1024), ByteSize::mib(1));
         let mut sandbox = self.executor.lease(&program.policy(ByteSize::mib(64)))?;

@@ -7,7 +7,7 @@ use super::{Builder, compile_key};
 use crate::cache::Kind;
 use crate::program::compiler::Compiler;
 use crate::program::sources::{SourceKind, Sources};
-use crate::program::{BuildError, Language, Recipe, Surroundings, header};
+use crate::program::{BuildError, Language, Origin, Recipe, Surroundings, header};
 
 impl Builder {
     /// The languages whose header is worth precompiling for these programs.
@@ -26,10 +26,14 @@ impl Builder {
                         .get(language.name.as_str())
                         .is_some_and(|count| *count >= header::SOURCES_THAT_PAY)
             };
-            if let Some(path) = recipe
-                .path()
-                .filter(|path| !self.languages.by_extension(path).is_some_and(is_settled))
-                && let Ok(sources) = Sources::gather(path, recipe, around, &self.languages)
+            let known = match &recipe.origin {
+                Origin::Bundle(bundle) => {
+                    bundle.language().and_then(|name| self.languages.named(name).ok())
+                }
+                _ => recipe.path().and_then(|path| self.languages.by_extension(path)),
+            };
+            if !known.is_some_and(is_settled)
+                && let Ok(sources) = self.sources(recipe, around)
                 && let Some(language) = wants_header(&sources)
                 && self
                     .build_key(&sources, &around.readable)
@@ -43,6 +47,19 @@ impl Builder {
             .filter_map(|(name, _)| self.languages.named(name).ok())
             .filter(|language| self.header(language).is_none())
             .collect()
+    }
+
+    /// For one who gets programs one at a time, and so cannot count them.
+    #[cfg(feature = "cluster")]
+    pub fn expect_more_like(&self, bundle: &crate::program::Bundle) {
+        if let Some(language) = bundle.open(&self.languages).ok().as_ref().and_then(wants_header)
+            && !self.known[&language.name]
+                .is_header_begun
+                .swap(true, std::sync::atomic::Ordering::Relaxed)
+            && self.header(language).is_none()
+        {
+            let _ = self.precompile_header(language);
+        }
     }
 
     /// Builds that start before this ends simply do without.

@@ -1,0 +1,123 @@
+//! `worker`: the jobs of a cluster, judged as a local run would judge them.
+
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
+
+use serde::de::DeserializeOwned;
+
+use super::parcel::Parcel;
+use super::{Delivery, Order, VERSION, commands_digest, confines};
+use crate::batch::grade::judging::{self, Job, THIS_MACHINE};
+use crate::batch::grade::task::Task;
+use crate::batch::{BatchError, Context, Event};
+use crate::cluster::{self, Files, Hands, Link, Needs, Setback};
+use crate::program::{BuildError, Bundle};
+use crate::server_address::Server;
+use crate::verdict::Verdict;
+use crate::wording::count;
+
+const TASKS_KEPT: usize = 64;
+
+struct Worker<'a> {
+    context: &'a Context<'a>,
+    name: &'a str,
+    /// By the hash of the parcel.
+    tasks: Mutex<HashMap<String, Arc<Task<'static>>>>,
+}
+
+/// Returns on Ctrl-C.
+pub fn work(context: &Context<'_>, server: &Server, name: Option<&str>) -> Result<(), BatchError> {
+    if context.executor.refuses() {
+        let message = "this machine cannot confine what the queue tells it to run; `gradebench doctor` says why, and --sandbox auto works without";
+        return Err(BatchError::Usage(message.to_owned()));
+    }
+    let link = Link::connect(server)?;
+    let slots: Vec<_> = (0..context.machine.jobs)
+        .map(|_| {
+            rayon::ThreadPoolBuilder::new().num_threads(1).build().map_err(std::io::Error::other)
+        })
+        .collect::<Result<_, _>>()?;
+    let worker =
+        Worker { context, name: name.unwrap_or(&THIS_MACHINE.name), tasks: Mutex::default() };
+    context.findings.iter().for_each(|finding| worker.notice(&finding.message));
+    worker.notice(&format!(
+        "{} works for {}, {} at a time; Ctrl-C ends it",
+        worker.name,
+        link.shown,
+        count(slots.len(), "job")
+    ));
+    cluster::serve(&link, &worker, worker.name, &slots, context.interrupt);
+    Ok(())
+}
+
+impl Hands for Worker<'_> {
+    type Job = Order;
+    type Result = Delivery;
+
+    fn lacks(&self, needs: &Needs) -> Option<String> {
+        let Context { builder, executor, .. } = self.context;
+        if needs.version != VERSION {
+            return Some(format!(
+                "it is gradebench {VERSION}, and the coordinator {}",
+                needs.version
+            ));
+        } else if needs.confinement && !confines(executor.tier().layers) {
+            return Some("it does not confine programs".to_owned());
+        }
+        needs.languages.iter().find_map(|(name, digest)| match builder.languages.named(name) {
+            Ok(own) if commands_digest(own) == *digest => builder
+                .toolchain(own)
+                .and_then(|_| builder.check_health(name))
+                .err()
+                .map(|error| error.to_string()),
+            _ => Some(format!(
+                "its [languages.{name}] is not the coordinator's; give it the same config.toml"
+            )),
+        })
+    }
+
+    fn work(&self, order: Order, files: &Files<'_>) -> Result<(Delivery, bool), Setback> {
+        let (context, task) = (self.context, self.task(&order.problem, files)?);
+        let program: Bundle = fetch(&order.program, files)?;
+        let name = order.program.chars().take(8).collect();
+        self.notice(&format!("judging {}: {name}", task.problem.name));
+        context.builder.expect_more_like(&program);
+        let job = Job { task: &task, name, program: Ok(Arc::new(program)) };
+        let mut judged = judging::judge(context, &[job]).remove(0);
+        judged.machine.iter_mut().for_each(|machine| self.name.clone_into(&mut machine.name));
+        let is_lasting = matches!(judged.row.built, Ok(_) | Err(BuildError::Rejected(_)))
+            && judged
+                .row
+                .outcomes
+                .iter()
+                .flatten()
+                .all(|outcome| outcome.ruling.verdict != Verdict::JudgeError);
+        Ok((Delivery { judged, layers: context.executor.tier().layers }, is_lasting))
+    }
+
+    fn notice(&self, message: &str) {
+        (self.context.observer)(Event::Notice(message));
+    }
+}
+
+impl Worker<'_> {
+    /// The lock is held while its files come, so that they come once.
+    fn task(&self, hash: &str, files: &Files<'_>) -> Result<Arc<Task<'static>>, Setback> {
+        let mut tasks = self.tasks.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(task) = tasks.get(hash) {
+            return Ok(Arc::clone(task));
+        } else if tasks.len() == TASKS_KEPT {
+            tasks.clear();
+        }
+        let task = Arc::new(fetch::<Parcel>(hash, files)?.unpack(self.context, files)?);
+        tasks.insert(hash.to_owned(), Arc::clone(&task));
+        Ok(task)
+    }
+}
+
+fn fetch<T: DeserializeOwned>(hash: &str, files: &Files<'_>) -> Result<T, Setback> {
+    let mut bytes = Vec::new();
+    files.fetch(hash, &mut bytes)?;
+    postcard::from_bytes(&bytes)
+        .map_err(|error| Setback::Lasting(format!("the job cannot be read: {error}")))
+}
