@@ -4,6 +4,7 @@ use std::error::Error;
 use std::time::Duration;
 
 use async_nats::{Client, ConnectErrorKind, ConnectOptions, ServerAddr, jetstream};
+use futures_util::TryStreamExt;
 use tokio::runtime::Runtime;
 
 use crate::server_address::Server;
@@ -55,7 +56,8 @@ impl Link {
                 link.shown
             ))
         };
-        link.wait(link.jetstream.query_account()).map_err(disabled)?;
+        // The client cannot read the account report of a 2.9 server.
+        link.wait(link.jetstream.stream_names().try_next()).map_err(disabled)?;
         Ok(link)
     }
 
