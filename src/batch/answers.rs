@@ -193,7 +193,7 @@ fn answer(
                     &test.input,
                     Finding::warning(
                         Code::LineEndings,
-                        "has Windows line ends, which a program that reads whole lines sees as part of them",
+                        "has Windows line ends, which a program that reads whole lines sees as part of them; if this one does, run `verify --fix` and then `answers --force`",
                     ),
                 );
             }

@@ -85,6 +85,10 @@ impl<'a> Inputs<'a> {
         self.specs.get(self.problem.authoring.spec.as_ref()?)
     }
 
+    pub fn has_validators(&self) -> bool {
+        !self.validators.is_empty()
+    }
+
     pub fn can_validate(&self) -> bool {
         !self.specs.is_empty() || !self.validators.is_empty()
     }

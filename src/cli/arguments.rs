@@ -70,6 +70,7 @@ Examples:
 It takes a solution in solutions/accepted/, and an input.spec with a line for each line of input:
   n: 1..10^5, k: 1..n
   a[n]: -10^9..10^9")]
+    #[command(mut_arg("tests", |flag| flag.hide(true)))]
     Generate(Box<GenerateArguments>),
 
     /// Find an input on which a solution fails, and shrink it
@@ -77,6 +78,7 @@ It takes a solution in solutions/accepted/, and an input.spec with a line for ea
 Examples:
   gradebench stress problems/maze -s mine.cpp --save problems/maze/tests
   gradebench stress . -s fast.cpp --reference brute.py --generator gen.py")]
+    #[command(mut_arg("tests", |flag| flag.hide(true)))]
     Stress(Box<StressArguments>),
 
     /// Grade a class or a contest: every author on every problem
@@ -205,7 +207,7 @@ pub struct VerifyArguments {
     /// Fail on warnings too
     #[arg(long)]
     pub strict: bool,
-    /// Mend line ends, byte-order marks and final newlines, and list what was changed
+    /// Mend line ends, UTF-16, byte-order marks and final newlines, and list what was changed
     #[arg(long)]
     pub fix: bool,
     #[command(flatten)]

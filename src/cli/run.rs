@@ -13,6 +13,7 @@ use crate::batch::{
 };
 use crate::layout::Loaded;
 use crate::program::{Origin, Recipe};
+use crate::render::Format;
 use crate::report::Report;
 
 pub fn run(
@@ -123,6 +124,10 @@ fn perform(
         return Err(Error::Usage(
             "this command makes its own inputs, so --test has nothing to choose".to_owned(),
         ));
+    }
+    if let Some(refusal) = arguments.common.report.format.and_then(Format::refusal_without_authors)
+    {
+        return Err(Error::Usage(refusal.to_owned()));
     }
     let order = Order {
         general,

@@ -52,6 +52,17 @@ pub fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, Settings
     })
 }
 
+const TYPE_WORDS: [(&str, &str); 8] = [
+    ("expected f64", "expected a number"),
+    ("expected a nonzero usize", "expected a whole number above 0"),
+    ("expected usize", "expected a whole number"),
+    ("expected u32", "expected a whole number"),
+    ("expected u64", "expected a whole number"),
+    ("expected a sequence", "expected a list in [brackets]"),
+    ("expected a boolean", "expected true or false"),
+    ("expected a map", "expected a table"),
+];
+
 fn explain(message: &str, source_line: &str) -> String {
     if message.starts_with("unknown field") {
         let mut quoted = message.split('`').skip(1).step_by(2);
@@ -78,5 +89,8 @@ fn explain(message: &str, source_line: &str) -> String {
     } else {
         ""
     };
-    format!("{message}{advice}")
+    let plain = TYPE_WORDS
+        .iter()
+        .fold(message.to_owned(), |message, (rust, words)| message.replace(rust, words));
+    format!("{plain}{advice}")
 }

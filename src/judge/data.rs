@@ -34,7 +34,7 @@ impl TestFiles {
                 .map_err(|error| fault(format!("cannot be read: {}", reason(&error))))?;
             if is_utf16(&data.head) {
                 return Err(fault(
-                    "is saved as UTF-16, which programs neither read nor write; save it as UTF-8"
+                    "is saved as UTF-16, which programs neither read nor write; `gradebench verify --fix` mends it"
                         .to_owned(),
                 ));
             }

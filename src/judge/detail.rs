@@ -29,6 +29,20 @@ static OPENED_FILE: LazyLock<Regex> = LazyLock::new(|| {
     Regex::new(&pattern).expect("the pattern is valid")
 });
 
+/// Comments, which are skipped; a guard for Windows; a format that only Windows has.
+static WINDOWS_FORMAT: LazyLock<Regex> = LazyLock::new(|| {
+    Regex::new(r#"(?-u)//.*|/\*(?s:.*?)\*/|(#\s*if.*WIN)|(%\d*I64[dux])"#)
+        .expect("the pattern is valid")
+});
+
+/// On Linux, `%I64d` moves 32 bits and gives no error.
+pub fn windows_format(source: &[u8]) -> Option<&'static str> {
+    memchr::memmem::find(source, b"I64")?;
+    let has = |group| WINDOWS_FORMAT.captures_iter(source).any(|found| found.get(group).is_some());
+    (has(2) && !has(1))
+        .then_some("its source has %I64d, which only Windows knows; change that to %lld")
+}
+
 /// Old solutions often keep a `freopen`. The evidence is an untouched stdin with a file named
 /// in the source, or an empty output with a file left behind.
 pub fn misplaced_io(
@@ -123,6 +137,8 @@ pub fn likely_cause(
 
     let cause = if let Some(name) = only_input.filter(is_unnamed) {
         return Some(format!("its source never names {}, which is where the input is", name.0));
+    } else if let Some(cause) = windows_format(&judge.program.source_text) {
+        cause
     } else if is_confined && (says(&REFUSALS) || forks()) {
         "the sandbox may be the cause: a program gets no network, no child processes and no files but its own (docs/sandbox.md)"
     } else if is_confined && says(&ABSENCES) {

@@ -1,8 +1,9 @@
 //! A program and an interactor, each reading what the other writes. The first cause decides.
 //!
-//! We hold every end of both pipes. So neither side can notice that the other has gone until
-//! we have, which makes the order of the two exits certain; and a side that writes to one that
-//! has gone is drained, so it neither blocks nor dies of a closed pipe.
+//! We hold both reading ends, so a side that writes to one that has gone is drained, and neither
+//! blocks nor dies of a closed pipe. We also hold the program's writing end, so the interactor
+//! cannot notice that the program has gone until we have. The interactor's is its own, since it
+//! may close it to say that the input is over.
 
 use std::fs::File;
 use std::io::{self, Read, Write};
@@ -70,9 +71,10 @@ pub fn run(
 
     let log = judge.keeps_transcripts.then(Log::default);
     let ending = std::thread::scope(|scope| {
-        let (mut said, mut heard) =
+        let (mut said, heard) =
             (Line::new(scope, log.as_ref(), true)?, Line::new(scope, log.as_ref(), false)?);
         interactor.start(&tool_request, &said.reader, heard.writer.as_ref().map(AsFd::as_fd))?;
+        drop(heard.writer);
         let ending = program
             .start(request, &heard.reader, said.writer.as_ref().map(AsFd::as_fd))
             .map_err(JudgeError::from)
@@ -81,7 +83,7 @@ pub fn run(
                     program,
                     &mut interactor,
                     &mut said,
-                    &mut heard,
+                    &heard.reader,
                     jury.limits.time,
                     |ended, scratch| !ruling_of(ended, scratch).is_taken(),
                 )
@@ -113,7 +115,7 @@ fn follow(
     program: &mut Sandbox,
     interactor: &mut Sandbox,
     said: &mut Line,
-    heard: &mut Line,
+    heard: &File,
     patience: Duration,
     rejects: impl Fn(&Execution, &Scratch) -> bool,
 ) -> Result<Ending, JudgeError> {
@@ -123,7 +125,6 @@ fn follow(
         if rejects(&ended, &interactor.scratch) {
             program.stop()?;
         }
-        heard.writer = None;
         drain_until(program, &said.reader, None)?;
         return Ok(Ending {
             program: program.finish()?,
@@ -136,7 +137,7 @@ fn follow(
     let objected = !ended.succeeded() && objects_to_last_words(interactor, said, heard)?;
     said.writer = None;
     // With its input at an end, an interactor has nothing left to wait for.
-    let is_stuck = !drain_until(interactor, &heard.reader, Some(patience))?;
+    let is_stuck = !drain_until(interactor, heard, Some(patience))?;
     if is_stuck {
         interactor.stop()?;
     }
@@ -148,13 +149,17 @@ fn follow(
 
 /// Whether the interactor ends on what the program wrote before it failed. Without this, a
 /// program that says something wrong and then crashes would get WA or RE by chance.
-fn objects_to_last_words(interactor: &Sandbox, said: &Line, heard: &Line) -> io::Result<bool> {
+fn objects_to_last_words(interactor: &Sandbox, said: &Line, heard: &File) -> io::Result<bool> {
     let started = Instant::now();
     loop {
         let has_read_all = rustix::io::ioctl_fionread(&said.reader)? == 0;
-        if drain_until(interactor, &heard.reader, Some(LAST_WORDS))? {
+        if drain_until(interactor, heard, Some(LAST_WORDS))? {
             return Ok(true);
-        } else if has_read_all || started.elapsed() > LONGEST_START {
+        }
+        // Its end may be what the program failed on, and the news of it still on the way.
+        let may_be_ending =
+            ready([heard.as_fd(), interactor.finished()], Some(Duration::ZERO))? != [false; 2];
+        if (has_read_all && !may_be_ending) || started.elapsed() > LONGEST_START {
             return Ok(false);
         }
     }
@@ -163,13 +168,16 @@ fn objects_to_last_words(interactor: &Sandbox, said: &Line, heard: &Line) -> io:
 /// Discards what `side` writes until it ends. False if it has not ended in `patience`.
 fn drain_until(side: &Sandbox, mut written: &File, patience: Option<Duration>) -> io::Result<bool> {
     let deadline = patience.map(|patience| Instant::now() + patience);
-    let mut block = vec![0; 64 << 10];
+    let (mut block, mut is_open) = (vec![0; 64 << 10], true);
     loop {
         let left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
-        match ready([side.finished(), written.as_fd()], left)? {
+        match ready(
+            [side.finished(), if is_open { written.as_fd() } else { side.finished() }],
+            left,
+        )? {
             [true, _] => return Ok(true),
             _ if left == Some(Duration::ZERO) => return Ok(false),
-            [_, true] => drop(written.read(&mut block)),
+            [_, true] => is_open = written.read(&mut block)? > 0,
             _ => {}
         }
     }

@@ -136,6 +136,11 @@ impl<'a> Judge<'a> {
         files: &TestFiles,
         rules: &TestRules,
     ) -> Result<Solved, JudgeError> {
+        if let Some(cause) = detail::windows_format(&self.program.source_text) {
+            return Err(JudgeError::Failed(format!(
+                "the reference cannot be trusted here: {cause}"
+            )));
+        }
         let mut solved = self.solve(files, rules)?;
         if solved.ruling.is_none() && solved.misplaced_io.is_some() {
             solved.ruling = Some(Ruling::new(

@@ -193,6 +193,6 @@ fn advice(path: &Path, is_folder: bool, findings: &[Finding]) -> String {
     } else if naming::folder_role(&name_of(path)).is_some() {
         "give the folder above it, which holds both inputs and answers".to_owned()
     } else {
-        "tests are pairs such as 1.in and 1.out; for other names, pass --input-pattern and --answer-pattern".to_owned()
+        "tests are pairs such as 1.in and 1.out; for other names, pass --input-pattern and --answer-pattern, such as '*.txt' and '*.out'".to_owned()
     }
 }

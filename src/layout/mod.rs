@@ -193,8 +193,8 @@ fn read(problem: &mut Problem, site: &Site, options: &Options<'_>) -> Result<(),
         && !problem.findings.iter().any(Finding::is_error)
     {
         let message = match problem.tests.first() {
-            None => "the problem has no tests; they are pairs such as tests/1.in and tests/1.out"
-                .to_owned(),
+            None if site.layout.name == kattis::LAYOUT.name => "the problem has no tests; they are pairs such as data/secret/1.in and data/secret/1.ans".to_owned(),
+            None => "the problem has no tests; they are pairs such as tests/1.in and tests/1.out".to_owned(),
             Some(test) => format!(
                 "none of the problem's tests, such as {}, is at the given path",
                 problem.shown(&test.input).display()

@@ -87,9 +87,9 @@ pub fn filed(
 
 /// Anything but notes, headers and what a compiler left. An unknown language is reported later.
 pub fn may_be_program(path: &Path) -> bool {
-    const OTHER: [&str; 16] = [
+    const OTHER: [&str; 19] = [
         "md", "txt", "pdf", "yaml", "json", "h", "hpp", "o", "class", "pyc", "exe", "bin", "out",
-        "in", "ans", "desc",
+        "in", "ans", "desc", "disabled", "bak", "orig",
     ];
     path.is_dir()
         || path

@@ -26,10 +26,15 @@ impl TestGlob {
         let text = text.trim_end_matches('/');
         let is_plain = !text.contains(['*', '?', '[', '{']);
         let glob = (!is_plain).then(|| {
-            GlobBuilder::new(text)
-                .literal_separator(literal_separator)
-                .empty_alternates(true)
-                .build()
+            // People write `{a, b}`.
+            GlobBuilder::new(&if text.contains('{') {
+                text.replace(", ", ",")
+            } else {
+                text.to_owned()
+            })
+            .literal_separator(literal_separator)
+            .empty_alternates(true)
+            .build()
         });
         Self {
             text: text.to_owned(),

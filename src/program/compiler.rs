@@ -22,6 +22,12 @@ const LARGEST_FILE: ByteSize = ByteSize::mib(512);
 const SCRATCH: ByteSize = ByteSize::mib(1024);
 /// What a compile is expected to take. Reserving all of `MEMORY` would idle a laptop's cores.
 const USUAL_MEMORY: ByteSize = ByteSize::mib(512);
+/// What old sources use that compilers on Linux no longer have, and the cure.
+const OLD_HABITS: [(&str, &str); 3] = [
+    ("'gets' was not declared", "`gets` is gone from C++; use `fgets` or `getline`"),
+    ("'__int64'", "`__int64` is from Windows; write `long long`"),
+    ("windows.h: No such", "`windows.h` is not on Linux; remove the line that includes it"),
+];
 const MOST_LINES: usize = 40;
 
 /// A language's tools, and what else a build may read.
@@ -131,6 +137,9 @@ impl Workspace<'_> {
         if lacks_file && self.sandbox.layers.hide_answers() {
             lines.push("in the sandbox, a compiler sees only the local sources that a program names, `include_dirs` and `readable`");
         }
+        let habits =
+            OLD_HABITS.iter().filter(|(sign, _)| output.replace(['‘', '’'], "'").contains(sign));
+        lines.extend(habits.map(|(_, advice)| *advice));
         lines.join("\n")
     }
 }

@@ -64,13 +64,18 @@ impl Format {
                 Some("a dry run has no grades; its report is text or json")
             }
             Self::Canvas | Self::Moodle if report.grading.is_none() => {
-                Some("a gradebook needs authors, which only the results of `grade` have")
+                self.refusal_without_authors()
             }
             Self::Gradescope if !gradescope::can_hold(report) => Some(
                 "Gradescope takes a `run`, or a `grade` of one author, with one program for each problem",
             ),
             _ => None,
         }
+    }
+
+    pub fn refusal_without_authors(self) -> Option<&'static str> {
+        matches!(self, Self::Canvas | Self::Moodle)
+            .then_some("a gradebook needs authors, which only the results of `grade` have")
     }
 
     pub fn write(

@@ -126,3 +126,32 @@ fn a_linked_input_gets_its_own_answer_and_a_linked_answer_follows_its_file() {
     folder.run("answers --force -- cat").exits(0);
     folder.run("run -- cat").cases("verdict", "AC AC AC").exits(0);
 }
+
+#[test]
+fn a_reference_with_a_format_from_windows_writes_nothing() {
+    needs!("gcc");
+    let folder = Folder::new();
+    let source = |format: &str| {
+        format!(
+            "#include <stdio.h>\n// not %I64d\nint main() {{ long long n; scanf(\"{format}\", &n); printf(\"{format}\", n * n); }}"
+        )
+    };
+    folder.file("1.in", "100000\n").file("old.c", source("%I64d"));
+    folder.text("answers").says("change that to %lld").exits(1);
+    assert!(!folder.path("1.out").exists());
+    folder.file("old.c", source("%lld")).text("answers").exits(0);
+    assert_eq!(folder.read("1.out"), "10000000000");
+}
+
+#[test]
+fn an_input_in_utf16_is_answered_once_it_is_fixed() {
+    let folder = Folder::new();
+    folder
+        .file("1.in", b"\xff\xfe7\0\r\0\n\0")
+        .file("2.in", b"\xff\xfe7\0\0\xd8")
+        .file("copy.sh", "cat");
+    folder.text("answers").says("verify --fix").exits(1);
+    folder.text("verify --fix").says("1 file fixed");
+    folder.text("answers --test 1").exits(0);
+    assert_eq!(folder.read("1.out"), "7\n");
+}

@@ -38,6 +38,14 @@ fn a_program_that_exits_before_the_interactor_writes_gets_the_interactors_verdic
 }
 
 #[test]
+fn an_interactor_may_close_its_output_to_end_the_programs_input() {
+    let closing = "seq 3; exec >&-; read -r reply; test \"$reply\" = 3 && exit 42; exit 43";
+    talk(closing, "wc -l", "--protocol kattis").gets("AC");
+    talk(closing, "wc -c", "--protocol kattis -v").gets("WA");
+    talk(closing, "cat >&2; exit 1", "--protocol kattis").gets("RE");
+}
+
+#[test]
 fn a_rejection_comes_before_what_the_program_does_next() {
     in_both_protocols("read n; echo no; read more || exit 1", "WA");
     in_both_protocols("read n; echo no; yes", "WA");

@@ -36,7 +36,7 @@ fn a_sound_set_is_clean_and_is_not_changed() {
     folder.run("verify --strict").finds("").gets("AC AC WA").exits(0);
     folder
         .text("verify")
-        .says("caught by  1\n  2          W\n  1: wrong_answer/two.sh, caught by 1 test")
+        .says("test  1\n  2     W\n  1: wrong_answer/two.sh, caught by 1 test")
         .says("suggested limit: 2 × ");
     assert_eq!(folder.snapshot(""), before);
 }

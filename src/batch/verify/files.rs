@@ -12,7 +12,7 @@ use crate::batch::manifest::{Manifest, digest_of, files_of};
 use crate::cache::Key;
 use crate::judge::{Data, TestFiles};
 use crate::problem::{Check, Problem, TestCase};
-use crate::report::{Code, Finding};
+use crate::report::{Code, Finding, Severity};
 use crate::spec::Reached;
 use crate::text_file::{is_utf16, read_bounded};
 use crate::wording::reason;
@@ -118,6 +118,14 @@ fn examine(problem: &Problem, test: &TestCase, inputs: &Inputs<'_>) -> Examined 
             .hex(),
     );
     let validation = inputs.validate(&input, &test.input_rules);
+    // The jury's own validator says what its format allows.
+    if inputs.has_validators() && validation.findings.is_empty() {
+        let stray = examined.findings.iter_mut().filter(|finding| finding.code == Code::Whitespace);
+        let input_path = problem.relative(&test.input).display().to_string();
+        stray
+            .filter(|finding| finding.path.as_ref() == Some(&input_path))
+            .for_each(|finding| finding.severity = Severity::Note);
+    }
     examined.findings.extend(
         validation.findings.into_iter().map(|fault| {
             if fault.path.is_some() { fault } else { problem.about(&test.input, fault) }
@@ -153,13 +161,14 @@ fn repetition(problem: &Problem, index: usize, earlier: &[usize]) -> Option<Find
                 && test.input.parent() != problem.tests[other].input.parent())
     };
     let twin = &problem.tests[earlier.iter().copied().find(|other| !is_on_purpose(*other))?];
-    // Many contests repeat their samples among the secret tests.
-    let finding = if twin.is_sample == test.is_sample { Finding::warning } else { Finding::note };
-    let message = format!(
-        "is the same as {}; remove one, or make them differ",
-        problem.relative(&twin.input).display()
-    );
-    Some(problem.about(&test.input, finding(Code::DuplicateInput, message)))
+    let same = format!("is the same as {}", problem.relative(&twin.input).display());
+    let finding = if twin.is_sample == test.is_sample {
+        Finding::warning(Code::DuplicateInput, format!("{same}; remove one, or make them differ"))
+    } else {
+        // Many contests repeat their samples among the secret tests.
+        Finding::note(Code::DuplicateInput, format!("{same}, which everybody has seen"))
+    };
+    Some(problem.about(&test.input, finding))
 }
 
 /// With a checker there may be many right answers, so only built-in comparison can tell.

@@ -11,7 +11,7 @@ use crate::compare::Spacing;
 use crate::limits::ByteSize;
 use crate::problem::{Problem, TestCase};
 use crate::report::{Code, Finding};
-use crate::text_file::{BYTE_ORDER_MARK, is_utf16, read_bounded};
+use crate::text_file::{BYTE_ORDER_MARK, is_utf16, read_bounded, to_utf8};
 use crate::wording::reason;
 
 pub const LARGEST_FILE: ByteSize = ByteSize::mib(2048);
@@ -25,7 +25,7 @@ pub fn faults(bytes: &[u8], blanks_matter: bool) -> Vec<Finding> {
         return vec![
             Finding::error(
                 Code::Encoding,
-                "is saved as UTF-16, which programs neither read nor write; save it as UTF-8",
+                format!("is saved as UTF-16, which programs neither read nor write; {FIX}"),
             )
             .on_line(Some(1)),
         ];
@@ -128,11 +128,12 @@ pub fn fix(context: &Context<'_>, problem: &Problem, findings: &mut Vec<Finding>
 
 fn fix_file(problem: &Problem, path: &Path, adds_newline: bool) -> std::io::Result<bool> {
     let bytes = read_bounded(path, LARGEST_FILE)?;
+    let text = to_utf8(bytes.clone());
     // In a file that is not text, a CR is data.
-    if memchr(0, &bytes).is_some() {
+    if memchr(0, &text).is_some() || (is_utf16(&bytes) && !is_whole_utf16(&bytes, &text)) {
         return Ok(false);
     }
-    let mut mended = without_windows_marks(&bytes).into_owned();
+    let mut mended = without_windows_marks(&text).into_owned();
     if adds_newline && mended.last().is_some_and(|last| *last != b'\n') {
         mended.push(b'\n');
     }
@@ -140,4 +141,9 @@ fn fix_file(problem: &Problem, path: &Path, adds_newline: bool) -> std::io::Resu
         return Ok(false);
     }
     writing::write(problem, path, mended.as_slice(), true).map(|()| true)
+}
+
+/// Whether nothing was lost when `bytes` became `text`.
+fn is_whole_utf16(bytes: &[u8], text: &[u8]) -> bool {
+    bytes.len().is_multiple_of(2) && memmem::find(text, "\u{fffd}".as_bytes()).is_none()
 }

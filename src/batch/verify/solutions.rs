@@ -237,9 +237,16 @@ fn nondeterminism(panel: &Panel<'_>, rows: &[Row]) -> Option<Finding> {
         "printed something else when run again on test {}; seed its randomness, and look for uninitialised values",
         panel.problem.tests[test].name
     );
+    // Where a checker takes many answers, a randomised reference is common.
+    let is_accepted = |row: &Row| {
+        row.outcomes.iter().flatten().all(|outcome| outcome.ruling.verdict == Verdict::Accepted)
+    };
+    let is_harmless =
+        !panel.problem.judging.checkers().is_empty() && is_accepted(first) && is_accepted(&second);
+    let finding = if is_harmless { Finding::note } else { Finding::warning };
     Some(panel.problem.about(
         entry.recipe.path().unwrap_or(entry.recipe.name.as_ref()),
-        Finding::warning(Code::Nondeterministic, message),
+        finding(Code::Nondeterministic, message),
     ))
 }
 

@@ -6,7 +6,7 @@
 mod watch;
 
 use std::io;
-use std::os::fd::{AsFd, BorrowedFd, FromRawFd, OwnedFd};
+use std::os::fd::{AsFd, FromRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
 use std::process::ExitCode;
@@ -58,27 +58,41 @@ impl Launcher {
     fn take_orders(mut self) -> io::Result<()> {
         loop {
             if let (Order::Run(request), descriptors) = self.channel.receive()? {
-                let outcome: Outcome = self.run(&request, &descriptors).map_err(|error| {
+                let outcome: Outcome = self.run(&request, descriptors).map_err(|error| {
                     format!("cannot run {}: {}", request.arguments[0].display(), reason(&error))
                 });
-                drop(descriptors);
                 self.channel.send(&outcome, &[])?;
             }
         }
     }
 
-    fn run(&mut self, request: &Request, descriptors: &[OwnedFd]) -> io::Result<super::Execution> {
-        let stdin =
-            descriptors.first().ok_or_else(|| io::Error::other("out of file descriptors"))?;
-        let stdout: Option<BorrowedFd<'_>> = descriptors.get(1).map(AsFd::as_fd);
+    fn run(
+        &mut self,
+        request: &Request,
+        descriptors: Vec<OwnedFd>,
+    ) -> io::Result<super::Execution> {
+        let mut files = descriptors.into_iter().map(std::fs::File::from);
+        let stdin = files.next().ok_or_else(|| io::Error::other("out of file descriptors"))?;
+        let stdout = files.next();
         let (stderr_reader, stderr) = io::pipe()?;
         if let Some(folder) = &request.folder {
             std::env::set_current_dir(folder)?;
         }
         let started = std::time::Instant::now();
-        let stdio = [stdin.as_fd(), stdout.unwrap_or(stderr.as_fd()), stderr.as_fd()];
+        let stdio =
+            [stdin.as_fd(), stdout.as_ref().map_or(stderr.as_fd(), AsFd::as_fd), stderr.as_fd()];
         let pid = self.platform.spawn(request, stdio)?;
-        Watch::new(self, pid, request.bounds, started, stdout, stderr_reader).until_the_end()
+        // A pipe has no size to watch, and its reader must see when the program closes it.
+        let stdout = stdout.filter(|file| file.metadata().is_ok_and(|about| about.is_file()));
+        Watch::new(
+            self,
+            pid,
+            request.bounds,
+            started,
+            stdout.as_ref().map(AsFd::as_fd),
+            stderr_reader,
+        )
+        .until_the_end()
     }
 }
 

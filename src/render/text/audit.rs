@@ -14,11 +14,12 @@ pub fn catches(results: &[&ProgramResult], style: Style) -> Vec<String> {
     let Some(Catches { solutions, tests }) = Catches::among(results) else { return Vec::new() };
     let shown = if style.is_verbose { &tests } else { &tests[..tests.len().min(MOST_ROWS)] };
 
-    let name_width = shown.iter().map(|(test, _)| width_of(test)).max().unwrap_or(0).max(9);
+    let name_width = shown.iter().map(|(test, _)| width_of(test)).max().unwrap_or(0).max(4);
     let numbers: String = (1..=solutions.len()).map(|number| format!("{number:>3}")).collect();
     let mut lines = vec![
         String::new(),
-        format!("  {}", style.dim(&format!("{}{numbers}", padded("caught by", name_width)))),
+        format!("  {}", style.dim("which tests catch which solutions")),
+        format!("  {}", style.dim(&format!("{}{numbers}", padded("test", name_width)))),
     ];
     for (test, verdicts) in shown {
         let marks: String = (verdicts.iter())

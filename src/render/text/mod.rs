@@ -188,6 +188,7 @@ pub fn outcome(report: &Report) -> String {
         (report.results.len(), report.results.iter().filter(|result| !result.as_expected).count());
     match (&report.written, surprises) {
         _ if report.summary.is_some() => report.summary.clone().unwrap_or_default(),
+        _ if ran == 0 => "no test was run".to_owned(),
         (Some(written), _) => {
             let already = passed.saturating_sub(
                 written.len()
@@ -209,7 +210,6 @@ pub fn outcome(report: &Report) -> String {
                 failed.unwrap_or_default()
             )
         }
-        _ if ran == 0 => "no test was run".to_owned(),
         (None, 0) if passed == ran => format!("{} passed", count(ran, "test")),
         (None, 0) => {
             format!("{} as expected, in {}", count(programs, "program"), count(ran, "run"))

@@ -131,3 +131,14 @@ fn a_submission_gets_none_but_its_authors_files_and_no_settings_from_them() {
     );
     folder.run(GRADE).grades("alice: 100; bob: CE; carol: CE; dave: 100; erin: 0; frank: 0");
 }
+
+#[test]
+fn an_include_cannot_reach_the_jurys_solution() {
+    needs!("gcc");
+    let folder = course();
+    folder.file("problems/sum/solutions/accepted/model.c", crate::harness::SUM_C);
+    let model = folder.path("problems/sum/solutions/accepted/model.c");
+    folder.file("class/a/sum.c", format!("#include \"{}{}\"", "../".repeat(20), model.display()));
+    folder.file("class/b/sum.c", "#include \"own.h\"").file("class/b/own.h", crate::harness::SUM_C);
+    folder.run("grade class").grades("a: - CE; b: - 100");
+}

@@ -64,7 +64,7 @@ fn a_missing_compiler_is_a_judge_error_and_hides_no_better_attempt() {
     let folder = course();
     folder.file(
         "config.toml",
-        "[languages.ghost]\nextensions = ['gh']\nrun = 'no-such-tool {source}'",
+        "[languages.ghost]\nlike = 'shell'\nextensions = ['gh']\nrun = 'no-such-tool {source}'",
     );
     folder.files("class", &[("a/sum_v1.gh", ""), ("a/sum_v2.sh", HALF)]);
     folder.run("grade class").grades("a: - 50").exits(0);
