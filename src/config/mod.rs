@@ -79,15 +79,24 @@ impl Config {
 fn has_our_keys(text: &str) -> bool {
     const TOP_KEYS: [&str; 7] =
         ["problems_dir", "jobs", "defaults", "time_limit", "memory_limit", "tolerance", "compare"];
-    const LANGUAGE_KEYS: [&str; 7] =
-        ["compile", "run", "extensions", "time_factor", "extra_memory", "readable", "children"];
+    #[rustfmt::skip]
+    const LANGUAGE_KEYS: [&str; 17] = [
+        "like", "extensions", "shebang", "compile", "run", "version", "home", "readable", "env", "children",
+        "time_factor", "extra_memory", "out_of_memory", "imports", "headers", "precompile", "sample",
+    ];
+    // Site generators have `[languages.en]`. Under one of these, even a misspelt key is ours.
+    const LANGUAGES: [&str; 6] = ["c", "cpp", "java", "python", "pypy", "rust"];
     let mut table = "";
     text.lines().any(|line| {
         let name = line.trim_start_matches([' ', '\t', '[', '"']);
         let name = name.split(['=', '.', ']', '"', ':', ' ', '\t']).next().unwrap_or_default();
         if line.trim_start().starts_with('[') {
             table = name;
-            return name == "defaults";
+            let inner = line
+                .trim()
+                .strip_prefix("[languages.")
+                .and_then(|rest| rest.split([']', '.']).next());
+            return name == "defaults" || inner.is_some_and(|inner| LANGUAGES.contains(&inner));
         }
         match table {
             "" => {

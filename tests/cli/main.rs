@@ -9,6 +9,7 @@ mod checkers;
 mod comparing;
 #[cfg(target_os = "linux")]
 mod confinement;
+mod docs;
 mod finding;
 mod generating;
 mod grading;

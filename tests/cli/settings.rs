@@ -127,3 +127,18 @@ fn a_higher_setting_wins_across_the_keys_of_judging() {
     folder.run("run --compare lines -- cat").gets("AC");
     folder.run("run --compare exact -- cat").gets("WA");
 }
+
+#[test]
+fn a_config_with_only_a_languages_table_is_ours_unless_it_is_a_sites() {
+    let folder = Folder::with_sum();
+    folder
+        .file("sum.sh", "echo $ANSWER")
+        .file("config.toml", "[languages.shell]\nenv = { ANSWER = '3' }");
+    folder.run("run").gets("AC");
+    folder
+        .file("config.toml", "[languages.cpp]\ncomplie = 'g++'")
+        .text("run")
+        .says("did you mean `compile`")
+        .exits(2);
+    folder.file("config.toml", "[languages.en]\ntitle = 'Blog'").run("run").gets("WA");
+}

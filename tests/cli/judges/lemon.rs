@@ -4,7 +4,7 @@ use super::RUNS_INPUT;
 use crate::harness::Folder;
 
 /// Task `a` has `settings`, and a test answered by `1.5 2` for each command. Task `b` is plain.
-fn contest(settings: Value, commands: &[&str]) -> Folder {
+pub fn contest(settings: Value, commands: &[&str]) -> Folder {
     let task = |name: &str, count: usize| {
         let files = |ending: &str| {
             (1..=count).map(|test| format!("{name}\\{test}.{ending}")).collect::<Vec<_>>()

@@ -27,7 +27,7 @@ fn cpp(headers: &[&str], body: &str) -> String {
     )
 }
 
-fn repository() -> Folder {
+pub fn repository() -> Folder {
     let read = r#"scanf("%lld %lld", &a, &b);"#;
     let check = r#"fscanf(fopen(v[2], "r"), "%lld", &a); fscanf(fopen(v[3], "r"), "%lld", &b); return a != b || a > 2 * MOST;"#;
     let files = [

@@ -3,11 +3,11 @@
 
 mod cms;
 mod hydro;
-mod lemon;
-mod library_checker;
+pub mod lemon;
+pub mod library_checker;
 mod luogu;
 mod multi_pass;
-mod polygon;
+pub mod polygon;
 mod unread;
 
 use crate::harness::{Folder, Ran, joined};

@@ -29,7 +29,7 @@ const STANDARD_CHECKER: &str =
     r#"name="std::ncmp.cpp" type="testlib"><source path="files/check.cpp"/>"#;
 
 /// A standard package from Windows: one stored input, with CRLF, and no answers.
-fn package() -> Folder {
+pub fn package() -> Folder {
     let folder = Folder::new();
     folder
         .file("problem.xml", XML.replace('\n', "\r\n"))

@@ -2,7 +2,7 @@
 
 use std::io::{BufRead, BufReader, Write};
 use std::net::TcpStream;
-use std::process::{Child, Command, Stdio};
+use std::process::{Child, Command};
 
 use crate::harness::{Folder, Ran, wait_until};
 
@@ -107,9 +107,11 @@ impl Lab {
     }
 
     pub fn start(&self, line: &str) -> Process {
-        let mut command =
-            self.folder.command(&format!("{line} --format json --cluster {}", self.url()));
-        Process(Some(command.stdout(Stdio::piped()).spawn().unwrap()))
+        self.spawn(&format!("{line} --format json --cluster {}", self.url()))
+    }
+
+    pub fn spawn(&self, line: &str) -> Process {
+        Process(Some(self.folder.command(line).spawn().unwrap()))
     }
 
     /// The server's streams whose names hold `kind`, with the count of messages in each.

@@ -242,3 +242,16 @@ fn different_compilers_are_warned_of() {
     let _workers = ["odd", "usual"].map(|name| lab.worker(name, ""));
     lab.start("grade class").finish().finds("mixed-machines").says("bash 0.1 on odd").exits(0);
 }
+
+#[test]
+fn the_commands_in_the_docs_work() {
+    needs!("nats-server");
+    let lab = Lab::new(crate::docs::zipped_class(), "");
+    let script = crate::docs::blocks("docs/cluster.md", &["sh"]).pop().unwrap();
+    let lines = script.lines().filter_map(|line| line.strip_prefix("gradebench "));
+    let [worker, grade] = &lines.map(|line| line.replace("nats://host", &lab.url())).collect::<Vec<_>>()[..] else {
+        panic!("the page has changed")
+    };
+    let _worker = lab.spawn(worker);
+    lab.folder.run(grade).grades("a: 100 100; b: - 50").exits(0);
+}
