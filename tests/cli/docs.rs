@@ -22,7 +22,10 @@ cargo() { [ "$1" != run ] || gradebench; }
 pub fn blocks(page: &str, languages: &[&str]) -> Vec<String> {
     let text = std::fs::read_to_string(Path::new(ROOT).join(page)).unwrap();
     let fenced = text.split("```").skip(1).step_by(2).filter_map(|block| block.split_once('\n'));
-    fenced.filter(|(language, _)| languages.contains(language)).map(|(_, code)| code.to_owned()).collect()
+    fenced
+        .filter(|(language, _)| languages.contains(language))
+        .map(|(_, code)| code.to_owned())
+        .collect()
 }
 
 fn scripts(page: &str) -> Vec<String> {
@@ -32,7 +35,9 @@ fn scripts(page: &str) -> Vec<String> {
 fn pages() -> Vec<String> {
     let docs = std::fs::read_dir(Path::new(ROOT).join("docs")).unwrap();
     let docs = docs.map(|entry| format!("docs/{}", entry.unwrap().file_name().display()));
-    docs.chain(["README.md", "ARCHITECTURE.md"].map(String::from)).filter(|page| page.ends_with(".md")).collect()
+    docs.chain(["README.md", "ARCHITECTURE.md"].map(String::from))
+        .filter(|page| page.ends_with(".md"))
+        .collect()
 }
 
 impl Folder {
@@ -47,8 +52,14 @@ impl Folder {
 
 pub fn zipped_class() -> Folder {
     let folder = course();
-    folder.files("problems", &[("sum/solutions/accepted/sum.sh", SUM), ("max/solutions/accepted/max.sh", MAX)]);
-    folder.file("class.zip", crate::zips::zip(&[("a/sum.sh", SUM), ("a/max.sh", MAX), ("b/sum.sh", HALF)]));
+    folder.files(
+        "problems",
+        &[("sum/solutions/accepted/sum.sh", SUM), ("max/solutions/accepted/max.sh", MAX)],
+    );
+    folder.file(
+        "class.zip",
+        crate::zips::zip(&[("a/sum.sh", SUM), ("a/max.sh", MAX), ("b/sum.sh", HALF)]),
+    );
     folder
 }
 
@@ -57,7 +68,8 @@ fn every_page_with_commands_has_a_test_here() {
     let mut pages = pages();
     pages.retain(|page| scripts(page).iter().any(|script| script.contains("gradebench ")));
     pages.sort();
-    let tested = ["cluster", "formats", "kattis", "reports", "setters", "teachers"].map(|name| format!("docs/{name}.md"));
+    let tested = ["cluster", "formats", "kattis", "reports", "setters", "teachers"]
+        .map(|name| format!("docs/{name}.md"));
     assert_eq!(pages, [&["README.md".to_owned()][..], &tested].concat());
 }
 
@@ -66,10 +78,15 @@ fn every_link_leads_to_a_file_and_a_heading() {
     let links = regex::Regex::new(r"\]\(([^)#]*)#?([^)]*)\)").unwrap();
     for page in pages().into_iter().map(|page| Path::new(ROOT).join(page)) {
         for link in links.captures_iter(&std::fs::read_to_string(&page).unwrap()) {
-            let target = if link[1].is_empty() { page.clone() } else { page.with_file_name(&link[1]) };
-            let text = String::from_utf8_lossy(&std::fs::read(&target).expect(&link[0])).to_lowercase();
-            let mut headings = text.lines().filter_map(|line| Some(line.strip_prefix('#')?.trim_start_matches(['#', ' '])));
-            let is_there = headings.any(|heading| heading.replace(' ', "-").replace(['.', '`', '\''], "") == link[2]);
+            let target =
+                if link[1].is_empty() { page.clone() } else { page.with_file_name(&link[1]) };
+            let text =
+                String::from_utf8_lossy(&std::fs::read(&target).expect(&link[0])).to_lowercase();
+            let mut headings = text
+                .lines()
+                .filter_map(|line| Some(line.strip_prefix('#')?.trim_start_matches(['#', ' '])));
+            let is_there = headings
+                .any(|heading| heading.replace(' ', "-").replace(['.', '`', '\''], "") == link[2]);
             assert!(link[2].is_empty() || is_there, "{} in {}", &link[0], page.display());
         }
     }
@@ -87,6 +104,8 @@ fn the_readme_and_the_teachers_guide() {
     let shown = &blocks("README.md", &[""])[0];
     ran.says(shown.lines().next().unwrap()).says(shown.lines().last().unwrap());
     assert!(folder.path("grades/report.html").exists());
+    // The first command must need no compiler but Rust's.
+    folder.run("run").results("language", "rust rust rust builtin rust");
     folder.file("roster.csv", &blocks("docs/teachers.md", &["csv"])[0]);
     folder.text("grade examples/class --roster roster.csv --dry-run").says("1001");
 }
@@ -95,7 +114,9 @@ fn the_readme_and_the_teachers_guide() {
 fn the_setters_guide() {
     needs!("g++", "python3");
     let (page, folder) = ("docs/setters.md", Folder::new());
-    let [init, generate, verify, stress, without_spec, in_ci, answers] = &scripts(page)[..] else { panic!("the guide has changed") };
+    let [init, generate, verify, stress, without_spec, in_ci, answers] = &scripts(page)[..] else {
+        panic!("the guide has changed")
+    };
     folder.follow(init);
     folder.follow(&format!("cd contest\n{in_ci}"));
 
@@ -120,7 +141,10 @@ fn the_setters_guide() {
     );
     folder.follow(&format!("cd contest/problems/maxsum\n{generate}{verify}{stress}"));
     assert!(folder.path("contest/problems/maxsum/tests/stress-1.out").exists());
-    folder.files("bare", &[("fast.c", &wrong), ("brute.c", &right), ("gen.py", "print(3); print(*[10**9] * 3)")]);
+    folder.files(
+        "bare",
+        &[("fast.c", &wrong), ("brute.c", &right), ("gen.py", "print(3); print(*[10**9] * 3)")],
+    );
     folder.follow(&format!("cd bare\n{without_spec}"));
     folder.file("week3/Input1.txt", "1 2\n").file("old.cpp", SUM_C).follow(answers);
     assert_eq!(folder.read("week3/Output1.txt"), "3\n");
@@ -130,7 +154,9 @@ fn the_setters_guide() {
 fn the_reports_page() {
     let folder = zipped_class();
     folder.follow(&scripts("docs/reports.md").concat());
-    assert!(folder.read("junit.xml").contains("<testsuite") && folder.read("canvas.csv").contains("10"));
+    assert!(
+        folder.read("junit.xml").contains("<testsuite") && folder.read("canvas.csv").contains("10")
+    );
 }
 
 #[test]
@@ -139,7 +165,8 @@ fn the_recipes_for_shards() {
     let (scripts, matrix) = (scripts(page), &blocks(page, &["yaml"])[0]);
     let step = matrix.lines().find_map(|line| line.split_once("- run: ")).unwrap().1;
     for share in [scripts[0].clone(), step.replace("${{ matrix.share }}", "$SLURM_ARRAY_TASK_ID")] {
-        let script = format!("for SLURM_ARRAY_TASK_ID in $(seq 8); do\n{share}\ndone\n{}", scripts[1]);
+        let script =
+            format!("for SLURM_ARRAY_TASK_ID in $(seq 8); do\n{share}\ndone\n{}", scripts[1]);
         zipped_class().follow(&script).says("ok: 2 authors graded");
     }
 }
@@ -149,14 +176,30 @@ fn the_pages_on_packages() {
     needs!("g++");
     let day1 = lemon::contest(serde_json::json!({}), &["echo 1.5 2"]);
     day1.file("source/ann/bsrc.sh", "echo 7");
-    let packages = [("polygon", polygon::package()), ("library-checker-problems", library_checker::repository()), ("day1", day1)];
+    let packages = [
+        ("polygon", polygon::package()),
+        ("library-checker-problems", library_checker::repository()),
+        ("day1", day1),
+    ];
     let folder = Folder::new();
     for (name, package) in &packages {
         folder.link(name, package.path(""));
     }
-    folder.files("contest/sum", &[("problem.yaml", ""), ("data/secret/1.in", "1 2\n"), ("data/secret/1.ans", "3\n"), ("submissions/accepted/sum.sh", SUM)]);
-    let ran = folder.follow(&[scripts("docs/formats.md"), scripts("docs/kattis.md")].concat().concat());
-    ran.says("Polygon layout").says("Library Checker layout").says("LemonLime layout").says("Kattis layout");
+    folder.files(
+        "contest/sum",
+        &[
+            ("problem.yaml", ""),
+            ("data/secret/1.in", "1 2\n"),
+            ("data/secret/1.ans", "3\n"),
+            ("submissions/accepted/sum.sh", SUM),
+        ],
+    );
+    let ran =
+        folder.follow(&[scripts("docs/formats.md"), scripts("docs/kattis.md")].concat().concat());
+    ran.says("Polygon layout")
+        .says("Library Checker layout")
+        .says("LemonLime layout")
+        .says("Kattis layout");
 }
 
 #[test]
@@ -168,10 +211,28 @@ fn every_example_of_settings_is_taken() {
         for test in ["sample/2", "small/1", "large/1"] {
             folder.test(&format!("problems/sum/tests/{test}"), "1 2\n", "3\n");
         }
-        let files = ["solutions/partially_accepted/slow.py", "solutions/ideas/a.sh", "generators/zigzag.py", "validator.cpp", "small.spec"];
+        let files = [
+            "solutions/partially_accepted/slow.py",
+            "solutions/ideas/a.sh",
+            "generators/zigzag.py",
+            "validator.cpp",
+            "small.spec",
+        ];
         folder.files("problems/sum", &files.map(|name| (name, "")));
-        folder.file("problems/sum/input.spec", "n: 2..50, k: 1..n\nrepeat n-1 as tree(u, v) {\nu v: 1..n\n}\n").file("three.sh", "echo 3");
-        folder.file(if example.contains("[defaults]") { "config.toml" } else { "problems/sum/problem.toml" }, &example);
+        folder
+            .file(
+                "problems/sum/input.spec",
+                "n: 2..50, k: 1..n\nrepeat n-1 as tree(u, v) {\nu v: 1..n\n}\n",
+            )
+            .file("three.sh", "echo 3");
+        folder.file(
+            if example.contains("[defaults]") {
+                "config.toml"
+            } else {
+                "problems/sum/problem.toml"
+            },
+            &example,
+        );
         folder.run("run -s three.sh").gets("AC").finds("").exits(0);
         if example.contains("long-paths") {
             folder.text("generate -s three.sh").exits(0);

@@ -6,19 +6,14 @@ use super::Style;
 use crate::render::concerns::Concern;
 use crate::report::{Code, Command, Finding, ProblemSummary, Report, Severity};
 
-/// How many findings of one kind in one problem are shown without `-v`.
+/// How many findings of one kind are shown without `-v`.
 const SAME_FINDINGS: usize = 3;
 
 pub fn of_report(report: &Report, style: Style) -> Vec<String> {
     let shown = (report.findings.iter())
         .filter(|finding| !style.is_quiet || finding.severity != Severity::Note);
-    if report.command == Command::Run {
-        return finding_lines(shown, &report.problems, style);
-    }
-    // The other commands have made one finding of each widespread fault already.
-    shown
-        .flat_map(|finding| concern_lines(&Concern::of(finding, &report.problems), style))
-        .collect()
+    // The other commands have made one finding of each problem's widespread fault already.
+    lines(shown, &report.problems, style, report.command == Command::Run)
 }
 
 pub fn finding_lines<'a>(
@@ -26,14 +21,33 @@ pub fn finding_lines<'a>(
     problems: &[ProblemSummary],
     style: Style,
 ) -> Vec<String> {
-    let kind = |finding: &'a Finding| (finding.code, finding.problem.as_deref());
-    let mut totals: HashMap<(Code, Option<&str>), (usize, usize)> = HashMap::new();
+    lines(findings, problems, style, true)
+}
+
+fn lines<'a>(
+    findings: impl Iterator<Item = &'a Finding> + Clone,
+    problems: &[ProblemSummary],
+    style: Style,
+    cuts_each_problem: bool,
+) -> Vec<String> {
+    let kind = |finding: &'a Finding| match finding.code {
+        // These are the same words for every problem of a contest.
+        Code::NotChecked | Code::UnknownLanguage => {
+            Some((finding.code, Some(finding.message.as_str())))
+        }
+        code => cuts_each_problem.then_some((code, finding.problem.as_deref())),
+    };
+    let mut totals: HashMap<_, (usize, usize)> = HashMap::new();
     findings.clone().for_each(|finding| totals.entry(kind(finding)).or_default().0 += 1);
     let mut lines = Vec::new();
     for finding in findings {
         let (total, seen) = totals.entry(kind(finding)).or_default();
         *seen += 1;
-        if style.is_verbose || *seen <= SAME_FINDINGS || *total == SAME_FINDINGS + 1 {
+        if style.is_verbose
+            || kind(finding).is_none()
+            || *seen <= SAME_FINDINGS
+            || *total == SAME_FINDINGS + 1
+        {
             lines.extend(concern_lines(&Concern::of(finding, problems), style));
         } else if *seen == SAME_FINDINGS + 1 {
             lines.push(style.dim(&format!(

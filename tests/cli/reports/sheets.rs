@@ -104,8 +104,8 @@ fn an_interrupted_run_gives_nobody_a_grade() {
 }
 
 #[test]
-fn a_gradebook_of_a_run_is_refused_but_its_results_are_still_shown() {
-    jury().text("run --format canvas").exits(2).says("needs authors").says("2 tests passed");
+fn a_gradebook_of_a_run_is_refused_before_anything_runs() {
+    jury().text("run --format canvas").exits(2).says("needs authors").never_says("passed");
 }
 
 #[test]

@@ -249,7 +249,9 @@ fn the_commands_in_the_docs_work() {
     let lab = Lab::new(crate::docs::zipped_class(), "");
     let script = crate::docs::blocks("docs/cluster.md", &["sh"]).pop().unwrap();
     let lines = script.lines().filter_map(|line| line.strip_prefix("gradebench "));
-    let [worker, grade] = &lines.map(|line| line.replace("nats://host", &lab.url())).collect::<Vec<_>>()[..] else {
+    let [worker, grade] =
+        &lines.map(|line| line.replace("nats://host", &lab.url())).collect::<Vec<_>>()[..]
+    else {
         panic!("the page has changed")
     };
     let _worker = lab.spawn(worker);
