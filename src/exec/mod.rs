@@ -23,7 +23,7 @@ pub mod stream;
 use std::io;
 use std::os::unix::net::UnixStream;
 use std::path::PathBuf;
-use std::sync::{Arc, OnceLock};
+use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 pub use self::execution::{Bounds, Capture, Execution, Exit, Request, Stop};
@@ -61,6 +61,8 @@ pub enum ExecError {
 /// Opens sandboxes, all with the same layers.
 pub struct Executor {
     idle: Pool,
+    /// The first launcher starts while the first program is still being found.
+    spare: Mutex<Option<sandbox::Launcher>>,
     /// This very program, which is also the launcher and the built-in solvers.
     pub own_binary: PathBuf,
     alarm: UnixStream,
@@ -88,10 +90,12 @@ impl Executor {
         interrupt: &Interrupt,
         temp: Arc<TempArea>,
     ) -> io::Result<Self> {
+        let (own_binary, alarm) = (std::env::current_exe()?, interrupt.alarm()?);
         Ok(Self {
             idle: Pool::new(jobs),
-            own_binary: std::env::current_exe()?,
-            alarm: interrupt.alarm()?,
+            spare: Mutex::new(sandbox::Launcher::start(&own_binary, &alarm).ok()),
+            own_binary,
+            alarm,
             temp,
             wanted,
             insists,

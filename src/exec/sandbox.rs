@@ -7,6 +7,7 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
+use std::sync::PoisonError;
 
 use super::channel::{Channel, Order, Outcome, Ready, Setup};
 use super::{ExecError, Execution, Executor, LAUNCHER_ARGUMENT, Layers, Request, Scratch, Stop};
@@ -50,7 +51,8 @@ impl Sandbox {
         wanted: Layers,
     ) -> Result<Self, ExecError> {
         let on_disk = (!wanted.namespaces).then(|| executor.temp.new_folder()).transpose()?;
-        let launcher = Launcher::start(executor)?;
+        let spare = executor.spare.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let launcher = spare.map_or_else(|| Launcher::start(&executor.own_binary, &executor.alarm), Ok)?;
         let setup = Setup {
             layers: wanted,
             program: policy.program.clone().map(OsString::from),
@@ -154,19 +156,19 @@ fn lost(error: io::Error) -> ExecError {
     ))
 }
 
-struct Launcher {
+pub(super) struct Launcher {
     channel: Channel,
     process: Child,
 }
 
 impl Launcher {
-    fn start(executor: &Executor) -> io::Result<Self> {
+    pub(super) fn start(own_binary: &Path, alarm: &UnixStream) -> io::Result<Self> {
         let (ours, theirs) = UnixStream::pair()?;
-        let process = Command::new(&executor.own_binary)
+        let process = Command::new(own_binary)
             .arg(LAUNCHER_ARGUMENT)
             .env_clear()
             .stdin(OwnedFd::from(theirs))
-            .stdout(OwnedFd::from(executor.alarm.try_clone()?))
+            .stdout(OwnedFd::from(alarm.try_clone()?))
             .stderr(Stdio::null())
             // Ctrl-C must reach the main process alone, which then ends the runs in order.
             .process_group(0)
