@@ -78,6 +78,19 @@ impl Key {
         Ok(self.with(content.finalize().as_bytes()))
     }
 
+    /// What a program may read besides its input can be huge, so sizes and times stand for it.
+    pub fn with_listing(self, top: &Path) -> Option<Self> {
+        const MOST_FILES: usize = 100_000;
+        WalkDir::new(top).sort_by_file_name().into_iter().enumerate().try_fold(
+            self,
+            |key, (count, entry)| {
+                let entry = entry.ok().filter(|_| count < MOST_FILES)?;
+                let about = entry.metadata().ok()?;
+                Some(key.with_debug(&(entry.path(), about.len(), about.modified().ok())))
+            },
+        )
+    }
+
     pub fn hex(&self) -> String {
         self.0.finalize().to_hex()[..32].to_owned()
     }

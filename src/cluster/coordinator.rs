@@ -369,7 +369,9 @@ fn open_reply<R: DeserializeOwned>(
 fn remove_abandoned(link: &Link) -> Result<(), ClusterError> {
     let streams: Vec<stream::Info> = link.wait(link.jetstream.streams().try_collect())?;
     let is_old = |stream: &&stream::Info| {
-        SystemTime::from(stream.created).elapsed().is_ok_and(|age| age > ABANDONED)
+        SystemTime::from(stream.created.max(stream.state.last_timestamp))
+            .elapsed()
+            .is_ok_and(|age| age > ABANDONED)
     };
     for name in streams
         .iter()

@@ -52,7 +52,8 @@ impl Sandbox {
     ) -> Result<Self, ExecError> {
         let on_disk = (!wanted.namespaces).then(|| executor.temp.new_folder()).transpose()?;
         let spare = executor.spare.lock().unwrap_or_else(PoisonError::into_inner).take();
-        let launcher = spare.map_or_else(|| Launcher::start(&executor.own_binary, &executor.alarm), Ok)?;
+        let launcher =
+            spare.map_or_else(|| Launcher::start(&executor.own_binary, &executor.alarm), Ok)?;
         let setup = Setup {
             layers: wanted,
             program: policy.program.clone().map(OsString::from),

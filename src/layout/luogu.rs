@@ -52,7 +52,9 @@ fn read_judging(problem: &mut Problem, folder: &Path) {
         package::check_with(problem, &checker, Protocol::Testlib);
     }
     // Where the submission does its own talking, the library is empty.
-    if package::mentions(&library, &["main"]) {
+    if crate::text_file::read_settings(&library)
+        .is_ok_and(|text| crate::program::has_main(text.as_bytes()))
+    {
         problem.surroundings.grader = Some(Grader::new([library], "solution", Linking::Required));
     }
 }

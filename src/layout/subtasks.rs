@@ -12,7 +12,7 @@ use crate::problem::{Combine, Group, Member, Problem, Scoring, TestCase, TestRul
 use crate::report::{Code, Finding};
 
 /// So that a slip in a count is an error, and not a hang.
-const MOST_TESTS: usize = 10_000;
+pub const MOST_TESTS: usize = 10_000;
 
 #[derive(Default)]
 pub struct Subtask {
@@ -71,6 +71,10 @@ pub fn add_test(
 pub fn note_lost_input(problem: &mut Problem, input: &Path) {
     let message = "is one of the problem's tests, but does not exist; restore it, or take it out of the settings";
     problem.note(input, Finding::error(Code::UnreadableFile, message));
+}
+
+pub fn without_tests(subtask: impl std::fmt::Display) -> String {
+    format!("subtask {subtask} is worth points but has no tests; give it some, or remove it")
 }
 
 pub fn stem_of(path: &Path) -> String {

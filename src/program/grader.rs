@@ -32,7 +32,7 @@ pub enum Linking {
 
 /// Comments and strings, which are skipped, then the word.
 static MAIN: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?-u)//[^\n]*|/\*(?s:.*?)\*/|"(?:[^"\\\n]|\\.)*"|'\\?"'|\b(main)\b"#)
+    Regex::new(r#"(?-u)//[^\n]*|/\*(?s:.*?)\*/|"(?:[^"\\\n]|\\.)*"|'\\?"'|\b(main)\s*\("#)
         .expect("the pattern is valid")
 });
 
@@ -52,7 +52,7 @@ impl Grader {
         let drivers: Vec<_> = self.files.iter().filter(|(name, _)| language.owns(name)).collect();
         match self.linking {
             Linking::Required if drivers.is_empty() => return Err(self.refusal(language)),
-            Linking::Offered if drivers.is_empty() || has_main(sources) => return Ok(()),
+            Linking::Offered if drivers.is_empty() || has_own_main(sources) => return Ok(()),
             _ => {}
         }
         let includes_text = language.uses("{includes}");
@@ -107,7 +107,11 @@ fn is_header(language: &Language, name: &Path) -> bool {
     name.extension().is_some_and(|own| endings.any(|ending| own == ending.as_str()))
 }
 
-fn has_main(sources: &Sources<'_>) -> bool {
-    let mut own = sources.files.iter().filter(|(name, _)| !name.starts_with(LIBRARY_FOLDER));
-    own.any(|(_, text)| MAIN.captures_iter(text).any(|captures| captures.get(1).is_some()))
+fn has_own_main(sources: &Sources<'_>) -> bool {
+    sources.files.iter().any(|(name, text)| !name.starts_with(LIBRARY_FOLDER) && has_main(text))
+}
+
+/// For C, C++ and the languages that look like them.
+pub fn has_main(source: &[u8]) -> bool {
+    MAIN.captures_iter(source).any(|captures| captures.get(1).is_some())
 }

@@ -2,7 +2,7 @@
 //! and which of them a file is written in.
 
 use std::collections::BTreeMap;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
 use regex::bytes::{Regex, RegexBuilder};
@@ -133,6 +133,25 @@ impl Language {
 
     pub fn run(&self) -> &[String] {
         words(&self.settings.run)
+    }
+
+    /// All that decides how a program fares, less the paths that differ between machines.
+    pub fn conduct(&self) -> impl std::fmt::Debug {
+        let LanguageSettings { env, children, out_of_memory, .. } = &self.settings;
+        (
+            &self.name,
+            self.compile(),
+            self.run(),
+            env,
+            children,
+            out_of_memory,
+            self.granted().count(),
+        )
+    }
+
+    /// The paths that the user has let its programs read.
+    pub fn granted(&self) -> impl Iterator<Item = &PathBuf> {
+        self.settings.readable.iter().flatten().filter(|path| !path.starts_with("{home}"))
     }
 
     pub fn uses(&self, placeholder: &str) -> bool {

@@ -23,7 +23,7 @@ use serde::{Deserialize, Serialize};
 pub use self::builder::Builder;
 use self::bundle::Allowance;
 pub use self::bundle::Bundle;
-pub use self::grader::{Grader, Linking};
+pub use self::grader::{Grader, Linking, has_main};
 pub use self::imports::local_imports;
 pub use self::language::{Language, Languages};
 use crate::exec::{Bounds, ExecError, Policy, Request, Sandbox};

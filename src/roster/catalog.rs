@@ -7,6 +7,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::problem::Problem;
+use crate::program::Linking;
 
 /// What a course site, a browser or a student adds to the name of a later attempt.
 static ATTEMPT: LazyLock<Regex> = LazyLock::new(|| {
@@ -18,6 +19,8 @@ pub struct Catalog {
     /// `None` for a name that several problems share.
     by_key: HashMap<String, Option<usize>>,
     pub names: Vec<String>,
+    /// By problem, the names of its grader's files, if the jury supplies the `main`.
+    pub graders: Vec<Vec<String>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -48,7 +51,19 @@ impl Catalog {
             by_key.extend(of_kind);
         }
         by_key.remove("");
-        Self { by_key, names: problems.iter().map(|problem| problem.name.clone()).collect() }
+        let grader = |problem: &Problem| {
+            let required = problem
+                .surroundings
+                .grader
+                .iter()
+                .filter(|grader| grader.linking == Linking::Required);
+            required
+                .flat_map(|grader| grader.files.keys())
+                .map(|name| name.display().to_string())
+                .collect()
+        };
+        let names = problems.iter().map(|problem| problem.name.clone()).collect();
+        Self { by_key, names, graders: problems.iter().map(grader).collect() }
     }
 
     pub fn only(&self) -> Option<usize> {
@@ -61,7 +76,11 @@ impl Catalog {
 
     /// `sum`, `Sum (2)` and `sum_v2` are exact; `my_sum_final` is not; `sum_and_max` is neither.
     pub fn mention(&self, name: &str) -> Option<Mention> {
-        if let Some(problem) = self.named(name).or_else(|| self.named(without_attempt(name))) {
+        // A browser's `sum (2)` is a copy of `sum`, even where there is a `sum2`.
+        let copied = self.named(without_attempt(name)).filter(|_| name.ends_with(')'));
+        if let Some(problem) =
+            copied.or_else(|| self.named(name)).or_else(|| self.named(without_attempt(name)))
+        {
             return Some(Mention { problem, is_exact: true });
         }
         let found = self.places(name);
@@ -72,23 +91,47 @@ impl Catalog {
             .then_some(Mention { problem: *problem, is_exact: false })
     }
 
-    /// Splits `alice_sum` or `sum-alice` into who and what. The problem is looked for at the end
-    /// first, since an initial in a person's name may be a problem's name too.
-    pub fn split<'a>(&self, name: &'a str) -> Option<(&'a str, Mention)> {
-        let trim = |text: &'a str| text.trim_matches([' ', '_', '-', '.', ',']);
+    /// Likewise Canvas's `sum-2`, unless a problem is spelled just so.
+    pub fn mention_in_canvas(&self, name: &str) -> Option<Mention> {
+        let is_spelled_so = self.names.iter().any(|known| known.eq_ignore_ascii_case(name));
+        let first = name
+            .rsplit_once('-')
+            .filter(|(_, number)| !is_spelled_so && number.parse::<u8>().is_ok());
+        first
+            .and_then(|(first, _)| self.mention(first))
+            .filter(|mention| mention.is_exact)
+            .or_else(|| self.mention(name))
+    }
+
+    /// Whether more of these names begin with a problem than end with one.
+    pub fn comes_first<'a>(&self, names: impl Iterator<Item = &'a str>) -> bool {
+        let lead = |name: &str| {
+            let (found, end) = (self.places(name), without_attempt(name).len());
+            i64::from(found.iter().any(|(place, _)| place.start == 0))
+                - i64::from(found.iter().any(|(place, _)| place.end >= end))
+        };
+        names.map(lead).sum::<i64>() > 0
+    }
+
+    /// Splits `alice_sum` or `sum-alice` into who and what. Part of a person's name may be a
+    /// problem's name too, so the end where the class puts the problem is tried first.
+    pub fn split<'a>(&self, name: &'a str, comes_first: bool) -> Option<(&'a str, Mention)> {
         let found = self.places(name);
         let ends_at = |end: usize| found.iter().find(|(place, _)| place.end == end);
-        let at_end = ends_at(name.len()).or_else(|| ends_at(without_attempt(name).len()));
-        let (place, problem) =
-            at_end.or_else(|| found.iter().find(|(place, _)| place.start == 0)).or(found.last())?;
+        let at_start = found.iter().find(|(place, _)| place.start == 0);
+        let at_end = ends_at(name.len())
+            .or_else(|| ends_at(without_attempt(name).len()))
+            .filter(|_| !(comes_first && at_start.is_some()));
+        let (place, problem) = at_end.or(at_start).or(found.last())?;
         let rest = if place.start == 0 && at_end.is_none() {
             &name[place.end..]
         } else {
             &name[..place.start]
         };
+        let is_exact = at_end.is_some() || place.start == 0;
         Some((
-            trim(rest),
-            Mention { problem: *problem, is_exact: at_end.is_some() || place.start == 0 },
+            rest.trim_matches([' ', '_', '-', '.', ',']),
+            Mention { problem: *problem, is_exact },
         ))
     }
 
@@ -98,10 +141,9 @@ impl Catalog {
         let words = words(name);
         let mut found: Vec<(Range<usize>, usize)> = Vec::new();
         for (index, first) in words.iter().enumerate() {
-            let runs =
+            let mut runs =
                 words[index..].iter().take(MOST_WORDS).rev().map(|last| first.start..last.end);
-            let longest =
-                runs.into_iter().find_map(|run| Some((run.clone(), self.named(&name[run])?)));
+            let longest = runs.find_map(|run| Some((run.clone(), self.named(&name[run])?)));
             found
                 .extend(longest.filter(|(run, _)| {
                     found.last().is_none_or(|(before, _)| before.end < run.end)
@@ -116,7 +158,7 @@ pub fn key(name: &str) -> String {
     name.chars().filter(|c| c.is_alphanumeric()).flat_map(char::to_lowercase).collect()
 }
 
-fn without_attempt(name: &str) -> &str {
+pub fn without_attempt(name: &str) -> &str {
     ATTEMPT.find(name).map_or(name, |suffix| &name[..suffix.start()])
 }
 

@@ -13,22 +13,20 @@ use super::exports::before_resubmission;
 use super::kinds::true_name;
 use super::programs::Piece;
 use super::{Attempt, LARGEST_SOURCE, stem};
-use crate::program::{Language, Languages};
+use crate::program::{Language, Languages, has_main, local_imports};
 use crate::text_file::{read_bounded, to_utf8};
 
 /// With more files than this, one author's are not searched for definitions.
 const MOST_SEARCHED: usize = 200;
 
-/// A `main` function; a definition of a function or a type; a word; a comment.
-static PATTERNS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
-    [
-        r"\bmain\s*\(",
+/// Of a function or a type.
+static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
         r"\b(?:class|struct|interface|enum|record|object|type|fun)\s+(\w+)[^;]*?[{=]|\b(\w+)\s*\([^;{}()]*\)[^;{}()]*\{",
-        r"\w+",
-        r"//[^\n]*|/\*(?s:.*?)\*/",
-    ]
-    .map(|pattern| Regex::new(&format!("(?-u){pattern}")).expect("the pattern is valid"))
+    )
 });
+static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"\w+"));
+static COMMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"//[^\n]*|/\*(?s:.*?)\*/"));
 const KEYWORDS: [&str; 9] =
     ["if", "for", "while", "switch", "catch", "try", "when", "func", "synchronized"];
 
@@ -74,7 +72,7 @@ impl<'a> Code<'a> {
 
     /// A script starts at its top; a language that links needs a `main`.
     pub fn may_start(&self, file: usize) -> bool {
-        !self.links(file) || PATTERNS[0].is_match(&self.bare(file))
+        !self.links(file) || has_main(self.text(file))
     }
 
     /// For a file that cannot start: the one file beside it that can, and that uses it.
@@ -150,7 +148,7 @@ impl<'a> Code<'a> {
         let upload = self.pieces[file].place.upload.as_str();
         let path = &self.files[file].name;
         let folders = [path.parent(), self.files[main].name.parent()];
-        let names = crate::program::local_imports(language, path, self.text(file));
+        let names = local_imports(language, path, self.text(file));
         let find = |name: &String| {
             folders
                 .iter()
@@ -183,7 +181,7 @@ impl<'a> Code<'a> {
             offered = &offered - &self.defined(*file);
         }
         let uses = |file: &usize| {
-            PATTERNS[2].find_iter(&self.bare(*file)).any(|word| offered.contains(word.as_bytes()))
+            WORD.find_iter(&self.bare(*file)).any(|word| offered.contains(word.as_bytes()))
         };
         has_header || files.iter().any(uses)
     }
@@ -207,7 +205,7 @@ impl<'a> Code<'a> {
 
     fn defined(&self, file: usize) -> BTreeSet<Vec<u8>> {
         let text = self.bare(file);
-        let names = PATTERNS[1]
+        let names = DEFINITION
             .captures_iter(&text)
             .filter_map(|found| Some(found.get(1).or(found.get(2))?.as_bytes()));
         names
@@ -221,7 +219,7 @@ impl<'a> Code<'a> {
     }
 
     fn bare(&self, file: usize) -> std::borrow::Cow<'_, [u8]> {
-        PATTERNS[3].replace_all(self.text(file), &b" "[..])
+        COMMENT.replace_all(self.text(file), &b" "[..])
     }
 
     /// A file that cannot be read says nothing here, and fails when it is judged.
@@ -245,4 +243,8 @@ fn joined(folder: &Path, name: &str) -> Option<PathBuf> {
         }
     }
     Some(path)
+}
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(&format!("(?-u){text}")).expect("the pattern is valid")
 }

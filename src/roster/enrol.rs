@@ -109,6 +109,7 @@ fn row_keys(person: &Author) -> impl Iterator<Item = String> {
         .flatten()
         .map(|handle| format!("handle {}", handle_key(handle)))
         .chain(spellings)
+        .chain([format!("as written {}", name.to_lowercase())])
         .chain(sites)
 }
 
@@ -126,7 +127,7 @@ fn rows_of(
     let without_numbers: String = name.chars().filter(|c| !c.is_ascii_digit()).collect();
     let is_sites_own = author.canvas_id.is_some() || author.moodle_id.is_some();
     let handle = |text: &str| format!("handle {}", handle_key(text));
-    let evidence: [Vec<String>; 7] = [
+    let evidence: [Vec<String>; 8] = [
         author
             .canvas_id
             .iter()
@@ -135,6 +136,7 @@ fn rows_of(
             .collect(),
         author.id.iter().filter(|_| !is_sites_own).chain([name]).map(|text| handle(text)).collect(),
         ids_in_name.map(handle).collect(),
+        vec![format!("as written {}", name.to_lowercase())],
         vec![format!("name {}", key(name))],
         vec![format!("plain {}", unaccented(name))],
         vec![
@@ -151,23 +153,29 @@ fn rows_of(
         !differ(&author.canvas_id, &person.canvas_id)
             && !differ(&author.moodle_id, &person.moodle_id)
     };
-    let mut fitting = BTreeSet::new();
-    for (rank, keys) in evidence.iter().enumerate() {
-        let found: BTreeSet<usize> = keys
-            .iter()
+    let found = evidence.map(|keys| -> BTreeSet<usize> {
+        keys.iter()
             .filter_map(|key| index.get(key))
             .flatten()
             .filter(is_possible)
             .copied()
-            .collect();
-        // A site's own number may equal another student's id by chance.
-        if fitting.is_empty() && rank + 1 < evidence.len() {
-            fitting = found;
-        } else if !fitting.is_disjoint(&found) {
-            fitting = &fitting & &found;
-        }
+            .collect()
+    });
+    let [by_site, by_handle, by_number, .., by_rest_of_name, _] = &found;
+    // The number in `Ann Lee 2025` may be somebody's id by chance.
+    let disagree = !by_number.is_empty()
+        && !by_rest_of_name.is_empty()
+        && by_number.is_disjoint(by_rest_of_name);
+    if disagree && by_site.is_empty() && by_handle.is_empty() {
+        return by_number | by_rest_of_name;
     }
-    fitting
+    // So may a site's own number, which therefore only breaks a tie.
+    let surest =
+        found[..found.len() - 1].iter().find(|rows| !rows.is_empty()).cloned().unwrap_or_default();
+    found.iter().fold(
+        surest,
+        |fitting, rows| if fitting.is_disjoint(rows) { fitting } else { &fitting & rows },
+    )
 }
 
 fn joined(author: &Author, person: &Author) -> Author {

@@ -1,9 +1,11 @@
 //! The names that course sites give to the files that they export.
 
+use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
 use regex::Regex;
 
+use super::catalog::Catalog;
 use super::places::Place;
 use crate::report::Author;
 
@@ -21,15 +23,16 @@ pub const EXPORTS: [Export; 4] = [
     Export { name: "GitHub Classroom clone", read: classroom },
 ];
 
-static PATTERNS: LazyLock<[Regex; 4]> = LazyLock::new(|| {
-    [
-        r"^(.+?)_([0-9]+)_assignsubmission_[a-z]+(?:_(.*))?$",
-        r"^(.+)_([^_]+)_attempt_([0-9]{4}(?:-[0-9]{2}){5})(?:_(.+)|\.txt)$",
+static MOODLE: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^(.+?)_([0-9]+)_assignsubmission_[a-z]+(?:_(.*))?$"));
+static BLACKBOARD: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^(.+)_([^_]+)_attempt_([0-9]{4}(?:-[0-9]{2}){5})(?:_(.+)|\.txt)$"));
+static CANVAS: LazyLock<Regex> = LazyLock::new(|| {
+    pattern(
         r"^(?:(LATE_)?(anon_[0-9A-Za-z]+)|([^A-Z ]*?)_(LATE_|late_)?([1-9][0-9]*))_(?:([1-9][0-9]*)_(.+)|(?:text|link)\.html)$",
-        r"^(.+)-[0-9]+(\.[0-9A-Za-z+]+)$",
-    ]
-    .map(|pattern| Regex::new(pattern).expect("the pattern is valid"))
+    )
 });
+static RESUBMISSION: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(.+)-[0-9]+(\.[0-9A-Za-z+]+)$"));
 
 impl Export {
     /// `top` is the name of the folder or zip that `parts` lie in.
@@ -46,7 +49,7 @@ impl Export {
 }
 
 fn moodle(part: &str, _: &str) -> Option<Place> {
-    let found = PATTERNS[0].captures(part)?;
+    let found = MOODLE.captures(part)?;
     let id = Some(found[2].to_owned());
     Some(Place {
         author: Author {
@@ -66,7 +69,7 @@ fn moodle(part: &str, _: &str) -> Option<Place> {
 }
 
 fn blackboard(part: &str, _: &str) -> Option<Place> {
-    let found = PATTERNS[1].captures(part)?;
+    let found = BLACKBOARD.captures(part)?;
     let login = Some(found[2].to_owned());
     Some(Place {
         author: Author {
@@ -83,8 +86,42 @@ fn blackboard(part: &str, _: &str) -> Option<Place> {
     })
 }
 
+/// In `Lab 1_j_doe`, the assignment's title is as much as every file has; the rest is a login.
+pub fn mend_blackboard_logins(places: &mut [Option<Place>], catalog: &Catalog) {
+    let is_blackboards =
+        |place: &&mut Place| !place.upload.is_empty() && place.author.login.is_some();
+    let mut own: Vec<&mut Place> = places.iter_mut().flatten().filter(is_blackboards).collect();
+    let Some(first) = own.first().map(|place| format!("{}_", place.context[0])) else { return };
+    let mut starts = first.rmatch_indices('_').map(|(at, _)| &first[..=at]);
+    let Some(title) = starts
+        .find(|start| own.iter().all(|place| format!("{}_", place.context[0]).starts_with(start)))
+    else {
+        return;
+    };
+    for place in &mut own {
+        let rest = place.context[0].get(title.len()..).unwrap_or_default();
+        // `Lab_1` and `Lab_sum` are other assignments.
+        if rest.starts_with(char::is_alphabetic) && catalog.named(rest).is_none() {
+            let login = format!("{rest}_{}", place.author.name);
+            place.author = Author {
+                name: login.clone(),
+                id: Some(login.clone()),
+                login: Some(login),
+                ..Author::default()
+            };
+        }
+    }
+}
+
+/// `lab_3_1001_sum.py` and `lab_3_1002_sum.py` are two students', and not user 3's.
+pub fn only_looks_like_canvas(sources: &[Place]) -> bool {
+    let names: BTreeSet<&[String]> = sources.iter().map(|place| &place.inner[..]).collect();
+    names.len() < sources.len()
+        && sources.iter().all(|place| place.file_id > 0 && place.author == sources[0].author)
+}
+
 fn canvas(part: &str, _: &str) -> Option<Place> {
-    let found = PATTERNS[2].captures(part)?;
+    let found = CANVAS.captures(part)?;
     let text = |group: usize| found.get(group).map(|text| text.as_str().to_owned());
     let name = text(2).or(text(3).filter(|name| !name.is_empty())).or(text(5))?;
     Some(Place {
@@ -98,7 +135,7 @@ fn canvas(part: &str, _: &str) -> Option<Place> {
 
 /// Canvas names a second `util.h` `util-1.h`, which its author's `#include` would miss.
 pub fn before_resubmission(name: &str) -> Option<String> {
-    PATTERNS[3].captures(name).map(|found| format!("{}{}", &found[1], &found[2]))
+    RESUBMISSION.captures(name).map(|found| format!("{}{}", &found[1], &found[2]))
 }
 
 fn classroom(part: &str, parent: &str) -> Option<Place> {
@@ -116,4 +153,8 @@ fn classroom(part: &str, parent: &str) -> Option<Place> {
         context: vec![slug.to_owned()],
         ..Place::default()
     })
+}
+
+fn pattern(text: &str) -> Regex {
+    Regex::new(text).expect("the pattern is valid")
 }

@@ -95,7 +95,9 @@ impl Gatherer<'_> {
             let is_set_aside =
                 || path.canonicalize().is_ok_and(|real| self.options.set_aside.contains(&real));
             item.kind = match about {
-                _ if is_litter(&name) || (item.is_folder && path.join("CACHEDIR.TAG").exists()) => {
+                _ if is_litter(&name, item.is_folder)
+                    || (item.is_folder && path.join("CACHEDIR.TAG").exists()) =>
+                {
                     LITTER
                 }
                 // Only the teacher makes links at the top. A student's could lead to anyone's work.
@@ -151,7 +153,9 @@ impl Gatherer<'_> {
             };
             if own.iter().any(|part| part == "..") {
                 item.kind = Kind::Unusable("has `..` in its path; make the zip again".to_owned());
-            } else if let Some(place) = own.iter().position(|part| is_litter(part)) {
+            } else if let Some(place) = (0..own.len())
+                .find(|at| is_litter(&own[*at], at + 1 < own.len() || name.ends_with(['/', '\\'])))
+            {
                 item.parts.truncate(above.len() + place + 1);
                 (item.kind, item.is_folder) = (LITTER, place + 1 < own.len());
                 if !litter.insert(item.parts.clone()) {

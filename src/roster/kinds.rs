@@ -17,20 +17,10 @@ const LITTER_FOLDERS: [&str; 11] = [
     "thumbs.db",
     "desktop.ini",
 ];
-const LITTER_ENDINGS: [&str; 12] = [
-    "~",
-    ".bak",
-    ".swp",
-    ".orig",
-    ":zone.identifier",
-    ".exe",
-    ".o",
-    ".obj",
-    ".class",
-    ".pyc",
-    ".dsym",
-    ".gch",
-];
+const LITTER_ENDINGS: [&str; 4] = ["~", ".bak", ".orig", ".dsym"];
+/// A folder that ends so may be a login, such as `maria.o`.
+const LITTER_FILE_ENDINGS: [&str; 8] =
+    [".swp", ":zone.identifier", ".exe", ".o", ".obj", ".class", ".pyc", ".gch"];
 const OTHER_ARCHIVES: [&str; 8] = ["rar", "7z", "tar", "gz", "tgz", "bz2", "xz", "jar"];
 const OTHER_LANGUAGES: [&str; 18] = [
     "cs", "rb", "hs", "ml", "pl", "php", "ts", "swift", "scala", "d", "lua", "r", "jl", "dart",
@@ -52,12 +42,13 @@ pub enum Kind {
 
 pub const LITTER: Kind = Kind::Ignored("is left by a tool, an editor or a compiler");
 
-pub fn is_litter(name: &str) -> bool {
+pub fn is_litter(name: &str, is_folder: bool) -> bool {
     let name = name.to_lowercase();
     name.starts_with('.')
         || name.starts_with("~$")
         || LITTER_FOLDERS.contains(&name.as_str())
         || LITTER_ENDINGS.iter().any(|ending| name.ends_with(ending))
+        || (!is_folder && LITTER_FILE_ENDINGS.iter().any(|ending| name.ends_with(ending)))
 }
 
 impl Kind {

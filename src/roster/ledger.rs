@@ -6,7 +6,7 @@ use std::path::Path;
 use super::catalog::Catalog;
 use super::gather::Item;
 use super::kinds::Kind;
-use super::places::Place;
+use super::places::{Place, contest_folder};
 use super::programs::{Choice, problem_of};
 use super::{Options, stem};
 use crate::report::{Author, Code, FileUse, Finding, Severity};
@@ -32,13 +32,15 @@ impl<'a> Ledger<'a> {
         catalog: &'a Catalog,
         options: &'a Options<'a>,
     ) -> Self {
-        let has_contest = items.iter().any(|item| item.shown().to_lowercase().ends_with(".cdf"));
+        let contest = contest_folder(items);
+        let is_contests = |item: &Item| {
+            let below = contest.and_then(|folder| item.parts.strip_prefix(folder)?.first());
+            below.is_some_and(|name| !name.eq_ignore_ascii_case("source"))
+        };
         let entry = |item: &Item| {
             let (reason, severity) = match (&item.kind, options.pattern) {
                 (Kind::Ignored(why), _) => ((*why).to_owned(), None),
-                _ if has_contest && !item.parts.iter().any(|part| part == "source") => {
-                    ("is part of the contest".to_owned(), None)
-                }
+                _ if is_contests(item) => ("is part of the contest".to_owned(), None),
                 (Kind::Unusable(why), _) => (why.clone(), Some(Severity::Error)),
                 (Kind::Other, _) => (NOT_A_SOURCE.to_owned(), Some(Severity::Note)),
                 (_, Some(pattern)) => {
@@ -141,10 +143,18 @@ impl<'a> Ledger<'a> {
             );
             self.set(index, problem, Some(reason), Some(matters));
         }
+        for &index in &choice.graders {
+            self.set(
+                index,
+                problem,
+                Some("is the problem's own grader, or a copy".to_owned()),
+                None,
+            );
+        }
         for &index in earlier.iter().flat_map(|candidate| &candidate.items) {
             self.set(index, problem, Some(format!("is an earlier attempt; {name} counts")), None);
         }
-        if choice.is_ordered_by_time && !self.options.takes_every_attempt {
+        if choice.is_order_a_guess && !self.options.takes_every_attempt {
             let others = few(earlier.iter().map(|candidate| &candidate.attempt.name));
             let message = format!(
                 "counts as the last attempt, after {others}, though no name says so; see --attempt best, or --pattern if they are different people's"

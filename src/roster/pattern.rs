@@ -1,9 +1,12 @@
 //! `--pattern`: a glob with `{author}` and the like in it.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::str::FromStr;
 
 use regex::{Regex, RegexBuilder};
 
+use super::gather::Item;
+use super::kinds::Kind;
 use super::places::Place;
 use crate::report::Author;
 
@@ -69,18 +72,46 @@ impl Pattern {
         let known: Vec<String> = problems.map(|name| regex::escape(name)).collect();
         let build = |problem: &str| {
             let regex = self.regex.replace("{problem}", problem);
-            // It may stop at a folder, and may leave out folders at the top.
-            RegexBuilder::new(&format!("^(?:.*?/)??(?:{regex})(?:/.*)?$"))
-                .case_insensitive(true)
-                .build()
+            // It may stop at a folder.
+            RegexBuilder::new(&format!("^(?:{regex})(?:/.*)?$")).case_insensitive(true).build()
         };
         Ok(Matcher { regexes: vec![build(&known.join("|"))?, build("[^/]+?")?] })
     }
 }
 
 impl Matcher {
+    /// The pattern may leave out folders at the top: equally many for every file, and the same
+    /// ones for all of an author's. Otherwise `a/src/` and `b/src/` would be one person's.
+    pub fn place_all(&self, items: &[Item], everyone: &str) -> Vec<Option<Place>> {
+        let least_skipped = |regex: &Regex| {
+            let skipped = |Item { parts, .. }: &Item| {
+                (0..parts.len()).find(|depth| regex.is_match(&parts[*depth..].join("/")))
+            };
+            items.iter().filter(|item| item.kind == Kind::Source).filter_map(skipped).min()
+        };
+        let depth = self.regexes.iter().find_map(least_skipped).unwrap_or(0);
+        let places: Vec<Option<Place>> = items
+            .iter()
+            .map(|item| {
+                self.place(item.parts.get(depth..).filter(|parts| !parts.is_empty())?, everyone)
+            })
+            .collect();
+        let mut ways: BTreeMap<Author, BTreeSet<&[String]>> = BTreeMap::new();
+        for (item, place) in items.iter().zip(&places).filter(|(item, _)| item.kind == Kind::Source)
+        {
+            place.iter().for_each(|place| {
+                _ = ways.entry(place.author.clone()).or_default().insert(&item.parts[..depth])
+            });
+        }
+        let is_one_person = |place: &Place| {
+            place.author.name == everyone
+                || ways.get(&place.author).is_none_or(|ways| ways.len() == 1)
+        };
+        places.into_iter().map(|place| place.filter(is_one_person)).collect()
+    }
+
     /// With no field for the author, everything is `everyone`'s.
-    pub fn place(&self, parts: &[String], everyone: &str) -> Option<Place> {
+    fn place(&self, parts: &[String], everyone: &str) -> Option<Place> {
         let path = parts.join("/");
         let found = self.regexes.iter().find_map(|regex| regex.captures(&path))?;
         let field = |name: &str| found.name(name).map(|text| text.as_str().to_owned());

@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::catalog::{Catalog, key};
-use super::exports::EXPORTS;
+use super::exports::{EXPORTS, mend_blackboard_logins, only_looks_like_canvas};
 use super::gather::{Item, SET_ASIDE};
 use super::kinds::Kind;
 use super::pattern::Matcher;
@@ -38,13 +38,16 @@ pub struct Placed {
 /// `top` is the name of the folder or zip.
 pub fn place(items: &[Item], top: &str, pattern: Option<&Matcher>, catalog: &Catalog) -> Placed {
     if let Some(pattern) = pattern {
-        let places = items.iter().map(|item| pattern.place(&item.parts, stem(top))).collect();
-        return Placed { layout: "by the pattern".to_owned(), places };
+        return Placed {
+            layout: "by the pattern".to_owned(),
+            places: pattern.place_all(items, stem(top)),
+        };
     }
     let code = || items.iter().filter(|item| item.kind == Kind::Source);
     for export in &EXPORTS {
-        let fitting = code().filter(|item| export.place(top, &item.parts).is_some()).count();
-        if 2 * fitting > code().count() {
+        let fitting: Vec<Place> =
+            code().filter_map(|item| export.place(top, &item.parts)).collect();
+        if 2 * fitting.len() > code().count() && !only_looks_like_canvas(&fitting) {
             // A folder that the teacher added for a late student is no reason to drop that student.
             let by_hand = Plain::new(items, top, catalog);
             let place = |item: &Item| {
@@ -52,10 +55,9 @@ pub fn place(items: &[Item], top: &str, pattern: Option<&Matcher>, catalog: &Cat
                     by_hand.place(item).map(|(place, _)| place).filter(|_| item.kind.is_code())
                 })
             };
-            return Placed {
-                layout: export.name.to_owned(),
-                places: items.iter().map(place).collect(),
-            };
+            let mut places: Vec<Option<Place>> = items.iter().map(place).collect();
+            mend_blackboard_logins(&mut places, catalog);
+            return Placed { layout: export.name.to_owned(), places };
         }
     }
     Plain::new(items, top, catalog).place_all(items)
@@ -71,6 +73,12 @@ struct Plain<'a> {
     only_author: Option<String>,
     /// What a classroom puts before each login.
     slug: String,
+    /// `sum_alice`, rather than `alice_sum`.
+    has_problem_first: bool,
+    /// Whether folders are called `alice_sum`, rather than `alice`.
+    has_problems_in_folder_names: bool,
+    /// Folders such as Max's, which are named like one problem and hold another's file.
+    namesakes: BTreeSet<String>,
 }
 
 const BY_AUTHOR: &str = "a folder for each author";
@@ -104,7 +112,31 @@ impl<'a> Plain<'a> {
         let is_one_author = !has_own_folder && nameless > 0 && 2 * nameless >= sources.len();
         let only_author =
             context.iter().find(|name| *name != "src").filter(|_| is_one_author).cloned();
-        Self { catalog, slug: slug(items, wrapper.len()), wrapper, context, only_author }
+        let names = sources.iter().filter_map(|parts| {
+            parts.first().map(|name| if parts.len() > 1 { folder_name(name) } else { stem(name) })
+        });
+        let folders: BTreeSet<&str> = sources
+            .iter()
+            .filter(|parts| parts.len() > 1)
+            .map(|parts| folder_name(&parts[0]))
+            .collect();
+        let with_problem =
+            folders.iter().filter(|name| catalog.split(name, false).is_some()).count();
+        let namesake = |parts: &&[String]| {
+            let [folder, file] = parts else { return None };
+            (catalog.named(folder_name(folder))? != catalog.named(stem(file))?)
+                .then(|| folder.clone())
+        };
+        Self {
+            catalog,
+            slug: slug(items, wrapper.len()),
+            has_problem_first: catalog.comes_first(names),
+            has_problems_in_folder_names: 2 * with_problem > folders.len(),
+            namesakes: sources.iter().filter_map(namesake).collect(),
+            wrapper,
+            context,
+            only_author,
+        }
     }
 
     fn place_all(&self, items: &[Item]) -> Placed {
@@ -165,10 +197,10 @@ impl<'a> Plain<'a> {
         let in_problem = self
             .catalog
             .named(folder_name(&parts[0]))
-            .filter(|_| parts.len() > 1 || item.is_folder);
+            .filter(|_| (parts.len() > 1 || item.is_folder) && !self.namesakes.contains(&parts[0]));
         let (first, below) = parts[usize::from(in_problem.is_some())..].split_first()?;
         let is_folder = !below.is_empty() || item.is_folder;
-        if super::kinds::is_litter(first) || item.kind == SET_ASIDE {
+        if super::kinds::is_litter(first, is_folder) || item.kind == SET_ASIDE {
             return None;
         }
         let name = if is_folder { folder_name(first) } else { stem(first) };
@@ -177,14 +209,16 @@ impl<'a> Plain<'a> {
         // A folder's name is its author's, unless nothing else could tell the problem.
         let needs_split = !is_folder
             || (in_problem.is_none()
+                && self.has_problems_in_folder_names
                 && self.slug.is_empty()
                 && self.catalog.only().is_none()
                 && !below.iter().any(|part| self.catalog.mention(stem(part)).is_some()));
-        let split = self.catalog.split(name).filter(|(_, mention)| {
+        let split = self.catalog.split(name, self.has_problem_first).filter(|(_, mention)| {
             needs_split && in_problem.is_none_or(|problem| problem == mention.problem)
         });
         if let Some((author, mention)) = split {
-            (place.author.name, place.is_loosely_named) = (author.to_owned(), !mention.is_exact);
+            (place.author.name, place.is_loosely_named) =
+                (without_version(author).to_owned(), !mention.is_exact);
         } else if is_folder {
             place.author.name = name.strip_prefix(&self.slug).unwrap_or(name).to_owned();
             place.context.insert(0, self.slug.clone());
@@ -222,13 +256,12 @@ fn wrapper(items: &[Item], catalog: &Catalog) -> Vec<String> {
             here().filter(|(_, parts)| parts.len() > 1).map(|(_, parts)| &parts[0]).collect();
         let sources: Vec<&[String]> =
             here().filter(|(item, _)| item.kind == Kind::Source).map(|(_, parts)| parts).collect();
-        let is_contest = here()
-            .any(|(_, parts)| matches!(parts, [name] if name.to_lowercase().ends_with(".cdf")));
+        let is_contest = contest_folder(items) == Some(&wrapper[..]);
         let holds_everybody = |folder: &&&String| {
             let is_usual = ["source", "submissions"].contains(&key(folder_name(folder)).as_str());
             // `alice/foo.cpp` alone is alice's, and not foo's.
             let holds_a_name =
-                !matches!(sources[..], [[_, file]] if catalog.split(stem(file)).is_none());
+                !matches!(sources[..], [[_, file]] if catalog.split(stem(file), false).is_none());
             (is_usual && is_contest)
                 || ((is_usual
                     || (folders.len() == 1
@@ -244,6 +277,19 @@ fn wrapper(items: &[Item], catalog: &Catalog) -> Vec<String> {
     }
 }
 
+/// The folder of a LemonLime contest: it holds a `.cdf` and `source/`.
+pub fn contest_folder(items: &[Item]) -> Option<&[String]> {
+    let mut folders = items
+        .iter()
+        .filter_map(|item| item.parts.split_last())
+        .filter(|(name, _)| name.to_lowercase().ends_with(".cdf"))
+        .map(|(_, folder)| folder);
+    let has_sources = |folder: &&[String]| {
+        items.iter().any(|item| matches!(item.parts.strip_prefix(*folder), Some([name, ..]) if name.eq_ignore_ascii_case("source")))
+    };
+    folders.find(has_sources)
+}
+
 /// `lab-` in the repositories `lab-alice` and `lab-bob`.
 fn slug(items: &[Item], depth: usize) -> String {
     let is_repository = |item: &&Item| {
@@ -255,9 +301,8 @@ fn slug(items: &[Item], depth: usize) -> String {
     let (Some(first), Some(last), 2..) = (names.first(), names.last(), names.len()) else {
         return String::new();
     };
-    let starts = first.rmatch_indices('-').map(|(at, _)| first.split_at(at + 1));
+    let mut starts = first.rmatch_indices('-').map(|(at, _)| first.split_at(at + 1));
     starts
-        .into_iter()
         .find(|(start, rest)| last.starts_with(start) && rest.contains(char::is_alphabetic))
         .map(|(start, _)| start.to_owned())
         .unwrap_or_default()
@@ -281,7 +326,7 @@ fn join_spellings(places: &mut [Option<(Place, &str)>]) {
     }
 }
 
-fn folder_name(name: &str) -> &str {
+pub fn folder_name(name: &str) -> &str {
     if name.to_ascii_lowercase().ends_with(".zip") { stem(name) } else { name }
 }
 

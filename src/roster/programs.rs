@@ -5,11 +5,11 @@ use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
 
-use super::catalog::{Catalog, words};
+use super::catalog::{Catalog, key, without_attempt, words};
 use super::code::Code;
 use super::gather::Item;
 use super::kinds::Kind;
-use super::places::Place;
+use super::places::{Place, folder_name};
 use super::{Attempt, is_main_name, stem};
 use crate::program::Languages;
 
@@ -30,8 +30,10 @@ pub struct Candidate {
 pub struct Choice {
     /// The earliest first.
     pub attempts: Vec<Candidate>,
-    /// Whether nothing but the times of the files tells which is the last.
-    pub is_ordered_by_time: bool,
+    /// Whether no name says which is the last.
+    pub is_order_a_guess: bool,
+    /// Sources that are named like the problem's grader.
+    pub graders: Vec<usize>,
     /// Sources for this problem whose names fit it less well, or that have no `main`.
     pub passed_over: Vec<usize>,
 }
@@ -51,17 +53,29 @@ pub fn choose(
             groups.entry((problem, &piece.place.upload)).or_default().push((file, fits));
         }
     }
-    let mut mains: BTreeMap<usize, (Vec<usize>, Vec<usize>)> = BTreeMap::new();
-    for ((problem, _), files) in groups {
-        let (chosen, others) = mains.entry(problem).or_default();
-        let best = main_files(&code, files.clone());
-        others.extend(files.iter().map(|(file, _)| *file).filter(|file| !best.contains(file)));
+    let mut mains: BTreeMap<usize, [Vec<usize>; 3]> = BTreeMap::new();
+    for ((problem, _), mut files) in groups {
+        let ([chosen, others, graders], grader) =
+            (mains.entry(problem).or_default(), &catalog.graders[problem]);
+        let is_graders = |file: &usize| {
+            pieces[*file].place.inner.last().is_some_and(|name| grader.contains(name))
+        };
+        let all: Vec<usize> = files.iter().map(|(file, _)| *file).collect();
+        narrow(&mut files, |(file, _)| !is_graders(file));
+        let best = if grader.is_empty() {
+            main_files(&code, files)
+        } else {
+            files_for_a_grader(&code, pieces, files)
+        };
+        for file in all.into_iter().filter(|file| !best.contains(file)) {
+            if is_graders(&file) { graders.push(file) } else { others.push(file) }
+        }
         chosen.extend(best);
     }
-    let choice = |(problem, (mut chosen, others)): (usize, (Vec<usize>, Vec<usize>))| {
-        let (stated, time) =
-            (|file: usize| stated_order(&pieces[file]), |file: usize| pieces[file].item.modified);
-        chosen.sort_by_cached_key(|file| (stated(*file), time(*file)));
+    let choice = |(problem, [mut chosen, others, graders]): (usize, [Vec<usize>; 3])| {
+        chosen.sort_by_cached_key(|file| {
+            (likely_order(pieces[*file].place), pieces[*file].item.modified)
+        });
         let foreign: BTreeSet<usize> = (0..pieces.len())
             .filter(|file| {
                 problem_of(pieces[*file].place, catalog)
@@ -73,7 +87,12 @@ pub fn choose(
             Candidate { attempt, items: files.into_iter().map(|file| pieces[file].index).collect() }
         };
         let choice = Choice {
-            is_ordered_by_time: matches!(chosen[..], [.., a, b] if stated(a) == stated(b)),
+            is_order_a_guess: chosen.split_last().is_some_and(|(last, earlier)| {
+                !earlier
+                    .iter()
+                    .all(|file| is_said_to_follow(pieces[*last].place, pieces[*file].place))
+            }),
+            graders: graders.into_iter().map(|file| pieces[file].index).collect(),
             attempts: chosen.iter().map(candidate).collect(),
             passed_over: others.into_iter().map(|file| pieces[file].index).collect(),
         };
@@ -86,13 +105,12 @@ pub fn choose(
 pub fn problem_of(place: &Place, catalog: &Catalog) -> Option<(usize, bool)> {
     let (name, folders) =
         place.inner.split_last().map_or(("", &[][..]), |(name, folders)| (stem(name), folders));
-    let own = catalog.mention(name);
+    let own =
+        if place.file_id > 0 { catalog.mention_in_canvas(name) } else { catalog.mention(name) };
     let in_folders = |must_be_exact: bool| {
-        let mentions = folders
-            .iter()
-            .rev()
-            .filter_map(|folder| catalog.mention(folder.trim_end_matches(".zip")));
-        mentions.into_iter().find(|mention| mention.is_exact || !must_be_exact)
+        let mut mentions =
+            folders.iter().rev().filter_map(|folder| catalog.mention(folder_name(folder)));
+        mentions.find(|mention| mention.is_exact || !must_be_exact)
     };
     // People call every file `a.cpp`, but a folder is named on purpose.
     let problem = match &place.stated_problem {
@@ -131,16 +149,51 @@ fn main_files(code: &Code<'_>, mut files: Vec<(usize, bool)>) -> Vec<usize> {
     files.into_iter().map(start).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
+/// Where the jury supplies the `main`, a student's own is only for trying things out.
+fn files_for_a_grader(
+    code: &Code<'_>,
+    pieces: &[Piece<'_>],
+    mut files: Vec<(usize, bool)>,
+) -> Vec<usize> {
+    narrow(&mut files, |(file, _)| !code.is_shell_script(*file));
+    narrow(&mut files, |(file, _)| !code.may_start(*file));
+    narrow(&mut files, |(_, fits)| *fits);
+    narrow(&mut files, |(file, _)| {
+        !pieces[*file].place.inner.last().is_some_and(|name| is_main_name(stem(name)))
+    });
+    files.into_iter().map(|(file, _)| file).collect()
+}
+
 fn narrow<T>(items: &mut Vec<T>, is_better: impl Fn(&T) -> bool) {
     if items.iter().any(&is_better) {
         items.retain(is_better);
     }
 }
 
-/// The order that names give: the course site's, then numbers as in `sum_v2`, and `old/` first.
-fn stated_order(Piece { place, .. }: &Piece<'_>) -> impl Ord + use<> {
+/// The course site's order; then what lies deeper comes first, as `old/` does; then by numbers.
+fn likely_order(place: &Place) -> impl Ord + use<> {
     let path = Path::new(&place.inner.join("/")).with_extension("").display().to_string();
     let numbers: Vec<u64> =
         words(&path).into_iter().filter_map(|word| path[word].parse().ok()).collect();
-    (crate::natural_order::key(&place.upload), place.file_id, numbers, Reverse(place.inner.len()))
+    (crate::natural_order::key(&place.upload), place.file_id, Reverse(place.inner.len()), numbers)
+}
+
+/// Whether the two differ only in what marks an attempt. Another number may be another student's id.
+fn is_said_to_follow(last: &Place, earlier: &Place) -> bool {
+    const OLD: [&str; 3] = ["old", "backup", "previous"];
+    const NUMBERED: [&str; 4] = ["v", "version", "try", "attempt"];
+    // `v2/sum.c` follows `v1/sum.c`, but may come before or after a `sum.c` above both.
+    let is_mark = |folder: &String| {
+        let word = key(folder.trim_end_matches(|c: char| c.is_ascii_digit()));
+        OLD.contains(&word.as_str())
+            || (NUMBERED.contains(&word.as_str()) && earlier.inner.len() == last.inner.len())
+    };
+    let unmarked = |place: &Place| {
+        let (name, folders) = place.inner.split_last()?;
+        let folders: Vec<String> =
+            folders.iter().filter(|folder| !is_mark(folder)).cloned().collect();
+        Some((folders, key(without_attempt(stem(name)))))
+    };
+    (&last.upload, last.file_id) != (&earlier.upload, earlier.file_id)
+        || (unmarked(last) == unmarked(earlier) && likely_order(last) != likely_order(earlier))
 }

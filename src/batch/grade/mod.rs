@@ -79,6 +79,13 @@ pub fn grade(
     }
     if options.cluster.is_some() {
         shard::expect_stated_limits(&loaded.problems, "--cluster")?;
+        if let Some(Problem { name, .. }) =
+            loaded.problems.iter().find(|problem| !problem.surroundings.readable.is_empty())
+        {
+            return Err(BatchError::Usage(format!(
+                "{name} lets programs read other files, and a worker takes no path from a job; set `readable` under [languages.NAME] on every machine, or use --shard"
+            )));
+        }
     }
     stand_in_for_broken_problems(&mut loaded);
     let mut class = read_class(context, &loaded, options)?;

@@ -81,7 +81,7 @@ impl<'a> Task<'a> {
                 .surroundings
                 .readable
                 .iter()
-                .try_fold(key, |key, path| with_listing(key, path))
+                .try_fold(key, |key, path| key.with_listing(path))
         };
         self.key.get_or_init(find).clone()
     }
@@ -138,13 +138,7 @@ fn judging_key(problem: &Problem) -> Key {
 
 fn with_language(key: Key, language: &Language) -> Key {
     let settings = &language.settings;
-    key.with_debug(&(
-        &language.name,
-        language.compile(),
-        language.run(),
-        settings.time_factor,
-        settings.extra_memory,
-    ))
+    key.with_debug(&(language.conduct(), settings.time_factor, settings.extra_memory))
 }
 
 fn with_content(key: Key, top: &Path) -> Option<Key> {
@@ -157,19 +151,6 @@ fn with_content(key: Key, top: &Path) -> Option<Key> {
             } else {
                 Some(key)
             }
-        },
-    )
-}
-
-/// What a program may read besides its input can be huge, so sizes and times stand for it.
-fn with_listing(key: Key, top: &Path) -> Option<Key> {
-    const MOST_FILES: usize = 100_000;
-    WalkDir::new(top).sort_by_file_name().into_iter().enumerate().try_fold(
-        key,
-        |key, (count, entry)| {
-            let entry = entry.ok().filter(|_| count < MOST_FILES)?;
-            let about = entry.metadata().ok()?;
-            Some(key.with_debug(&(entry.path(), about.len(), about.modified().ok())))
         },
     )
 }

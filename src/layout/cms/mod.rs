@@ -28,6 +28,17 @@ const TELLING_KEYS: [&str; 8] = [
     "public_testcases",
     "token_mode",
 ];
+const JUDGING_KEYS: [&str; 9] = [
+    "time_limit",
+    "timeout",
+    "memory_limit",
+    "memlimit",
+    "infile",
+    "outfile",
+    "total_value",
+    "score_type",
+    "score_type_parameters",
+];
 const CHECKERS: [&str; 2] = ["check/checker", "cor/correttore"];
 const MANAGERS: [&str; 2] = ["check/manager", "cor/manager"];
 
@@ -58,6 +69,17 @@ fn read(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsErro
         task.parsed(either("memory_limit", "memlimit"), str::parse)?,
     );
 
+    // Tools add keys of their own, so only a likely slip is worth a word.
+    for key in task.unknown_keys(&JUDGING_KEYS) {
+        if let Some(meant) = JUDGING_KEYS.iter().find(|known| strsim::osa_distance(key, known) <= 2)
+        {
+            unsupported(
+                problem,
+                task.error(key, format!("`{key}` was ignored; did you mean `{meant}`?")),
+                false,
+            );
+        }
+    }
     read_judging(problem, &task, reading.options.languages)?;
     read_programs(problem, &name, reading.options.languages);
     problem.aliases.push(name);

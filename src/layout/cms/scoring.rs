@@ -2,6 +2,7 @@
 
 use std::path::Path;
 
+use num_traits::Zero;
 use serde_json::Value;
 
 use crate::config::{SettingsError, read_text};
@@ -64,11 +65,21 @@ impl Outline {
                     .last_mut()
                     .into_iter()
                     .for_each(|(_, tests)| tests.push(outline.count));
-                outline.count =
-                    subtasks::test_count(&(outline.count + 1).to_string()).map_err(error)?;
+                outline.count += 1;
             }
         }
-        Ok(outline)
+        if outline.count > subtasks::MOST_TESTS {
+            return Err(SettingsError::new(
+                file,
+                None,
+                format!("has more than {} tests", subtasks::MOST_TESTS),
+            ));
+        }
+        match outline.parts.iter().position(|(points, tests)| tests.is_empty() && !points.is_zero())
+        {
+            Some(empty) => Err(SettingsError::new(file, None, subtasks::without_tests(empty + 1))),
+            None => Ok(outline),
+        }
     }
 
     /// `tests` gives the problem's test for each number.
@@ -83,6 +94,11 @@ impl Outline {
             .unwrap_or_else(|| exact::whole(Scoring::USUAL_TOTAL));
         let mut each = total / exact::whole(self.count.max(1));
         match task.text("score_type")?.filter(|_| is_overridden(task)).as_deref() {
+            None if task.get("score_type").is_some() => {
+                let message =
+                    "`score_type` has no effect without `score_type_parameters`, here or in CMS";
+                unsupported(problem, task.error("score_type", message), false);
+            }
             None => {}
             Some("Sum") => {
                 (each, self.parts) =

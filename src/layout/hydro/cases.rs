@@ -63,6 +63,13 @@ pub fn read(
     let stated: Vec<_> =
         drafts.iter().map(|draft| own_points(&draft.settings)).collect::<Result<_, _>>()?;
     let points = shares(exact::whole(Scoring::USUAL_TOTAL), &stated);
+    if let Some((empty, _)) = drafts
+        .iter()
+        .zip(&points)
+        .find(|(draft, points)| draft.cases.is_empty() && !points.is_zero())
+    {
+        return Err(config.error("subtasks", subtasks::without_tests(&empty.id)));
+    }
     let all: Vec<Subtask> = drafts
         .iter()
         .zip(points)

@@ -92,6 +92,10 @@ fn read(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsErro
     }
     read_extra_files(problem, &config, &data)?;
     report_unsupported(problem, &config, &data);
+    if config.get("score").is_some() {
+        let message = "`score` is read only for a subtask or a case; the problem is worth what those add up to";
+        package::unsupported(problem, config.error("score", message), false);
+    }
     cases::read(problem, &config, &data, reading)
 }
 

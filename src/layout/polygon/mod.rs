@@ -91,7 +91,7 @@ fn read_resources(problem: &mut Problem, root: Element<'_>) -> Result<(), Settin
     let names = |file: Element<'_>, path, name| {
         file.all(path).iter().any(|item| item.attribute("name") == Some(name))
     };
-    let mut files = Vec::new();
+    let (mut files, mut others) = (Vec::new(), Vec::new());
     for file in root.all("files/resources/file") {
         if !names(file, "assets/asset", "solution") {
             continue;
@@ -106,16 +106,18 @@ fn read_resources(problem: &mut Problem, root: Element<'_>) -> Result<(), Settin
         } else if is_supported {
             files.push(path);
         } else {
-            let message =
-                "only C, C++ and Java resources are compiled with solutions, so this one is not";
-            unsupported(problem, file.error(message), false);
+            others.push(file);
         }
     }
-    let linking = if files.iter().all(|file| package::is_header(file)) {
-        Linking::Headers
-    } else {
-        Linking::Required
-    };
+    // With no grader at all, a solution that needs one would be run bare.
+    let has_none = files.iter().all(|file| package::is_header(file));
+    for file in others {
+        let outcome = if has_none { "the problem was not judged" } else { "this one is not" };
+        let message =
+            format!("only C, C++ and Java resources are compiled with solutions, so {outcome}");
+        unsupported(problem, file.error(message), has_none);
+    }
+    let linking = if has_none { Linking::Headers } else { Linking::Required };
     problem.surroundings.grader =
         (!files.is_empty()).then(|| Grader::new(files, "solution", linking));
     Ok(())

@@ -38,6 +38,8 @@ struct Known {
     toolchain: OnceLock<Result<Toolchain, BuildError>>,
     link: OnceLock<Result<Vec<OsString>, BuildError>>,
     health: OnceLock<Result<(), BuildError>>,
+    /// A hash of the listing of what the user has let its programs read.
+    granted: OnceLock<String>,
     stored_header: OnceLock<Option<PathBuf>>,
     new_header: OnceLock<PathBuf>,
     #[cfg(feature = "cluster")]
@@ -95,7 +97,11 @@ impl Builder {
             return Some(Key::new().with(solver).hex());
         }
         let sources = self.sources(recipe, around).ok()?;
-        let settings = self.tools_for(&sources).ok()?.0.map(|language| &language.settings);
+        let settings = self
+            .tools_for(&sources)
+            .ok()?
+            .0
+            .map(|language| (&language.settings, self.granted(language)));
         let allowance =
             if let Origin::Bundle(bundle) = &recipe.origin { Some(bundle.allowance) } else { None };
         Some(
@@ -148,6 +154,14 @@ impl Builder {
             Origin::Bundle(bundle) => bundle.open(&self.languages),
             _ => Err(BuildError::Failed(format!("{} has no source files", recipe.name))),
         }
+    }
+
+    /// A folder that is too large to list is taken for an installation, which stays as it is.
+    fn granted(&self, language: &Language) -> &str {
+        let add = |key: Key, path: &PathBuf| key.clone().with_listing(path).unwrap_or(key);
+        self.known[&language.name]
+            .granted
+            .get_or_init(|| language.granted().fold(Key::new(), add).hex())
     }
 
     fn builtin(&self, solver: &str) -> Program {

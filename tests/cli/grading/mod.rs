@@ -3,6 +3,7 @@
 #[cfg(feature = "cluster")]
 mod cluster;
 mod layouts;
+mod lookalikes;
 mod programs;
 mod regrading;
 mod rosters;

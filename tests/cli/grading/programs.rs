@@ -133,12 +133,44 @@ fn a_submission_gets_none_but_its_authors_files_and_no_settings_from_them() {
 }
 
 #[test]
-fn an_include_cannot_reach_the_jurys_solution() {
+fn a_students_own_driver_gives_way_to_the_problems_grader() {
     needs!("gcc");
-    let folder = course();
-    folder.file("problems/sum/solutions/accepted/model.c", crate::harness::SUM_C);
-    let model = folder.path("problems/sum/solutions/accepted/model.c");
-    folder.file("class/a/sum.c", format!("#include \"{}{}\"", "../".repeat(20), model.display()));
-    folder.file("class/b/sum.c", "#include \"own.h\"").file("class/b/own.h", crate::harness::SUM_C);
-    folder.run("grade class").grades("a: - CE; b: - 100");
+    let folder = crate::harness::Folder::new();
+    let task = "name: sum\nn_input: 1\ninfile: ''\noutfile: ''\n";
+    folder.files(
+        "problems/sum",
+        &[
+            ("task.yaml", task),
+            ("input/input0.txt", "1 2\n"),
+            ("output/output0.txt", "3\n"),
+            ("sol/grader.c", USES_ADD),
+        ],
+    );
+    for (author, driver) in [("a", "grader.c"), ("b", "test.c"), ("c", "main.c")] {
+        let add = format!("int add(int {author}, int y) {{ return {author} + y; }}");
+        folder.files(&format!("class/{author}"), &[("sum.c", &add), (driver, USES_ADD)]);
+    }
+    folder
+        .run("grade class")
+        .grades("a: 100; b: 100; c: 100")
+        .says("the problem's own grader")
+        .exits(0);
+}
+
+#[test]
+fn a_number_that_marks_no_attempt_decides_nothing_in_silence() {
+    for other in ["backup1/sum.sh", "tests/case1/main.sh", "v2/sum.sh"] {
+        let ran = course()
+            .files("class/a", &[("sum.sh", SUM), (other, HALF)])
+            .file("class/b/sum.sh", "")
+            .run(GRADE);
+        ran.grades("a: 100; b: 0").finds(if other.starts_with("backup") {
+            ""
+        } else {
+            "unmatched-submission"
+        });
+    }
+    let sections =
+        [("sec1/1001/sum.sh", SUM), ("sec1/1002/sum.sh", HALF), ("sec2/1003/sum.sh", "")];
+    course().files("class", &sections).run(GRADE).says("--pattern if they are different people's");
 }

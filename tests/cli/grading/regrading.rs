@@ -108,3 +108,17 @@ fn being_killed_at_random_moments_loses_no_result_and_changes_no_grade() {
     }
     assert!(folder.run("grade class").grades(&undisturbed).fresh_runs() <= 24 - 3);
 }
+
+#[test]
+fn a_change_to_a_file_that_a_language_may_read_is_judged_again() {
+    let folder = course();
+    let data = folder.path("data");
+    folder
+        .file("config.toml", format!("[languages.shell]\nreadable = [{data:?}]"))
+        .file("data/n", "0");
+    folder
+        .file("class/a/sum.sh", format!("cat {}/n", data.display()))
+        .run("grade class")
+        .grades("a: - 0");
+    folder.file("data/n", "3\n").run("grade class").grades("a: - 50");
+}

@@ -127,3 +127,16 @@ fn what_is_broken_or_unsupported_is_said_with_its_place() {
             .says(message);
     }
 }
+
+#[test]
+fn a_misspelt_key_and_a_subtask_without_tests_are_named() {
+    task("time_limt: 5\ndifficulty: 1", &["echo a b"])
+        .run("run t -s mine.sh")
+        .finds("unsupported-setting")
+        .says("did you mean `time_limit`");
+    task(STREAMS, &["echo a b"])
+        .file("t/gen/GEN", "#ST: 40\n1\n#ST: 60\n")
+        .text("run t -s mine.sh")
+        .says("subtask 2 is worth points but has no tests")
+        .exits(2);
+}

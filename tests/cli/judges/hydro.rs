@@ -134,3 +134,12 @@ fn what_is_broken_or_unsupported_is_said_with_its_line() {
         .gets("AC")
         .says("`langs` is not applied");
 }
+
+#[test]
+fn a_subtask_without_tests_is_an_error_and_not_a_lower_total() {
+    let folder = Folder::new();
+    folder
+        .test("1", "", "")
+        .file("config.yaml", "subtasks: [{id: 1, score: 40}, {id: 2, score: 60}]");
+    folder.judge("mine.sh", "", "").says("subtask 2 is worth points but has no tests").exits(2);
+}

@@ -225,3 +225,14 @@ fn a_broken_or_unsupported_package_is_refused_with_its_line() {
         package().edit("problem.xml", old, new).text("run").exits(2).says(message);
     }
 }
+
+#[test]
+fn a_problem_whose_only_grader_is_unsupported_is_not_judged() {
+    let resource = r#"<files><resources><file path="files/grader.py"><assets><asset name="solution"/></assets></file></resources>"#;
+    full_package(&[("", "")], "")
+        .edit("problem.xml", "<files>", resource)
+        .file("files/grader.py", "")
+        .judge("mine.sh", "", "")
+        .gets("")
+        .says("was not judged");
+}

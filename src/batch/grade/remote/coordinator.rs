@@ -62,12 +62,6 @@ pub fn judge<'a, L>(
     // By ticket: the same program is judged once, whoever sent it.
     let mut waiting: HashMap<String, (&Task<'_>, Vec<L>)> = HashMap::new();
     for (job, label) in batches.flat_map(|(jobs, labels)| jobs.into_iter().zip(labels)) {
-        if !job.task.problem.surroundings.readable.is_empty() {
-            return Err(BatchError::Usage(format!(
-                "{} lets programs read other files, and a worker takes no path from a job; set `readable` under [languages.NAME] on each worker, or use --shard",
-                job.task.problem.name
-            )));
-        }
         match outbox.ticket(&job) {
             Ok(ticket) => {
                 let (_, labels) =

@@ -32,7 +32,7 @@ struct Delivery {
 
 /// A worker runs only its own commands, so they must be the coordinator's.
 fn commands_digest(language: &Language) -> String {
-    Key::lasting().with_debug(&(language.compile(), language.run(), &language.settings.env)).hex()
+    Key::lasting().with_debug(&language.conduct()).hex()
 }
 
 fn confines(layers: Layers) -> bool {

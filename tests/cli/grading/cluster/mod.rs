@@ -97,6 +97,11 @@ fn the_coordinators_settings_travel_with_the_job() {
         "grade class",
         lab.start("grade class").finish().grades("a: 100 100; b: - CE"),
     );
+    lab.folder.file("config.toml", "[languages.shell]\nchildren = false").file("few/a/max.sh", MAX);
+    lab.start("grade few --wait 3s")
+        .finish()
+        .grades("a: JE -")
+        .says("give it the same config.toml");
     lab.start("grade class --readable lib").finish().says("takes no path").exits(2);
 }
 
