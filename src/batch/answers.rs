@@ -7,13 +7,16 @@ use std::sync::{Mutex, PoisonError};
 
 use super::grid::{self, Entry};
 use super::{BatchError, Context, RunOptions, nothing_to_do, results, time_limit, writing};
-use crate::judge::{Judge, JudgeError, Outcome, Ruling, SkipPolicy, TestFiles};
+use crate::judge::{Judge, JudgeError, Outcome, Ruling, SkipPolicy, Solved, TestFiles};
 use crate::layout::Loaded;
 use crate::problem::{Expectation, Problem, TestCase};
 use crate::program::Recipe;
 use crate::report::{Code, Command, Finding, Report};
 use crate::verdict::Verdict;
 use crate::wording::reason;
+
+const MINDS_LINE_ENDS: &str =
+    "has Windows line ends, and they change the reference's output; run `gradebench verify --fix`";
 
 /// What became of the files, gathered from all threads.
 #[derive(Default)]
@@ -175,6 +178,12 @@ fn answer(
     if let Some(objection) = judge.objection_to_answer(&files, &test.rules, &solved.output)? {
         return Ok(judge.outcome(&files, solved, objection, wants_detail));
     }
+    let minds_line_ends = files.input.has_crlf() && minds_line_ends(judge, test, &files, &solved)?;
+    if minds_line_ends && !force {
+        let message = format!("was not answered: it {MINDS_LINE_ENDS}, then `answers`");
+        note(&test.input, Finding::error(Code::LineEndings, message));
+        return Ok(judge.outcome(&files, solved, Ruling::new(Verdict::Skipped, ""), false));
+    }
     match writing::write(problem, &test.answer, solved.output.bytes(), test.has_answer) {
         Ok(()) => {
             let path = problem.shown(&test.answer).display().to_string();
@@ -189,13 +198,18 @@ fn answer(
                 );
             }
             if files.input.has_crlf() {
-                note(
-                    &test.input,
+                let finding = if minds_line_ends {
                     Finding::warning(
                         Code::LineEndings,
-                        "has Windows line ends, which a program that reads whole lines sees as part of them; if this one does, run `verify --fix` and then `answers --force`",
-                    ),
-                );
+                        format!("{MINDS_LINE_ENDS}, then `answers --force`"),
+                    )
+                } else {
+                    Finding::note(
+                        Code::LineEndings,
+                        "has Windows line ends, which make no difference to the reference, but may to another program; `gradebench verify --fix` mends them",
+                    )
+                };
+                note(&test.input, finding);
             }
         }
         Err(error) => note(
@@ -204,4 +218,18 @@ fn answer(
         ),
     }
     Ok(judge.outcome(&files, solved, Ruling::new(Verdict::Accepted, ""), false))
+}
+
+/// Windows hides each CR from a program, so an old solution may count it as part of a line here.
+fn minds_line_ends(
+    judge: &Judge<'_>,
+    test: &TestCase,
+    files: &TestFiles,
+    solved: &Solved,
+) -> Result<bool, JudgeError> {
+    let mut input = files.input.to_vec()?;
+    input.retain(|byte| *byte != b'\r');
+    let plain = TestFiles { answer: solved.output.share()?, ..TestFiles::without_answer(input) };
+    let again = judge.solve(&plain, &test.rules)?;
+    Ok(again.ruling.is_none() && !judge.rule(&plain, &test.rules, &again)?.is_taken())
 }

@@ -92,10 +92,11 @@ Examples:
     /// Render saved results again, or merge the results of shards
     #[command(after_help = "\
 Examples:
-  gradebench report grades/results.json -o canvas.csv --format canvas
+  gradebench report grades -o canvas.csv --format canvas
   gradebench report share-*.json --report-dir grades")]
     Report {
-        #[arg(required = true, value_name = "RESULTS.json")]
+        /// A report folder, or saved JSON
+        #[arg(required = true, value_name = "RESULTS")]
         files: Vec<PathBuf>,
         #[command(flatten)]
         report: ReportFlags,

@@ -25,7 +25,11 @@ pub fn report(
     flags: &ReportFlags,
 ) -> Result<ExitCode, Error> {
     let destination = Destination::new(flags)?;
-    if let Some(file) = destination.would_replace(files) {
+    let in_folder = |path: &PathBuf| {
+        if path.is_dir() { path.join(crate::render::RESULTS) } else { path.clone() }
+    };
+    let files: Vec<PathBuf> = files.iter().map(in_folder).collect();
+    if let Some(file) = destination.would_replace(&files) {
         let shown = file.display();
         return Err(Error::Usage(format!(
             "{shown} holds the results, and was not overwritten; give -o another name"
@@ -40,13 +44,6 @@ pub fn report(
 pub fn read(file: &Path) -> Result<Report, Error> {
     let shown = file.display();
     let unreadable = |error| Error::Usage(format!("cannot read {shown}: {}", reason(&error)));
-    if file.is_dir() {
-        let meant = file.join(crate::render::RESULTS);
-        return Err(Error::Usage(format!(
-            "{shown} is a folder; a report folder's results are {}",
-            meant.display()
-        )));
-    }
     let mut reader = BufReader::new(File::open(file).map_err(unreadable)?);
     if reader.fill_buf().map_err(unreadable)?.starts_with(BYTE_ORDER_MARK) {
         reader.consume(BYTE_ORDER_MARK.len());

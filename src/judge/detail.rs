@@ -86,6 +86,12 @@ pub fn misplaced_io(
     ];
     let (mut doings, mut flags) = (Vec::new(), Vec::new());
     for (verb, name, flag) in clauses.into_iter().flatten() {
+        if name.parse::<FileName>().is_err() {
+            let name = visible(name.as_bytes());
+            return Some(format!(
+                "it {verb} the file {name}, in a folder that a program does not have; take the folder out of the name, and pass that with {flag}"
+            ));
+        }
         let name = visible(name.as_bytes());
         doings.push(format!("{verb} the file {name}"));
         flags.push(format!("{flag} {}", shlex::try_quote(&name).unwrap_or_default()));
@@ -97,7 +103,7 @@ fn opened_for_reading(source: &[u8]) -> Vec<String> {
     let reads = OPENED_FILE.captures_iter(source).filter(|captures| captures.get(2).is_none());
     reads
         .filter_map(|captures| {
-            Some(String::from_utf8_lossy(captures.get(1)?.as_bytes()).into_owned())
+            Some(String::from_utf8_lossy(captures.get(1)?.as_bytes()).replace(r"\\", r"\"))
         })
         .collect()
 }

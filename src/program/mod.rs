@@ -14,7 +14,8 @@ mod sources;
 mod toolchain;
 
 use std::collections::BTreeMap;
-use std::ffi::OsString;
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -137,7 +138,10 @@ impl From<ExecError> for BuildError {
 
 impl From<std::io::Error> for BuildError {
     fn from(error: std::io::Error) -> Self {
-        Self::Failed(format!("cannot build: {}", crate::wording::reason(&error)))
+        let is_full = error.kind() == std::io::ErrorKind::StorageFull;
+        let advice =
+            if is_full { "; make room in TMPDIR, or with `gradebench cache clear`" } else { "" };
+        Self::Failed(format!("cannot build: {}{advice}", crate::wording::reason(&error)))
     }
 }
 
@@ -188,18 +192,15 @@ impl Program {
                 bounds,
             };
         }
-        let fill = |word: &OsString| match word.to_str().filter(|word| word.contains('{')) {
-            None => word.clone(),
-            Some(word) => {
-                // A runtime must notice an overflow before the kernel does, and Java takes 1 GB at most.
-                let stack_kb = (bounds.stack.as_kib() * 15 / 16).clamp(256, 1 << 20);
-                let word = word.replace("{memory_mb}", &bounds.stack.as_mib().max(8).to_string());
-                let word = word.replace("{stack_kb}", &stack_kb.to_string());
-                word.split("{dir}")
-                    .map(OsString::from)
-                    .collect::<Vec<_>>()
-                    .join(sandbox.program_inside.as_os_str())
-            }
+        // A runtime must notice an overflow before the kernel does, and Java takes 1 GB at most.
+        let stack_kb = (bounds.stack.as_kib() * 15 / 16).clamp(256, 1 << 20);
+        let blanks: [(&str, OsString); 3] = [
+            ("{memory_mb}", bounds.stack.as_mib().max(8).to_string().into()),
+            ("{stack_kb}", stack_kb.to_string().into()),
+            ("{dir}", sandbox.program_inside.clone().into()),
+        ];
+        let fill = |word: &OsString| {
+            blanks.iter().fold(word.clone(), |word, (blank, value)| filled(word, blank, value))
         };
         let arguments = self.command.iter().map(fill).chain(arguments.iter().cloned()).collect();
         Request {
@@ -209,6 +210,14 @@ impl Program {
             bounds,
         }
     }
+}
+
+/// A word may hold a file's name, which need not be UTF-8.
+fn filled(word: OsString, blank: &str, value: &OsStr) -> OsString {
+    let bytes = word.as_bytes();
+    let Some(at) = memchr::memmem::find(bytes, blank.as_bytes()) else { return word };
+    let rest = filled(OsStr::from_bytes(&bytes[at + blank.len()..]).to_owned(), blank, value);
+    [OsStr::from_bytes(&bytes[..at]), value, &rest].into_iter().collect()
 }
 
 /// `environment`, with the scratch folder for a home.

@@ -1,11 +1,11 @@
 //! What needs a person: the findings, and what the results of a class show when seen together.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, HashMap};
 use std::path::Path;
 
 use serde::Serialize;
 
-use super::standings::{Column, Standings};
+use super::standings::{Column, Standings, TestRecord};
 use super::words::{owner, readable, readable_lines};
 use crate::report::{Code, Finding, ProblemSummary, Severity};
 use crate::verdict::Verdict;
@@ -44,8 +44,10 @@ pub fn of_grades(standings: &Standings<'_>) -> Vec<Concern> {
     });
     let columns = || standings.columns.iter();
     // A part of the class is not everybody.
-    let unpassed = columns().filter(|_| standings.caveat.is_none()).filter_map(unpassed_tests);
-    columns().flat_map(judge_errors).chain(unfinished).chain(unpassed).collect()
+    let doubts = (columns().filter(|_| standings.caveat.is_none()))
+        .flat_map(|column| [unpassed_tests(column), tests_failed_alike(column)])
+        .flatten();
+    columns().flat_map(judge_errors).chain(unfinished).chain(doubts).collect()
 }
 
 /// One missing compiler or broken checker fails many programs, and is told once.
@@ -70,6 +72,34 @@ fn unpassed_tests(column: &Column<'_>) -> Option<Concern> {
         [name] => format!("everybody fails test {name}; check its answer and the limits"),
         _ => format!("everybody fails tests {}; check their answers and the limits", few(names)),
     };
+    Some(Concern::new(Severity::Warning, Some(&column.problem.name), &message))
+}
+
+/// A wrong answer file is passed by those who share its mistake, and failed alike by the rest.
+fn tests_failed_alike(column: &Column<'_>) -> Option<Concern> {
+    const FEWEST: usize = 4;
+    let mut alike: HashMap<(&str, &str), usize> = HashMap::new();
+    let cases = column.results.iter().flat_map(|result| &result.cases);
+    for case in cases.filter(|case| case.verdict == Verdict::WrongAnswer) {
+        *alike.entry((&case.test, &case.message)).or_default() += 1;
+    }
+    let mut most: HashMap<&str, (usize, &str)> = HashMap::new();
+    for ((test, message), count) in alike {
+        let known = most.entry(test).or_default();
+        *known = (count, message).max(*known);
+    }
+    let tests = column.tests();
+    let mut doubted = tests.iter().filter(|test| test.passed > 0).filter_map(|test| {
+        let (count, message) = *most.get(test.name)?;
+        (count >= FEWEST && 4 * count >= 3 * test.judged).then_some((test, count, message))
+    });
+    let (TestRecord { name, judged, .. }, count, how) = doubted.next()?;
+    let others: Vec<&str> = doubted.map(|(test, ..)| test.name).collect();
+    let others =
+        if others.is_empty() { String::new() } else { format!(", and those of {}", few(others)) };
+    let message = format!(
+        "{count} of {judged} fail test {name} in the same way ({how}); check its answer{others}"
+    );
     Some(Concern::new(Severity::Warning, Some(&column.problem.name), &message))
 }
 

@@ -53,7 +53,8 @@ pub fn letter(
     if !left_out.is_empty() {
         lines.extend(["", "Files that were not graded"].map(str::to_owned));
         lines.extend(left_out.iter().map(|file| {
-            readable(&format!("  {}: {}", file.path, file.reason.as_deref().unwrap_or_default()))
+            let reason = file.reason.as_deref().and_then(|reason| reason.split("; ").next());
+            readable(&format!("  {}: {}", file.path, reason.unwrap_or_default()))
         }));
     }
     lines.join("\n") + "\n"
@@ -79,7 +80,7 @@ pub fn on_problem(
 ) -> Vec<String> {
     let Some(result) = cell else { return vec!["This has not been graded yet.".to_owned()] };
     if result.verdict == Verdict::Missing {
-        return vec!["Nothing was handed in for this problem.".to_owned()];
+        return vec!["No program was handed in for this problem.".to_owned()];
     }
     let mut lines = vec![format!("Graded: {}", words::what_was_graded(result).join(", "))];
     match Mark::of(cell) {

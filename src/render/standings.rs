@@ -38,6 +38,8 @@ pub struct Row<'a> {
     pub doubt: Option<String>,
     /// Equal totals share a rank. A total in doubt has none.
     pub rank: Option<usize>,
+    /// Whether a file that was not graded may be the author's work.
+    pub has_ungraded_work: bool,
 }
 
 /// What a cell says.
@@ -82,6 +84,14 @@ impl<'a> Standings<'a> {
             rows[row].cells[column] = Some(result);
             columns[column].max_score = columns[column].max_score.max(result.max_score);
             columns[column].results.push(result);
+        }
+
+        let files = report.grading.iter().flat_map(|grading| &grading.files);
+        for file in files.filter(|file| file.may_be_work) {
+            let author = file.author.as_deref().map(|name| (name, file.author_id.as_deref()));
+            if let Some(&row) = author.and_then(|author| row_of.get(&author)) {
+                rows[row].has_ungraded_work = true;
+            }
         }
 
         let caveat = caveat(report);
@@ -145,7 +155,7 @@ fn tell_namesakes_apart(rows: &mut [Row<'_>]) {
 }
 
 fn rank(rows: &mut [Row<'_>]) {
-    rows.sort_by_cached_key(|row| (row.sent_nothing(), natural_order::key(&row.label)));
+    rows.sort_by_cached_key(|row| (row.has_no_program(), natural_order::key(&row.label)));
     rows.sort_by(|a, b| b.points.total_cmp(&a.points));
     let mut above: Option<(f64, usize)> = None;
     for (place, row) in (1..).zip(rows.iter_mut().filter(|row| row.grade().is_some())) {
@@ -157,7 +167,15 @@ fn rank(rows: &mut [Row<'_>]) {
 impl<'a> Row<'a> {
     fn new(author: Author, width: usize) -> Self {
         let (label, cells) = (readable(&author.name), vec![None; width]);
-        Self { author, label, cells, points: 0.0, doubt: None, rank: None }
+        Self {
+            author,
+            label,
+            cells,
+            points: 0.0,
+            doubt: None,
+            rank: None,
+            has_ungraded_work: false,
+        }
     }
 
     fn add_up(&mut self, columns: &[Column<'a>], caveat: Option<&String>) {
@@ -173,7 +191,7 @@ impl<'a> Row<'a> {
         self.cells.iter().map(|cell| Mark::of(*cell))
     }
 
-    pub fn sent_nothing(&self) -> bool {
+    pub fn has_no_program(&self) -> bool {
         self.marks().all(|mark| mark == Mark::Missing)
     }
 
@@ -183,14 +201,16 @@ impl<'a> Row<'a> {
 
     /// The total, if it is final and there was anything to grade.
     pub fn grade(&self) -> Option<f64> {
-        (self.doubt.is_none() && !self.sent_nothing()).then_some(self.points)
+        (self.doubt.is_none() && !self.has_no_program()).then_some(self.points)
     }
 
     /// Why there is no grade.
     pub fn status(&self) -> Option<String> {
         match &self.doubt {
             Some(doubt) => Some(readable(&format!("not final ({doubt})"))),
-            None => self.sent_nothing().then(|| "nothing handed in".to_owned()),
+            None if !self.has_no_program() => None,
+            None if self.has_ungraded_work => Some("no program to grade".to_owned()),
+            None => Some("nothing handed in".to_owned()),
         }
     }
 }

@@ -42,8 +42,11 @@ pub struct FileUse {
     pub author_id: Option<String>,
     pub problem: Option<String>,
     pub graded: bool,
-    /// Why it is not graded.
+    /// Why it is not graded. Any advice to the teacher follows a semicolon.
     pub reason: Option<String>,
+    /// Whether it is not graded, and yet may be somebody's work.
+    #[serde(default)]
+    pub may_be_work: bool,
 }
 
 /// A score that is not what it was.

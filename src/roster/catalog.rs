@@ -11,9 +11,11 @@ use crate::program::Linking;
 
 /// What a course site, a browser or a student adds to the name of a later attempt.
 static ATTEMPT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r"(?i-u)(?: ?\([0-9]+\)|[-_ .](?:v|try|attempt)?[-_ ]?[0-9]{1,2})$")
+    let (numbered, worded) = ("(?:v|try|attempt)?[-_ ]?[0-9]{1,2}", REVISIONS.join("|"));
+    Regex::new(&format!(r"(?i-u)(?: ?\([0-9]+\)|[-_ .](?:{numbered}|(?:{worded})[0-9]?))$"))
         .expect("the pattern is valid")
 });
+pub const REVISIONS: [&str; 6] = ["final", "fixed", "new", "corrected", "revised", "updated"];
 
 pub struct Catalog {
     /// `None` for a name that several problems share.

@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::catalog::Catalog;
+use super::catalog::{Catalog, key, words};
 use super::exports::before_resubmission;
 use super::kinds::true_name;
 use super::programs::Piece;
@@ -27,6 +27,7 @@ static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
 });
 static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"\w+"));
 static COMMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"//[^\n]*|/\*(?s:.*?)\*/"));
+const TEST_WORDS: [&str; 4] = ["test", "tests", "tester", "unittest"];
 const KEYWORDS: [&str; 9] =
     ["if", "for", "while", "switch", "catch", "try", "when", "func", "synchronized"];
 
@@ -68,6 +69,21 @@ impl<'a> Code<'a> {
 
     pub fn is_shell_script(&self, file: usize) -> bool {
         self.files[file].language.is_some_and(|language| language.settings.children == Some(true))
+    }
+
+    /// Whether it is a shell script that names another of the author's sources.
+    pub fn runs_another(&self, file: usize) -> bool {
+        let is_named = |other: &File<'_>| {
+            let name = other.name.file_name().unwrap_or_default().as_encoded_bytes();
+            other.name != self.files[file].name
+                && memchr::memmem::find(self.text(file), name).is_some()
+        };
+        self.is_shell_script(file) && self.files.iter().take(MOST_SEARCHED).any(is_named)
+    }
+
+    pub fn is_named_as_a_test(&self, file: usize) -> bool {
+        let name = self.files[file].name.file_stem().unwrap_or_default().to_string_lossy();
+        words(&name).into_iter().any(|word| TEST_WORDS.contains(&key(&name[word]).as_str()))
     }
 
     /// A script starts at its top; a language that links needs a `main`.

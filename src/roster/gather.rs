@@ -18,9 +18,9 @@ use crate::wording::reason;
 
 const DEEPEST_ZIP: usize = 4;
 const DEEPEST_FOLDER: usize = 64;
-const FOR_THE_CLASS: Budget = Budget { bytes: ByteSize::mib(8192).0, entries: 1_000_000 };
+const FOR_THE_CLASS: Budget = Budget::new(ByteSize::mib(8192), 1_000_000);
 /// For each zip among the submissions, with the zips inside it.
-const FOR_ONE_ZIP: Budget = Budget { bytes: ByteSize::mib(256).0, entries: 50_000 };
+const FOR_ONE_ZIP: Budget = Budget::new(ByteSize::mib(256), 50_000);
 
 #[derive(Clone, Debug)]
 pub struct Item {
@@ -42,8 +42,27 @@ pub struct Gathered {
 
 #[derive(Clone, Copy)]
 struct Budget {
+    most_bytes: ByteSize,
+    most_entries: usize,
     bytes: u64,
     entries: usize,
+}
+
+impl Budget {
+    const fn new(most_bytes: ByteSize, most_entries: usize) -> Self {
+        Self { most_bytes, most_entries, bytes: 0, entries: 0 }
+    }
+
+    fn spend(&mut self, bytes: u64, entries: usize) -> io::Result<()> {
+        (self.bytes, self.entries) = (self.bytes + bytes, self.entries + entries);
+        if self.entries > self.most_entries {
+            Err(io::Error::other(format!("it holds more than {} files", self.most_entries)))
+        } else if self.bytes > self.most_bytes.0 {
+            Err(io::Error::other(format!("it unpacks to more than {}", self.most_bytes)))
+        } else {
+            Ok(())
+        }
+    }
 }
 
 struct Gatherer<'a> {
@@ -129,7 +148,7 @@ impl Gatherer<'_> {
         budget: &mut Budget,
     ) -> io::Result<()> {
         let mut archive = ZipArchive::new(BufReader::new(File::open(zip)?))?;
-        budget.entries = budget.entries.checked_sub(archive.len()).ok_or_else(too_large)?;
+        budget.spend(0, archive.len())?;
         let names =
             (0..archive.len()).map(|index| Ok(archive.by_index_data(index)?.name_raw().to_vec()));
         let names = self.decode(&names.collect::<io::Result<Vec<_>>>()?);
@@ -167,10 +186,12 @@ impl Gatherer<'_> {
                 item.kind = item.kind.as_link(false);
             } else if item.kind.is_code() || item.kind == Kind::Zip {
                 // One byte past the limit is enough to show that a source is too large.
-                let most =
-                    if item.kind == Kind::Zip { FOR_THE_CLASS.bytes } else { LARGEST_SOURCE.0 + 1 };
-                budget.bytes =
-                    budget.bytes.checked_sub(entry.size().min(most)).ok_or_else(too_large)?;
+                let most = if item.kind == Kind::Zip {
+                    FOR_THE_CLASS.most_bytes.0
+                } else {
+                    LARGEST_SOURCE.0 + 1
+                };
+                budget.spend(entry.size().min(most), 0)?;
                 let most = most.min(entry.size() + 1);
                 match archive
                     .by_index(index)
@@ -254,8 +275,4 @@ impl Kind {
 
 fn unreadable(error: &io::Error) -> Kind {
     Kind::Unusable(format!("cannot be read: {}", reason(error)))
-}
-
-fn too_large() -> io::Error {
-    io::Error::other("it holds too many files, or too large ones")
 }

@@ -60,6 +60,7 @@ impl<'a> Ledger<'a> {
                     problem: None,
                     graded: false,
                     reason: Some(reason),
+                    may_be_work: false,
                 },
                 severity,
             )
@@ -202,6 +203,10 @@ impl<'a> Ledger<'a> {
             );
             findings.push(Finding::note(Code::UnmatchedSubmission, message));
         }
-        self.entries.into_iter().map(|(entry, _)| entry).collect()
+        let close = |(entry, severity): (FileUse, Option<Severity>)| FileUse {
+            may_be_work: severity.is_some_and(|severity| severity != Severity::Note),
+            ..entry
+        };
+        self.entries.into_iter().map(close).collect()
     }
 }

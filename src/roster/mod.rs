@@ -1,6 +1,7 @@
 //! From a folder or a zip of submissions to who handed in what. No file is dropped in silence:
 //! each is graded, or listed with the reason why not.
 
+mod attempts;
 mod catalog;
 mod code;
 mod enrol;

@@ -1,11 +1,10 @@
 //! Making programs of one author's files: which problem each is for, which file is the main one,
-//! which are its helpers, and which attempt came last.
+//! and which are its helpers.
 
-use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
-use std::path::Path;
 
-use super::catalog::{Catalog, key, without_attempt, words};
+use super::attempts::put_in_order;
+use super::catalog::Catalog;
 use super::code::Code;
 use super::gather::Item;
 use super::kinds::Kind;
@@ -73,9 +72,7 @@ pub fn choose(
         chosen.extend(best);
     }
     let choice = |(problem, [mut chosen, others, graders]): (usize, [Vec<usize>; 3])| {
-        chosen.sort_by_cached_key(|file| {
-            (likely_order(pieces[*file].place), pieces[*file].item.modified)
-        });
+        let is_order_a_guess = put_in_order(&mut chosen, pieces);
         let foreign: BTreeSet<usize> = (0..pieces.len())
             .filter(|file| {
                 problem_of(pieces[*file].place, catalog)
@@ -87,11 +84,7 @@ pub fn choose(
             Candidate { attempt, items: files.into_iter().map(|file| pieces[file].index).collect() }
         };
         let choice = Choice {
-            is_order_a_guess: chosen.split_last().is_some_and(|(last, earlier)| {
-                !earlier
-                    .iter()
-                    .all(|file| is_said_to_follow(pieces[*last].place, pieces[*file].place))
-            }),
+            is_order_a_guess,
             graders: graders.into_iter().map(|file| pieces[file].index).collect(),
             attempts: chosen.iter().map(candidate).collect(),
             passed_over: others.into_iter().map(|file| pieces[file].index).collect(),
@@ -136,9 +129,11 @@ pub fn problem_of(place: &Place, catalog: &Catalog) -> Option<(usize, bool)> {
 /// Each step narrows the files down, unless it would leave none. What remains are attempts.
 fn main_files(code: &Code<'_>, mut files: Vec<(usize, bool)>) -> Vec<usize> {
     if files.len() > 1 {
-        narrow(&mut files, |(file, _)| !code.is_shell_script(*file));
+        narrow(&mut files, |(file, _)| !code.runs_another(*file));
         // A file named for the problem is the program, even if it lacks the `main` that a test has.
         narrow(&mut files, |(_, fits)| *fits);
+        narrow(&mut files, |(file, _)| !code.is_shell_script(*file));
+        narrow(&mut files, |(file, _)| !code.is_named_as_a_test(*file));
         narrow(&mut files, |(file, _)| code.may_start(*file));
         let used: BTreeSet<usize> =
             files.iter().flat_map(|(file, _)| code.named_by(*file)).collect();
@@ -168,32 +163,4 @@ fn narrow<T>(items: &mut Vec<T>, is_better: impl Fn(&T) -> bool) {
     if items.iter().any(&is_better) {
         items.retain(is_better);
     }
-}
-
-/// The course site's order; then what lies deeper comes first, as `old/` does; then by numbers.
-fn likely_order(place: &Place) -> impl Ord + use<> {
-    let path = Path::new(&place.inner.join("/")).with_extension("").display().to_string();
-    let numbers: Vec<u64> =
-        words(&path).into_iter().filter_map(|word| path[word].parse().ok()).collect();
-    (crate::natural_order::key(&place.upload), place.file_id, Reverse(place.inner.len()), numbers)
-}
-
-/// Whether the two differ only in what marks an attempt. Another number may be another student's id.
-fn is_said_to_follow(last: &Place, earlier: &Place) -> bool {
-    const OLD: [&str; 3] = ["old", "backup", "previous"];
-    const NUMBERED: [&str; 4] = ["v", "version", "try", "attempt"];
-    // `v2/sum.c` follows `v1/sum.c`, but may come before or after a `sum.c` above both.
-    let is_mark = |folder: &String| {
-        let word = key(folder.trim_end_matches(|c: char| c.is_ascii_digit()));
-        OLD.contains(&word.as_str())
-            || (NUMBERED.contains(&word.as_str()) && earlier.inner.len() == last.inner.len())
-    };
-    let unmarked = |place: &Place| {
-        let (name, folders) = place.inner.split_last()?;
-        let folders: Vec<String> =
-            folders.iter().filter(|folder| !is_mark(folder)).cloned().collect();
-        Some((folders, key(without_attempt(stem(name)))))
-    };
-    (&last.upload, last.file_id) != (&earlier.upload, earlier.file_id)
-        || (unmarked(last) == unmarked(earlier) && likely_order(last) != likely_order(earlier))
 }

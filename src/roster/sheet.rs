@@ -148,7 +148,7 @@ fn people(table: &[Cells]) -> Result<Vec<Row>, (u64, String)> {
         under("id").filter(|_| under("student").is_some() && under("section").is_some());
 
     let mut rows = Vec::new();
-    for (line, row) in body.iter().filter(|(_, row)| row != headings) {
+    for (line, row) in body.iter().filter(|(_, row)| row != headings && !is_footer(row)) {
         if !headings.is_empty() && row.iter().skip(headings.len()).any(|cell| !cell.is_empty()) {
             return Err((*line, "has more cells than there are headings; put quotes around a name with a comma in it".to_owned()));
         }
@@ -160,6 +160,7 @@ fn people(table: &[Cells]) -> Result<Vec<Row>, (u64, String)> {
             .and_then(|text| Some(text.strip_prefix("Participant ")?.to_owned()));
         let id = get(Column::Id)
             .filter(|id| !id.starts_with("Participant "))
+            .map(as_whole_number)
             .or(cell(canvas_id))
             .or(moodle_id.clone());
         let parts: Vec<String> =
@@ -196,6 +197,22 @@ fn people(table: &[Cells]) -> Result<Vec<Row>, (u64, String)> {
         rows.push(Row { line: *line, person });
     }
     Ok(rows)
+}
+
+/// `Total: 25 students`
+fn is_footer(row: &[String]) -> bool {
+    let text = row.join(" ").to_lowercase();
+    let rest =
+        ["total", "count", "合计", "总计"].iter().find_map(|word| text.trim().strip_prefix(word));
+    rest.is_some_and(|rest| {
+        rest.trim_start_matches([' ', ':', '：']).starts_with(|c: char| c.is_ascii_digit())
+    })
+}
+
+/// A column of numbers with a gap in it is saved as `101.0` by some tools.
+fn as_whole_number(id: String) -> String {
+    let whole = id.strip_suffix(".0").filter(|whole| whole.parse::<u64>().is_ok());
+    whole.map(str::to_owned).unwrap_or(id)
 }
 
 /// Without headings there may be one column of names, one of ids and one of addresses.

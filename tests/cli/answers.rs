@@ -155,3 +155,39 @@ fn an_input_in_utf16_is_answered_once_it_is_fixed() {
     folder.text("answers --test 1").exits(0);
     assert_eq!(folder.read("1.out"), "7\n");
 }
+
+#[test]
+fn an_answer_that_windows_line_ends_would_change_is_not_written() {
+    let folder = Folder::new();
+    folder.file("1.in", "abc\r\n").file("length.sh", "read line; echo ${#line}");
+    folder.text("answers").says("they change the reference's output").exits(1);
+    assert!(!folder.path("1.out").exists());
+    folder.text("verify --fix").says("1 file fixed");
+    folder.run("answers").finds("").exits(0);
+    assert_eq!(folder.read("1.out"), "3\n");
+}
+
+#[test]
+fn the_advice_for_a_path_from_windows_works() {
+    needs!("gcc");
+    let folder = Folder::new();
+    let source = |path: &str| {
+        c(&format!(
+            r#"int a = 0; freopen("{path}", "r", stdin); scanf("%d", &a); printf("%d", a);"#
+        ))
+    };
+    folder.file("1.in", "7\n").file("old.c", source("D:/oi/a.in"));
+    folder.text("answers").says("take the folder out of the name").exits(1);
+    folder.file("old.c", source(r"D:\\oi\\a.in"));
+    folder.text("answers").says(r#"--input-file "D:\\oi\\a.in""#).exits(1);
+    folder.text(r#"answers --input-file "D:\\oi\\a.in""#).exits(0);
+    assert_eq!(folder.read("1.out"), "7");
+}
+
+#[test]
+fn a_script_whose_name_is_not_utf8_runs() {
+    use std::os::unix::ffi::OsStrExt;
+    let folder = Folder::new();
+    folder.test("1", "1 2\n", "3\n").file(std::ffi::OsStr::from_bytes(b"l\xf6sung.sh"), SUM_SH);
+    folder.run("run").gets("AC").exits(0);
+}

@@ -91,7 +91,9 @@ impl Destination {
             }
             (None, None) => Ok(()),
         };
-        match farewell?.filter(|_| !general.quiet) {
+        let saved = self.file.as_ref().filter(|_| written.is_ok() && self.folder.is_none());
+        let saved = saved.map(|file| format!("the report is in {}", file.display()));
+        match saved.or(farewell?).filter(|_| !general.quiet) {
             Some(line) if on_stdout == Format::Text => print(&[style.plain(&line)])?,
             Some(line) => _ = writeln!(io::stderr(), "{}", style.plain(&line)),
             None => {}

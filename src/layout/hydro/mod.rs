@@ -50,9 +50,11 @@ fn marks(folder: &Path) -> bool {
             .split('.')
             .any(|part| part == "in" || part.starts_with("input"))
     };
+    // Of a broken file, not every line that looks like a key is one.
+    let is_broken = || known > 0 && Table::read(&settings_file(folder)).is_err();
     // Other judges have subtasks too, and spell their limits so.
     has("checker_type")
-        || (2 * known > keys.len()
+        || ((2 * known > keys.len() || is_broken())
             && !has("time_limit")
             && (has("subtasks") || children(folder).iter().any(is_input)))
 }

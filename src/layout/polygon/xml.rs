@@ -26,6 +26,9 @@ pub fn parse<'a>(path: &Path, text: &'a str) -> Result<Document<'a>, SettingsErr
     }
     let options = ParsingOptions { nodes_limit: MOST_NODES, ..ParsingOptions::default() };
     Document::parse_with_options(text, options).map_err(|error| {
+        if error == roxmltree::Error::NodesLimitReached {
+            return SettingsError::new(path, None, format!("has more than {MOST_NODES} nodes"));
+        }
         let is_cut_short = matches!(
             error,
             roxmltree::Error::UnclosedRootNode | roxmltree::Error::UnexpectedEndOfStream

@@ -70,8 +70,12 @@ fn outcome(standings: &Standings<'_>, grading: &Grading) -> Vec<String> {
     } else {
         let graded = rows.iter().filter(|row| row.grade().is_some()).count();
         let in_doubt = rows.iter().filter(|row| row.doubt.is_some()).count();
-        let absent = rows.len() - graded - in_doubt;
+        let without_program = (rows.iter())
+            .filter(|row| row.doubt.is_none() && row.has_no_program() && row.has_ungraded_work)
+            .count();
+        let absent = rows.len() - graded - in_doubt - without_program;
         let mut tally = vec![format!("{} graded", count(graded, "author"))];
+        tally.extend((without_program > 0).then(|| format!("{without_program} sent no program")));
         tally.extend((absent > 0).then(|| format!("{absent} sent nothing")));
         tally.extend((in_doubt > 0).then(|| format!("{in_doubt} not final")));
         parts.push(tally.join(", "));

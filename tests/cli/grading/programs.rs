@@ -174,3 +174,63 @@ fn a_number_that_marks_no_attempt_decides_nothing_in_silence() {
         [("sec1/1001/sum.sh", SUM), ("sec1/1002/sum.sh", HALF), ("sec2/1003/sum.sh", "")];
     course().files("class", &sections).run(GRADE).says("--pattern if they are different people's");
 }
+
+#[test]
+fn a_revised_file_is_a_later_attempt_and_a_test_file_is_none() {
+    let canvas = [
+        ("a_1_10_sum.sh", HALF),
+        ("a_1_11_sum_fixed.sh", SUM),
+        ("b_2_20_hw3_sum.sh", "read a b; expr $a + $b"),
+        ("b_2_21_hw3_sum_test.sh", ""),
+    ];
+    let folder = course();
+    folder.files("class", &canvas).run(GRADE).grades("a (1): 100; b (2): 100");
+    folder
+        .files("class", &[("c_3_30_my_sum.sh", "echo"), ("c_3_31_other_sum.sh", "echo 9")])
+        .run(GRADE)
+        .says("c_3_30_my_sum.sh, though no name says so");
+    let plain = [("a/sum_final.sh", SUM), ("a/sum_v2.sh", HALF), ("b/sum.sh", "")];
+    course().files("class", &plain).run(GRADE).grades("a: 100; b: 0").finds("");
+}
+
+#[test]
+fn beside_a_first_version_the_time_decides_and_a_warning_says_so() {
+    let folder = course();
+    folder.files("class", &[("a/sum_v1.sh", HALF), ("a/sum.sh", SUM), ("b/sum.sh", "")]);
+    let first = std::fs::File::open(folder.path("class/a/sum_v1.sh")).unwrap();
+    first.set_modified(std::time::UNIX_EPOCH).unwrap();
+    folder.run(GRADE).grades("a: 100; b: 0").says("no name says so");
+}
+
+#[test]
+fn a_script_named_for_the_problem_is_the_program_unless_it_runs_another() {
+    needs!("python3");
+    let files = [
+        ("a/sum.sh", SUM),
+        ("a/x.py", "print(0)"),
+        ("b/sum.sh", "python3 x.py"),
+        ("b/x.py", "print(sum(map(int, input().split())))"),
+    ];
+    course().files("class", &files).run(GRADE).grades("a: 100; b: 100");
+}
+
+#[test]
+fn an_author_with_nothing_to_grade_is_not_said_to_have_sent_nothing() {
+    let folder = course();
+    let files = [("a/sum.sh", SUM), ("b/sum.pdf", ""), ("c/sum.rar", ""), ("d/.DS_Store", "")];
+    let ran = folder.files("class", &files).text("grade class --report-dir out");
+    ran.says("1 author graded, 2 sent no program, 1 sent nothing");
+    let letter = folder.read("out/feedback/c.txt");
+    assert!(letter.contains("Total: no program to grade"), "{letter}");
+    assert!(letter.ends_with("c/sum.rar: is an archive, but not a zip\n"), "{letter}");
+}
+
+#[test]
+fn a_test_that_most_fail_alike_is_pointed_out() {
+    let folder = course();
+    folder.test("problems/sum/2", "5 4\n", "3\n").file("class/z.sh", HALF);
+    for author in ["a", "b", "c", "d"] {
+        folder.file(format!("class/{author}.sh"), format!("{SUM} # {author}"));
+    }
+    folder.text(GRADE).says("4 of 5 fail test 2 in the same way");
+}

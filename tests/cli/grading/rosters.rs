@@ -97,3 +97,11 @@ fn a_report_never_takes_the_place_of_the_roster() {
     folder.text("grade class --roster list.csv -o list.csv").says("was not overwritten").exits(2);
     assert_eq!(folder.read("list.csv"), "name\na\n");
 }
+
+#[test]
+fn a_total_below_the_list_is_no_student_and_an_id_has_no_decimals() {
+    let folder = super::course();
+    folder.files("class", &[("101/sum.sh", super::SUM), ("102/sum.sh", super::HALF)]);
+    folder.file("list.csv", "name,id\nAnn Lee,101.0\nBo Ek,102.0\nTotal: 2 students,\n");
+    folder.run("grade class --roster list.csv").grades("Ann Lee (101): - 100; Bo Ek (102): - 50");
+}

@@ -31,7 +31,7 @@ export function openSubmission(place) {
     "div",
     // Focused, so that the arrow keys scroll it.
     { class: "body", tabindex: 0, autofocus: "" },
-    el("p", { class: "quiet" }, result.verdict === "MISSING" ? "Nothing was handed in." : facts.join(" · ")),
+    el("p", { class: "quiet" }, result.verdict === "MISSING" ? "No program was handed in." : facts.join(" · ")),
     message !== null && [el("h3", {}, result.verdict === "CE" ? "Compiler output" : "What happened"), el("pre", {}, message)],
     deciding && [el("h3", {}, `First failure: test ${deciding[0]}`), el("p", {}, deciding[4]), evidence(deciding)],
     groups.length > 0 && [
