@@ -71,14 +71,13 @@ impl<'a> Code<'a> {
         self.files[file].language.is_some_and(|language| language.settings.children == Some(true))
     }
 
-    /// Whether it is a shell script that names another of the author's sources.
+    /// Whether it is a shell script that names a source in another language, as a `run.sh` does.
     pub fn runs_another(&self, file: usize) -> bool {
-        let is_named = |other: &File<'_>| {
-            let name = other.name.file_name().unwrap_or_default().as_encoded_bytes();
-            other.name != self.files[file].name
-                && memchr::memmem::find(self.text(file), name).is_some()
+        let is_named = |other: usize| {
+            let name = self.files[other].name.file_name().unwrap_or_default().as_encoded_bytes();
+            !self.is_shell_script(other) && memchr::memmem::find(self.text(file), name).is_some()
         };
-        self.is_shell_script(file) && self.files.iter().take(MOST_SEARCHED).any(is_named)
+        self.is_shell_script(file) && (0..self.files.len()).take(MOST_SEARCHED).any(is_named)
     }
 
     pub fn is_named_as_a_test(&self, file: usize) -> bool {

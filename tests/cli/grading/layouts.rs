@@ -234,7 +234,7 @@ fn one_students_nested_or_enormous_zip_costs_nobody_else_anything() {
     folder
         .run("grade class")
         .grades("alice: - -; bob: 100 -; carol: - CE; dave: - 100")
-        .says("too large")
+        .says("unpacks to more than 256 MB")
         .says("limit of 4 MB");
 }
 

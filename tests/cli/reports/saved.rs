@@ -7,6 +7,7 @@ use crate::harness::Folder;
 fn saved_results_are_shown_as_the_run_showed_them() {
     let folder = jury();
     let first = folder.text("verify -o ../saved.json").stdout;
+    let first = first.strip_suffix("the report is in ../saved.json\n").unwrap();
     assert_eq!(folder.text("report ../saved.json").exits(0).says("caught by 1 test").stdout, first);
 }
 
