@@ -39,7 +39,7 @@ fn main() -> io::Result<()> {
     if is_chosen("C1") {
         classes::large("C1", 1000)?;
     }
-    // A million runs take a quarter of an hour, so only on request.
+    // A million runs take twenty minutes, so only on request.
     if chosen.iter().any(|name| name == "C2") {
         classes::large("C2", 10_000)?;
     }
