@@ -28,6 +28,13 @@ pub fn read_bounded(path: &Path, most: ByteSize) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// The first `most` bytes, or all of a shorter file.
+pub fn read_start(path: &Path, most: u64) -> io::Result<Vec<u8>> {
+    let mut start = Vec::new();
+    open_regular(path)?.take(most).read_to_end(&mut start)?;
+    Ok(start)
+}
+
 /// Refuses a pipe or a device, on which a read could wait forever.
 pub fn open_regular(path: &Path) -> io::Result<File> {
     if !fs::metadata(path)?.is_file() {

@@ -9,14 +9,14 @@ use super::package::{self, existing, inside, unsupported};
 use super::subtasks::{self, Subtask, stem_of};
 use super::table::Table;
 use super::{Layout, Reading};
-use crate::compare::{Spacing, StandardChecker, Tolerance, read_range};
+use crate::compare::{Spacing, StandardChecker, Tolerance};
 use crate::config::{FileName, Protocol, SettingsError};
 use crate::exact;
 use crate::limits::ByteSize;
 use crate::paths::name_of;
 use crate::problem::{Check, CheckerScore, Problem, TestRules};
 use crate::program::{Grader, Linking};
-use crate::text_file::{open_regular, to_utf8};
+use crate::text_file::{read_start, to_utf8};
 
 pub(super) const LAYOUT: Layout =
     Layout { parts: task_names, ..Layout::new("LemonLime", marks, read) };
@@ -47,7 +47,7 @@ fn contest_files(folder: &Path) -> Vec<PathBuf> {
 }
 
 fn start_of(path: &Path) -> Option<Vec<u8>> {
-    open_regular(path).and_then(|file| read_range(&file, 0, 64)).ok().map(to_utf8)
+    read_start(path, 64).ok().map(to_utf8)
 }
 
 fn tasks(folder: &Path) -> Result<Vec<Table>, SettingsError> {

@@ -338,9 +338,7 @@ pub fn is_lookalike(path: &Path) -> bool {
     if !(name.ends_with(".out") || name.ends_with(".a")) {
         return false;
     }
-    let start = crate::text_file::open_regular(path)
-        .and_then(|file| crate::compare::read_range(&file, 0, 9))
-        .unwrap_or_default();
+    let start = crate::text_file::read_start(path, 9).unwrap_or_default();
     let signatures: [&[u8]; 4] = [b"\x7FELF", b"\xCF\xFA\xED\xFE", b"!<arch>", b"\\BOOKMARK"];
     signatures.iter().any(|signature| start.starts_with(signature))
         || path.with_extension("aux").exists()

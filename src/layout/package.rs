@@ -7,13 +7,13 @@ use std::time::Duration;
 use super::Reading;
 use super::listing::children;
 use super::table::Table;
-use crate::compare::{Comparison, Spacing, read_range};
+use crate::compare::{Comparison, Spacing};
 use crate::config::{Protocol, SettingsError};
 use crate::limits::{ByteSize, LimitSource, parse_duration};
 use crate::problem::{Check, Problem};
 use crate::program::{Languages, Recipe};
 use crate::report::{Code, Finding};
-use crate::text_file::open_regular;
+use crate::text_file::read_start;
 
 /// The path that a settings file gives from `base`, perhaps as Windows writes it.
 pub fn inside(base: &Path, text: &str) -> Result<PathBuf, String> {
@@ -50,7 +50,7 @@ pub fn runnable(executable: &Path, languages: &Languages) -> Result<PathBuf, Str
         return Ok(source);
     }
     let name = crate::paths::name_of(executable);
-    match open_regular(executable).and_then(|file| read_range(&file, 0, 2)) {
+    match read_start(executable, 2) {
         Ok(start) if start == b"MZ" => Err(format!(
             "{name} is a Windows program; put its source beside it, under the same stem"
         )),

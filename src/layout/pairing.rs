@@ -141,8 +141,7 @@ fn text(parsed: &Parsed) -> String {
 }
 
 fn is_program(path: &Path) -> bool {
-    let start = std::fs::File::open(path).and_then(|file| crate::compare::read_range(&file, 0, 4));
-    start.is_ok_and(|start| start == b"\x7FELF")
+    crate::text_file::read_start(path, 4).is_ok_and(|start| start == b"\x7FELF")
 }
 
 /// Decides where each missing answer would go, by a pair in its folder or else in the problem.

@@ -10,8 +10,7 @@ use crate::text_file::read_settings;
 
 pub fn settle(problem: &mut Problem, own: &Settings) -> Result<(), SettingsError> {
     let judging = &mut problem.judging;
-    let has_tool = judging.interactor.is_some() || !judging.checkers().is_empty();
-    if judging.passes > 1 && !has_tool {
+    if judging.passes > 1 && judging.tools().next().is_none() {
         return Err(own.error(
             "compare",
             "a multi-pass problem needs its own checker, and cannot be compared",

@@ -151,9 +151,7 @@ fn add_loose(problem: &mut Problem, folder: &Path, languages: &Languages) {
         matches!(problem.judging.check, Check::Compare) && problem.judging.interactor.is_none();
     let tools: Vec<PathBuf> = problem
         .judging
-        .checkers()
-        .iter()
-        .chain(&problem.judging.interactor)
+        .tools()
         .chain(problem.authoring.programs())
         .filter_map(Recipe::path)
         .chain(

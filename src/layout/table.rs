@@ -1,14 +1,13 @@
 //! Reading a package's YAML, TOML or JSON, which is untrusted: bounded in size, depth and
 //! expansion, and read leniently, with an error that has its line for what cannot be understood.
 
-use std::io::Read;
 use std::path::{Path, PathBuf};
 
 use serde_json::{Map, Value};
 
 use crate::config::{SettingsError, parse_toml, read_text};
 use crate::limits::ByteSize;
-use crate::text_file::{open_regular, read_bounded, read_settings, to_utf8};
+use crate::text_file::{read_bounded, read_settings, read_start, to_utf8};
 use crate::wording::reason;
 
 const DEEPEST: usize = 32;
@@ -214,8 +213,7 @@ impl Table {
 /// The keys of a YAML file, even a broken one, to tell whose it is.
 pub fn top_keys(path: &Path) -> Vec<String> {
     let by_line = |_| {
-        let mut start = Vec::new();
-        let _ = open_regular(path).and_then(|file| file.take(1 << 20).read_to_end(&mut start));
+        let start = read_start(path, 1 << 20).unwrap_or_default();
         let text = String::from_utf8_lossy(&to_utf8(start)).replace('\r', "\n");
         let unindented = text.lines().filter(|line| line.starts_with(char::is_alphanumeric));
         unindented

@@ -218,7 +218,7 @@ impl Problem {
             passes,
             withholds_stdin,
         } = &self.judging;
-        let standard = if let Check::Standard(checker) = check { checker.name() } else { "" };
+        let standard = check.standard_name().unwrap_or_default();
         let files = (&self.input_file, &self.output_file, withholds_stdin);
         (files, comparison, standard, protocol, checker_limits, interactor.is_some(), passes)
     }
@@ -271,6 +271,12 @@ impl TestCase {
             rules,
             input_rules: NO_INPUT_RULES.clone(),
         }
+    }
+}
+
+impl Check {
+    pub fn standard_name(&self) -> Option<&'static str> {
+        if let Self::Standard(checker) = self { Some(checker.name()) } else { None }
     }
 }
 

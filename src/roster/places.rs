@@ -244,7 +244,7 @@ impl<'a> Plain<'a> {
 
 /// The folders above the first one whose entries are people or problems.
 fn wrapper(items: &[Item], catalog: &Catalog) -> Vec<String> {
-    let mut wrapper = Vec::new();
+    let (mut wrapper, contest) = (Vec::new(), contest_folder(items));
     loop {
         let here = || {
             items
@@ -256,7 +256,7 @@ fn wrapper(items: &[Item], catalog: &Catalog) -> Vec<String> {
             here().filter(|(_, parts)| parts.len() > 1).map(|(_, parts)| &parts[0]).collect();
         let sources: Vec<&[String]> =
             here().filter(|(item, _)| item.kind == Kind::Source).map(|(_, parts)| parts).collect();
-        let is_contest = contest_folder(items) == Some(&wrapper[..]);
+        let is_contest = contest == Some(&wrapper[..]);
         let holds_everybody = |folder: &&&String| {
             let is_usual = ["source", "submissions"].contains(&key(folder_name(folder)).as_str());
             // `alice/foo.cpp` alone is alice's, and not foo's.

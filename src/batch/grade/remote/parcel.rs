@@ -72,6 +72,7 @@ impl Parcel {
         ship: &mut dyn FnMut(&Path) -> io::Result<String>,
     ) -> Result<Self, BuildError> {
         let problem = &*task.problem;
+        // Every field is named, so that a new one cannot be left behind.
         let Judging {
             check,
             comparison,
@@ -110,11 +111,7 @@ impl Parcel {
                 .map(|name| name.clone().map(|name| name.0)),
             withholds_stdin: *withholds_stdin,
             comparison: *comparison,
-            standard_checker: if let Check::Standard(checker) = check {
-                Some(checker.name().to_owned())
-            } else {
-                None
-            },
+            standard_checker: check.standard_name().map(str::to_owned),
             checkers: problem.judging.checkers().iter().map(tool).collect::<Result<_, _>>()?,
             interactor: interactor.as_ref().map(tool).transpose()?,
             protocol: *protocol,
