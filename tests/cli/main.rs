@@ -20,11 +20,13 @@ mod kattis;
 mod languages;
 #[cfg(target_os = "linux")]
 mod leftovers;
+mod promises;
 mod reports;
 mod running;
 mod scoring;
 mod settings;
 mod showing;
+mod snapshots;
 mod stressing;
 #[cfg(target_os = "linux")]
 mod tiers;

@@ -1,0 +1,153 @@
+//! What version 0.1.0 promised: its JSON keeps its fields, and what it stored still opens.
+//! That version wrote all of `tests/released/` but the settings and the programs. Never renew it.
+
+use std::collections::{BTreeMap, BTreeSet};
+use std::path::Path;
+
+use serde_json::Value;
+
+use crate::harness::Folder;
+
+/// Each saved result, with the command that made it.
+const SAVED: [(&str, &str); 7] = [
+    ("saved/generate.json", "generate"),
+    ("saved/run.json", "run problems/sum --all"),
+    ("saved/verify.json", "verify problems/sum"),
+    ("saved/answers.json", "answers problems/sum"),
+    ("saved/stress.json", "stress problems/sum -s class/student-2/sum.sh"),
+    ("saved/share-1.json", "grade class --shard 1/2"),
+    ("grades/results.json", "grade class"),
+];
+
+fn released() -> Folder {
+    let folder = Folder::new();
+    let stored = Path::new(env!("CARGO_MANIFEST_DIR")).join("tests/released");
+    for entry in walkdir::WalkDir::new(stored).into_iter().flatten() {
+        if entry.file_type().is_file() {
+            folder.file(entry.relative_path(), std::fs::read(entry.path()).unwrap());
+        }
+    }
+    folder
+}
+
+fn stored(folder: &Folder, name: &str) -> Value {
+    serde_json::from_str(&folder.read(name)).unwrap()
+}
+
+/// The types that each field has anywhere, by its path.
+fn types(value: &Value, path: &str, found: &mut BTreeMap<String, BTreeSet<&'static str>>) {
+    let kind = match value {
+        Value::Null => "null",
+        Value::Bool(_) => "boolean",
+        Value::Number(number) if number.is_f64() => "number",
+        Value::Number(_) => "integer",
+        Value::String(_) => "string",
+        Value::Array(items) => {
+            items.iter().for_each(|item| types(item, &format!("{path}[]"), found));
+            "array"
+        }
+        Value::Object(fields) => {
+            fields.iter().for_each(|(name, field)| types(field, &format!("{path}.{name}"), found));
+            "object"
+        }
+    };
+    found.entry(path.to_owned()).or_default().insert(kind);
+}
+
+/// New fields may have come, but every old one has its old value.
+#[track_caller]
+fn assert_holds(new: &Value, old: &Value, path: &str) {
+    match (new, old) {
+        (Value::Object(new), Value::Object(old)) => {
+            for (name, old) in old {
+                let new = new.get(name).unwrap_or_else(|| panic!("{path}.{name} is gone"));
+                assert_holds(new, old, &format!("{path}.{name}"));
+            }
+        }
+        (Value::Array(new), Value::Array(old)) if new.len() == old.len() => {
+            new.iter().zip(old).for_each(|(new, old)| assert_holds(new, old, &format!("{path}[]")));
+        }
+        _ => assert_eq!(new, old, "{path}"),
+    }
+}
+
+#[test]
+fn every_json_field_keeps_its_name_and_its_type() {
+    let folder = released();
+    let (mut old, mut new) = (BTreeMap::new(), BTreeMap::new());
+    for (name, line) in SAVED {
+        types(&stored(&folder, name), "", &mut old);
+        types(&folder.run(line).json, "", &mut new);
+    }
+    // Nothing is left to write in a set that is generated already.
+    std::fs::remove_dir_all(folder.path("problems/sum/tests")).unwrap();
+    types(&folder.run("generate problems/sum").json, "", &mut new);
+    assert!(old.len() > 120, "{}", old.len());
+    for (path, kinds) in &old {
+        let now = new.get(path).unwrap_or_else(|| panic!("{path} is gone"));
+        let values = |kinds: &BTreeSet<&'static str>| kinds - &BTreeSet::from(["null"]);
+        assert!(values(kinds).is_empty() || values(kinds) == values(now), "{path}: {now:?}");
+    }
+}
+
+#[test]
+fn saved_results_open_whole() {
+    let folder = released();
+    for (name, _) in SAVED.iter().filter(|(name, _)| !name.contains("share")) {
+        assert_holds(&folder.run(&format!("report {name}")).json, &stored(&folder, name), name);
+    }
+}
+
+#[test]
+fn saved_shards_merge_into_the_grades_of_the_whole_class() {
+    let folder = released();
+    let merged = folder.run("report saved/share-1.json saved/share-2.json");
+    merged.exits(0).grades("student-1: 100 100; student-2: - 40; student-3: 0 -");
+}
+
+#[test]
+fn digests_stay_comparable() {
+    let folder = released();
+    let (mut old, new) = (stored(&folder, "saved/share-1.json"), folder.run(SAVED[5].1).json);
+    assert_eq!(new["grading"]["shard"], old["grading"]["shard"]);
+    for problem in 0..2 {
+        // This one covers the table of languages, and rightly changes with it.
+        old["problems"][problem]["digests"].as_object_mut().unwrap().remove("judging");
+        assert_holds(
+            &new["problems"][problem]["digests"],
+            &old["problems"][problem]["digests"],
+            "",
+        );
+    }
+    let digest = |report: &Value| report["results"][0]["handed_in"]["digest"].clone();
+    assert!(digest(&old).is_string());
+    assert_eq!(digest(&new), digest(&old));
+}
+
+#[test]
+fn a_report_folder_is_regraded_in_place_and_no_grade_moves() {
+    let folder = released();
+    let names = |folder: &Folder| -> BTreeSet<_> {
+        folder.snapshot("grades").into_iter().map(|(name, _)| name).collect()
+    };
+    let before = names(&folder);
+    let ran = folder.run("grade class --report-dir grades");
+    ran.exits(0).grades("student-1: 100 100; student-2: - 40; student-3: 0 -");
+    assert_eq!(ran.json["grading"]["changes"], serde_json::json!([]));
+    assert!(names(&folder).is_superset(&before));
+    assert_eq!(stored(&folder, "grades/results.json"), ran.json, "the old file was not ours");
+}
+
+#[test]
+fn generated_tests_keep_their_bytes() {
+    let folder = released();
+    let before = folder.snapshot("problems");
+    folder.run("generate --check").exits(0).finds("");
+    folder.run("generate").exits(0).finds("");
+    assert_eq!(folder.snapshot("problems"), before);
+
+    // The tests of stated plans are also made again as they were.
+    std::fs::remove_dir_all(folder.path("problems/sum/tests/large")).unwrap();
+    folder.run("generate problems/sum").exits(0);
+    assert_eq!(folder.snapshot("problems"), before);
+}
