@@ -14,12 +14,11 @@ mod cluster;
 
 mod judge;
 mod layout;
-mod roster;
+mod submissions;
 
 mod problem;
 mod program;
 
-mod archive;
 mod cache;
 mod compare;
 mod config;
@@ -27,19 +26,10 @@ mod exec;
 mod solvers;
 mod spec;
 
-mod atomic_file;
-mod exact;
-mod interrupt;
-mod legacy_text;
-mod limits;
-mod natural_order;
-mod paths;
+mod files;
 mod report;
-mod server_address;
-mod temp_area;
-mod text_file;
-mod verdict;
-mod wording;
+mod text;
+mod units;
 
 use std::process::ExitCode;
 

@@ -37,7 +37,7 @@ fn no_module_imports_from_a_higher_layer_or_in_a_circle() {
     let layers = layers();
     let mut graph: BTreeMap<&String, BTreeSet<String>> =
         layers.keys().map(|module| (module, imports(module))).collect();
-    assert!(graph[&"cli".to_owned()].contains("batch"));
+    assert!(graph[&"cli".to_owned()].contains("layout"));
     for (module, imported) in &graph {
         for other in imported {
             assert!(

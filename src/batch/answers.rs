@@ -11,9 +11,9 @@ use crate::judge::{Judge, JudgeError, Outcome, Ruling, SkipPolicy, Solved, TestF
 use crate::layout::Loaded;
 use crate::problem::{Expectation, Problem, TestCase};
 use crate::program::Recipe;
+use crate::report::Verdict;
 use crate::report::{Code, Command, Finding, Report};
-use crate::verdict::Verdict;
-use crate::wording::reason;
+use crate::text::wording::reason;
 
 const MINDS_LINE_ENDS: &str =
     "has Windows line ends, and they change the reference's output; run `gradebench verify --fix`";
@@ -65,9 +65,9 @@ pub fn answers(
 
     let Ledger { mut written, findings: mut more } =
         ledger.into_inner().unwrap_or_else(PoisonError::into_inner);
-    written.sort_by_cached_key(|path| crate::natural_order::key(path));
+    written.sort_by_cached_key(|path| crate::text::natural_order::key(path));
     more.sort_by_cached_key(|finding| {
-        (finding.problem.clone(), finding.path.as_deref().map(crate::natural_order::key))
+        (finding.problem.clone(), finding.path.as_deref().map(crate::text::natural_order::key))
     });
     findings.extend(more);
     let results = entries

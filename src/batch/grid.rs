@@ -15,8 +15,8 @@ use crate::exec;
 use crate::judge::{Judge, JudgeError, Jury, Outcome, SkipPolicy, Skips};
 use crate::problem::{Expectation, Problem};
 use crate::program::{BuildError, Language, Program, Recipe};
+use crate::report::Verdict;
 use crate::report::{Code, Finding};
-use crate::verdict::Verdict;
 
 const PROGRAMS_AHEAD_PER_JOB: usize = 4;
 
@@ -38,7 +38,7 @@ pub struct Entry<'a> {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Row {
     /// The language and the limits as they applied to it, or why there is no program.
-    pub built: Result<(String, crate::limits::Limits), BuildError>,
+    pub built: Result<(String, crate::units::limits::Limits), BuildError>,
     /// By the problem's tests; `None` for one that did not run.
     pub outcomes: Vec<Option<Outcome>>,
     pub findings: Vec<Finding>,

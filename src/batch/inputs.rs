@@ -13,8 +13,8 @@ use crate::problem::{InputRules, Problem};
 use crate::program::BuildError;
 use crate::report::{Code, Finding};
 use crate::spec::{Culprit, Reached, Spec};
-use crate::text_file::read_settings;
-use crate::wording::reason;
+use crate::text::text_file::read_settings;
+use crate::text::wording::reason;
 
 pub struct Inputs<'a> {
     context: &'a Context<'a>,
@@ -166,7 +166,7 @@ pub fn spec_fault(error: crate::spec::SpecError) -> Finding {
 
 /// With LF line ends and no byte-order mark.
 pub fn without_windows_marks(bytes: &[u8]) -> Cow<'_, [u8]> {
-    let bytes = bytes.strip_prefix(crate::text_file::BYTE_ORDER_MARK).unwrap_or(bytes);
+    let bytes = bytes.strip_prefix(crate::text::text_file::BYTE_ORDER_MARK).unwrap_or(bytes);
     if memchr::memchr(b'\r', bytes).is_none() {
         return Cow::Borrowed(bytes);
     }

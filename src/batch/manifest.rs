@@ -12,10 +12,10 @@ use crate::judge::Data;
 use crate::problem::Problem;
 use crate::report::{Code, Finding};
 use crate::spec::GENERATOR_VERSION;
-use crate::text_file::{line_at, open_regular, read_bounded, to_utf8};
+use crate::text::text_file::{line_at, open_regular, read_bounded, to_utf8};
 
 const HEADER: &str = "# Written by `gradebench generate`. A test that is not here, or that was edited, is left alone.\n";
-const LARGEST: crate::limits::ByteSize = crate::limits::ByteSize::mib(256);
+const LARGEST: crate::units::limits::ByteSize = crate::units::limits::ByteSize::mib(256);
 pub const DEFAULT_SEED: u64 = 1;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -61,7 +61,7 @@ impl Manifest {
             problem.about(&path, Finding::error(Code::InvalidSetting, message).on_line(line))
         };
         let bytes = read_bounded(&path, LARGEST)
-            .map_err(|error| fault(&crate::wording::reason(&error), None))?;
+            .map_err(|error| fault(&crate::text::wording::reason(&error), None))?;
         let text = String::from_utf8_lossy(&to_utf8(bytes)).into_owned();
         let manifest: Self = toml::from_str(&text).map_err(|error| {
             fault(error.message(), error.span().map(|span| line_at(&text, span.start)))

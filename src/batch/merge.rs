@@ -5,7 +5,7 @@ use std::path::PathBuf;
 
 use super::grade::{likeness, summary};
 use crate::report::{Code, Digests, Finding, Grading, ProblemSummary, Report, Shard};
-use crate::wording::few;
+use crate::text::wording::few;
 
 type Saved = (PathBuf, Report);
 

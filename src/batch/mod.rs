@@ -31,15 +31,15 @@ pub use self::run::{RunOptions, run};
 pub use self::stress::{StressOptions, stress};
 pub use self::verify::{VerifyOptions, verify};
 use crate::cache::Cache;
+use crate::exec::Interrupt;
 use crate::exec::{Executor, Layers};
-use crate::interrupt::Interrupt;
+use crate::files::temp_area::TempArea;
 use crate::judge::{Judge, Jury};
 use crate::layout::Loaded;
 use crate::problem::{Check, Problem};
 use crate::program::{BuildError, Builder, Languages, Origin, Recipe};
 use crate::report::{Code, Command, Finding, ProblemSummary, ProgramResult, Report};
-use crate::temp_area::TempArea;
-use crate::wording::reason;
+use crate::text::wording::reason;
 
 pub enum Event<'a> {
     /// A pass over `total` tests begins; 0 if their count is not known.
@@ -81,7 +81,7 @@ pub enum BatchError {
     #[error("nothing could be run")]
     NothingToDo(Vec<Finding>),
     #[error(transparent)]
-    Roster(#[from] crate::roster::RosterError),
+    Roster(#[from] crate::submissions::RosterError),
     #[error("cannot start: {}", reason(.0))]
     Io(#[from] io::Error),
 }

@@ -14,13 +14,13 @@ use super::Context;
 use super::inputs::without_windows_marks;
 use crate::cache::{Key, Kind};
 use crate::compare::read_range;
+use crate::files::paths::name_of;
 use crate::judge::{Data, Generator, JudgeError, Jury, TestFiles};
 use crate::layout::Loaded;
-use crate::limits::ByteSize;
-use crate::paths::name_of;
 use crate::problem::{GeneratorCall, Problem, TestCase};
 use crate::report::{Code, Finding};
-use crate::wording::{few, reason};
+use crate::text::wording::{few, reason};
+use crate::units::limits::ByteSize;
 
 /// The reference is here to give answers; its time and memory are judged later.
 const PATIENCE: Duration = Duration::from_secs(60);
@@ -226,7 +226,7 @@ fn selected_files(problem: &Problem) -> impl Iterator<Item = &Path> {
 fn has_crlf(path: &Path) -> bool {
     const END: usize = 4096;
     let ends = || -> io::Result<Vec<u8>> {
-        let file = crate::text_file::open_regular(path)?;
+        let file = crate::text::text_file::open_regular(path)?;
         let tail = file.metadata()?.len().saturating_sub(END as u64);
         Ok([read_range(&file, 0, END)?, read_range(&file, tail, END)?].concat())
     };

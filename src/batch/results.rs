@@ -2,12 +2,12 @@
 
 use super::grid::{DETAILED_FAILURES, Entry, Row};
 use super::{Context, RunOptions};
-use crate::exact;
 use crate::judge::{Outcome, Ruling, SkipPolicy, Skips, Tally, broken_promise};
 use crate::problem::Problem;
 use crate::program::{BuildError, Origin};
+use crate::report::Verdict;
 use crate::report::{AppliedLimits, CaseResult, Code, Finding, GroupResult, ProgramResult, millis};
-use crate::verdict::Verdict;
+use crate::units::exact;
 
 /// When all of the jury's solutions are run, one in an unknown language is only a warning.
 pub fn of_rows(
@@ -259,9 +259,8 @@ pub fn command_for(command: &str, entry: &Entry<'_>, flags: &[String]) -> String
         Origin::Path(path) if problem.place.in_zip && path.starts_with(&problem.place.folder) => {
             words.extend(["-s".to_owned(), entry.recipe.name.clone()]);
         }
-        Origin::Path(path) => {
-            words.extend(["-s".to_owned(), crate::paths::shorten(path).display().to_string()])
-        }
+        Origin::Path(path) => words
+            .extend(["-s".to_owned(), crate::files::paths::shorten(path).display().to_string()]),
     }
     let quoted = words.iter().map(|word| shlex::try_quote(word).unwrap_or_default());
     quoted.collect::<Vec<_>>().join(" ")

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 
 use super::grid::{self, Entry, Row};
 use super::{BatchError, Context, nothing_to_do, results, time_limit};
+use crate::files::paths::{name_of, normalize};
 use crate::judge::{Judge, SkipPolicy};
 use crate::layout::Loaded;
-use crate::paths::{name_of, normalize};
 use crate::problem::{Expectation, JurySolution, Problem};
 use crate::program::{BuildError, Origin, Recipe};
 use crate::report::{Code, Command, Finding, Report};
@@ -162,7 +162,7 @@ impl RunOptions {
     /// For commands that write a solution's output into a problem.
     pub(super) fn expect_one_problem(&self, loaded: &Loaded) -> Result<(), BatchError> {
         if loaded.problems.len() > 1 && (self.names_a_solution() || self.reference.is_some()) {
-            let names = crate::wording::few(
+            let names = crate::text::wording::few(
                 loaded.problems.iter().map(|problem| problem.place.shown.display()),
             );
             return Err(BatchError::Usage(format!(

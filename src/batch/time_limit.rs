@@ -9,9 +9,9 @@ use super::Context;
 use super::grid::{self, Entry, Row};
 use crate::cache::{Key, Kind};
 use crate::judge::SkipPolicy;
-use crate::limits::{LimitSource, show_duration};
 use crate::problem::{Expectation, Inference, Problem};
-use crate::verdict::Verdict;
+use crate::report::Verdict;
+use crate::units::limits::{LimitSource, show_duration};
 
 /// The limit under which solutions are timed. One that passes it does not count.
 const PATIENCE: Duration = Duration::from_secs(20);

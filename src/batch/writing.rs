@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
-use crate::atomic_file;
+use crate::files::atomic_file;
 use crate::problem::Problem;
 
 /// Without `replaces`, a file that is there already is an error.

@@ -10,8 +10,8 @@ use super::setting_flags::SettingFlags;
 use super::worker::{AccessFlags, WorkerArguments};
 use crate::batch::{Counted, SandboxMode, ShardChoice};
 use crate::config::Time;
-use crate::legacy_text::Encoding;
-use crate::roster::Pattern;
+use crate::submissions::Pattern;
+use crate::text::legacy_text::Encoding;
 
 /// Grades contest solutions in parallel, confined, on tests in any layout.
 #[derive(Parser)]

@@ -4,8 +4,8 @@ use std::process::ExitCode;
 
 use super::{Error, output};
 use crate::cache::{CAPACITY, Cache, Kind};
-use crate::limits::ByteSize;
-use crate::wording::reason;
+use crate::text::wording::reason;
+use crate::units::limits::ByteSize;
 
 pub fn cache(clears: bool) -> Result<ExitCode, Error> {
     let folder = Cache::default_folder()

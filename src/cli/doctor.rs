@@ -6,14 +6,14 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::arguments::General;
-use super::order::{default_jobs, load_config, usable_cores};
+use super::invocation::{default_jobs, load_config, usable_cores};
 use super::{Error, output};
 use crate::batch::{Context, Machine, SandboxMode};
+use crate::exec::Interrupt;
 use crate::exec::available_memory;
-use crate::interrupt::Interrupt;
+use crate::files::temp_area::TempArea;
 use crate::program::{BuildError, Builder, Language, Languages};
 use crate::render::Style;
-use crate::temp_area::TempArea;
 
 pub fn doctor(general: &General) -> Result<ExitCode, Error> {
     let config = load_config(general, None)?;
@@ -62,7 +62,7 @@ pub fn doctor(general: &General) -> Result<ExitCode, Error> {
     let lines: Vec<String> =
         languages.par_iter().map(|language| describe(&context.builder, language, style)).collect();
     if interrupt.is_raised() {
-        return Ok(ExitCode::from(crate::interrupt::EXIT_CODE));
+        return Ok(ExitCode::from(crate::exec::interrupt::EXIT_CODE));
     }
     output::print(&lines).map(|()| ExitCode::SUCCESS)
 }

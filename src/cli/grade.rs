@@ -4,12 +4,12 @@ use std::process::ExitCode;
 
 use super::Error;
 use super::arguments::{General, GradeArguments, Skipping};
-use super::order::Order;
+use super::invocation::Order;
 use crate::batch::{self, Cluster, GradeOptions};
+use crate::files::paths::normalize;
 use crate::judge::SkipPolicy;
 use crate::layout::LoadError;
-use crate::paths::normalize;
-use crate::roster;
+use crate::submissions;
 
 pub fn grade(general: &General, arguments: &GradeArguments) -> Result<ExitCode, Error> {
     let GradeArguments { submissions, problems, common, .. } = arguments;
@@ -34,7 +34,7 @@ pub fn grade(general: &General, arguments: &GradeArguments) -> Result<ExitCode, 
         is_dry_run: arguments.dry_run,
         set_aside: problems.iter().chain(report_dir).cloned().collect(),
     };
-    let is_contest = problems.is_empty() && roster::is_contest(submissions);
+    let is_contest = problems.is_empty() && submissions::is_contest(submissions);
     let paths = if is_contest { std::slice::from_ref(submissions) } else { problems };
     let also_reads = arguments.roster.iter().chain([submissions]).cloned().collect();
     let order = Order { general, common, paths, also_reads, allows_empty: false };

@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
 use super::arguments::General;
-use super::order::load_config;
+use super::invocation::load_config;
 use super::{Error, output};
-use crate::atomic_file;
 use crate::config::{Config, Settings};
+use crate::files::atomic_file;
+use crate::files::temp_area::TempArea;
 use crate::layout::{self, LoadError, SETTINGS_FILE};
 use crate::problem::Problem;
 use crate::program::Languages;
-use crate::temp_area::TempArea;
-use crate::wording::{count, few, reason};
+use crate::text::wording::{count, few, reason};
 
 macro_rules! shipped {
     ($($path:literal,)*) => { [$(($path, include_str!(concat!("../../", $path))),)*] };
@@ -125,12 +125,13 @@ pub fn init(general: &General, path: &Path) -> Result<ExitCode, Error> {
 
 /// Whether `folder` would stand among the problems of a set.
 fn is_in_a_set(folder: &Path) -> bool {
-    let folder = crate::paths::normalize(folder);
+    let folder = crate::files::paths::normalize(folder);
     let Some(above) = folder.parent() else { return false };
     let stated =
         Config::nearest_file(above).and_then(|file| Config::load(&file).ok()?.problems_dir);
-    stated
-        .map_or(above.ends_with("problems"), |problems| crate::paths::normalize(&problems) == above)
+    stated.map_or(above.ends_with("problems"), |problems| {
+        crate::files::paths::normalize(&problems) == above
+    })
 }
 
 fn write_new_problem(folder: &Path) -> Result<Vec<String>, Error> {
@@ -144,7 +145,9 @@ fn write_new_problem(folder: &Path) -> Result<Vec<String>, Error> {
 }
 
 fn write_example(folder: &Path) -> Result<Vec<String>, Error> {
-    let shown = |name: &str| crate::paths::shorten(&crate::paths::normalize(&folder.join(name)));
+    let shown = |name: &str| {
+        crate::files::paths::shorten(&crate::files::paths::normalize(&folder.join(name)))
+    };
     let (mut lines, mut written) = (Vec::new(), 0);
     for (name, text) in EXAMPLE {
         if create(&folder.join(name), text)? {
@@ -214,9 +217,9 @@ fn settings_for(problem: &Problem) -> String {
          # input_file = \"in.txt\"\n# output_file = \"out.txt\"\n{groups}\n\
          # With an input.spec beside this file, `gradebench generate` makes random tests:\n# [[generate]]\n# name = \"random\"\n# count = 10\n",
         count(problem.tests.len(), "test"),
-        few(problem.tests.iter().map(|test| crate::wording::visible(test.name.as_bytes()))),
+        few(problem.tests.iter().map(|test| crate::text::wording::visible(test.name.as_bytes()))),
         quoted(&problem.name),
-        crate::limits::show_duration(problem.limits.time),
+        crate::units::limits::show_duration(problem.limits.time),
         problem.limits.memory,
         quoted(&reference.display().to_string()),
     )

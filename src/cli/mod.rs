@@ -5,8 +5,8 @@ mod cache;
 mod doctor;
 mod grade;
 mod init;
+mod invocation;
 mod manual;
-mod order;
 mod output;
 mod progress;
 mod report;
@@ -41,7 +41,7 @@ enum Error {
     Load(#[from] LoadError),
     #[error(transparent)]
     Batch(#[from] BatchError),
-    #[error("{}", crate::wording::reason(.0))]
+    #[error("{}", crate::text::wording::reason(.0))]
     Io(#[from] std::io::Error),
 }
 
@@ -79,7 +79,7 @@ pub fn main(mut words: Vec<OsString>) -> ExitCode {
 
 fn exit_code(report: &Report) -> ExitCode {
     ExitCode::from(match (report.interrupted, report.ok) {
-        (true, _) => crate::interrupt::EXIT_CODE,
+        (true, _) => crate::exec::interrupt::EXIT_CODE,
         (_, true) => 0,
         (_, false) => FAILED,
     })

@@ -8,7 +8,7 @@ use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::arguments::General;
 use crate::batch::Event;
-use crate::wording::{count, few, visible};
+use crate::text::wording::{count, few, visible};
 
 const LINE_INTERVAL: Duration = Duration::from_secs(5);
 const TICK: Duration = Duration::from_millis(200);

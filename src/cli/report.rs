@@ -13,8 +13,8 @@ use super::arguments::General;
 use super::output::Destination;
 use super::report_flags::ReportFlags;
 use crate::report::Report;
-use crate::text_file::BYTE_ORDER_MARK;
-use crate::wording::reason;
+use crate::text::text_file::BYTE_ORDER_MARK;
+use crate::text::wording::reason;
 
 /// The newest shape of the JSON that this release knows.
 const SCHEMA: u32 = 1;

@@ -7,7 +7,7 @@ use super::arguments::{
     AnswersArguments, BatchArguments, General, GenerateArguments, RunArguments, StressArguments,
     VerifyArguments,
 };
-use super::order::Order;
+use super::invocation::Order;
 use crate::batch::{
     self, BatchError, Context, GenerateOptions, RunOptions, StressOptions, VerifyOptions,
 };

@@ -11,7 +11,7 @@ pub fn solve(name: &str) -> Result<ExitCode, Error> {
     let solver = solvers::named(name).map_err(|error| Error::Usage(error.to_string()))?;
     let mut input = Vec::new();
     io::stdin().read_to_end(&mut input)?;
-    match solver(&String::from_utf8_lossy(&crate::text_file::to_utf8(input))) {
+    match solver(&String::from_utf8_lossy(&crate::text::text_file::to_utf8(input))) {
         Ok(output) => {
             unless_closed(io::stdout().write_all(output.as_bytes())).map(|()| ExitCode::SUCCESS)
         }

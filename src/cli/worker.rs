@@ -9,12 +9,12 @@ use clap::Args;
 
 use super::Error;
 use super::arguments::General;
-use super::order::{default_jobs, load_config};
+use super::invocation::{default_jobs, load_config};
 use crate::batch::{self, Context, Event, Machine, SandboxMode};
-use crate::interrupt::{EXIT_CODE, Interrupt};
+use crate::config::Server;
+use crate::exec::interrupt::{EXIT_CODE, Interrupt};
+use crate::files::temp_area::TempArea;
 use crate::program::Languages;
-use crate::server_address::Server;
-use crate::temp_area::TempArea;
 
 #[derive(Args)]
 pub struct WorkerArguments {
@@ -74,7 +74,11 @@ pub fn worker(general: &General, arguments: &WorkerArguments) -> Result<ExitCode
         if let Event::Notice(message) = event
             && !general.quiet
         {
-            let _ = writeln!(std::io::stderr(), "{}", crate::wording::visible(message.as_bytes()));
+            let _ = writeln!(
+                std::io::stderr(),
+                "{}",
+                crate::text::wording::visible(message.as_bytes())
+            );
         }
     };
     let context = Context::new(machine, Languages::new(&config)?, &temp, &interrupt, &log)?;

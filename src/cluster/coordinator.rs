@@ -19,8 +19,8 @@ use super::{
     CLAIM, Files, HEARTBEAT, Needs, PRESENCE_SUBJECT, Presence, QUEUE_PREFIX, Reply, Run, hash_of,
     job_of,
 };
-use crate::interrupt::Interrupt;
-use crate::wording::{count, few};
+use crate::exec::Interrupt;
+use crate::text::wording::{count, few};
 
 /// How many jobs are sent, or results read, at once.
 const AT_ONCE: usize = 64;

@@ -7,7 +7,7 @@ use async_nats::{Client, ConnectErrorKind, ConnectOptions, ServerAddr, jetstream
 use futures_util::TryStreamExt;
 use tokio::runtime::Runtime;
 
-use crate::server_address::Server;
+use crate::config::Server;
 
 const PATIENCE: Duration = Duration::from_secs(5);
 const RECONNECT_DELAY: Duration = Duration::from_millis(300);
@@ -100,11 +100,11 @@ fn options(server: &Server, address: &ServerAddr) -> Result<ConnectOptions, Clus
         .into_iter()
         .flatten()
     {
-        crate::text_file::open_regular(path).map_err(|error| {
+        crate::text::text_file::open_regular(path).map_err(|error| {
             ClusterError(format!(
                 "cannot read {}: {}",
                 path.display(),
-                crate::wording::reason(&error)
+                crate::text::wording::reason(&error)
             ))
         })?;
     }
@@ -115,7 +115,7 @@ fn options(server: &Server, address: &ServerAddr) -> Result<ConnectOptions, Clus
                 path.display()
             ))
         };
-        let text = crate::text_file::read_settings(path).map_err(|_| unfit())?;
+        let text = crate::text::text_file::read_settings(path).map_err(|_| unfit())?;
         options = options.credentials(&text).map_err(|_| unfit())?;
     }
     if let Some(path) = &server.authority {

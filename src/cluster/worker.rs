@@ -16,7 +16,7 @@ use super::link::{ClusterError, Link, failed, promptly};
 use super::{
     Files, HEARTBEAT, Needs, PRESENCE_SUBJECT, Presence, QUEUE_PREFIX, Reply, Run, hash_of, job_of,
 };
-use crate::interrupt::Interrupt;
+use crate::exec::Interrupt;
 
 /// A job that so many workers took and never finished is not run again.
 const MOST_DELIVERIES: i64 = 3;

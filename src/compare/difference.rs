@@ -5,8 +5,8 @@ use std::io;
 use super::scan::Split;
 use super::window::{Source, Window, is_space, read_range};
 use crate::report::Excerpt;
-use crate::text_file::BYTE_ORDER_MARK;
-use crate::wording::{char_start, clipped, visible};
+use crate::text::text_file::BYTE_ORDER_MARK;
+use crate::text::wording::{char_start, clipped, visible};
 
 /// Bytes shown on each side of the difference, and of the token itself.
 const CONTEXT: usize = 32;

@@ -6,7 +6,7 @@ use super::difference::Difference;
 use super::scan::first_split;
 use super::window::{Source, is_space, read_range};
 use super::{Comparison, Spacing, Tolerance, number};
-use crate::text_file::BYTE_ORDER_MARK;
+use crate::text::text_file::BYTE_ORDER_MARK;
 
 /// Outputs larger than this are not searched for the right lines among wrong ones.
 const LARGEST_SEARCHED: usize = 1 << 20;

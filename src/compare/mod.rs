@@ -19,7 +19,7 @@ pub use self::number::Tolerance;
 pub use self::testlib::StandardChecker;
 pub use self::window::{Source, read_range};
 use crate::report::Excerpt;
-use crate::verdict::Verdict;
+use crate::report::Verdict;
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {

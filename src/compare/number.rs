@@ -5,7 +5,7 @@ use std::fmt;
 use num_traits::Signed;
 use serde::{Deserialize, Serialize};
 
-use crate::exact;
+use crate::units::exact;
 
 /// An error is allowed if it is within either bound.
 #[derive(Clone, Copy, Debug, PartialEq, Serialize, Deserialize)]

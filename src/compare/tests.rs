@@ -116,9 +116,11 @@ fn decimals_with_a_common_start_are_judged_as_exact_arithmetic_would() {
         let mut number =
             || format!("{start}{shared}{}", ["", "0", "99", "5", "e1", "7x"][rng.usize(..6)]);
         let (answer, output) = (number(), number());
-        let close =
-            crate::exact::parse(&answer).zip(crate::exact::parse(&output)).is_some_and(|(a, b)| {
-                (&a - b).abs() * crate::exact::whole(1000) <= a.abs().max(crate::exact::whole(1))
+        let close = crate::units::exact::parse(&answer)
+            .zip(crate::units::exact::parse(&output))
+            .is_some_and(|(a, b)| {
+                (&a - b).abs() * crate::units::exact::whole(1000)
+                    <= a.abs().max(crate::units::exact::whole(1))
             });
         let found = verdict(within(1e-3), answer.as_bytes(), output.as_bytes());
         assert_eq!(found == Verdict::Accepted, close || answer == output, "{answer} {output}");

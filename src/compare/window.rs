@@ -5,7 +5,7 @@ use std::fs::File;
 use std::io;
 use std::os::unix::fs::FileExt;
 
-use crate::text_file::BYTE_ORDER_MARK;
+use crate::text::text_file::BYTE_ORDER_MARK;
 
 /// The longest token that is seen whole, and so the longest that can count as a number.
 pub const MARGIN: usize = if cfg!(test) { 64 } else { 8 << 10 };

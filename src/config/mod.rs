@@ -2,6 +2,7 @@
 //! and the command line. An unknown key is an error with its line and the nearest known key.
 
 mod language;
+mod server_address;
 mod settings;
 mod toml_file;
 mod values;
@@ -14,6 +15,7 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 
 pub use self::language::{ImportRule, LanguageSettings};
+pub use self::server_address::Server;
 pub use self::settings::{
     CompareMode, GroupScoring, GroupSettings, PlanSettings, Protocol, Settings,
 };
@@ -54,7 +56,8 @@ impl Config {
             let is_trusted =
                 path.metadata().is_ok_and(|about| folder == here || owners.contains(&about.uid()));
             (is_trusted
-                && crate::text_file::read_settings(&path).is_ok_and(|text| has_our_keys(&text)))
+                && crate::text::text_file::read_settings(&path)
+                    .is_ok_and(|text| has_our_keys(&text)))
             .then_some(path)
         })
     }

@@ -11,7 +11,7 @@ use super::toml_file::{self, SettingsError};
 use super::values::Text;
 use super::{CommandLine, FileName, NamePattern, Size, Time, ToleranceValue};
 use crate::compare::StandardChecker;
-use crate::verdict::Verdict;
+use crate::report::Verdict;
 
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -137,7 +137,7 @@ impl Settings {
         let (path, text) = self.source.clone().unwrap_or_default();
         SettingsError::new(
             &path,
-            Some(crate::text_file::line_at(&text, value.span().start)),
+            Some(crate::text::text_file::line_at(&text, value.span().start)),
             message,
         )
     }

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use serde::de::DeserializeOwned;
 
-use crate::text_file::{self, line_at};
-use crate::wording::{nearest, reason};
+use crate::text::text_file::{self, line_at};
+use crate::text::wording::{nearest, reason};
 
 /// A fault in a settings file of any format.
 #[derive(Debug, thiserror::Error)]

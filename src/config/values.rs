@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde::de::{self, Deserialize, Deserializer, Visitor};
 
-use crate::limits::{ByteSize, parse_duration};
+use crate::units::limits::{ByteSize, parse_duration};
 
 #[derive(Clone, Copy, Debug)]
 pub struct Time(pub Duration);

@@ -16,7 +16,7 @@ use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
 use super::{Execution, Layers, Request};
-use crate::limits::ByteSize;
+use crate::units::limits::ByteSize;
 
 /// The first message. It is answered by [`Ready`] and a descriptor of the scratch folder.
 #[derive(Serialize, Deserialize)]

@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-use crate::limits::ByteSize;
+use crate::units::limits::ByteSize;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Request {

@@ -8,12 +8,13 @@
 
 mod channel;
 mod execution;
-mod gate;
 mod grants;
+pub mod interrupt;
 mod launcher;
 mod layers;
 #[cfg(target_os = "linux")]
 mod linux;
+mod memory_semaphore;
 mod pool;
 mod portable;
 mod sandbox;
@@ -27,22 +28,22 @@ use std::sync::{Arc, Mutex, OnceLock};
 use std::time::Duration;
 
 pub use self::execution::{Bounds, Capture, Execution, Exit, Request, Stop};
-pub use self::gate::Gate;
 pub use self::grants::{exposes, toolchain_paths};
 pub use self::host::{available_memory, memory_kills};
+pub use self::interrupt::Interrupt;
 pub use self::launcher::{LAUNCHER_ARGUMENT, serve as serve_as_launcher};
 pub use self::layers::Layers;
 #[cfg(target_os = "linux")]
 use self::linux as host;
+pub use self::memory_semaphore::Gate;
 pub use self::pool::Lease;
 use self::pool::Pool;
 #[cfg(not(target_os = "linux"))]
 use self::portable as host;
 pub use self::sandbox::{Policy, Sandbox};
 pub use self::scratch::Scratch;
-use crate::interrupt::Interrupt;
-use crate::limits::ByteSize;
-use crate::temp_area::TempArea;
+use crate::files::temp_area::TempArea;
+use crate::units::limits::ByteSize;
 
 #[derive(Debug, thiserror::Error)]
 pub enum ExecError {
@@ -54,7 +55,7 @@ pub enum ExecError {
     /// The machine would not start the program.
     #[error("{0}")]
     Refused(String),
-    #[error("{}", crate::wording::reason(.0))]
+    #[error("{}", crate::text::wording::reason(.0))]
     Io(#[from] io::Error),
 }
 

@@ -11,7 +11,7 @@ use rustix::process::{Pid, Signal};
 use super::launcher::resource_limits;
 use super::{Platform, Request, Usage};
 #[cfg(not(target_os = "linux"))]
-use crate::limits::ByteSize;
+use crate::units::limits::ByteSize;
 
 pub struct Portable;
 

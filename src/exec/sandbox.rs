@@ -11,7 +11,7 @@ use std::sync::PoisonError;
 
 use super::channel::{Channel, Order, Outcome, Ready, Setup};
 use super::{ExecError, Execution, Executor, LAUNCHER_ARGUMENT, Layers, Request, Scratch, Stop};
-use crate::limits::ByteSize;
+use crate::units::limits::ByteSize;
 
 /// Where a program finds its own files and its scratch folder, given namespaces.
 pub(super) const PROGRAM_MOUNT: &str = "/program";
@@ -153,7 +153,7 @@ fn most_tasks() -> u64 {
 fn lost(error: io::Error) -> ExecError {
     ExecError::Refused(format!(
         "the process that starts programs was lost: {}",
-        crate::wording::reason(&error)
+        crate::text::wording::reason(&error)
     ))
 }
 

@@ -10,8 +10,8 @@ use std::path::{Path, PathBuf};
 use rustix::fs::{Dir, Mode, OFlags};
 use walkdir::WalkDir;
 
-use crate::atomic_file::set_mode;
-use crate::limits::ByteSize;
+use crate::files::atomic_file::set_mode;
+use crate::units::limits::ByteSize;
 
 /// The most files and folders that a scratch folder may hold.
 pub(super) const MOST_ENTRIES: usize = 8192;
@@ -85,7 +85,7 @@ impl Scratch {
         if self.listing.by_ref().nth(2).is_none() {
             return Ok(());
         }
-        crate::temp_area::empty_folder(&self.path)
+        crate::files::temp_area::empty_folder(&self.path)
     }
 
     /// Undoes a `chmod` of the folder itself.

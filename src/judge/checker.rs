@@ -11,10 +11,10 @@ use super::reply::{FEEDBACK_FOLDER, LEMON_FILES, Reply, lemon_full_score};
 use super::{Data, JudgeError, Ruling, TestFiles};
 use crate::config::Protocol;
 use crate::exec::{Bounds, Executor, Lease, Request, Scratch, stream};
-use crate::limits::{ByteSize, Limits};
 use crate::problem::{Check, Judging, Problem, TestRules};
 use crate::program::{BuildError, Builder, Program, Recipe, Surroundings};
-use crate::verdict::Verdict;
+use crate::report::Verdict;
+use crate::units::limits::{ByteSize, Limits};
 
 const INPUT: &str = "input";
 const ANSWER: &str = "answer";

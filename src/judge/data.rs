@@ -7,8 +7,8 @@ use std::path::Path;
 use super::JudgeError;
 use crate::compare::Source;
 use crate::problem::{Problem, TestCase};
-use crate::text_file::{BYTE_ORDER_MARK, is_utf16};
-use crate::wording::reason;
+use crate::text::text_file::{BYTE_ORDER_MARK, is_utf16};
+use crate::text::wording::reason;
 
 const HEAD: u64 = 4096;
 const BLOCK: u64 = 256 << 10;

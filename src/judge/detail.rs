@@ -10,9 +10,9 @@ use regex::bytes::Regex;
 use super::{Data, Judge, Solved, TestFiles};
 use crate::config::FileName;
 use crate::exec::Scratch;
+use crate::report::Verdict;
 use crate::report::{Detail, Excerpt};
-use crate::verdict::Verdict;
-use crate::wording::{clipped, visible, visible_lines};
+use crate::text::wording::{clipped, visible, visible_lines};
 
 const SHORT_INPUT_BYTES: u64 = 600;
 const SHORT_INPUT_LINES: usize = 16;

@@ -5,9 +5,9 @@ use std::time::Duration;
 
 use super::{Ruling, Solved};
 use crate::exec::{Execution, Exit, Stop};
-use crate::limits::{ByteSize, Limits, show_duration};
 use crate::program::Program;
-use crate::verdict::Verdict;
+use crate::report::Verdict;
+use crate::units::limits::{ByteSize, Limits, show_duration};
 
 /// Why a result is not final until the program has been run again, alone.
 pub enum Doubt {

@@ -20,10 +20,10 @@ use super::reply::Reply;
 use super::{Data, Judge, JudgeError, Ruling, Solved, TestFiles, fault};
 use crate::config::Protocol;
 use crate::exec::{Execution, Request, Sandbox, Scratch, Stop, stream};
-use crate::limits::{ByteSize, Limits};
 use crate::problem::{Check, TestRules};
-use crate::verdict::Verdict;
-use crate::wording::clipped;
+use crate::report::Verdict;
+use crate::text::wording::clipped;
+use crate::units::limits::{ByteSize, Limits};
 
 /// How long an interactor gets to object to a crashed program's last words, once it has read
 /// them, before it is told that the program is gone.

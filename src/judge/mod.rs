@@ -30,12 +30,12 @@ pub use self::solve::Solved;
 pub use self::tools::{Generator, InputValidator};
 use crate::compare::Mismatch;
 use crate::exec::{ExecError, Executor};
-use crate::limits::ByteSize;
 use crate::problem::{Problem, TestCase, TestRules};
 use crate::program::{BuildError, Builder, Program};
+use crate::report::Verdict;
 use crate::report::{Detail, Excerpt};
-use crate::verdict::Verdict;
-use crate::wording::reason;
+use crate::text::wording::reason;
+use crate::units::limits::ByteSize;
 
 /// Judges one program on one problem.
 pub struct Judge<'a> {

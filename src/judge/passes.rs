@@ -8,7 +8,7 @@ use super::reply::{FEEDBACK_FOLDER, NEXT_INPUT};
 use super::{Data, Judge, JudgeError, Ruling, Solved, TestFiles};
 use crate::exec::{Execution, Scratch};
 use crate::problem::TestRules;
-use crate::verdict::Verdict;
+use crate::report::Verdict;
 
 /// What the jury's tool left in its feedback folder.
 #[derive(Default)]

@@ -1,10 +1,10 @@
 //! Holding a solution's results to what was promised of it.
 
 use super::Tally;
-use crate::exact::{self, show};
 use crate::problem::{Expectation, Rule, ScorePromise};
 use crate::report::{CaseResult, ProgramResult};
-use crate::verdict::{Verdict, either};
+use crate::report::{Verdict, either};
+use crate::units::exact::{self, show};
 
 /// How `result` misses `expectation`, if it does. When tests were left out, only what the
 /// others disprove counts as a miss.

@@ -5,8 +5,8 @@ use crate::compare::read_range;
 use crate::config::Protocol;
 use crate::exec::{Execution, Exit, Scratch};
 use crate::problem::CheckerScore;
-use crate::verdict::Verdict;
-use crate::wording::clipped;
+use crate::report::Verdict;
+use crate::text::wording::clipped;
 
 /// The Kattis protocol wants the slash.
 pub const FEEDBACK_FOLDER: &str = "feedback/";
@@ -253,7 +253,7 @@ fn with_points(
         _ if is_full => Ok(Ruling::new(Verdict::Accepted, message)),
         _ if is_capped && (points < 0.0 || full.is_some_and(|full| points > full)) => Err(format!(
             "gave {points} points, but the test is worth {}",
-            full.map_or_else(|| "0 or more".to_owned(), crate::exact::show)
+            full.map_or_else(|| "0 or more".to_owned(), crate::units::exact::show)
         )),
         Some(full) if points < full && full > 0.0 => Ok(Ruling {
             credit: (points / full).max(0.0),

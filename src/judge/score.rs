@@ -3,9 +3,9 @@
 use num_traits::Zero;
 
 use super::Ruling;
-use crate::exact::{self, Exact};
 use crate::problem::{Acceptance, Combine, Group, Member, Scoring};
-use crate::verdict::Verdict;
+use crate::report::Verdict;
+use crate::units::exact::{self, Exact};
 
 /// How every group of a problem came out.
 pub struct Tally<'a> {

@@ -6,7 +6,7 @@
 use serde::{Deserialize, Serialize};
 
 use crate::problem::{Acceptance, Member, Scoring};
-use crate::verdict::Verdict;
+use crate::report::Verdict;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum SkipPolicy {
@@ -114,9 +114,9 @@ impl<'a> Skips<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::exact;
     use crate::judge::{Ruling, Tally};
     use crate::problem::{Combine, Group};
+    use crate::units::exact;
 
     fn random_group(rng: &mut fastrand::Rng, members: Vec<Member>) -> Group {
         Group {

@@ -12,9 +12,9 @@ use super::fault::{self, Doubt};
 use super::passes::{self, Feedback};
 use super::{Data, Judge, JudgeError, Ruling, TestFiles, detail, interaction};
 use crate::exec::{Bounds, Execution, Lease, Request, Sandbox, Stop, memory_kills, stream};
-use crate::limits::{ByteSize, Limits};
 use crate::problem::TestRules;
-use crate::verdict::Verdict;
+use crate::report::Verdict;
+use crate::units::limits::{ByteSize, Limits};
 
 /// After so many of a program's TLEs have been confirmed, the rest are taken as they come.
 /// A hang is confirmed once, since load is already taken off the wall clock.

@@ -8,9 +8,9 @@ use super::reply::last_line;
 use super::{Data, JudgeError};
 use crate::config::Protocol;
 use crate::exec::{Bounds, Execution, Executor, Exit, Lease, stream};
-use crate::limits::{ByteSize, Limits};
 use crate::problem::{InputRules, Problem, Validator};
 use crate::program::{BuildError, Builder, Program, Recipe};
+use crate::units::limits::{ByteSize, Limits};
 
 const SCRATCH: ByteSize = ByteSize::mib(512);
 

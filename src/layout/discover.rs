@@ -7,12 +7,12 @@ use std::path::{Path, PathBuf};
 use super::listing::{self, Listed};
 use super::naming::{self, Naming, Role};
 use super::{LAYOUTS, Layout, LoadError, Options, plain};
-use crate::archive;
-use crate::natural_order;
-use crate::paths::{name_of, normalize, shorten};
+use crate::files::archive;
+use crate::files::paths::{name_of, normalize, shorten};
+use crate::files::temp_area::TempArea;
 use crate::problem::Place;
 use crate::report::{Code, Finding};
-use crate::temp_area::TempArea;
+use crate::text::natural_order;
 
 /// A problem that is found but not yet read.
 #[derive(Clone)]

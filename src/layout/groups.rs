@@ -6,10 +6,10 @@ use num_traits::{Signed, Zero};
 use toml::Spanned;
 
 use crate::config::{GroupScoring, GroupSettings, Settings, SettingsError};
-use crate::exact::{self, Exact};
 use crate::problem::{Combine, Group, Member, Problem, Scoring, TestGlob};
 use crate::report::{Code, Finding};
-use crate::wording::{few, nearest};
+use crate::text::wording::{few, nearest};
+use crate::units::exact::{self, Exact};
 
 /// A test in several groups gets the tightest of their limits.
 pub fn apply_limits(problem: &mut Problem, own: &Settings) -> Result<(), SettingsError> {

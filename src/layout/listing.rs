@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use crate::report::{Code, Finding};
-use crate::wording::reason;
+use crate::text::wording::reason;
 
 const LITTER: [&str; 8] = [
     "__MACOSX",
@@ -93,7 +93,9 @@ pub fn children(folder: &Path) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
     let mut paths: Vec<PathBuf> =
         entries.filter(|entry| !is_litter(&entry.file_name())).map(|entry| entry.path()).collect();
-    paths.sort_by_cached_key(|path| crate::natural_order::key(&crate::paths::name_of(path)));
+    paths.sort_by_cached_key(|path| {
+        crate::text::natural_order::key(&crate::files::paths::name_of(path))
+    });
     paths
 }
 

@@ -2,38 +2,29 @@
 //! A broken problem becomes a finding, and never stops the others.
 
 mod authoring;
-mod cms;
 mod discover;
+mod formats;
 mod groups;
-mod hydro;
-mod kattis;
-mod lemon;
-mod library_checker;
 mod listing;
-mod luogu;
 mod naming;
 mod overlay;
-mod package;
 mod pairing;
-mod plain;
-mod polygon;
 mod protocol;
 mod solutions;
-mod subtasks;
-mod table;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use self::discover::Site;
-use crate::archive::UnpackError;
+use self::formats::{cms, hydro, kattis, lemon, library_checker, luogu, plain, polygon};
 use crate::config::{Config, Settings, SettingsError};
-use crate::limits::LimitSource;
+use crate::files::archive::UnpackError;
+use crate::files::temp_area::TempArea;
 use crate::problem::{Making, Problem, TestGlob};
 use crate::program::Languages;
 use crate::report::{Code, Finding};
-use crate::temp_area::TempArea;
-use crate::wording::few;
+use crate::text::wording::few;
+use crate::units::limits::LimitSource;
 
 pub const SETTINGS_FILE: &str = "problem.toml";
 const SPEC_FILE: &str = "input.spec";
@@ -91,7 +82,7 @@ struct Reading<'a> {
 
 #[derive(Debug, thiserror::Error)]
 pub enum LoadError {
-    #[error("cannot open {}: {}", .0.display(), crate::wording::reason(.1))]
+    #[error("cannot open {}: {}", .0.display(), crate::text::wording::reason(.1))]
     Open(PathBuf, std::io::Error),
     #[error("cannot use {path}: {1}", path = .0.display())]
     Zip(PathBuf, UnpackError),
@@ -234,7 +225,7 @@ fn distinct_names(sites: &[Site]) -> Vec<String> {
         let mut counts: BTreeMap<String, usize> = BTreeMap::new();
         names.iter().for_each(|name| *counts.entry(name.clone()).or_default() += 1);
         for (name, site) in names.iter_mut().zip(sites).filter(|(name, _)| counts[&**name] > 1) {
-            let full = crate::paths::normalize(&site.place.shown);
+            let full = crate::files::paths::normalize(&site.place.shown);
             if let Some(above) = full
                 .ancestors()
                 .nth(depth - usize::from(site.part.is_some()))

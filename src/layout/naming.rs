@@ -338,7 +338,7 @@ pub fn is_lookalike(path: &Path) -> bool {
     if !(name.ends_with(".out") || name.ends_with(".a")) {
         return false;
     }
-    let start = crate::text_file::read_start(path, 9).unwrap_or_default();
+    let start = crate::text::text_file::read_start(path, 9).unwrap_or_default();
     let signatures: [&[u8]; 4] = [b"\x7FELF", b"\xCF\xFA\xED\xFE", b"!<arch>", b"\\BOOKMARK"];
     signatures.iter().any(|signature| start.starts_with(signature))
         || path.with_extension("aux").exists()

@@ -5,11 +5,11 @@ use std::sync::Arc;
 
 use crate::compare::{Comparison, Spacing, StandardChecker, Tolerance};
 use crate::config::{CompareMode, Settings, SettingsError};
-use crate::limits::LimitSource;
 use crate::problem::{Check, Problem, TestRules};
 use crate::program::{Origin, Recipe};
 use crate::report::{Code, Finding};
-use crate::wording::nearest;
+use crate::text::wording::nearest;
+use crate::units::limits::LimitSource;
 
 pub fn apply(
     problem: &mut Problem,
@@ -129,8 +129,8 @@ fn jury_program(
     }
     let mut message = format!("the {key} {} does not exist", problem.relative(path).display());
     if key == "checker" && path.extension().is_none() {
-        let near =
-            nearest(&crate::paths::name_of(path), StandardChecker::names()).unwrap_or_default();
+        let near = nearest(&crate::files::paths::name_of(path), StandardChecker::names())
+            .unwrap_or_default();
         message += &format!(", and is not a standard checker; did you mean `{near}`?");
     }
     Err(settings.error(key, message))

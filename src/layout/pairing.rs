@@ -6,11 +6,11 @@ use std::sync::Arc;
 
 use super::listing::Listed;
 use super::naming::{self, Naming, Parsed, Role};
-use crate::natural_order;
-use crate::paths::name_of;
+use crate::files::paths::name_of;
 use crate::problem::{Problem, TestCase};
 use crate::report::{Code, Finding};
-use crate::wording::few;
+use crate::text::natural_order;
+use crate::text::wording::few;
 
 type Member<'a> = (&'a Listed, Parsed);
 
@@ -137,11 +137,12 @@ impl Pairing<'_> {
 
 fn text(parsed: &Parsed) -> String {
     // Escaped rather than replaced, so that two names that are not UTF-8 stay two.
-    String::from_utf8(parsed.name.clone()).unwrap_or_else(|_| crate::wording::visible(&parsed.name))
+    String::from_utf8(parsed.name.clone())
+        .unwrap_or_else(|_| crate::text::wording::visible(&parsed.name))
 }
 
 fn is_program(path: &Path) -> bool {
-    crate::text_file::read_start(path, 4).is_ok_and(|start| start == b"\x7FELF")
+    crate::text::text_file::read_start(path, 4).is_ok_and(|start| start == b"\x7FELF")
 }
 
 /// Decides where each missing answer would go, by a pair in its folder or else in the problem.

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use super::listing;
 use crate::config::{Protocol, Settings, SettingsError};
 use crate::problem::Problem;
-use crate::text_file::read_settings;
+use crate::text::text_file::read_settings;
 
 pub fn settle(problem: &mut Problem, own: &Settings) -> Result<(), SettingsError> {
     let judging = &mut problem.judging;

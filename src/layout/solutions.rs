@@ -5,12 +5,12 @@ use std::path::{Path, PathBuf};
 use super::listing::children;
 use crate::compare::Spacing;
 use crate::config::{Settings, SettingsError};
-use crate::paths::name_of;
+use crate::files::paths::name_of;
 use crate::problem::{Check, Expectation, JurySolution, Problem, ScorePromise, TestGlob};
 use crate::program::{Languages, Recipe};
+use crate::report::Verdict;
 use crate::report::{Code, Finding};
-use crate::verdict::Verdict;
-use crate::wording::few;
+use crate::text::wording::few;
 
 const SOLUTION_FOLDERS: [&str; 3] = ["solutions", "submissions", "sol"];
 
@@ -131,7 +131,7 @@ pub fn prefer_pypy(recipe: &mut Recipe, languages: &Languages) {
         .path()
         .filter(|path| path.extension().is_some_and(|ending| ending == "py"))
         .is_some_and(|path| {
-            let source = crate::text_file::read_settings(path).unwrap_or_default();
+            let source = crate::text::text_file::read_settings(path).unwrap_or_default();
             languages
                 .of_file(path, source.as_bytes())
                 .is_some_and(|language| language.name == "python")
@@ -161,7 +161,7 @@ fn add_loose(problem: &mut Problem, folder: &Path, languages: &Languages) {
                 .iter()
                 .flat_map(|grader| grader.files.values().map(PathBuf::as_path)),
         )
-        .map(crate::paths::normalize)
+        .map(crate::files::paths::normalize)
         .collect();
     for path in children(folder).into_iter().filter(is_program) {
         if has_word(&path, &CHECKER_WORDS) && is_compared {
@@ -219,7 +219,7 @@ fn apply_promises(problem: &mut Problem, own: &Settings) -> Result<(), SettingsE
 }
 
 fn stated_reference(problem: &Problem, text: &str) -> Result<Recipe, String> {
-    let path = crate::paths::normalize(&problem.place.folder.join(text));
+    let path = crate::files::paths::normalize(&problem.place.folder.join(text));
     let filed = problem
         .solutions
         .iter()

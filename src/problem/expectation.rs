@@ -1,7 +1,7 @@
 //! What is promised of a solution by its folder, a tag or the settings.
 
 use super::TestGlob;
-use crate::verdict::Verdict;
+use crate::report::Verdict;
 
 /// The default promises nothing.
 #[derive(Clone, Debug, Default)]

@@ -3,7 +3,7 @@
 
 mod authoring;
 mod expectation;
-mod making;
+mod generated_tests;
 mod scoring;
 mod test_glob;
 
@@ -15,14 +15,14 @@ use serde::{Deserialize, Serialize};
 
 pub use self::authoring::{Authoring, InputRules, Plan, PlanSource, Probe, ProbeKind, Validator};
 pub use self::expectation::{Expectation, Rule, ScorePromise};
-pub use self::making::{GeneratorCall, Making, Pins};
+pub use self::generated_tests::{GeneratorCall, Making, Pins};
 pub use self::scoring::{Acceptance, Combine, Group, Member, Scoring};
 pub use self::test_glob::TestGlob;
 use crate::compare::{Comparison, StandardChecker};
 use crate::config::{FileName, Protocol};
-use crate::limits::{ByteSize, LimitSource, Limits};
 use crate::program::{Recipe, Surroundings};
 use crate::report::Finding;
+use crate::units::limits::{ByteSize, LimitSource, Limits};
 
 #[derive(Clone, Debug)]
 pub struct Problem {

@@ -4,7 +4,7 @@
 use num_traits::Zero;
 use serde::{Deserialize, Serialize};
 
-use crate::exact::{self, Exact};
+use crate::units::exact::{self, Exact};
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Scoring {

@@ -7,8 +7,8 @@ use serde::{Deserialize, Serialize};
 
 use super::sources::{Files, SourceKind, Sources};
 use super::{BuildError, Language, Languages};
-use crate::limits::{ByteSize, Limits};
-use crate::paths::stays_inside;
+use crate::files::paths::stays_inside;
+use crate::units::limits::{ByteSize, Limits};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Bundle {

@@ -13,8 +13,8 @@ use super::{BuildError, in_scratch};
 use crate::exec::{
     Bounds, Execution, Executor, Lease, Policy, Request, Stop, memory_kills, stream,
 };
-use crate::limits::{ByteSize, show_duration};
-use crate::wording::visible_lines;
+use crate::text::wording::visible_lines;
+use crate::units::limits::{ByteSize, show_duration};
 
 const TIME: Duration = Duration::from_secs(60);
 const MEMORY: ByteSize = ByteSize::mib(2048);

@@ -39,7 +39,7 @@ static MAIN: LazyLock<Regex> = LazyLock::new(|| {
 impl Grader {
     /// The files keep their own names.
     pub fn new(paths: impl IntoIterator<Item = PathBuf>, module: &str, linking: Linking) -> Self {
-        let named = |path: PathBuf| (crate::paths::name_of(&path).into(), path);
+        let named = |path: PathBuf| (crate::files::paths::name_of(&path).into(), path);
         Self { files: paths.into_iter().map(named).collect(), module: module.to_owned(), linking }
     }
 
@@ -97,7 +97,7 @@ impl Grader {
         BuildError::Rejected(format!(
             "a solution is compiled with the problem's grader, and there is none for {}; the problem has {}",
             language.name,
-            crate::wording::few(self.files.keys().map(|name| name.display()))
+            crate::text::wording::few(self.files.keys().map(|name| name.display()))
         ))
     }
 }

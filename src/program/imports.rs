@@ -8,7 +8,7 @@ use super::language::Language;
 use super::sources::{Files, check_size, read};
 use super::{BuildError, Surroundings};
 use crate::config::ImportRule;
-use crate::paths::normalize;
+use crate::files::paths::normalize;
 
 /// Where files from `include_dirs` go in the build folder.
 pub const LIBRARY_FOLDER: &str = "_include";

@@ -8,7 +8,7 @@ use std::sync::OnceLock;
 use regex::bytes::{Regex, RegexBuilder};
 
 use crate::config::{CommandLine, Config, ImportRule, LanguageSettings, SettingsError};
-use crate::wording::{few, nearest};
+use crate::text::wording::{few, nearest};
 
 #[rustfmt::skip]
 const PLACEHOLDERS: [&str; 8] = [
@@ -40,7 +40,7 @@ impl Languages {
             let settings = inherit(settings, &built_in);
             let merged = settings.or(built_in.get(name).unwrap_or(&LanguageSettings::default()));
             check(&merged, &built_in).map_err(|fault| {
-                let text = crate::text_file::read_settings(&config.path).unwrap_or_default();
+                let text = crate::text::text_file::read_settings(&config.path).unwrap_or_default();
                 let table = format!("languages.{name}");
                 SettingsError::at_key(&config.path, &text, &table, format!("[{table}] {fault}"))
             })?;

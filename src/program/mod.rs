@@ -28,7 +28,7 @@ pub use self::grader::{Grader, Linking, has_main};
 pub use self::imports::local_imports;
 pub use self::language::{Language, Languages};
 use crate::exec::{Bounds, ExecError, Policy, Request, Sandbox};
-use crate::limits::{ByteSize, Limits};
+use crate::units::limits::{ByteSize, Limits};
 
 /// What a program is made from.
 #[derive(Clone, Debug, PartialEq)]
@@ -82,9 +82,10 @@ impl Recipe {
         }
         match base.join(text).metadata() {
             Ok(_) => Ok(Self::new(Origin::Path(base.join(text)), name)),
-            Err(error) => {
-                Err(format!("cannot open the program {name}: {}", crate::wording::reason(&error)))
-            }
+            Err(error) => Err(format!(
+                "cannot open the program {name}: {}",
+                crate::text::wording::reason(&error)
+            )),
         }
     }
 
@@ -141,7 +142,7 @@ impl From<std::io::Error> for BuildError {
         let is_full = error.kind() == std::io::ErrorKind::StorageFull;
         let advice =
             if is_full { "; make room in TMPDIR, or with `gradebench cache clear`" } else { "" };
-        Self::Failed(format!("cannot build: {}{advice}", crate::wording::reason(&error)))
+        Self::Failed(format!("cannot build: {}{advice}", crate::text::wording::reason(&error)))
     }
 }
 

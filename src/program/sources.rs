@@ -10,9 +10,9 @@ use walkdir::WalkDir;
 use super::language::{Language, Languages};
 use super::{BuildError, Recipe, Surroundings, imports, jvm};
 use crate::cache::Key;
-use crate::limits::ByteSize;
-use crate::text_file::{read_bounded, to_utf8};
-use crate::wording::{few, reason};
+use crate::text::text_file::{read_bounded, to_utf8};
+use crate::text::wording::{few, reason};
+use crate::units::limits::ByteSize;
 
 const LARGEST_PROGRAM: ByteSize = ByteSize::mib(256);
 pub(super) const MOST_FILES: usize = 2000;

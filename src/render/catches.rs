@@ -1,7 +1,7 @@
 //! Which tests catch which wrong solutions.
 
 use crate::report::ProgramResult;
-use crate::verdict::Verdict;
+use crate::report::Verdict;
 
 pub struct Catches<'a> {
     /// Each solution that should fail, and how many tests catch it.

@@ -7,9 +7,9 @@ use serde::Serialize;
 
 use super::standings::{Column, Standings, TestRecord};
 use super::words::{owner, readable, readable_lines};
+use crate::report::Verdict;
 use crate::report::{Code, Finding, ProblemSummary, Severity};
-use crate::verdict::Verdict;
-use crate::wording::few;
+use crate::text::wording::few;
 
 #[derive(Serialize)]
 pub struct Concern {

@@ -5,9 +5,9 @@ use super::standings::{Column, Mark, Row, Standings};
 use super::text::evidence;
 use super::words::{self, meaning, readable};
 use super::{Options, Style};
+use crate::report::Verdict;
 use crate::report::{CaseResult, FileUse, ProgramResult, Report};
-use crate::verdict::Verdict;
-use crate::wording::count;
+use crate::text::wording::count;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Reveal {

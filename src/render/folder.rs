@@ -84,5 +84,6 @@ fn tamed(text: &str) -> String {
     let words: Vec<&str> = text.split(|c| !is_kept(c)).filter(|word| !word.is_empty()).collect();
     let name = words.join("_");
     let name = name.trim_start_matches(['-', '_']);
-    name[..crate::wording::char_start(name.as_bytes(), name.len().min(LONGEST_PART))].to_owned()
+    name[..crate::text::wording::char_start(name.as_bytes(), name.len().min(LONGEST_PART))]
+        .to_owned()
 }

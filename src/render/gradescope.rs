@@ -8,8 +8,8 @@ use serde::Serialize;
 use super::feedback::{self, Reveal};
 use super::standings::{Column, Mark, Standings};
 use super::{Options, write_json};
+use crate::report::Verdict;
 use crate::report::{Command, ProgramResult, Report};
-use crate::verdict::Verdict;
 
 /// Without it, Gradescope reads names and output as HTML.
 const AS_TEXT: &str = "text";

@@ -9,7 +9,7 @@ use super::standings::Standings;
 use super::text::evidence;
 use super::words::{as_markup, meaning, owner, readable};
 use crate::report::{CaseResult, ProgramResult, Severity};
-use crate::verdict::{Verdict, either};
+use crate::report::{Verdict, either};
 
 struct Case {
     name: String,

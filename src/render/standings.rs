@@ -6,9 +6,10 @@ use std::path::Path;
 
 use super::Options;
 use super::words::{self, meaning, readable};
+use crate::report::Verdict;
 use crate::report::{Author, ProblemSummary, ProgramResult, Report};
-use crate::verdict::Verdict;
-use crate::{exact, natural_order};
+use crate::text::natural_order;
+use crate::units::exact;
 
 pub struct Standings<'a> {
     pub report: &'a Report,
@@ -279,7 +280,7 @@ impl<'a> Column<'a> {
         // Languages may be allowed more, so the least is the problem's own.
         let limits = || self.results.iter().map(|result| &result.limits);
         let facts = [
-            Some(crate::wording::count(self.problem.tests, "test")),
+            Some(crate::text::wording::count(self.problem.tests, "test")),
             limits().map(|limits| limits.time_ms).min().map(|ms| words::time(ms as f64)),
             limits().map(|limits| limits.memory_kib).min().map(words::memory),
             Some(self.problem.judging.clone()),

@@ -2,11 +2,11 @@
 
 use std::time::Duration;
 
-use crate::exact;
-use crate::limits::{ByteSize, show_duration};
+use crate::report::Verdict;
 use crate::report::{Change, ProgramResult};
-use crate::verdict::Verdict;
-use crate::wording::{visible, visible_lines};
+use crate::text::wording::{visible, visible_lines};
+use crate::units::exact;
+use crate::units::limits::{ByteSize, show_duration};
 
 /// One line with its control characters spelled out. The spaces and joiners that belong to
 /// Japanese, French or Persian names stay.

@@ -3,6 +3,7 @@
 
 mod finding;
 mod grading;
+mod verdict;
 
 use std::collections::BTreeMap;
 use std::time::Duration;
@@ -11,8 +12,8 @@ use serde::{Deserialize, Serialize};
 
 pub use self::finding::{Code, Finding, Severity, gather};
 pub use self::grading::{Author, Change, FileUse, Grading, Shard};
-use crate::limits::LimitSource;
-use crate::verdict::Verdict;
+pub use self::verdict::{Verdict, either};
+use crate::units::limits::LimitSource;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Report {
@@ -192,7 +193,7 @@ pub struct CaseResult {
     pub detail: Option<Box<Detail>>,
 }
 
-/// What helps to debug a case. Every text here has been through [`crate::wording`].
+/// What helps to debug a case. Every text here has been through [`crate::text::wording`].
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Detail {
     /// The whole input, if it is short.

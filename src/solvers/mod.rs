@@ -24,5 +24,5 @@ pub fn named(name: &str) -> Result<Solver, UnknownSolver> {
 }
 
 fn names() -> String {
-    crate::wording::few(SOLVERS.iter().map(|(name, _)| name))
+    crate::text::wording::few(SOLVERS.iter().map(|(name, _)| name))
 }

@@ -7,12 +7,12 @@ mod expr;
 mod generate;
 mod grid;
 mod model;
+mod params;
 mod parse;
 mod partition;
 mod plans;
 mod reached;
 mod read;
-mod recipe;
 mod shrink;
 mod span;
 #[cfg(test)]
@@ -24,8 +24,8 @@ use std::sync::Arc;
 
 pub use self::generate::{GENERATOR_VERSION, derive_seed};
 use self::model::Model;
+pub use self::params::Recipe;
 pub use self::reached::{Reached, Unreached};
-pub use self::recipe::Recipe;
 
 #[derive(Clone, Debug)]
 pub struct Spec {

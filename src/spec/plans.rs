@@ -5,8 +5,8 @@ use std::sync::Arc;
 
 use super::generate::Random;
 use super::model::Model;
-use super::recipe::shapes_of;
-use super::recipe::{ARRAY_SHAPES, GRID_SHAPES, Pick, Recipe, Shapes, Split, TREE_SHAPES};
+use super::params::shapes_of;
+use super::params::{ARRAY_SHAPES, GRID_SHAPES, Pick, Recipe, Shapes, Split, TREE_SHAPES};
 
 /// Without a `total`, the most cases of the greatest size can come to gigabytes.
 const ENOUGH_BYTES: usize = 16 << 20;

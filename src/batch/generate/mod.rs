@@ -12,9 +12,9 @@ use super::{BatchError, Context, RunOptions, nothing_to_do, time_limit, writing}
 use crate::judge::{Data, Judge, Jury, TestFiles};
 use crate::layout::Loaded;
 use crate::problem::{Problem, TestRules};
+use crate::report::Verdict;
 use crate::report::{Code, Command, Finding, Report};
-use crate::verdict::Verdict;
-use crate::wording::{count, reason};
+use crate::text::wording::{count, reason};
 
 pub struct GenerateOptions {
     pub seed: Option<u64>,
@@ -75,7 +75,7 @@ pub fn generate(
     for problem in loaded.problems.iter().filter(|problem| !has_plans(problem)) {
         let finding = if any_was_done { Finding::note } else { Finding::error };
         let message = match &problem.authoring.test_list {
-            Some(list) => format!("{} lists the tests, so new ones would never be run; add them with the judge's own tools", crate::paths::name_of(list)),
+            Some(list) => format!("{} lists the tests, so new ones would never be run; add them with the judge's own tools", crate::files::paths::name_of(list)),
             None => "there is nothing to generate from; write an input.spec, or a [[generate]] plan with a `program` in problem.toml".to_owned(),
         };
         changes.findings.push(finding(Code::NotWritten, message).in_problem(&problem.name));

@@ -2,9 +2,9 @@
 
 use std::collections::{BTreeSet, HashMap};
 
+use crate::report::Verdict;
 use crate::report::{CaseResult, Change, Digests, ProgramResult, Report};
-use crate::verdict::Verdict;
-use crate::wording::few;
+use crate::text::wording::few;
 
 pub fn note_changes(report: &mut Report, earlier: &Report) {
     // A class list may have renamed the author since, but the file is the same.

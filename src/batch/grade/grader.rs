@@ -12,14 +12,14 @@ use super::task::Task;
 use super::{Counted, GradeOptions, remote};
 use crate::batch::{BatchError, Context, Event, results};
 use crate::cache::Key;
-use crate::exact;
 use crate::exec::Layers;
 use crate::judge::Tally;
 use crate::problem::Problem;
 use crate::program::BuildError;
+use crate::report::Verdict;
 use crate::report::{AppliedLimits, Finding, HandedIn, ProgramResult};
-use crate::roster::{Class, Submission};
-use crate::verdict::Verdict;
+use crate::submissions::{Class, Submission};
+use crate::units::exact;
 
 /// Submissions are read this many at a time, which bounds the memory and disk that they take.
 const BATCH: usize = 256;
@@ -125,7 +125,7 @@ impl<'a> Grader<'a> {
         let problems = self.tasks.iter().map(|task| &task.problem.place.shown);
         let paths: Vec<_> = problems
             .chain([&self.options.submissions])
-            .map(|path| crate::paths::normalize(path))
+            .map(|path| crate::files::paths::normalize(path))
             .collect();
         Key::new().with(&judging::THIS_MACHINE.name).with_debug(&(paths, self.options.shard)).hex()
     }

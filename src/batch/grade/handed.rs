@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 
 use crate::cache::Key;
-use crate::legacy_text::{self, Encoding};
 use crate::program::{BuildError, Builder, Bundle, Languages, Origin, Recipe, Surroundings};
 use crate::report::SourceText;
-use crate::roster::{Attempt, LARGEST_SOURCE};
-use crate::text_file::{read_bounded, to_utf8};
-use crate::wording::{char_start, reason};
+use crate::submissions::{Attempt, LARGEST_SOURCE};
+use crate::text::legacy_text::{self, Encoding};
+use crate::text::text_file::{read_bounded, to_utf8};
+use crate::text::wording::{char_start, reason};
 
 /// How much of a submission's text a report holds.
 const MOST_SHOWN: usize = 64 << 10;

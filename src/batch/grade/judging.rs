@@ -13,7 +13,7 @@ use crate::batch::{Context, Event};
 use crate::judge::{Judge, JudgeError, Outcome, Skips};
 use crate::program::{BuildError, Bundle};
 use crate::report::JudgedOn;
-use crate::verdict::Verdict;
+use crate::report::Verdict;
 
 /// One submission on one problem.
 pub struct Job<'a> {

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use crate::report::{Code, Finding, JudgedOn, ProgramResult};
-use crate::wording::few;
+use crate::text::wording::few;
 
 pub fn findings(results: &[ProgramResult]) -> Vec<Finding> {
     identical_submissions(results).chain(mixed_machines(results)).collect()

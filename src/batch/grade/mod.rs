@@ -22,14 +22,14 @@ pub use self::shard::ShardChoice;
 use self::task::Task;
 use super::run::missing_answers;
 use super::{BatchError, Context, nothing_to_do, time_limit};
+use crate::config::Server;
 use crate::judge::SkipPolicy;
 use crate::layout::Loaded;
-use crate::legacy_text::Encoding;
 use crate::problem::{Combine, Place, Problem, Scoring};
+use crate::report::Verdict;
 use crate::report::{Command, Grading, ProgramResult, Report, Shard};
-use crate::roster::{self, Class, Pattern};
-use crate::server_address::Server;
-use crate::verdict::Verdict;
+use crate::submissions::{self, Class, Pattern};
+use crate::text::legacy_text::Encoding;
 
 pub struct GradeOptions {
     pub submissions: PathBuf,
@@ -160,7 +160,7 @@ fn read_class(
     let problems = loaded.problems.iter().map(|problem| &problem.place.folder);
     let set_aside: Vec<PathBuf> =
         problems.chain(&options.set_aside).filter_map(|path| path.canonicalize().ok()).collect();
-    let reading = roster::Options {
+    let reading = submissions::Options {
         languages: &context.builder.languages,
         pattern: options.pattern.as_ref(),
         class_list: options.class_list.as_deref(),
@@ -168,7 +168,12 @@ fn read_class(
         takes_every_attempt: options.counted == Counted::Best,
         set_aside: &set_aside,
     };
-    Ok(roster::read(&options.submissions, &loaded.problems, &reading, &context.temp.new_folder()?)?)
+    Ok(submissions::read(
+        &options.submissions,
+        &loaded.problems,
+        &reading,
+        &context.temp.new_folder()?,
+    )?)
 }
 
 fn grading(class: Class, options: &GradeOptions, shard: Option<Shard>) -> Grading {
@@ -192,7 +197,7 @@ pub(super) fn summary(results: &[ProgramResult]) -> String {
         cached.map(|cached| format!(", {cached} of them from the cache")).unwrap_or_default();
     format!(
         "{} graded in {}{cached}",
-        crate::wording::count(handed_in, "submission"),
-        crate::wording::count(runs().count(), "run")
+        crate::text::wording::count(handed_in, "submission"),
+        crate::text::wording::count(runs().count(), "run")
     )
 }

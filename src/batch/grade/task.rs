@@ -103,7 +103,7 @@ impl<'a> Task<'a> {
     /// Whether the tests are neither ASCII nor UTF-8.
     pub fn has_legacy_text(&self) -> bool {
         let is_legacy = |path: &Path| {
-            crate::text_file::read_start(path, 64 << 10).is_ok_and(|start| {
+            crate::text::text_file::read_start(path, 64 << 10).is_ok_and(|start| {
                 str::from_utf8(&start).is_err_and(|error| error.error_len().is_some())
             })
         };

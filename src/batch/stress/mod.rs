@@ -16,7 +16,7 @@ use crate::layout::Loaded;
 use crate::problem::{Combine, Expectation, PlanSource, Problem, Scoring, TestCase};
 use crate::program::{BuildError, Recipe};
 use crate::report::{Code, Command, Finding, Report, Stress};
-use crate::wording::{count, few, reason};
+use crate::text::wording::{count, few, reason};
 
 const USUAL_DURATION: Duration = Duration::from_secs(10);
 /// The reference is often a brute force.
@@ -235,7 +235,9 @@ fn hunt(
             let Breakdown { number, finding, input } = *breakdown;
             stress.seed = search.seed_of(number);
             let input = input
-                .map(|input| format!("; the input was `{}`", crate::wording::clipped(&input, 200)))
+                .map(|input| {
+                    format!("; the input was `{}`", crate::text::wording::clipped(&input, 200))
+                })
                 .unwrap_or_default();
             let message = format!("{}{input} (--seed {} replays it)", finding.message, stress.seed);
             findings.push(Finding { message, ..finding }.in_problem(&search.solution.problem.name));
@@ -258,7 +260,7 @@ fn save(
     let paths = (1..).map(pair).find(is_free).unwrap_or_else(|| pair(0));
     let files = if problem.judging.is_dialogue() { 1 } else { 2 };
     for (path, data) in paths.iter().zip([&trial.files.input, &trial.files.answer]).take(files) {
-        writing::write(problem, &crate::paths::normalize(path), data.bytes(), false)?;
+        writing::write(problem, &crate::files::paths::normalize(path), data.bytes(), false)?;
         written.push(path.display().to_string());
     }
     Ok(())

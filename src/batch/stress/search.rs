@@ -12,8 +12,8 @@ use crate::batch::inputs::{Inputs, spec_fault};
 use crate::batch::{Context, Event};
 use crate::judge::{Data, Generator, Judge, JudgeError, Outcome, TestFiles};
 use crate::problem::{InputRules, TestRules};
+use crate::report::Verdict;
 use crate::report::{Code, Finding};
-use crate::verdict::Verdict;
 
 /// With nothing to shrink by, so many more inputs are tried for a smaller failure.
 const TRIES_FOR_SMALLER: u64 = 200;

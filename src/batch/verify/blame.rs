@@ -9,9 +9,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use super::solutions::Panel;
 use crate::batch::grid::{self, Entry, Row};
 use crate::judge::{Data, Judge, JudgeError, Jury, Outcome, SkipPolicy, TestFiles};
+use crate::report::Verdict;
 use crate::report::{Code, Finding};
-use crate::verdict::Verdict;
-use crate::wording::few;
+use crate::text::wording::few;
 
 pub fn settle(panel: &Panel<'_>, rows: &mut [Row]) -> Vec<Finding> {
     let stand_ins = stand_ins(panel, rows);

@@ -14,8 +14,8 @@ use crate::judge::{Data, TestFiles};
 use crate::problem::{Check, Problem, TestCase};
 use crate::report::{Code, Finding, Severity};
 use crate::spec::Reached;
-use crate::text_file::{is_utf16, read_bounded};
-use crate::wording::reason;
+use crate::text::text_file::{is_utf16, read_bounded};
+use crate::text::wording::reason;
 
 /// By test: a hash of its input and one of its answer, or `None` for one that cannot be run.
 pub type Contents = Vec<Option<[String; 2]>>;
@@ -189,7 +189,7 @@ fn answers_conflict(problem: &Problem, first: &TestCase, second: &TestCase) -> O
     Some(
         mismatch
             .ok()?
-            .is_some_and(|mismatch| mismatch.verdict == crate::verdict::Verdict::WrongAnswer),
+            .is_some_and(|mismatch| mismatch.verdict == crate::report::Verdict::WrongAnswer),
     )
 }
 

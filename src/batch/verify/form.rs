@@ -8,11 +8,11 @@ use memchr::{memchr, memchr_iter, memmem};
 use crate::batch::inputs::without_windows_marks;
 use crate::batch::{Context, writing};
 use crate::compare::Spacing;
-use crate::limits::ByteSize;
 use crate::problem::{Problem, TestCase};
 use crate::report::{Code, Finding};
-use crate::text_file::{BYTE_ORDER_MARK, is_utf16, read_bounded, to_utf8};
-use crate::wording::reason;
+use crate::text::text_file::{BYTE_ORDER_MARK, is_utf16, read_bounded, to_utf8};
+use crate::text::wording::reason;
+use crate::units::limits::ByteSize;
 
 pub const LARGEST_FILE: ByteSize = ByteSize::mib(2048);
 const FIX: &str = "`verify --fix` mends it";

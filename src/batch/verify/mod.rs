@@ -14,7 +14,7 @@ use super::{BatchError, Context, RunOptions, nothing_to_do, time_limit};
 use crate::layout::Loaded;
 use crate::problem::Problem;
 use crate::report::{Code, Command, Finding, Report, Severity};
-use crate::wording::count;
+use crate::text::wording::count;
 
 pub struct VerifyOptions {
     /// Warnings fail too.

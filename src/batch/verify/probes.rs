@@ -10,9 +10,9 @@ use crate::batch::inputs::Inputs;
 use crate::judge::{Data, Jury, TestFiles};
 use crate::problem::{Check, Probe, ProbeKind, Problem, TestCase};
 use crate::program::BuildError;
+use crate::report::Verdict;
 use crate::report::{Code, Finding};
-use crate::text_file::read_bounded;
-use crate::verdict::Verdict;
+use crate::text::text_file::read_bounded;
 
 const TESTS_PROBED: usize = 3;
 const NONSENSE: [(&str, &[u8]); 3] = [

@@ -10,8 +10,8 @@ use crate::batch::{BatchError, Context, RunOptions, results};
 use crate::cache::Key;
 use crate::judge::{Judge, JudgeError, Outcome, SkipPolicy, TestFiles};
 use crate::problem::{JurySolution, Problem, ScorePromise};
+use crate::report::Verdict;
 use crate::report::{Code, Finding, ProgramResult};
-use crate::verdict::Verdict;
 
 pub struct Judged {
     pub results: Vec<ProgramResult>,

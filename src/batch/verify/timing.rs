@@ -6,9 +6,9 @@ use std::time::Duration;
 use super::solutions::{Panel, remembered};
 use crate::batch::grid::{Entry, Row};
 use crate::judge::SkipPolicy;
-use crate::limits::show_duration as show;
+use crate::report::Verdict;
 use crate::report::{Code, Finding};
-use crate::verdict::Verdict;
+use crate::units::limits::show_duration as show;
 
 const ABOVE_ACCEPTED: f64 = 2.0;
 const BELOW_TOO_SLOW: f64 = 1.5;

@@ -6,14 +6,14 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use super::{folder, print, style, unless_closed};
-use crate::atomic_file;
 use crate::cli::Error;
 use crate::cli::arguments::General;
 use crate::cli::report_flags::ReportFlags;
+use crate::files::atomic_file;
 use crate::layout::Loaded;
 use crate::render::{self, Format, Options, Style, what_was_found};
 use crate::report::Report;
-use crate::wording::reason;
+use crate::text::wording::reason;
 
 pub struct Destination {
     format: Format,

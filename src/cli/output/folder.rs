@@ -6,10 +6,10 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
-use crate::atomic_file;
+use crate::files::atomic_file;
 use crate::render::{self, Options};
 use crate::report::Report;
-use crate::text_file::open_regular;
+use crate::text::text_file::open_regular;
 
 /// Holds the record, and the drafts until all are written.
 const OWN_FOLDER: &str = ".gradebench";

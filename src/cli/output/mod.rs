@@ -12,7 +12,7 @@ use super::Error;
 use super::arguments::General;
 use crate::batch::BatchError;
 use crate::render::{Style, finding_lines};
-use crate::wording::reason;
+use crate::text::wording::reason;
 
 pub fn print(lines: &[String]) -> Result<(), Error> {
     unless_closed(writeln!(io::stdout(), "{}", lines.join("\n")))

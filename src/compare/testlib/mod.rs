@@ -9,7 +9,7 @@ use std::io;
 use self::reader::{Checked, Halt, Reader, is_canonical_integer, quote};
 use super::Mismatch;
 use super::window::{Source, is_space};
-use crate::verdict::Verdict;
+use crate::report::Verdict;
 
 type Check = fn(&mut Reader<'_>, &mut Reader<'_>) -> Checked;
 

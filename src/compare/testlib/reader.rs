@@ -4,8 +4,8 @@
 use std::io;
 
 use crate::compare::window::{Source, Window};
-use crate::verdict::Verdict;
-use crate::wording::clipped;
+use crate::report::Verdict;
+use crate::text::wording::clipped;
 
 /// Why a check ended before it could accept.
 pub enum Halt {

@@ -17,7 +17,7 @@ use self::watch::Watch;
 use super::channel::{Channel, Order, Outcome, Ready, Setup};
 use super::portable::Portable;
 use super::{Bounds, Layers, Platform, Request};
-use crate::wording::reason;
+use crate::text::wording::reason;
 
 /// The first argument that makes the binary a launcher.
 pub const LAUNCHER_ARGUMENT: &str = "__launcher";

@@ -10,7 +10,7 @@ use rustix::io::Errno;
 
 use super::Launcher;
 use crate::exec::{Bounds, Capture, Execution, Exit, Stop, scratch};
-use crate::limits::ByteSize;
+use crate::units::limits::ByteSize;
 
 const TICK: Duration = Duration::from_millis(10);
 const TICKS_PER_SURVEY: u32 = 10;

@@ -24,8 +24,8 @@ use self::spawn::Spawner;
 use super::channel::Setup;
 use super::launcher::within_hard_limit;
 use super::{Layers, Platform, Request, Usage, grants, portable};
-use crate::limits::ByteSize;
-use crate::wording::reason;
+use crate::text::wording::reason;
+use crate::units::limits::ByteSize;
 
 pub struct Linux {
     spawner: Spawner,

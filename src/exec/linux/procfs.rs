@@ -7,7 +7,7 @@ use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use crate::exec::Usage;
-use crate::limits::ByteSize;
+use crate::units::limits::ByteSize;
 
 /// Far above the bound on tasks, and keeps a walk short while a fork bomb grows.
 const MOST_WALKED: usize = 4096;

@@ -14,7 +14,7 @@ use rustix::process::{Resource, Rlimit, Signal};
 use super::seccomp;
 use crate::exec::launcher::resource_limits;
 use crate::exec::{Bounds, Request};
-use crate::limits::ByteSize;
+use crate::units::limits::ByteSize;
 
 const CHILD_STACK_WORDS: usize = 4096;
 

@@ -19,8 +19,8 @@ use super::{
 };
 use crate::cache::{Cache, Key, Kind};
 use crate::exec::{Bounds, Executor, stream};
-use crate::limits::ByteSize;
-use crate::wording::visible_lines;
+use crate::text::wording::visible_lines;
+use crate::units::limits::ByteSize;
 
 /// How much of each source is kept for hints.
 const SOURCE_KEPT: usize = 64 << 10;

@@ -4,14 +4,14 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde::Serialize;
 
-use crate::exact;
 use crate::render::catches::Catches;
 use crate::render::concerns::{self, Concern};
 use crate::render::standings::{Column, Mark, Row, Standings};
 use crate::render::words::{self, readable};
 use crate::render::{Options, text};
+use crate::report::Verdict;
 use crate::report::{Command, ProgramResult, Report};
-use crate::verdict::Verdict;
+use crate::units::exact;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]

@@ -5,7 +5,7 @@ use serde::Serialize;
 use crate::render::standings::Mark;
 use crate::render::words::{self, readable, readable_lines};
 use crate::report::{CaseResult, Detail, ProgramResult};
-use crate::verdict::{Verdict, either};
+use crate::report::{Verdict, either};
 
 #[derive(Serialize)]
 pub struct Submission<'a> {

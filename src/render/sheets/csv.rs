@@ -4,7 +4,7 @@ use std::io::{self, Write};
 
 use super::{Value, tables};
 use crate::render::standings::Standings;
-use crate::text_file::BYTE_ORDER_MARK;
+use crate::text::text_file::BYTE_ORDER_MARK;
 
 pub fn write(standings: &Standings<'_>, out: &mut dyn Write) -> io::Result<()> {
     if standings.has_authors() {

@@ -10,7 +10,7 @@ use std::fmt;
 
 use super::Options;
 use super::standings::{Mark, Row, Standings};
-use crate::verdict::Verdict;
+use crate::report::Verdict;
 
 #[derive(Clone)]
 enum Value {
@@ -30,7 +30,7 @@ impl fmt::Display for Value {
             Self::Blank => Ok(()),
             Self::Text(text) => f.write_str(text),
             Self::Number(number) => number.fmt(f),
-            Self::Score(score) => f.write_str(&crate::exact::show(*score)),
+            Self::Score(score) => f.write_str(&crate::units::exact::show(*score)),
             Self::NoScore(mark) => f.write_str(&mark.words()),
             Self::Verdict(verdict) => verdict.fmt(f),
         }

@@ -4,11 +4,11 @@ use std::collections::HashMap;
 use std::iter::once;
 
 use super::{Value, headings};
-use crate::exact;
 use crate::render::concerns::Concern;
 use crate::render::standings::{Column, Mark, Row, Standings};
 use crate::render::words;
 use crate::report::ProgramResult;
+use crate::units::exact;
 
 /// A row for each author.
 pub fn grades<'a>(standings: &'a Standings<'_>) -> impl Iterator<Item = Vec<Value>> + 'a {
@@ -68,7 +68,7 @@ pub fn details<'a>(standings: &'a Standings<'_>) -> impl Iterator<Item = Vec<Val
             (Some(handed_in), _) => [handed_in.attempt.into(), yes_or_no(handed_in.late)],
             _ if has_authors => [Value::Blank, Value::Blank],
             (None, expected) => [
-                expected.as_deref().map(crate::verdict::either).as_ref().into(),
+                expected.as_deref().map(crate::report::either).as_ref().into(),
                 yes_or_no(result.as_expected),
             ],
         });

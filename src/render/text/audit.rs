@@ -6,7 +6,7 @@ use super::strip::mark;
 use super::style::{padded, width_of};
 use crate::render::catches::Catches;
 use crate::report::ProgramResult;
-use crate::wording::count;
+use crate::text::wording::count;
 
 const MOST_ROWS: usize = 8;
 

@@ -3,9 +3,9 @@
 use super::Style;
 use super::style::padded;
 use crate::render::words::owner;
+use crate::report::Verdict;
 use crate::report::{CaseResult, Detail, Excerpt, ProgramResult, Report, Stress};
-use crate::verdict::Verdict;
-use crate::wording::count;
+use crate::text::wording::count;
 
 const MOST_BLOCKS: usize = 3;
 const LABEL_WIDTH: usize = 10;
@@ -142,7 +142,7 @@ fn opening_lines(text: &Option<String>, style: Style) -> Vec<String> {
     });
     all()
         .take(MOST_LINES)
-        .map(|line| crate::wording::clipped(line.as_bytes(), 200))
+        .map(|line| crate::text::wording::clipped(line.as_bytes(), 200))
         .chain(more)
         .collect()
 }

@@ -6,7 +6,7 @@ use crate::render::concerns;
 use crate::render::standings::Standings;
 use crate::render::words;
 use crate::report::{Change, Grading, Severity};
-use crate::wording::count;
+use crate::text::wording::count;
 
 const MOST_CHANGES: usize = 20;
 

@@ -19,9 +19,9 @@ pub use self::style::Style;
 use self::style::{padded, width_of};
 use super::standings::{Column, Standings};
 use super::words;
+use crate::report::Verdict;
 use crate::report::{CaseResult, Code, Command, ProblemSummary, ProgramResult, Report, Severity};
-use crate::verdict::Verdict;
-use crate::wording::{count, few};
+use crate::text::wording::{count, few};
 
 const NARROWEST_STRIP: usize = 12;
 const WIDEST_NAME: usize = 56;

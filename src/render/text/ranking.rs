@@ -3,10 +3,10 @@
 
 use super::Style;
 use super::style::{padded, shortened, width_of};
-use crate::exact;
 use crate::render::standings::{Column, Mark, Row, Standings};
 use crate::report::ProgramResult;
-use crate::verdict::Verdict;
+use crate::report::Verdict;
+use crate::units::exact;
 
 const GAP: usize = 2;
 const WIDEST_HEADING: usize = 16;

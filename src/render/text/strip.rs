@@ -3,7 +3,7 @@
 
 use super::Style;
 use crate::report::CaseResult;
-use crate::verdict::Verdict;
+use crate::report::Verdict;
 
 /// If the tests do not fit in `width`, each character stands for several, and shows their
 /// first failure.

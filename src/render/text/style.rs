@@ -4,7 +4,7 @@
 use console::Color;
 
 use crate::render::words::readable;
-use crate::verdict::Verdict;
+use crate::report::Verdict;
 
 #[derive(Clone, Copy, Debug)]
 pub struct Style {

@@ -3,7 +3,7 @@
 use std::ops::RangeInclusive;
 
 use crate::solvers::InputError;
-use crate::wording::clipped;
+use crate::text::wording::clipped;
 
 const SIDE: RangeInclusive<usize> = 3..=40;
 

@@ -4,7 +4,7 @@
 use super::{Generator, Outcome, PATIENCE, unlucky};
 use crate::spec::conditions::Condition;
 use crate::spec::model::VariableId;
-use crate::spec::recipe::Pick;
+use crate::spec::params::Pick;
 use crate::spec::span::{Knowledge, Span, Which};
 
 /// Values tried for one variable before the failure is left to the block around it.

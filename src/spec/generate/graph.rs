@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use super::{Generator, Outcome, Random, Stop};
 use crate::spec::model::{Formula, Graph, Repeat, Statement, VariableId};
-use crate::spec::recipe::TreeShape;
+use crate::spec::params::TreeShape;
 use crate::spec::span::Span;
 
 /// Vertices numbered from 0; in an acyclic graph every edge goes up.

@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use super::{Generator, Outcome, Random, Stop, unlucky};
 use crate::spec::grid::{Board, Grid, Route};
-use crate::spec::recipe::GridShape;
+use crate::spec::params::GridShape;
 
 /// Marks that were placed badly for each other are placed afresh this often.
 const MOST_LAYOUTS: usize = 20;

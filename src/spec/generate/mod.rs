@@ -13,7 +13,7 @@ use self::totals::Budget;
 use super::expr::Values;
 use super::model::{Alternative, Formula, Item, Model, Place, Repeat, Statement};
 use super::model::{MOST_IDLE_REPETITIONS, MOST_TOTALS};
-use super::recipe::{Recipe, Shapes, Split};
+use super::params::{Recipe, Shapes, Split};
 use super::{SpecError, read};
 
 /// Goes up whenever the same arguments would give other bytes.

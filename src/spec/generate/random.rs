@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use crate::spec::recipe::Pick;
+use crate::spec::params::Pick;
 use crate::spec::span::Span;
 
 pub struct Random {

@@ -4,7 +4,7 @@
 use super::{Generator, Outcome, Stop};
 use crate::spec::expr::Undefined;
 use crate::spec::model::{MOST_TOTALS, Repeat, ScopeId, Total, VariableId};
-use crate::spec::recipe::{Pick, Split};
+use crate::spec::params::{Pick, Split};
 use crate::spec::span::Span;
 
 /// A total so far, and how high it may go.

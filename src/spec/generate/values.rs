@@ -6,7 +6,7 @@ use super::{Generator, Outcome, Stop, unlucky};
 use crate::spec::decimal;
 use crate::spec::expr::Table;
 use crate::spec::model::{Alphabet, Kind, VariableId};
-use crate::spec::recipe::{ArrayShape, Pick};
+use crate::spec::params::{ArrayShape, Pick};
 use crate::spec::span::Span;
 
 impl Generator<'_> {

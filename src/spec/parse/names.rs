@@ -6,7 +6,7 @@ use super::expression::Term;
 use super::tokens::{Class, Token};
 use crate::spec::SpecError;
 use crate::spec::model::{Formula, Kind, Order, Place, ScopeId, Variable, VariableId};
-use crate::wording::{clipped, nearest};
+use crate::text::wording::{clipped, nearest};
 
 const MOST_NAMES: usize = 200;
 const KEYWORDS: [&str; 19] = [

@@ -3,7 +3,7 @@
 
 use crate::spec::SpecError;
 use crate::spec::model::Place;
-use crate::wording::{clipped, visible};
+use crate::text::wording::{clipped, visible};
 
 const SYMBOLS: [&str; 22] = [
     "..", "<=", ">=", "==", "!=", "<", ">", "=", "+", "-", "*", "/", "%", "^", "(", ")", "[", "]",

@@ -2,7 +2,7 @@
 //! blanks, and the last needs no end; everything else is exact.
 
 use crate::spec::{Culprit, InputError, SpecError, decimal};
-use crate::wording::clipped;
+use crate::text::wording::clipped;
 
 const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 

@@ -5,7 +5,7 @@ use super::cursor::{Outcome, fault};
 use crate::spec::model::Graph;
 use crate::spec::partition::Partition;
 use crate::spec::span::Span;
-use crate::wording::count;
+use crate::text::wording::count;
 
 pub struct Edge {
     pub ends: [i128; 2],

@@ -4,7 +4,7 @@ use super::cursor::{Outcome, fault};
 use super::values::first_character;
 use super::{Node, Reader};
 use crate::spec::grid::{Board, Grid, Route};
-use crate::wording::count;
+use crate::text::wording::count;
 
 impl Reader<'_> {
     pub(super) fn grid(&mut self, grid: &Grid) -> Outcome {

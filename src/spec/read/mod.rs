@@ -16,7 +16,7 @@ use super::model::{Alternative, Formula, Item, Model, Repeat, Statement, Until, 
 use super::model::{Kind, MOST_IDLE_REPETITIONS, MOST_TOTALS};
 use super::span::Span;
 use super::{InputError, Reached, decimal};
-use crate::wording::{count, few};
+use crate::text::wording::{count, few};
 
 /// A part of a parsed input. The tree is a list of these in the order of the input.
 #[derive(Debug)]

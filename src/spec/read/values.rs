@@ -8,7 +8,7 @@ use crate::spec::decimal;
 use crate::spec::expr::Table;
 use crate::spec::model::{Alphabet, Formula, Kind, Variable, VariableId};
 use crate::spec::span::Span;
-use crate::wording::visible;
+use crate::text::wording::visible;
 
 /// One value of a variable, for naming it in a message.
 #[derive(Clone, Copy)]

@@ -7,7 +7,7 @@ mod parsing;
 mod shrinking;
 mod validating;
 
-use super::recipe::RecipeError;
+use super::params::RecipeError;
 use super::{Recipe, Spec};
 
 const ARRAY: &str = "# An array.\nn: 1..2*10^5, k: 1..n\na[n]: -10^9..10^9\n";
@@ -90,7 +90,7 @@ fn generated(spec: &Spec, set: &[(&str, &str)], shape: Option<&str>, index: u64)
 
 fn assert_valid(spec: &Spec, input: &[u8]) {
     if let Err(error) = spec.validate(input) {
-        panic!("{error} in\n{}", crate::wording::clipped(input, 500));
+        panic!("{error} in\n{}", crate::text::wording::clipped(input, 500));
     }
 }
 

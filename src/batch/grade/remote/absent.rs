@@ -3,9 +3,9 @@
 use super::Cluster;
 use super::judging::{Job, Judged};
 use crate::batch::{BatchError, Context};
+use crate::config::Server;
 use crate::exec::Layers;
 use crate::report::Finding;
-use crate::server_address::Server;
 
 const ABSENT: &str = "this build cannot use a cluster; install gradebench again with `cargo install --locked --features cluster`";
 

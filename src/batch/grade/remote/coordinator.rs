@@ -18,7 +18,7 @@ use crate::cluster::{Dispatch, Link, Needs, News, Ticket, hash_of};
 use crate::exec::Layers;
 use crate::program::BuildError;
 use crate::report::{Code, Finding};
-use crate::wording::few;
+use crate::text::wording::few;
 
 /// What is to be sent.
 struct Outbox<'a> {
@@ -163,7 +163,7 @@ impl<'a> Outbox<'a> {
     fn pack(&mut self, task: &Task<'_>) -> Result<Packed, BuildError> {
         let mut files = Vec::new();
         let mut ship = |path: &Path| {
-            let hash = hash_of(crate::text_file::open_regular(path)?)?;
+            let hash = hash_of(crate::text::text_file::open_regular(path)?)?;
             self.files.insert(hash.clone(), path.to_owned());
             files.push(hash.clone());
             Ok(hash)

@@ -16,11 +16,11 @@ use crate::cache::{Key, Kind};
 use crate::cluster::{Files, Setback};
 use crate::compare::{Comparison, StandardChecker};
 use crate::config::Protocol;
+use crate::files::paths::stays_inside;
 use crate::judge::{Jury, SkipPolicy};
-use crate::limits::{ByteSize, Limits};
-use crate::paths::stays_inside;
 use crate::problem::{Check, Judging, Place, Problem, Scoring, TestCase, TestRules};
 use crate::program::{BuildError, Bundle, Origin, Recipe};
+use crate::units::limits::{ByteSize, Limits};
 
 /// Past any limit that settings can give.
 const LONGEST: Duration = Duration::from_secs(1000 * 24 * 3600);
@@ -97,7 +97,7 @@ impl Parcel {
                 BuildError::Failed(format!(
                     "the test {} cannot be read: {}",
                     test.name,
-                    crate::wording::reason(&error)
+                    crate::text::wording::reason(&error)
                 ))
             };
             let same_as = test.same_as.filter(|first| tests[*first].is_some());

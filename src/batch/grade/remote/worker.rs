@@ -11,10 +11,10 @@ use crate::batch::grade::judging::{self, Job, THIS_MACHINE};
 use crate::batch::grade::task::Task;
 use crate::batch::{BatchError, Context, Event};
 use crate::cluster::{self, Files, Hands, Link, Needs, Setback};
+use crate::config::Server;
 use crate::program::{BuildError, Bundle};
-use crate::server_address::Server;
-use crate::verdict::Verdict;
-use crate::wording::count;
+use crate::report::Verdict;
+use crate::text::wording::count;
 
 const TASKS_KEPT: usize = 64;
 

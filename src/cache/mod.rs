@@ -1,0 +1,315 @@
+//! The cache: folders named by the hash of all that decides their content.
+//!
+//! An entry appears by one rename, so processes can share the cache, and it carries a digest,
+//! so a damaged one is made again. Entries are removed only while no other process is here.
+
+use std::fs::{self, DirBuilder, File};
+use std::io;
+use std::os::unix::fs::DirBuilderExt;
+use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::SystemTime;
+
+use serde::Serialize;
+use serde::de::DeserializeOwned;
+use walkdir::WalkDir;
+
+use crate::files::atomic_file::set_mode;
+use crate::units::limits::ByteSize;
+
+pub const CAPACITY: ByteSize = ByteSize::mib(2048);
+
+/// All that we make or remove lies in this one folder, wherever the user points the cache.
+const STORE: &str = "store-1";
+const DRAFTS: &str = "drafts";
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    Build,
+    Header,
+    Toolchain,
+    TimeLimit,
+    Results,
+    Tests,
+}
+
+impl Kind {
+    pub const ALL: [Self; 6] =
+        [Self::Build, Self::Header, Self::Toolchain, Self::TimeLimit, Self::Results, Self::Tests];
+
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Build => "builds",
+            Self::Header => "headers",
+            Self::Toolchain => "toolchains",
+            Self::TimeLimit => "time-limits",
+            Self::Results => "results",
+            Self::Tests => "tests",
+        }
+    }
+}
+
+/// A hash of everything that was added to it, and of our own version.
+#[derive(Clone)]
+pub struct Key(blake3::Hasher);
+
+impl Key {
+    pub fn new() -> Self {
+        Self::lasting().with(env!("CARGO_PKG_VERSION"))
+    }
+
+    /// Without our version, for a hash that a saved report holds.
+    pub fn lasting() -> Self {
+        Self(blake3::Hasher::new())
+    }
+
+    pub fn with(mut self, bytes: impl AsRef<[u8]>) -> Self {
+        self.0.update(&(bytes.as_ref().len() as u64).to_le_bytes()).update(bytes.as_ref());
+        self
+    }
+
+    pub fn with_debug(self, value: &impl std::fmt::Debug) -> Self {
+        self.with(format!("{value:?}"))
+    }
+
+    pub fn with_file(self, path: &Path) -> io::Result<Self> {
+        let mut content = blake3::Hasher::new();
+        content.update_reader(File::open(path)?)?;
+        Ok(self.with(content.finalize().as_bytes()))
+    }
+
+    /// What a program may read besides its input can be huge, so sizes and times stand for it.
+    pub fn with_listing(self, top: &Path) -> Option<Self> {
+        const MOST_FILES: usize = 100_000;
+        WalkDir::new(top).sort_by_file_name().into_iter().enumerate().try_fold(
+            self,
+            |key, (count, entry)| {
+                let entry = entry.ok().filter(|_| count < MOST_FILES)?;
+                let about = entry.metadata().ok()?;
+                Some(key.with_debug(&(entry.path(), about.len(), about.modified().ok())))
+            },
+        )
+    }
+
+    pub fn hex(&self) -> String {
+        self.0.finalize().to_hex()[..32].to_owned()
+    }
+}
+
+pub struct Entry<T> {
+    pub files: PathBuf,
+    pub record: T,
+}
+
+pub struct Cache {
+    store: PathBuf,
+    /// Shared by every process that uses the cache.
+    lock: File,
+    /// The bytes that this process has added.
+    growth: AtomicU64,
+}
+
+impl Cache {
+    pub fn default_folder() -> Option<PathBuf> {
+        let variable = |name: &str| {
+            std::env::var_os(name).filter(|value| !value.is_empty()).map(PathBuf::from)
+        };
+        let usual = if cfg!(target_os = "macos") { "Library/Caches" } else { ".cache" };
+        let users =
+            || variable("XDG_CACHE_HOME").or_else(|| Some(std::env::home_dir()?.join(usual)));
+        variable("GRADEBENCH_CACHE").or_else(|| Some(users()?.join("gradebench")))
+    }
+
+    pub fn open(folder: &Path) -> io::Result<Self> {
+        let store = crate::files::paths::normalize(folder).join(STORE);
+        DirBuilder::new().recursive(true).mode(0o700).create(store.join(DRAFTS))?;
+        fs::create_dir_all(store.join(Kind::Results.name()))?;
+        let lock = File::create(store.join("lock"))?;
+        lock.lock_shared()?;
+        Ok(Self { store, lock, growth: AtomicU64::new(0) })
+    }
+
+    pub fn has(&self, kind: Kind, key: &Key) -> bool {
+        self.place(kind, key).is_dir()
+    }
+
+    pub fn load<T: DeserializeOwned>(&self, kind: Kind, key: &Key) -> Option<Entry<T>> {
+        let folder = self.place(kind, key);
+        let read = || -> io::Result<T> {
+            let text = fs::read_to_string(folder.join("record"))?;
+            let (stored_digest, record) = text.split_once('\n').unwrap_or_default();
+            if stored_digest != digest(&folder, record)? {
+                return Err(io::ErrorKind::InvalidData.into());
+            }
+            Ok(serde_json::from_str(record)?)
+        };
+        let marker = File::open(&folder).ok()?;
+        let Ok(record) = read() else {
+            self.forget(kind, key);
+            return None;
+        };
+        let _ = marker.set_modified(SystemTime::now());
+        Some(Entry { files: folder.join("files"), record })
+    }
+
+    /// Stores a record with the files that `fill` writes, and returns where they now are.
+    pub fn save(
+        &self,
+        kind: Kind,
+        key: &Key,
+        record: &impl Serialize,
+        fill: impl FnOnce(&Path) -> io::Result<()>,
+    ) -> io::Result<PathBuf> {
+        let (draft, _) = self.draft(fill)?;
+        let record = serde_json::to_string(record)?;
+        fs::write(
+            draft.path().join("record"),
+            format!("{}\n{record}", digest(draft.path(), &record)?),
+        )?;
+
+        let folder = self.place(kind, key);
+        fs::create_dir_all(self.store.join(kind.name()))?;
+        match fs::rename(draft.path(), &folder) {
+            // If the place is taken, another process has just made the same thing.
+            Err(error) if !folder.is_dir() => Err(error),
+            _ => Ok(folder.join("files")),
+        }
+    }
+
+    /// The files that `fill` writes, and the guard that removes them.
+    pub fn draft(
+        &self,
+        fill: impl FnOnce(&Path) -> io::Result<()>,
+    ) -> io::Result<(tempfile::TempDir, PathBuf)> {
+        let draft = tempfile::tempdir_in(self.store.join(DRAFTS))?;
+        let files = draft.path().join("files");
+        fs::create_dir(&files)?;
+        fill(&files)?;
+        // A confined program may run as another user.
+        for entry in WalkDir::new(&files) {
+            let entry = entry.map_err(io::Error::other)?;
+            set_mode(entry.path(), 0o755)?;
+            self.note_growth(entry.metadata().map_or(0, |about| about.len()));
+        }
+        Ok((draft, files))
+    }
+
+    pub fn has_grown_much(&self) -> bool {
+        self.growth.load(Ordering::Relaxed) > CAPACITY.0 / 2
+    }
+
+    /// The file that holds the results under `key`. It checks its own lines.
+    pub fn journal(&self, key: &Key) -> PathBuf {
+        let path = self.place(Kind::Results, key).with_extension("log");
+        let _ = File::open(&path).and_then(|file| file.set_modified(SystemTime::now()));
+        path
+    }
+
+    pub fn note_growth(&self, bytes: u64) {
+        self.growth.fetch_add(bytes, Ordering::Relaxed);
+    }
+
+    pub fn forget(&self, kind: Kind, key: &Key) {
+        if let Ok(bin) = tempfile::tempdir_in(self.store.join(DRAFTS)) {
+            let _ = fs::rename(self.place(kind, key), bin.path().join("entry"));
+        }
+    }
+
+    /// The count of entries of a kind, and their size.
+    pub fn usage(&self, kind: Kind) -> (usize, ByteSize) {
+        let entries = self.entries(kind);
+        (entries.len(), ByteSize(entries.iter().map(|entry| entry.size).sum()))
+    }
+
+    /// Removes the entries that were used longest ago until `capacity` holds the rest.
+    /// Returns `false`, having done nothing, while another process uses the cache.
+    pub fn shrink_to(&self, capacity: ByteSize) -> io::Result<bool> {
+        if self.lock.try_lock().is_err() {
+            return Ok(false);
+        }
+        let mut entries: Vec<Stored> =
+            Kind::ALL.into_iter().flat_map(|kind| self.entries(kind)).collect();
+        entries.sort_by_key(|entry| std::cmp::Reverse(entry.used));
+        let mut kept = 0;
+        for entry in entries {
+            kept += entry.size;
+            if kept > capacity.0 {
+                fs::remove_file(&entry.folder).or_else(|_| fs::remove_dir_all(&entry.folder))?;
+            }
+        }
+        crate::files::temp_area::empty_folder(&self.store.join(DRAFTS))?;
+        Ok(true)
+    }
+
+    fn place(&self, kind: Kind, key: &Key) -> PathBuf {
+        self.store.join(kind.name()).join(key.hex())
+    }
+
+    fn entries(&self, kind: Kind) -> Vec<Stored> {
+        let listing = fs::read_dir(self.store.join(kind.name())).into_iter().flatten().flatten();
+        let describe = |entry: fs::DirEntry| {
+            let parts = WalkDir::new(entry.path()).into_iter().flatten();
+            let size = parts.filter_map(|part| part.metadata().ok()).map(|about| about.len()).sum();
+            Some(Stored {
+                folder: entry.path(),
+                used: entry.metadata().ok()?.modified().ok()?,
+                size,
+            })
+        };
+        listing.filter_map(describe).collect()
+    }
+}
+
+impl Drop for Cache {
+    fn drop(&mut self) {
+        if *self.growth.get_mut() > 0 {
+            let _ = self.shrink_to(CAPACITY);
+        }
+    }
+}
+
+struct Stored {
+    folder: PathBuf,
+    used: SystemTime,
+    size: u64,
+}
+
+fn digest(folder: &Path, record: &str) -> io::Result<String> {
+    let mut key = Key::new().with(record);
+    for entry in WalkDir::new(folder.join("files")).sort_by_file_name() {
+        let entry = entry.map_err(io::Error::other)?;
+        if entry.file_type().is_file() {
+            key = key.with_debug(&entry.relative_path()).with_file(entry.path())?;
+        }
+    }
+    Ok(key.hex())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn shrinking_drops_what_was_used_longest_ago_and_waits_for_other_users() {
+        let folder = tempfile::tempdir().unwrap();
+        let cache = Cache::open(folder.path()).unwrap();
+        let keys = ["a", "b", "c"].map(|name| Key::new().with(name));
+        for (age, key) in (0..).zip(&keys) {
+            cache
+                .save(Kind::Build, key, &(), |files| fs::write(files.join("main"), [0; 1 << 20]))
+                .unwrap();
+            let used = SystemTime::UNIX_EPOCH + std::time::Duration::from_secs(age);
+            File::open(cache.place(Kind::Build, key)).unwrap().set_modified(used).unwrap();
+        }
+        cache.load::<()>(Kind::Build, &keys[0]).unwrap();
+
+        let other = Cache::open(folder.path()).unwrap();
+        assert!(!cache.shrink_to(ByteSize(0)).unwrap());
+        drop(other);
+        assert!(cache.shrink_to(ByteSize::mib(3)).unwrap());
+        assert_eq!(
+            keys.map(|key| cache.load::<()>(Kind::Build, &key).is_some()),
+            [true, false, true]
+        );
+    }
+}

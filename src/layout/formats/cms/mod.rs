@@ -1,0 +1,194 @@
+//! CMS tasks in the italy_yaml format: `task.yaml`, numbered files, and conventional folders.
+
+mod scoring;
+
+use std::path::{Path, PathBuf};
+
+use super::package::{self, unsupported};
+use super::subtasks::{self, stem_of};
+use super::table::{Table, top_keys};
+use crate::compare::Spacing;
+use crate::config::{FileName, Protocol, SettingsError};
+use crate::files::paths::name_of;
+use crate::layout::listing::children;
+use crate::layout::{Layout, Reading};
+use crate::problem::{Expectation, JurySolution, Problem, TestRules};
+use crate::program::{Grader, Languages, Linking, Recipe};
+use crate::units::limits::parse_duration;
+
+pub(in crate::layout) const LAYOUT: Layout = Layout::new("CMS", marks, read);
+
+const TELLING_KEYS: [&str; 8] = [
+    "n_input",
+    "nome_breve",
+    "memory_limit",
+    "memlimit",
+    "infile",
+    "output_only",
+    "public_testcases",
+    "token_mode",
+];
+const JUDGING_KEYS: [&str; 9] = [
+    "time_limit",
+    "timeout",
+    "memory_limit",
+    "memlimit",
+    "infile",
+    "outfile",
+    "total_value",
+    "score_type",
+    "score_type_parameters",
+];
+const CHECKERS: [&str; 2] = ["check/checker", "cor/correttore"];
+const MANAGERS: [&str; 2] = ["check/manager", "cor/manager"];
+
+fn marks(folder: &Path) -> bool {
+    if ["task.yaml", "input/input0.txt"].iter().all(|name| folder.join(name).is_file()) {
+        return true;
+    }
+    ["input", "gen", "sol"].iter().any(|name| folder.join(name).is_dir())
+        && top_keys(&settings_file(folder)).iter().any(|key| TELLING_KEYS.contains(&key.as_str()))
+}
+
+/// Older contests keep it beside the task's folder, under the task's name.
+fn settings_file(folder: &Path) -> PathBuf {
+    let usual = folder.join("task.yaml");
+    if usual.exists() { usual } else { folder.with_file_name(format!("{}.yaml", name_of(folder))) }
+}
+
+fn read(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsError> {
+    let task = Table::read(&settings_file(&problem.place.folder))?;
+    let either = |english, italian| if task.get(english).is_some() { english } else { italian };
+    let name =
+        task.text(either("name", "nome_breve"))?.unwrap_or_else(|| name_of(&problem.place.folder));
+    problem.title = task.text(either("title", "nome"))?;
+    let time = task.parsed(either("time_limit", "timeout"), parse_duration)?;
+    package::state_limits(
+        problem,
+        time,
+        task.parsed(either("memory_limit", "memlimit"), str::parse)?,
+    );
+
+    // Tools add keys of their own, so only a likely slip is worth a word.
+    for key in task.unknown_keys(&JUDGING_KEYS) {
+        if let Some(meant) = JUDGING_KEYS.iter().find(|known| strsim::osa_distance(key, known) <= 2)
+        {
+            unsupported(
+                problem,
+                task.error(key, format!("`{key}` was ignored; did you mean `{meant}`?")),
+                false,
+            );
+        }
+    }
+    read_judging(problem, &task, reading.options.languages)?;
+    read_programs(problem, &name, reading.options.languages);
+    problem.aliases.push(name);
+    problem.authoring.test_list = Some(task.path.clone());
+
+    let outline = scoring::Outline::read(&problem.place.folder, &task)?;
+    let tests = read_tests(problem, outline.count)?;
+    outline.apply(problem, &task, &tests)
+}
+
+fn read_judging(
+    problem: &mut Problem,
+    task: &Table,
+    languages: &Languages,
+) -> Result<(), SettingsError> {
+    package::compare_by(problem, Spacing::Breaks);
+    // Only an empty name means a standard stream.
+    let file = |key: &str, usual: &str| match task.entries.get(key) {
+        None => Ok(Some(FileName(usual.to_owned()))),
+        Some(_) => task
+            .parsed(key, |name| (!name.is_empty()).then(|| name.parse()).transpose())
+            .map(Option::flatten),
+    };
+    (problem.input_file, problem.output_file) =
+        (file("infile", "input.txt")?, file("outfile", "output.txt")?);
+
+    let folder = problem.place.folder.clone();
+    if let Some(checker) = tool(&folder, CHECKERS) {
+        let program = package::runnable(&checker.with_extension(""), languages)
+            .map_err(|fault| SettingsError::new(&checker, None, fault))?;
+        package::check_with(problem, &program, Protocol::Cms);
+    }
+    let refusal =
+        |kind: &str| format!("{kind} tasks are not supported, so this one was not judged");
+    if task.flag("output_only")? {
+        unsupported(problem, task.error("output_only", refusal("output-only")), true);
+    } else if let Some(manager) = tool(&folder, MANAGERS) {
+        unsupported(problem, SettingsError::new(&manager, None, refusal("communication")), true);
+    } else if task.get("output_only_testcases").is_some() {
+        unsupported(
+            problem,
+            task.error("output_only_testcases", refusal("partly output-only")),
+            true,
+        );
+    }
+    Ok(())
+}
+
+/// A file that shows the tool to be there, built or not.
+fn tool(folder: &Path, names: [&str; 2]) -> Option<PathBuf> {
+    names.into_iter().map(|name| folder.join(name)).find_map(|usual| {
+        children(usual.parent()?).into_iter().find(|path| path.file_stem() == usual.file_name())
+    })
+}
+
+/// `sol/` holds the graders, their headers, and solutions of which only the official one
+/// is known to be right.
+fn read_programs(problem: &mut Problem, task_name: &str, languages: &Languages) {
+    let folder = problem.place.folder.join("sol");
+    let (mut graders, mut headers) = (Vec::new(), Vec::new());
+    for path in children(&folder).into_iter().filter(|path| path.is_file()) {
+        let stem = stem_of(&path);
+        if package::is_header(&path) || name_of(&path).ends_with("lib.pas") {
+            headers.push(path);
+        } else if languages.by_extension(&path).is_none()
+            || stem == "stub"
+            || stem.starts_with("template")
+        {
+            continue;
+        } else if stem == "grader" {
+            graders.push(path);
+        } else {
+            let is_official = ["solution", "soluzione"].contains(&stem.as_str());
+            let expectation =
+                if is_official { Expectation::accepted() } else { Expectation::anything() };
+            let recipe = Recipe { stands_alone: true, ..Recipe::at(&path, &folder) };
+            problem.solutions.push(JurySolution { recipe, expectation });
+        }
+    }
+    problem.solutions.sort_by_key(|solution| !solution.expectation.is_accepted());
+    if !graders.is_empty() {
+        let module = name_of(Path::new(task_name));
+        problem.surroundings.grader =
+            Some(Grader::new([graders, headers].concat(), &module, Linking::Required));
+    }
+}
+
+/// By number, each test unless its input is lost. They are named as CMS names them.
+fn read_tests(problem: &mut Problem, count: usize) -> Result<Vec<Option<usize>>, SettingsError> {
+    let folder = problem.place.folder.clone();
+    if !folder.join("input").is_dir() {
+        let message = "does not exist; make the tests first, with cmsMake or task-maker";
+        return Err(SettingsError::new(&folder.join("input"), None, message));
+    }
+    let files =
+        |number| ["input", "output"].map(|side| folder.join(format!("{side}/{side}{number}.txt")));
+    let [beyond, _] = files(count);
+    if beyond.exists() {
+        let message = format!(
+            "is not run, here or by CMS, since `n_input` or gen/GEN gives only {count} tests"
+        );
+        package::warn(
+            problem,
+            crate::report::Code::UnusedSetting,
+            SettingsError::new(&beyond, None, message),
+        );
+    }
+    let add = |number| {
+        subtasks::add_test(problem, &format!("{number:03}"), files(number), TestRules::default())
+    };
+    Ok((0..count).map(add).collect())
+}

@@ -1,0 +1,296 @@
+//! The `data/` folder: its tests in lexicographic order, the tree of folders that holds them,
+//! and the arguments that each test's validator gets.
+
+use std::collections::{BTreeMap, HashMap};
+use std::ffi::{OsStr, OsString};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::{Package, report_unknown_keys, unsupported};
+use crate::compare::{Comparison, Spacing, Tolerance};
+use crate::config::SettingsError;
+use crate::files::paths::name_of;
+use crate::layout::formats::table::Table;
+use crate::layout::listing::{self, Listed};
+use crate::problem::{Check, CheckerScore, InputRules, Problem, TestCase, TestRules};
+use crate::program::fill_in_constants;
+use crate::report::{Code, Finding};
+
+/// These test the validators, and are never judged.
+#[rustfmt::skip]
+const NOT_JUDGED: [&str; 9] = [
+    "invalid_input", "invalid_inputs", "invalid_output", "invalid_outputs", "invalid_answer", "invalid_answers",
+    "valid_output", "bad", "testing_tool_test",
+];
+#[rustfmt::skip]
+const KNOWN_KEYS: &[&str] = &[
+    "on_reject", "grading", "grader_flags", "input_validator_flags", "output_validator_flags", "accept_score",
+    "reject_score", "range", "scoring", "max_score", "score_aggregation", "require_pass", "args",
+    "output_validator_args", "input_validator_args", "answer_validator_args", "input_visualizer_args",
+    "output_visualizer_args", "test_case_visualizer_args", "full_feedback", "hint", "description",
+];
+const DEEPEST: usize = 32;
+
+/// A folder below `data/`, or `data/` itself.
+pub struct Folder {
+    /// Its path below `data/`.
+    pub name: String,
+    pub settings: Table,
+    pub items: Vec<Item>,
+}
+
+pub enum Item {
+    Test(usize),
+    Folder(Folder),
+}
+
+/// The `.in` and the `.ans` file of each stem, by the stem's path below `data/`.
+type Pairs = BTreeMap<PathBuf, [Option<Listed>; 2]>;
+
+pub fn read(problem: &mut Problem, package: &Package) -> Result<Folder, SettingsError> {
+    let root = problem.place.folder.join("data");
+    let mut pairs = Pairs::new();
+    if root.exists() {
+        let listing = listing::list(&root, |folder| {
+            NOT_JUDGED.iter().any(|name| folder == root.join(name))
+                || folder.extension().is_some_and(|ending| ending == "files")
+        });
+        listing.faults.into_iter().for_each(|(path, finding)| problem.note(&path, finding));
+        for file in listing.files {
+            let stem = file.path.strip_prefix(&root).unwrap_or(&file.path).with_extension("");
+            let extension =
+                file.path.extension().map(|ending| ending.to_string_lossy().to_lowercase());
+            match (extension.as_deref(), &file.fault) {
+                (Some("in"), _) => pairs.entry(stem).or_default()[0] = Some(file),
+                (Some("ans"), _) => pairs.entry(stem).or_default()[1] = Some(file),
+                (ending, Some(fault))
+                    if ending.is_none() || listing::is_compressed_test(&file.path) =>
+                {
+                    problem.note(&file.path, (**fault).clone())
+                }
+                _ => {}
+            }
+        }
+    }
+    let pairs: Vec<_> = pairs.into_iter().collect();
+    let generators =
+        Table::read_with(&problem.place.folder.join("generators/generators.yaml"), |text| {
+            fill_in_constants(text, &problem.surroundings.constants)
+        })
+        .ok();
+    let tree = Walk { problem, package, root: &root, inherited: Vec::new(), generators }
+        .folder(Path::new(""), &pairs)?;
+    if let Some(comparison) = problem.tests.last().and_then(|test| test.rules.comparison) {
+        problem.judging.comparison = comparison;
+    }
+    Ok(tree)
+}
+
+struct Walk<'a> {
+    problem: &'a mut Problem,
+    package: &'a Package,
+    root: &'a Path,
+    /// The settings of the folders above, outermost first.
+    inherited: Vec<Table>,
+    generators: Option<Table>,
+}
+
+impl Walk<'_> {
+    fn folder(
+        &mut self,
+        name: &Path,
+        pairs: &[(PathBuf, [Option<Listed>; 2])],
+    ) -> Result<Folder, SettingsError> {
+        let (path, depth) = (self.root.join(name), name.iter().count());
+        if depth > DEEPEST {
+            return Err(SettingsError::new(
+                &path,
+                None,
+                format!("is more than {DEEPEST} folders deep"),
+            ));
+        }
+        let file = Some(path.join("test_group.yaml"))
+            .filter(|file| file.exists())
+            .unwrap_or_else(|| path.join("testdata.yaml"));
+        let settings = match self.unwritten_settings(name).filter(|_| !file.exists()) {
+            Some(settings) => settings,
+            None => self.settings(&file)?,
+        };
+        self.inherited.push(settings.clone());
+        let rules = (Arc::new(self.rules()?), Arc::new(self.input_rules()?));
+
+        let inner = |stem: &Path| {
+            (stem.iter().count() > depth + 1)
+                .then(|| stem.iter().take(depth + 1).collect::<PathBuf>())
+        };
+        let mut items = Vec::new();
+        for run in pairs.chunk_by(|a, b| inner(&a.0).is_some() && inner(&a.0) == inner(&b.0)) {
+            match inner(&run[0].0) {
+                Some(inner) => items.push(Item::Folder(self.folder(&inner, run)?)),
+                None => items.extend(self.test(&run[0].0, &run[0].1, &rules)?.map(Item::Test)),
+            }
+        }
+        self.inherited.pop();
+        Ok(Folder { name: name.to_string_lossy().into_owned(), settings, items })
+    }
+
+    fn test(
+        &mut self,
+        stem: &Path,
+        files: &[Option<Listed>; 2],
+        shared: &(Arc<TestRules>, Arc<InputRules>),
+    ) -> Result<Option<usize>, SettingsError> {
+        let with_ending = |ending: &str| {
+            let mut path = OsString::from(self.root.join(stem));
+            path.push(ending);
+            PathBuf::from(path)
+        };
+        let [input, answer, own_settings, extra_files] =
+            [".in", ".ans", ".yaml", ".files"].map(with_ending);
+        if let Some((path, fault)) =
+            files.iter().flatten().find_map(|file| Some((&file.path, file.fault.as_deref()?)))
+        {
+            self.problem.note(path, fault.clone());
+            return Ok(None);
+        }
+        if files[0].is_none() {
+            let message =
+                format!("is an answer with no input; add {}, or remove this file", name_of(&input));
+            self.problem.note(&answer, Finding::error(Code::MissingInput, message));
+            return Ok(None);
+        }
+        let [input, answer] = [(&files[0], input), (&files[1], answer)]
+            .map(|(file, usual)| file.as_ref().map_or(usual, |file| file.path.clone()));
+        let (mut rules, mut input_rules) = shared.clone();
+        if !self.package.is_legacy && (own_settings.exists() || extra_files.is_dir()) {
+            let settings = self.settings(&own_settings)?;
+            self.inherited.push(settings);
+            rules = Arc::new(TestRules {
+                files: Some(extra_files).filter(|folder| folder.is_dir()),
+                ..self.rules()?
+            });
+            input_rules = Arc::new(self.input_rules()?);
+            self.inherited.pop();
+        }
+        let test = TestCase::new(
+            stem.to_string_lossy().into_owned(),
+            input,
+            answer,
+            files[1].is_some(),
+            rules,
+        );
+        let is_judged = self.problem.can_judge(&test);
+        self.problem.tests.push(TestCase {
+            is_sample: stem.starts_with("sample"),
+            input_rules,
+            ..test
+        });
+        Ok(is_judged.then(|| self.problem.tests.len() - 1))
+    }
+
+    fn settings(&mut self, file: &Path) -> Result<Table, SettingsError> {
+        let settings = Table::read_with(file, |text| {
+            fill_in_constants(text, &self.problem.surroundings.constants)
+        })?;
+        report_unknown_keys(self.problem, &settings, KNOWN_KEYS);
+        Ok(settings)
+    }
+
+    /// BAPCtools keeps a folder's settings in `generators.yaml`, and leaves them out of git.
+    fn unwritten_settings(&self, folder: &Path) -> Option<Table> {
+        let inner =
+            |table: Table, name: &OsStr| table.table("data").ok()?.table(name.to_str()?).ok();
+        let table = folder.iter().try_fold(self.generators.clone()?, inner)?;
+        let key = ["test_group.yaml", "testdata.yaml"]
+            .into_iter()
+            .find(|key| table.get(key).is_some())?;
+        table.table(key).ok()
+    }
+
+    fn input_rules(&self) -> Result<InputRules, SettingsError> {
+        super::validators::arguments(&self.inherited)
+    }
+
+    /// Each key comes from the nearest file that sets it.
+    fn rules(&mut self) -> Result<TestRules, SettingsError> {
+        let nearest = |keys: &[&'static str]| {
+            self.inherited
+                .iter()
+                .rev()
+                .find_map(|table| Some((table, *keys.iter().find(|key| table.get(key).is_some())?)))
+        };
+        let words = |place: Option<(&Table, &str)>| {
+            place.map_or(Ok(None), |(table, key)| table.words(key)).map(Option::unwrap_or_default)
+        };
+        let general = (&self.package.settings, "validator_flags");
+        let own = nearest(&["output_validator_args", "output_validator_flags"]);
+        let mut rules = TestRules {
+            checker_arguments: [words(Some(general))?, words(own)?].concat(),
+            program_arguments: words(nearest(&["args"]))?,
+            checker_score: CheckerScore::Forbidden,
+            ..TestRules::default()
+        };
+        if matches!(self.problem.judging.check, Check::Compare)
+            && self.problem.judging.interactor.is_none()
+        {
+            match default_comparison(&std::mem::take(&mut rules.checker_arguments)) {
+                Ok(comparison) => rules.comparison = Some(comparison),
+                Err(fault) => {
+                    let (table, key) = own
+                        .filter(|_| {
+                            default_comparison(&words(Some(general)).unwrap_or_default()).is_ok()
+                        })
+                        .unwrap_or(general);
+                    let error = table.error(key, format!("{fault}, so the problem was not judged"));
+                    unsupported(self.problem, error, true);
+                }
+            }
+        }
+        Ok(rules)
+    }
+}
+
+/// The default output validator with these flags. As in the original, the last flag wins.
+fn default_comparison(flags: &[String]) -> Result<Comparison, String> {
+    let mut comparison = Comparison { ignore_case: true, ..Comparison::default() };
+    let mut flags = flags.iter();
+    while let Some(flag) = flags.next() {
+        match flag.as_str() {
+            "case_sensitive" => comparison.ignore_case = false,
+            "space_change_sensitive" => comparison.spacing = Spacing::Strict,
+            "float_tolerance" | "float_absolute_tolerance" | "float_relative_tolerance" => {
+                let error = flags
+                    .next()
+                    .and_then(|error| error.parse::<f64>().ok())
+                    .filter(|error| *error >= 0.0);
+                let error = error.ok_or_else(|| format!("`{flag}` is not followed by a number"))?;
+                let tolerance = comparison.tolerance.get_or_insert(Tolerance {
+                    absolute: 0.0,
+                    relative: 0.0,
+                    exact_edge: false,
+                });
+                if flag != "float_relative_tolerance" {
+                    tolerance.absolute = error;
+                }
+                if flag != "float_absolute_tolerance" {
+                    tolerance.relative = error;
+                }
+            }
+            _ => return Err(format!("the default output validator has no flag `{flag}`")),
+        }
+    }
+    Ok(comparison)
+}
+
+/// Olympiad packages link one test into several groups. It is run once, for one verdict.
+pub fn mark_shared_tests(problem: &mut Problem) {
+    let identity = |path: &Path| path.metadata().ok().map(|about| (about.dev(), about.ino()));
+    let mut first_with = HashMap::new();
+    for index in 0..problem.tests.len() {
+        let test = &problem.tests[index];
+        let first =
+            *first_with.entry((identity(&test.input), identity(&test.answer))).or_insert(index);
+        problem.tests[index].same_as = Some(first).filter(|first| *first != index);
+    }
+}

@@ -1,0 +1,103 @@
+//! DOMjudge's additions: a stated time limit, and expectations written in the sources.
+
+use std::path::Path;
+use std::time::Duration;
+
+use super::unsupported;
+use crate::config::SettingsError;
+use crate::problem::{Expectation, JurySolution, Problem, ScorePromise};
+use crate::report::Verdict;
+use crate::text::text_file::read_settings;
+use crate::units::limits::{parse_duration, show_duration};
+
+/// The limit from `problem.yaml`, `domjudge-problem.ini` or `.timelimit`, which must agree.
+pub fn time_limit(
+    problem: &mut Problem,
+    mut limit: Option<Duration>,
+) -> Result<Option<Duration>, SettingsError> {
+    let mut take = |path: &Path, line: u64, text: &str| {
+        let error = |message: String| SettingsError::new(path, Some(line), message);
+        let time = parse_duration(text).map_err(error)?;
+        match limit.replace(time).filter(|other| *other != time) {
+            Some(other) => Err(error(format!(
+                "the time limit is {} here but {} elsewhere; keep one",
+                show_duration(time),
+                show_duration(other)
+            ))),
+            None => Ok(()),
+        }
+    };
+    let ini = problem.place.folder.join("domjudge-problem.ini");
+    for (line, text) in (1..).zip(read_settings(&ini).unwrap_or_default().lines()) {
+        let (key, value) = text.split_once('=').unwrap_or_default();
+        match (key.trim(), value.trim().trim_matches(['"', '\''])) {
+            ("timelimit", value) => take(&ini, line, value)?,
+            ("name", value) => {
+                problem.title = problem.title.take().or_else(|| Some(value.to_owned()))
+            }
+            (key @ ("special_run" | "special_compare"), value)
+                if !value.is_empty() && problem.judging.protocol.is_none() =>
+            {
+                let message = format!(
+                    "`{key}` names a program on a DOMjudge server, so the problem was not judged"
+                );
+                unsupported(problem, SettingsError::new(&ini, Some(line), message), true);
+            }
+            _ => {}
+        }
+    }
+    let file = problem.place.folder.join(".timelimit");
+    if let Ok(text) = read_settings(&file) {
+        take(&file, 1, text.trim())?;
+    }
+    Ok(limit)
+}
+
+/// `@EXPECTED_RESULTS@` and `@EXPECTED_SCORE@`. DOMjudge ignores the first in the four standard folders.
+pub fn read_tags(solution: &mut JurySolution) -> Result<(), SettingsError> {
+    const STANDARD: [&str; 4] =
+        ["accepted/", "wrong_answer/", "time_limit_exceeded/", "run_time_error/"];
+    let Some(path) = solution.recipe.path().map(Path::to_owned) else { return Ok(()) };
+    let files = if path.is_dir() { crate::layout::listing::children(&path) } else { vec![path] };
+    let is_standard = STANDARD.iter().any(|folder| solution.recipe.name.starts_with(folder));
+    for file in files {
+        for (line, text) in
+            (1..).zip(read_settings(&file).unwrap_or_default().to_uppercase().lines())
+        {
+            let error = |message: String| SettingsError::new(&file, Some(line), message);
+            if let Some((_, list)) = text.split_once("@EXPECTED_RESULTS@:").filter(|_| !is_standard)
+            {
+                let mut verdicts = Vec::new();
+                for word in list.split(',').filter_map(|item| item.split_whitespace().next()) {
+                    verdicts.extend(verdicts_of(word).ok_or_else(|| {
+                        error(format!("`{word}` is not one of DOMjudge's results"))
+                    })?);
+                }
+                solution.expectation = Expectation {
+                    score: solution.expectation.score,
+                    ..Expectation::verdict(&verdicts)
+                };
+            }
+            if let Some((_, rest)) = text.split_once("@EXPECTED_SCORE@:") {
+                let score = rest.split_whitespace().next().and_then(|score| score.parse().ok());
+                let score = score.ok_or_else(|| {
+                    error("@EXPECTED_SCORE@ is not followed by a number".to_owned())
+                })?;
+                solution.expectation.score = Some(ScorePromise::Between(score, score));
+            }
+        }
+    }
+    Ok(())
+}
+
+fn verdicts_of(result: &str) -> Option<&'static [Verdict]> {
+    Some(match result.trim_end_matches("*/").replace('_', "-").as_str() {
+        "CORRECT" | "ACCEPTED" => &[Verdict::Accepted],
+        "WRONG-ANSWER" | "NO-OUTPUT" => &[Verdict::WrongAnswer],
+        "TIMELIMIT" | "TIME-LIMIT-EXCEEDED" => &[Verdict::TimeLimit],
+        "RUN-ERROR" | "RUN-TIME-ERROR" => &[Verdict::RuntimeError, Verdict::MemoryLimit],
+        "COMPILER-ERROR" => &[Verdict::CompileError],
+        "OUTPUT-LIMIT" => &[Verdict::OutputLimit],
+        _ => return None,
+    })
+}

@@ -1,0 +1,154 @@
+//! What the readers of other judges' packages share: paths that stay inside the package,
+//! limits in each judge's units, and saying what is not supported.
+
+use std::path::{Component, Path, PathBuf};
+use std::time::Duration;
+
+use super::table::Table;
+use crate::compare::{Comparison, Spacing};
+use crate::config::{Protocol, SettingsError};
+use crate::layout::Reading;
+use crate::layout::listing::children;
+use crate::problem::{Check, Problem};
+use crate::program::{Languages, Recipe};
+use crate::report::{Code, Finding};
+use crate::text::text_file::read_start;
+use crate::units::limits::{ByteSize, LimitSource, parse_duration};
+
+/// The path that a settings file gives from `base`, perhaps as Windows writes it.
+pub fn inside(base: &Path, text: &str) -> Result<PathBuf, String> {
+    let relative = PathBuf::from(text.replace('\\', "/"));
+    let path: PathBuf = base.join(&relative).components().collect();
+    let stays = |part| matches!(part, Component::Normal(_) | Component::CurDir);
+    let real = path.canonicalize().ok().zip(base.canonicalize().ok());
+    if text.is_empty() {
+        Err("no file is named".to_owned())
+    } else if !relative.components().all(stays)
+        || real.is_some_and(|(path, base)| !path.starts_with(base))
+    {
+        Err(format!("`{text}` leads out of the package; move the file into it"))
+    } else {
+        Ok(path)
+    }
+}
+
+pub fn existing(base: &Path, text: &str) -> Result<PathBuf, String> {
+    Some(inside(base, text)?)
+        .filter(|path| path.is_file())
+        .ok_or_else(|| format!("`{text}` does not exist; restore it, or correct the name"))
+}
+
+/// What to build for a tool that the judge runs ready-made. The source beside it is preferred,
+/// since the binary may be for another system.
+pub fn runnable(executable: &Path, languages: &Languages) -> Result<PathBuf, String> {
+    let is_source = |path: &PathBuf| {
+        path.file_stem() == executable.file_stem() && languages.by_extension(path).is_some()
+    };
+    let beside = children(executable.parent().unwrap_or(executable));
+    let own = Some(executable.to_owned()).filter(|path| path.is_file());
+    if let Some(source) = own.into_iter().chain(beside).find(is_source) {
+        return Ok(source);
+    }
+    let name = crate::files::paths::name_of(executable);
+    match read_start(executable, 2) {
+        Ok(start) if start == b"MZ" => Err(format!(
+            "{name} is a Windows program; put its source beside it, under the same stem"
+        )),
+        Ok(_) => Ok(executable.to_owned()),
+        Err(_) => Err(format!("{name} does not exist; restore it or its source")),
+    }
+}
+
+/// Whether a program's source holds any of `words`.
+pub fn mentions(source: &Path, words: &[&str]) -> bool {
+    crate::text::text_file::read_settings(source)
+        .is_ok_and(|text| words.iter().any(|word| text.contains(word)))
+}
+
+/// The judge's own comparison, on standard input and output, in place of any defaults.
+pub fn compare_by(problem: &mut Problem, spacing: Spacing) {
+    let judging = &mut problem.judging;
+    judging.comparison = Comparison { spacing, ..Comparison::default() };
+    (judging.check, judging.interactor, judging.protocol) = (Check::Compare, None, None);
+    judging.withholds_stdin = true;
+    (problem.input_file, problem.output_file) = (None, None);
+}
+
+pub fn check_with(problem: &mut Problem, checker: &Path, protocol: Protocol) {
+    problem.judging.check = Check::Programs(vec![Recipe::at(checker, &problem.place.folder)]);
+    problem.judging.protocol = Some(protocol);
+}
+
+pub fn interact_with(problem: &mut Problem, interactor: &Path) {
+    problem.judging.interactor = Some(Recipe::at(interactor, &problem.place.folder));
+    problem.judging.protocol = Some(Protocol::Testlib);
+}
+
+pub fn state_limits(problem: &mut Problem, time: Option<Duration>, memory: Option<ByteSize>) {
+    if let Some(time) = time {
+        (problem.limits.time, problem.time_from) = (time, LimitSource::Problem);
+    }
+    problem.limits.memory = memory.unwrap_or(problem.limits.memory);
+}
+
+/// What the judge gives where a package is silent. `config.toml` beats it.
+pub fn usual_limits(
+    problem: &mut Problem,
+    reading: &Reading<'_>,
+    time: Option<Duration>,
+    memory: ByteSize,
+) {
+    let defaults = reading.options.defaults;
+    let time = time.filter(|_| defaults.time_limit.is_none());
+    state_limits(problem, time, defaults.memory_limit.is_none().then_some(memory));
+}
+
+/// A time whose bare number counts milliseconds.
+pub fn milliseconds(text: &str) -> Result<Duration, String> {
+    parse_duration(&with_unit(text, "ms")).map_err(|_| {
+        format!("`{text}` is not a time from 1 ms to 24 hours; a bare number counts milliseconds")
+    })
+}
+
+/// A size whose bare number counts `unit`.
+pub fn size_in(unit: &str, text: &str) -> Result<ByteSize, String> {
+    with_unit(text, unit).parse().map_err(|_| {
+        format!("`{text}` is not a size from 1 byte to 128 GB; a bare number counts {unit}")
+    })
+}
+
+fn with_unit(text: &str, unit: &str) -> String {
+    let is_bare = text.trim_end().ends_with(|last: char| last.is_ascii_digit());
+    format!("{}{}", text.trim_end(), if is_bare { unit } else { "" })
+}
+
+pub fn is_header(path: &Path) -> bool {
+    path.extension().is_some_and(|own| ["h", "hh", "hpp"].iter().any(|known| own == *known))
+}
+
+pub fn report_unknown_keys(problem: &mut Problem, table: &Table, known: &[&str]) {
+    for key in table.unknown_keys(known) {
+        let near = crate::text::wording::nearest(key, known.iter().copied()).unwrap_or_default();
+        let message =
+            format!("`{key}` is not a known key, and was ignored; the nearest is `{near}`");
+        unsupported(problem, table.error(key, message), false);
+    }
+}
+
+/// With `bars_judging`, verdicts or scores would be wrong, so none are given.
+pub fn unsupported(problem: &mut Problem, what: SettingsError, bars_judging: bool) {
+    let finding = if bars_judging { Finding::error } else { Finding::warning };
+    note_once(problem, &what, finding(Code::UnsupportedSetting, what.message.clone()));
+    problem.is_unjudgeable |= bars_judging;
+}
+
+pub fn warn(problem: &mut Problem, code: Code, what: SettingsError) {
+    note_once(problem, &what, Finding::warning(code, &what.message));
+}
+
+fn note_once(problem: &mut Problem, place: &SettingsError, finding: Finding) {
+    let finding = problem.about(&place.path, finding.on_line(place.line));
+    if !problem.findings.contains(&finding) {
+        problem.findings.push(finding);
+    }
+}

@@ -1,0 +1,237 @@
+//! What one plan asks of the generator: narrower ranges, a way to pick each value, and shapes.
+//! A request that the spec rules out is refused here, before any test is made.
+
+use std::collections::BTreeMap;
+use std::sync::Arc;
+
+use super::expr::Operator;
+use super::model::{Formula, Kind, Model, Statement, VariableId};
+use super::{Spec, parse};
+use crate::text::wording::{clipped, nearest};
+
+const MOST_BYTES: usize = 256 << 20;
+
+/// How to make the tests of one plan, for the spec that it was made from.
+#[derive(Clone, Debug)]
+pub struct Recipe {
+    /// The spec with the plan's ranges applied.
+    pub(super) model: Arc<Model>,
+    pub(super) picks: Vec<Pick>,
+    pub(super) shapes: Shapes,
+    /// `None` takes each way in turn, by the test's index.
+    pub(super) split: Option<Split>,
+    /// Nobody asked for these picks and shapes, so they give way when a `require` fails.
+    pub(super) is_lenient: bool,
+    /// Once the test is this long, sizes inside blocks are as small as they can be.
+    pub(super) enough_bytes: usize,
+    pub(super) most_bytes: usize,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
+#[error("{0}")]
+pub struct RecipeError(String);
+
+/// How a value is chosen from the range that is open to it.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Pick {
+    Uniform,
+    Min,
+    Max,
+    /// Either end.
+    Extremes,
+    /// Every order of magnitude is as likely as any other.
+    Spread,
+    /// At most this far from the value that is nearest to zero.
+    Near(i128),
+}
+
+/// How a `total` is shared between repetitions.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) enum Split {
+    Random,
+    OneHuge,
+    ManyTiny,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) struct Shapes {
+    pub tree: TreeShape,
+    pub array: ArrayShape,
+    pub grid: GridShape,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum TreeShape {
+    #[default]
+    Random,
+    Path,
+    Star,
+    Caterpillar,
+    Binary,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum ArrayShape {
+    #[default]
+    Random,
+    Equal,
+    Sorted,
+    Reversed,
+    FewValues,
+    Extremes,
+}
+
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub(super) enum GridShape {
+    #[default]
+    Random,
+    Open,
+    Maze,
+    Spiral,
+}
+
+pub(super) const TREE_SHAPES: [(&str, TreeShape); 4] = [
+    ("path", TreeShape::Path),
+    ("star", TreeShape::Star),
+    ("caterpillar", TreeShape::Caterpillar),
+    ("binary", TreeShape::Binary),
+];
+pub(super) const ARRAY_SHAPES: [(&str, ArrayShape); 5] = [
+    ("equal", ArrayShape::Equal),
+    ("sorted", ArrayShape::Sorted),
+    ("reversed", ArrayShape::Reversed),
+    ("few-values", ArrayShape::FewValues),
+    ("extremes", ArrayShape::Extremes),
+];
+pub(super) const GRID_SHAPES: [(&str, GridShape); 3] =
+    [("open", GridShape::Open), ("maze", GridShape::Maze), ("spiral", GridShape::Spiral)];
+
+impl Recipe {
+    pub fn new(
+        spec: &Spec,
+        set: &BTreeMap<String, String>,
+        shape: Option<&str>,
+    ) -> Result<Self, RecipeError> {
+        let mut recipe = Self::plain(&spec.model);
+        if let Some(name) = shape {
+            recipe.set_shapes(find_shape(&spec.model, name)?);
+        }
+        for (name, text) in set {
+            let shown = format!("{} = \"{}\"", clip(name), clip(text));
+            let refuse = |complaint| RecipeError(format!("cannot set {shown}: {complaint}"));
+            for id in find_variables(&spec.model, name).map_err(refuse)? {
+                recipe.set(id, text.trim()).map_err(refuse)?;
+            }
+        }
+        let is_max = |id: VariableId| recipe.picks[id] == Pick::Max;
+        if spec.model.totals.iter().flat_map(|total| total.term.expr.variables()).any(is_max) {
+            recipe.split = Some(Split::OneHuge);
+        }
+        Ok(recipe)
+    }
+
+    pub(super) fn plain(model: &Arc<Model>) -> Self {
+        Self {
+            model: Arc::clone(model),
+            picks: vec![Pick::Uniform; model.variables.len()],
+            shapes: Shapes::default(),
+            split: None,
+            is_lenient: false,
+            enough_bytes: usize::MAX,
+            most_bytes: MOST_BYTES,
+        }
+    }
+
+    pub(super) fn set_shapes(&mut self, shapes: Shapes) {
+        self.shapes = shapes;
+        for (pick, variable) in self.picks.iter_mut().zip(&self.model.variables) {
+            if shapes.array == ArrayShape::Extremes && !variable.is_size {
+                *pick = Pick::Extremes;
+            }
+        }
+    }
+
+    fn set(&mut self, id: VariableId, text: &str) -> Result<(), String> {
+        match text {
+            "min" => self.picks[id] = Pick::Min,
+            "max" => self.picks[id] = Pick::Max,
+            _ => narrow(Arc::make_mut(&mut self.model), id, text)?,
+        }
+        Ok(())
+    }
+}
+
+fn narrow(model: &mut Model, id: VariableId, text: &str) -> Result<(), String> {
+    let (low, high) = parse::narrowing(model, id, text).map_err(|error| error.message)?;
+    let variable = &mut model.variables[id];
+    let (scope, range) = (variable.scope, format!("{}..{}", variable.low.text, variable.high.text));
+    let tighten = |own: &mut Formula, operator, name, asked: Formula| {
+        own.text = format!("{name}({}, {})", own.text, asked.text);
+        own.expr = own.expr.clone().with(operator, asked.expr);
+    };
+    tighten(&mut variable.low, Operator::Max, "max", low);
+    tighten(&mut variable.high, Operator::Min, "min", high);
+    model.analyse();
+    if model.can_run(scope) {
+        return Ok(());
+    }
+    Err(format!("no valid input has that; its range is {range}, and other bounds may narrow it"))
+}
+
+/// Lines of an `either` may each have a variable of the same name.
+fn find_variables(model: &Model, name: &str) -> Result<Vec<VariableId>, String> {
+    let settable = || model.variables.iter().zip(0..).filter(|(v, _)| v.kind != Kind::Index);
+    let named = || settable().filter(|(variable, _)| variable.name == name);
+    if named().next().is_none() {
+        return Err(match nearest(name, settable().map(|(variable, _)| variable.name.as_str())) {
+            Some(near) => format!("the spec has no such variable; did you mean `{near}`?"),
+            None => "the spec has no variables".to_owned(),
+        });
+    }
+    let free = named().filter(|(variable, _)| !matches!(variable.kind, Kind::Vertex { .. }));
+    let ids: Vec<_> = free.map(|(_, id)| id).collect();
+    if ids.is_empty() {
+        return Err("it is an end of an edge; set the count of vertices or a shape".to_owned());
+    }
+    Ok(ids)
+}
+
+fn find_shape(model: &Model, name: &str) -> Result<Shapes, RecipeError> {
+    let mut shapes = shapes_of(model);
+    shapes.insert(0, ("random", Shapes::default()));
+    if let Some((_, found)) = shapes.iter().find(|(known, _)| *known == name) {
+        return Ok(*found);
+    }
+    let names: Vec<&str> = shapes.iter().map(|(known, _)| *known).collect();
+    Err(RecipeError(format!(
+        "this spec has no shape `{}`; did you mean `{}`? It has: {}",
+        clip(name),
+        nearest(name, names.iter().copied()).unwrap_or("random"),
+        names.join(", ")
+    )))
+}
+
+/// The shapes, other than `random`, that make a difference to this spec.
+pub(super) fn shapes_of(model: &Model) -> Vec<(&'static str, Shapes)> {
+    let plain = Shapes::default();
+    let variables = || model.variables.iter();
+    let has_list = variables().any(|v| !v.is_scalar() || matches!(v.kind, Kind::Word(_)));
+    let has_value = variables().any(|v| v.kind == Kind::Number && !v.is_size);
+    let mut shapes = Vec::new();
+    if variables().any(|variable| matches!(variable.kind, Kind::Vertex { .. })) {
+        shapes.extend(TREE_SHAPES.map(|(name, tree)| (name, Shapes { tree, ..plain })));
+    }
+    for (name, array) in ARRAY_SHAPES {
+        if has_list || (has_value && array == ArrayShape::Extremes) {
+            shapes.push((name, Shapes { array, ..plain }));
+        }
+    }
+    if model.statements().iter().any(|(_, statement)| matches!(statement, Statement::Grid(_))) {
+        shapes.extend(GRID_SHAPES.map(|(name, grid)| (name, Shapes { grid, ..plain })));
+    }
+    shapes
+}
+
+fn clip(text: &str) -> String {
+    clipped(text.as_bytes(), 60)
+}

@@ -1,0 +1,79 @@
+//! Which of an author's attempts at a problem came last.
+
+use std::cmp::Reverse;
+use std::path::Path;
+
+use super::catalog::{REVISIONS, key, without_attempt, words};
+use super::places::Place;
+use super::programs::Piece;
+use super::stem;
+use crate::text::natural_order;
+
+/// Sorts `files`, the earliest first. Returns whether it is a guess which is the last.
+pub fn put_in_order(files: &mut [usize], pieces: &[Piece<'_>]) -> bool {
+    let place = |file: &usize| pieces[*file].place;
+    // Beside `sum_v1`, a plain `sum` may be the first attempt or the finished one.
+    let marks_mislead = [is_unmarked, is_marked_first]
+        .iter()
+        .all(|is_so| files.iter().any(|file| is_so(name(place(file)))));
+    files.sort_by_cached_key(|file| {
+        let (place, modified) = (place(file), pieces[*file].item.modified);
+        (sites_order(place), (!marks_mislead).then(|| order_by_marks(place)), modified)
+    });
+    let Some((last, earlier)) = files.split_last() else { return false };
+    let last = place(last);
+    !earlier.iter().map(place).all(|earlier| {
+        last.upload != earlier.upload
+            || (differ_only_in_marks(last, earlier)
+                && (last.file_id != earlier.file_id
+                    || (!marks_mislead && order_by_marks(last) != order_by_marks(earlier))))
+    })
+}
+
+fn sites_order(place: &Place) -> impl Ord + use<> {
+    (natural_order::key(&place.upload), place.file_id)
+}
+
+/// What lies deeper comes first, as `old/` does; then by words such as `final`; then by numbers.
+fn order_by_marks(place: &Place) -> impl Ord + use<> {
+    let path = Path::new(&place.inner.join("/")).with_extension("").display().to_string();
+    let numbers: Vec<u64> =
+        words(&path).into_iter().filter_map(|word| path[word].parse().ok()).collect();
+    let is_revision = REVISIONS.iter().any(|word| mark(name(place)).starts_with(word));
+    (Reverse(place.inner.len()), is_revision, numbers)
+}
+
+/// Another number may be another student's id, and another name another kind of file.
+fn differ_only_in_marks(last: &Place, earlier: &Place) -> bool {
+    const OLD: [&str; 3] = ["old", "backup", "previous"];
+    const NUMBERED: [&str; 4] = ["v", "version", "try", "attempt"];
+    // `v2/sum.c` follows `v1/sum.c`, but may come before or after a `sum.c` above both.
+    let is_mark = |folder: &String| {
+        let word = key(folder.trim_end_matches(|c: char| c.is_ascii_digit()));
+        OLD.contains(&word.as_str())
+            || (NUMBERED.contains(&word.as_str()) && earlier.inner.len() == last.inner.len())
+    };
+    let unmarked = |place: &Place| {
+        let folders = place.inner.iter().rev().skip(1).filter(|folder| !is_mark(folder));
+        (folders.cloned().collect::<Vec<_>>(), key(without_attempt(name(place))))
+    };
+    unmarked(last) == unmarked(earlier)
+}
+
+fn name(place: &Place) -> &str {
+    place.inner.last().map_or("", |name| stem(name))
+}
+
+fn mark(name: &str) -> String {
+    key(&name[without_attempt(name).len()..])
+}
+
+fn is_unmarked(name: &str) -> bool {
+    mark(name).is_empty()
+}
+
+/// A browser's `sum (1)` is the second.
+fn is_marked_first(name: &str) -> bool {
+    let mark = mark(name);
+    !name.ends_with(')') && mark.trim_start_matches(char::is_alphabetic).parse() == Ok(1)
+}

@@ -1,0 +1,278 @@
+//! Listing every file in a folder or a zip of submissions, with zips opened as if they were
+//! folders. A zip's names never reach the disk: its sources are kept under numbers.
+
+use std::collections::BTreeSet;
+use std::fs::{self, File};
+use std::io::{self, BufReader, Read};
+use std::os::unix::fs::MetadataExt;
+use std::path::{Path, PathBuf};
+
+use unicode_normalization::UnicodeNormalization;
+use zip::ZipArchive;
+
+use super::kinds::{Kind, LITTER, is_litter};
+use super::{LARGEST_SOURCE, Options, RosterError};
+use crate::text::legacy_text::Encoding;
+use crate::text::wording::reason;
+use crate::units::limits::ByteSize;
+
+const DEEPEST_ZIP: usize = 4;
+const DEEPEST_FOLDER: usize = 64;
+const FOR_THE_CLASS: Budget = Budget::new(ByteSize::mib(8192), 1_000_000);
+/// For each zip among the submissions, with the zips inside it.
+const FOR_ONE_ZIP: Budget = Budget::new(ByteSize::mib(256), 50_000);
+
+#[derive(Clone, Debug)]
+pub struct Item {
+    /// Its path below the submissions.
+    pub parts: Vec<String>,
+    pub kind: Kind,
+    /// Where its content is, if it is code.
+    pub stored: PathBuf,
+    pub is_folder: bool,
+    /// Comparable only among the files of one folder or zip.
+    pub modified: i64,
+}
+
+pub struct Gathered {
+    pub items: Vec<Item>,
+    /// The encodings that names were guessed to be in.
+    pub guessed: BTreeSet<&'static str>,
+}
+
+#[derive(Clone, Copy)]
+struct Budget {
+    most_bytes: ByteSize,
+    most_entries: usize,
+    bytes: u64,
+    entries: usize,
+}
+
+impl Budget {
+    const fn new(most_bytes: ByteSize, most_entries: usize) -> Self {
+        Self { most_bytes, most_entries, bytes: 0, entries: 0 }
+    }
+
+    fn spend(&mut self, bytes: u64, entries: usize) -> io::Result<()> {
+        (self.bytes, self.entries) = (self.bytes + bytes, self.entries + entries);
+        if self.entries > self.most_entries {
+            Err(io::Error::other(format!("it holds more than {} files", self.most_entries)))
+        } else if self.bytes > self.most_bytes.0 {
+            Err(io::Error::other(format!("it unpacks to more than {}", self.most_bytes)))
+        } else {
+            Ok(())
+        }
+    }
+}
+
+struct Gatherer<'a> {
+    options: &'a Options<'a>,
+    store: &'a Path,
+    stored: usize,
+    found: Gathered,
+}
+
+/// What comes out of zips is put in `store`.
+pub fn gather(top: &Path, options: &Options<'_>, store: &Path) -> Result<Gathered, RosterError> {
+    let found = Gathered { items: Vec::new(), guessed: BTreeSet::new() };
+    let mut gatherer = Gatherer { options, store, stored: 0, found };
+    let fail = |error: io::Error| RosterError::Open(top.to_owned(), reason(&error));
+    if top.metadata().map_err(fail)?.is_dir() {
+        gatherer.folder(top, &[]).map_err(fail)?;
+    } else if crate::files::archive::is_zip(top) {
+        gatherer.zip(top, &[], 0, &mut { FOR_THE_CLASS }).map_err(fail)?;
+    } else {
+        let advice = "it is not a folder or a zip; `gradebench run -s` judges one source";
+        return Err(RosterError::Open(top.to_owned(), advice.to_owned()));
+    }
+    let items = &mut gatherer.found.items;
+    items.sort_by(|a, b| b.parts.cmp(&a.parts));
+    // A zip lists its folders too, empty or not.
+    items.dedup_by(|item, inner| item.kind == EMPTY_FOLDER && inner.parts.starts_with(&item.parts));
+    items.sort_by_cached_key(|item| crate::text::natural_order::key(&item.shown()));
+    Ok(gatherer.found)
+}
+
+impl Gatherer<'_> {
+    fn folder(&mut self, folder: &Path, above: &[String]) -> io::Result<()> {
+        let entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
+        let names: Vec<Vec<u8>> =
+            entries.iter().map(|entry| entry.file_name().into_encoded_bytes()).collect();
+        if names.is_empty() && !above.is_empty() {
+            self.found.items.push(Item::empty_folder(above.to_vec()));
+        }
+        for (entry, name) in entries.iter().zip(self.decode(&names)) {
+            let (path, is_link) = (entry.path(), entry.file_type()?.is_symlink());
+            let about = path.metadata();
+            let mut item = Item {
+                kind: Kind::of(&name, self.options.languages),
+                parts: [above, std::slice::from_ref(&name)].concat(),
+                is_folder: about.as_ref().is_ok_and(fs::Metadata::is_dir),
+                modified: about.as_ref().map_or(0, MetadataExt::mtime),
+                stored: path.clone(),
+            };
+            let is_set_aside =
+                || path.canonicalize().is_ok_and(|real| self.options.set_aside.contains(&real));
+            item.kind = match about {
+                _ if is_litter(&name, item.is_folder)
+                    || (item.is_folder && path.join("CACHEDIR.TAG").exists()) =>
+                {
+                    LITTER
+                }
+                // Only the teacher makes links at the top. A student's could lead to anyone's work.
+                _ if is_link && !above.is_empty() => item.kind.as_link(item.is_folder),
+                Err(error) => unreadable(&error),
+                Ok(_) if (item.is_folder || item.kind == Kind::Zip) && is_set_aside() => SET_ASIDE,
+                Ok(_) if item.is_folder && above.len() >= DEEPEST_FOLDER => {
+                    Kind::Unusable(format!("lies more than {DEEPEST_FOLDER} folders deep"))
+                }
+                Ok(_) if item.is_folder => match self.folder(&path, &item.parts) {
+                    Ok(()) => continue,
+                    Err(error) => unreadable(&error),
+                },
+                Ok(about) if !about.is_file() => Kind::Other,
+                Ok(_) => item.kind,
+            };
+            self.add(item, 1, &mut {
+                if names.len() == 1 && above.is_empty() { FOR_THE_CLASS } else { FOR_ONE_ZIP }
+            });
+        }
+        Ok(())
+    }
+
+    fn zip(
+        &mut self,
+        zip: &Path,
+        above: &[String],
+        depth: usize,
+        budget: &mut Budget,
+    ) -> io::Result<()> {
+        let mut archive = ZipArchive::new(BufReader::new(File::open(zip)?))?;
+        budget.spend(0, archive.len())?;
+        let names =
+            (0..archive.len()).map(|index| Ok(archive.by_index_data(index)?.name_raw().to_vec()));
+        let names = self.decode(&names.collect::<io::Result<Vec<_>>>()?);
+        let mut litter = BTreeSet::new();
+        for (index, name) in names.iter().enumerate() {
+            let own: Vec<String> = name
+                .split(['/', '\\'])
+                .filter(|part| !["", "."].contains(part))
+                .map(str::to_owned)
+                .collect();
+            let Some(last) = own.last() else { continue };
+            let entry = archive.by_index_data(index)?;
+            let time = entry
+                .last_modified()
+                .map(|time| i64::from(time.datepart()) << 16 | i64::from(time.timepart()));
+            let mut item = Item {
+                kind: Kind::of(last, self.options.languages),
+                is_folder: false,
+                modified: time.unwrap_or(0),
+                ..Item::empty_folder([above, &own].concat())
+            };
+            if own.iter().any(|part| part == "..") {
+                item.kind = Kind::Unusable("has `..` in its path; make the zip again".to_owned());
+            } else if let Some(place) = (0..own.len())
+                .find(|at| is_litter(&own[*at], at + 1 < own.len() || name.ends_with(['/', '\\'])))
+            {
+                item.parts.truncate(above.len() + place + 1);
+                (item.kind, item.is_folder) = (LITTER, place + 1 < own.len());
+                if !litter.insert(item.parts.clone()) {
+                    continue;
+                }
+            } else if name.ends_with(['/', '\\']) {
+                item = Item::empty_folder(item.parts);
+            } else if entry.is_symlink() {
+                item.kind = item.kind.as_link(false);
+            } else if item.kind.is_code() || item.kind == Kind::Zip {
+                // One byte past the limit is enough to show that a source is too large.
+                let most = if item.kind == Kind::Zip {
+                    FOR_THE_CLASS.most_bytes.0
+                } else {
+                    LARGEST_SOURCE.0 + 1
+                };
+                budget.spend(entry.size().min(most), 0)?;
+                let most = most.min(entry.size() + 1);
+                match archive
+                    .by_index(index)
+                    .map_err(io::Error::from)
+                    .and_then(|entry| self.keep(entry.take(most)))
+                {
+                    Ok(stored) => item.stored = stored,
+                    Err(error) if error.kind() == io::ErrorKind::StorageFull => return Err(error),
+                    Err(error) => item.kind = unreadable(&error),
+                }
+            }
+            let (is_one_of_many, mut its_own) = (depth == 0 && names.len() > 1, FOR_ONE_ZIP);
+            self.add(item, depth + 1, if is_one_of_many { &mut its_own } else { budget });
+        }
+        Ok(())
+    }
+
+    fn add(&mut self, mut item: Item, depth: usize, budget: &mut Budget) {
+        if item.kind == Kind::Zip {
+            let before = self.found.items.len();
+            let opened = if depth > DEEPEST_ZIP {
+                Err(io::Error::other(format!("it lies inside {DEEPEST_ZIP} other zips")))
+            } else {
+                self.zip(&item.stored, &item.parts, depth, budget)
+            };
+            item.kind = match opened {
+                Ok(()) if self.found.items.len() > before => return,
+                Ok(()) => Kind::Unusable("is an empty zip".to_owned()),
+                Err(error) => Kind::Unusable(format!(
+                    "cannot be opened ({}); unpack it in its place",
+                    reason(&error)
+                )),
+            };
+            self.found.items.truncate(before);
+        }
+        self.found.items.push(item);
+    }
+
+    fn keep(&mut self, mut content: impl Read) -> io::Result<PathBuf> {
+        self.stored += 1;
+        let path = self.store.join(self.stored.to_string());
+        io::copy(&mut content, &mut File::create_new(&path)?)?;
+        Ok(path)
+    }
+
+    /// macOS writes an accent as a character of its own, and others do not.
+    fn decode(&mut self, names: &[Vec<u8>]) -> Vec<String> {
+        let mut encoding = self.options.encoding;
+        if encoding.is_none() && names.iter().any(|name| str::from_utf8(name).is_err()) {
+            let guess = *encoding.insert(Encoding::of_names(names.iter().map(Vec::as_slice)));
+            self.found.guessed.insert(guess.name());
+        }
+        names
+            .iter()
+            .map(|name| encoding.unwrap_or(Encoding::DosWestern).decode(name).nfc().collect())
+            .collect()
+    }
+}
+
+impl Item {
+    fn empty_folder(parts: Vec<String>) -> Self {
+        Self { parts, kind: EMPTY_FOLDER, stored: PathBuf::new(), is_folder: true, modified: 0 }
+    }
+
+    pub fn shown(&self) -> String {
+        self.parts.join("/")
+    }
+}
+
+pub const SET_ASIDE: Kind = Kind::Ignored("holds the problems or the reports");
+const EMPTY_FOLDER: Kind = Kind::Ignored("is an empty folder");
+
+impl Kind {
+    fn as_link(&self, to_folder: bool) -> Self {
+        if *self == Self::Other && !to_folder {
+            return Self::Other;
+        }
+        Self::Unusable("is a link, which is not followed; put a copy in its place".to_owned())
+    }
+}
+
+fn unreadable(error: &io::Error) -> Kind {
+    Kind::Unusable(format!("cannot be read: {}", reason(error)))
+}

@@ -1,0 +1,6 @@
+//! Text: reading what people saved, ordering names, and wording what is shown to them.
+
+pub mod legacy_text;
+pub mod natural_order;
+pub mod text_file;
+pub mod wording;

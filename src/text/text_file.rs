@@ -1,0 +1,68 @@
+//! Reading a file that a person saved, whichever way their editor saved it.
+
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::Path;
+
+use crate::units::limits::ByteSize;
+
+pub const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
+
+const LARGEST_SETTINGS: ByteSize = ByteSize::mib(4);
+
+/// A settings file, with LF line ends. A byte that is not UTF-8 becomes U+FFFD, so that a
+/// comment in a legacy encoding does no harm.
+pub fn read_settings(path: &Path) -> io::Result<String> {
+    let bytes = to_utf8(read_bounded(path, LARGEST_SETTINGS)?);
+    Ok(String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n"))
+}
+
+pub fn read_bounded(path: &Path, most: ByteSize) -> io::Result<Vec<u8>> {
+    let (file, mut bytes) = (open_regular(path)?, Vec::new());
+    // A file may be longer than it says, as those in /proc are.
+    if file.metadata()?.len() > most.0
+        || file.take(most.0 + 1).read_to_end(&mut bytes)? as u64 > most.0
+    {
+        return Err(io::Error::other(format!("it is larger than the limit of {most}")));
+    }
+    Ok(bytes)
+}
+
+/// The first `most` bytes, or all of a shorter file.
+pub fn read_start(path: &Path, most: u64) -> io::Result<Vec<u8>> {
+    let mut start = Vec::new();
+    open_regular(path)?.take(most).read_to_end(&mut start)?;
+    Ok(start)
+}
+
+/// Refuses a pipe or a device, on which a read could wait forever.
+pub fn open_regular(path: &Path) -> io::Result<File> {
+    if !fs::metadata(path)?.is_file() {
+        return Err(io::Error::other("it is not a regular file"));
+    }
+    File::open(path)
+}
+
+/// Drops a byte-order mark, and turns UTF-16 into UTF-8. Other bytes stay as they are.
+pub fn to_utf8(mut bytes: Vec<u8>) -> Vec<u8> {
+    if is_utf16(&bytes) {
+        let unit = if bytes[0] == 0xFF { u16::from_le_bytes } else { u16::from_be_bytes };
+        let units: Vec<u16> = bytes[2..].as_chunks().0.iter().copied().map(unit).collect();
+        return String::from_utf16_lossy(&units).into_bytes();
+    }
+    if bytes.starts_with(BYTE_ORDER_MARK) {
+        bytes.drain(..BYTE_ORDER_MARK.len());
+    }
+    bytes
+}
+
+/// Whether a file that starts so is UTF-16, as PowerShell's `>` and Notepad's "Unicode" write it.
+pub fn is_utf16(start: &[u8]) -> bool {
+    let has_mark = matches!(start, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
+    has_mark && (start.len() == 2 || start.iter().take(256).any(|byte| *byte == 0))
+}
+
+/// The number of the line that holds the byte at `offset`.
+pub fn line_at(text: &str, offset: usize) -> u64 {
+    memchr::memchr_iter(b'\n', &text.as_bytes()[..offset.min(text.len())]).count() as u64 + 1
+}

@@ -1,0 +1,4 @@
+//! Numbers that carry their meaning: sizes, times, limits and exact scores.
+
+pub mod exact;
+pub mod limits;
