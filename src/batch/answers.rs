@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use super::grid::{self, Entry};
+use super::grid::{self, RunPlan};
 use super::{BatchError, Context, RunOptions, nothing_to_do, results, time_limit, writing};
-use crate::judge::{Judge, JudgeError, Outcome, Ruling, SkipPolicy, Solved, TestFiles};
+use crate::judge::{CheckResult, Judge, JudgeError, Outcome, RunResult, SkipPolicy, TestFiles};
 use crate::layout::Loaded;
 use crate::problem::{Expectation, Problem, TestCase};
-use crate::program::Recipe;
+use crate::program::ProgramSource;
 use crate::report::Verdict;
 use crate::report::{Code, Command, Finding, Report};
 use crate::text::wording::reason;
@@ -43,19 +43,19 @@ pub fn answers(
     time_limit::relax(&mut loaded.problems);
     loaded.problems.iter_mut().for_each(answer_each_file_once);
 
-    let entry = |(problem, recipe): (_, Option<Recipe>)| {
+    let entry = |(problem, source): (_, Option<ProgramSource>)| {
         let problem: &Problem = problem;
         let tests =
             (0..problem.tests.len()).filter(|test| problem.tests[*test].is_selected).collect();
-        Some(Entry {
+        Some(RunPlan {
             problem,
-            recipe: recipe?,
+            source: source?,
             expectation: Expectation::accepted(),
             tests,
             skips: SkipPolicy::Never,
         })
     };
-    let entries: Vec<Entry<'_>> =
+    let entries: Vec<RunPlan<'_>> =
         loaded.problems.iter().zip(references).filter_map(entry).collect();
     let ledger = Mutex::default();
     let work = |judge: &Judge<'_>, _, test: usize, wants_detail| {
@@ -107,7 +107,7 @@ fn reference(
     problem: &Problem,
     options: &RunOptions,
     findings: &mut Vec<Finding>,
-) -> Result<Option<Recipe>, BatchError> {
+) -> Result<Option<ProgramSource>, BatchError> {
     let refuse = |why: &str| Finding::error(Code::NotWritten, why).in_problem(&problem.name);
     let chosen = if problem.is_unjudgeable || !problem.tests.iter().any(|test| test.is_selected) {
         return Ok(None);
@@ -128,7 +128,7 @@ fn needs_none(problem: &Problem) -> Option<&'static str> {
     } else if problem.judging.passes > 1 {
         Some("a multi-pass problem needs no answer files")
     } else {
-        let is_made = |test: &TestCase| problem.making.made(&test.answer);
+        let is_made = |test: &TestCase| problem.generated.made(&test.answer);
         let why = "this package's answers are made in the cache whenever they are needed, and nothing is written into it";
         problem.tests.iter().any(is_made).then_some(why)
     }
@@ -157,21 +157,21 @@ fn answer(
         files => (files?, test.has_answer),
     };
     let solved = judge.solve_for_answer(&files, &test.rules)?;
-    if let Some(failure) = solved.ruling.clone() {
+    if let Some(failure) = solved.check_result.clone() {
         return Ok(judge.outcome(&files, solved, failure, wants_detail));
     }
     if is_readable {
-        let ruling = judge.rule(&files, &test.rules, &solved)?;
-        let differs = ruling.verdict != Verdict::Accepted;
-        if differs && !force && ruling.verdict != Verdict::JudgeError {
+        let check_result = judge.rule(&files, &test.rules, &solved)?;
+        let differs = check_result.verdict != Verdict::Accepted;
+        if differs && !force && check_result.verdict != Verdict::JudgeError {
             let message = format!(
                 "differs from the reference's output ({}), and was kept; --force replaces it",
-                ruling.message
+                check_result.message
             );
             note(&test.answer, Finding::error(Code::WrongAnswerFile, message));
         }
         if !(differs && force) {
-            return Ok(judge.outcome(&files, solved, ruling, wants_detail));
+            return Ok(judge.outcome(&files, solved, check_result, wants_detail));
         }
     }
 
@@ -182,7 +182,7 @@ fn answer(
     if minds_line_ends && !force {
         let message = format!("was not answered: it {MINDS_LINE_ENDS}, then `answers`");
         note(&test.input, Finding::error(Code::LineEndings, message));
-        return Ok(judge.outcome(&files, solved, Ruling::new(Verdict::Skipped, ""), false));
+        return Ok(judge.outcome(&files, solved, CheckResult::new(Verdict::Skipped, ""), false));
     }
     match writing::write(problem, &test.answer, solved.output.bytes(), test.has_answer) {
         Ok(()) => {
@@ -217,7 +217,7 @@ fn answer(
             Finding::error(Code::NotWritten, format!("was not written: {}", reason(&error))),
         ),
     }
-    Ok(judge.outcome(&files, solved, Ruling::new(Verdict::Accepted, ""), false))
+    Ok(judge.outcome(&files, solved, CheckResult::new(Verdict::Accepted, ""), false))
 }
 
 /// Windows hides each CR from a program, so an old solution may count it as part of a line here.
@@ -225,11 +225,11 @@ fn minds_line_ends(
     judge: &Judge<'_>,
     test: &TestCase,
     files: &TestFiles,
-    solved: &Solved,
+    solved: &RunResult,
 ) -> Result<bool, JudgeError> {
     let mut input = files.input.to_vec()?;
     input.retain(|byte| *byte != b'\r');
     let plain = TestFiles { answer: solved.output.share()?, ..TestFiles::without_answer(input) };
     let again = judge.solve(&plain, &test.rules)?;
-    Ok(again.ruling.is_none() && !judge.rule(&plain, &test.rules, &again)?.is_taken())
+    Ok(again.check_result.is_none() && !judge.rule(&plain, &test.rules, &again)?.is_taken())
 }

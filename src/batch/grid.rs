@@ -12,9 +12,9 @@ use serde::{Deserialize, Serialize};
 
 use super::{Context, Event, SandboxMode};
 use crate::exec;
-use crate::judge::{Judge, JudgeError, Jury, Outcome, SkipPolicy, Skips};
+use crate::judge::{Judge, JudgeError, JudgeTools, Outcome, SkipPolicy, Skips};
 use crate::problem::{Expectation, Problem};
-use crate::program::{BuildError, Language, Program, Recipe};
+use crate::program::{BuildError, Language, Program, ProgramSource};
 use crate::report::Verdict;
 use crate::report::{Code, Finding};
 
@@ -25,18 +25,18 @@ pub const DETAILED_FAILURES: usize = 10;
 
 /// One program to run on some of a problem's tests.
 #[derive(Clone)]
-pub struct Entry<'a> {
+pub struct RunPlan<'a> {
     pub problem: &'a Problem,
-    pub recipe: Recipe,
+    pub source: ProgramSource,
     pub expectation: Expectation,
     /// In order.
     pub tests: Vec<usize>,
     pub skips: SkipPolicy,
 }
 
-/// What came of an [`Entry`].
+/// What came of an [`RunPlan`].
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Row {
+pub struct Outcomes {
     /// The language and the limits as they applied to it, or why there is no program.
     pub built: Result<(String, crate::units::limits::Limits), BuildError>,
     /// By the problem's tests; `None` for one that did not run.
@@ -51,13 +51,13 @@ pub type Work<'a> =
 
 enum Job<'a> {
     Header(&'a Language),
-    Jury(usize),
+    JudgeTools(usize),
     Build(usize),
     Test(usize, usize),
 }
 
 struct Progress<'a> {
-    jury: &'a OnceLock<Result<Jury, BuildError>>,
+    jury: &'a OnceLock<Result<JudgeTools, BuildError>>,
     judge: OnceLock<Result<Judge<'a>, BuildError>>,
     exposure: OnceLock<Finding>,
     /// Tests that are the same files share the first one's slot.
@@ -68,7 +68,7 @@ struct Progress<'a> {
 
 struct Grid<'a> {
     context: &'a Context<'a>,
-    entries: &'a [Entry<'a>],
+    entries: &'a [RunPlan<'a>],
     progress: Vec<Progress<'a>>,
     keeps_transcripts: bool,
 }
@@ -76,11 +76,11 @@ struct Grid<'a> {
 /// `entries` has each problem's together.
 pub fn run(
     context: &Context<'_>,
-    entries: &[Entry<'_>],
+    entries: &[RunPlan<'_>],
     doing: &'static str,
     keeps_transcripts: bool,
     work: &Work<'_>,
-) -> Vec<Row> {
+) -> Vec<Outcomes> {
     (context.observer)(Event::Started {
         doing,
         total: entries.iter().map(|entry| entry.tests.len()).sum(),
@@ -91,10 +91,10 @@ pub fn run(
 /// Like [`run`], as a part of a pass that has been announced.
 pub fn resume(
     context: &Context<'_>,
-    entries: &[Entry<'_>],
+    entries: &[RunPlan<'_>],
     keeps_transcripts: bool,
     work: &Work<'_>,
-) -> Vec<Row> {
+) -> Vec<Outcomes> {
     let by_problem = || entries.chunk_by(|a, b| std::ptr::eq(a.problem, b.problem));
     let juries: Vec<OnceLock<_>> = by_problem().map(|_| OnceLock::new()).collect();
     let with_jury = by_problem()
@@ -114,13 +114,13 @@ pub fn resume(
 impl<'a> Grid<'a> {
     fn jobs(&self) -> impl Iterator<Item = Job<'a>> + Send + use<'a, '_> {
         let entries = self.entries;
-        let programs = entries.iter().map(|entry| (&entry.recipe, &entry.problem.surroundings));
+        let programs = entries.iter().map(|entry| (&entry.source, &entry.problem.build_env));
         let headers = self.context.builder.headers_wanted(programs);
 
         let builds = move |index: usize| {
             let opens_problem =
                 index == 0 || !std::ptr::eq(entries[index - 1].problem, entries[index].problem);
-            opens_problem.then_some(Job::Jury(index)).into_iter().chain([Job::Build(index)])
+            opens_problem.then_some(Job::JudgeTools(index)).into_iter().chain([Job::Build(index)])
         };
         let ahead = (PROGRAMS_AHEAD_PER_JOB * self.context.machine.jobs).min(entries.len());
         let rest = entries.iter().enumerate().flat_map(move |(index, entry)| {
@@ -140,7 +140,7 @@ impl<'a> Grid<'a> {
             Job::Header(language) => drop(self.announced("a precompiled header", || {
                 self.context.builder.precompile_header(language)
             })),
-            Job::Jury(index) => drop(self.jury(index)),
+            Job::JudgeTools(index) => drop(self.jury(index)),
             Job::Build(index) => drop(self.judge(index)),
             Job::Test(index, test) => {
                 let verdict =
@@ -152,16 +152,16 @@ impl<'a> Grid<'a> {
         }
     }
 
-    fn jury(&self, index: usize) -> Result<&'a Jury, BuildError> {
-        let build = || Jury::build(self.entries[index].problem, &self.context.builder);
+    fn jury(&self, index: usize) -> Result<&'a JudgeTools, BuildError> {
+        let build = || JudgeTools::build(self.entries[index].problem, &self.context.builder);
         self.progress[index].jury.get_or_init(build).as_ref().map_err(Clone::clone)
     }
 
     fn judge(&self, index: usize) -> Result<&Judge<'a>, &BuildError> {
-        let (context, Entry { problem, recipe, .. }) = (self.context, &self.entries[index]);
+        let (context, RunPlan { problem, source, .. }) = (self.context, &self.entries[index]);
         let build = || {
-            let program = self
-                .announced(&recipe.name, || context.builder.build(recipe, &problem.surroundings))?;
+            let program =
+                self.announced(&source.name, || context.builder.build(source, &problem.build_env))?;
             if let Some(exposure) = exposure(context, problem, &program) {
                 if context.machine.sandbox == SandboxMode::Require {
                     return Err(BuildError::Failed(exposure.message));
@@ -205,7 +205,7 @@ impl<'a> Grid<'a> {
         let verdict = progress.outcomes[slot(judge.problem, index)]
             .get_or_init(perform)
             .as_ref()?
-            .ruling
+            .check_result
             .verdict;
         progress.failures.fetch_add(usize::from(verdict.is_failure()), Ordering::Relaxed);
         skips().note(index, verdict);
@@ -221,7 +221,7 @@ impl<'a> Grid<'a> {
 }
 
 impl<'a> Progress<'a> {
-    fn new(entry: &Entry<'a>, jury: &'a OnceLock<Result<Jury, BuildError>>) -> Self {
+    fn new(entry: &RunPlan<'a>, jury: &'a OnceLock<Result<JudgeTools, BuildError>>) -> Self {
         let tests = &entry.problem.tests;
         Self {
             jury,
@@ -233,7 +233,7 @@ impl<'a> Progress<'a> {
         }
     }
 
-    fn into_row(self, entry: &Entry<'_>) -> Row {
+    fn into_row(self, entry: &RunPlan<'_>) -> Outcomes {
         let mut outcomes: Vec<Option<Outcome>> =
             self.outcomes.into_iter().map(|slot| slot.into_inner().flatten()).collect();
         for &test in &entry.tests {
@@ -246,7 +246,7 @@ impl<'a> Progress<'a> {
         let built = judge.map(|judge| {
             (judge.program.language.clone(), judge.program.allowed(entry.problem.limits))
         });
-        Row { built, outcomes, findings: self.exposure.into_inner().into_iter().collect() }
+        Outcomes { built, outcomes, findings: self.exposure.into_inner().into_iter().collect() }
     }
 }
 

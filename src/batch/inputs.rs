@@ -6,9 +6,9 @@ use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::Context;
-use super::memo::Memo;
+use super::memo::ResultCache;
 use crate::cache::Key;
-use crate::judge::{InputValidator, JudgeError, Jury};
+use crate::judge::{InputValidator, JudgeError, JudgeTools};
 use crate::problem::{InputRules, Problem};
 use crate::program::BuildError;
 use crate::report::{Code, Finding};
@@ -21,7 +21,7 @@ pub struct Inputs<'a> {
     problem: &'a Problem,
     /// By path. One that could not be read is absent, and is among the faults.
     pub specs: BTreeMap<PathBuf, Spec>,
-    validators: Vec<(InputValidator, Memo<'a, Option<String>>)>,
+    validators: Vec<(InputValidator, ResultCache<'a, Option<String>>)>,
     /// What keeps a spec or a validator from being used.
     pub faults: Vec<Finding>,
 }
@@ -62,15 +62,17 @@ impl<'a> Inputs<'a> {
             match InputValidator::build(problem, &context.builder, validator) {
                 Ok(built) => {
                     let print = remembers
-                        .then(|| Jury::fingerprint(problem, &context.builder, &validator.recipe))
+                        .then(|| {
+                            JudgeTools::fingerprint(problem, &context.builder, &validator.source)
+                        })
                         .flatten();
                     let key = print.map(|print| {
                         Key::new()
                             .with(print)
-                            .with(&validator.recipe.name)
+                            .with(&validator.source.name)
                             .with_debug(&validator.protocol)
                     });
-                    inputs.validators.push((built, Memo::open(&context.builder.cache, key)));
+                    inputs.validators.push((built, ResultCache::open(&context.builder.cache, key)));
                 }
                 Err(BuildError::Interrupted) => {}
                 Err(error) => inputs.faults.push(
@@ -131,7 +133,7 @@ impl<'a> Inputs<'a> {
         // Line ends are a finding of their own, and would hide whatever else is wrong.
         let input = without_windows_marks(input);
         let key = Key::new().with(&input).with_debug(&(&rules.arguments, &rules.groups));
-        let ask = |(validator, memo): &(InputValidator, Memo<'_, Option<String>>)| {
+        let ask = |(validator, memo): &(InputValidator, ResultCache<'_, Option<String>>)| {
             let run = || {
                 validator
                     .objection(&self.context.executor, &input, rules)

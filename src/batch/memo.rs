@@ -12,7 +12,7 @@ use serde::de::DeserializeOwned;
 
 use crate::cache::{Cache, Key};
 
-pub struct Memo<'a, T> {
+pub struct ResultCache<'a, T> {
     cache: &'a Cache,
     /// `None` for a program that cannot be told by its content, and so is never cached.
     file: Option<(Key, PathBuf)>,
@@ -21,7 +21,7 @@ pub struct Memo<'a, T> {
     value: PhantomData<fn(T) -> T>,
 }
 
-impl<'a, T: Serialize + DeserializeOwned> Memo<'a, T> {
+impl<'a, T: Serialize + DeserializeOwned> ResultCache<'a, T> {
     pub fn open(cache: &'a Cache, key: Option<Key>) -> Self {
         let file = key.map(|key| (key.clone(), cache.journal(&key)));
         let mut known = HashMap::new();

@@ -34,10 +34,10 @@ use crate::cache::Cache;
 use crate::exec::Interrupt;
 use crate::exec::{Executor, Layers};
 use crate::files::temp_area::TempArea;
-use crate::judge::{Judge, Jury};
+use crate::judge::{Judge, JudgeTools};
 use crate::layout::Loaded;
 use crate::problem::{Check, Problem};
-use crate::program::{BuildError, Builder, Languages, Origin, Recipe};
+use crate::program::{BuildError, Builder, Languages, Origin, ProgramSource};
 use crate::report::{Code, Command, Finding, ProblemSummary, ProgramResult, Report};
 use crate::text::wording::reason;
 
@@ -167,16 +167,16 @@ impl<'a> Context<'a> {
     fn judge<'j>(
         &'j self,
         problem: &'j Problem,
-        recipe: &Recipe,
-        jury: &'j Jury,
+        source: &ProgramSource,
+        jury: &'j JudgeTools,
     ) -> Result<Judge<'j>, BuildError> {
-        let program = self.builder.build(recipe, &problem.surroundings)?;
+        let program = self.builder.build(source, &problem.build_env)?;
         Ok(Judge::new(problem, program, jury, &self.executor, &self.builder, false))
     }
 
     /// Refuses what cannot be done with the user's own command.
-    fn admit(&self, recipe: &Recipe, problem: &Problem) -> Result<(), BatchError> {
-        let refusal = if !matches!(recipe.origin, Origin::Command(_)) {
+    fn admit(&self, source: &ProgramSource, problem: &Problem) -> Result<(), BatchError> {
+        let refusal = if !matches!(source.origin, Origin::Command(_)) {
             return Ok(());
         } else if self.machine.sandbox == SandboxMode::Require {
             "a command after `--` is never confined; with --sandbox require, pass the program with -s"

@@ -15,7 +15,7 @@ use super::inputs::without_windows_marks;
 use crate::cache::{Key, Kind};
 use crate::compare::read_range;
 use crate::files::paths::name_of;
-use crate::judge::{Data, Generator, JudgeError, Jury, TestFiles};
+use crate::judge::{Data, Generator, JudgeError, JudgeTools, TestFiles};
 use crate::layout::Loaded;
 use crate::problem::{GeneratorCall, Problem, TestCase};
 use crate::report::{Code, Finding};
@@ -53,7 +53,8 @@ pub fn prepare(context: &Context<'_>, loaded: &mut Loaded) {
 }
 
 fn without_crlf(context: &Context<'_>, problem: &Problem) -> Result<Vec<Made>, JudgeError> {
-    let files = selected_files(problem).filter(|path| problem.making.drops_crlf && has_crlf(path));
+    let files =
+        selected_files(problem).filter(|path| problem.generated.drops_crlf && has_crlf(path));
     all(context, "converting line ends", files.collect(), |path| {
         let key = Key::new().with("line ends").with_file(path)?;
         stored(context, problem, Some(key), vec![path.to_path_buf()], || {
@@ -65,20 +66,21 @@ fn without_crlf(context: &Context<'_>, problem: &Problem) -> Result<Vec<Made>, J
 fn inputs(context: &Context<'_>, problem: &Problem) -> Result<Vec<Made>, JudgeError> {
     let is_wanted =
         |call: &&GeneratorCall| call.tests.iter().any(|(test, _)| problem.tests[*test].is_selected);
-    let calls: Vec<&GeneratorCall> = problem.making.inputs.iter().filter(is_wanted).collect();
+    let calls: Vec<&GeneratorCall> = problem.generated.inputs.iter().filter(is_wanted).collect();
     // Each generator's fingerprint, and the generator itself if a test is not in the cache.
     let generators: BTreeMap<&str, (OnceLock<_>, OnceLock<_>)> =
         calls.iter().map(|call| (call.generator.name.as_str(), Default::default())).collect();
     all(context, "making the tests", calls, |call| {
-        let (builder, recipe) = (&context.builder, &call.generator);
-        let (print, built) = &generators[recipe.name.as_str()];
-        let print = print.get_or_init(|| Jury::fingerprint(problem, builder, recipe)).as_ref();
+        let (builder, source) = (&context.builder, &call.generator);
+        let (print, built) = &generators[source.name.as_str()];
+        let print =
+            print.get_or_init(|| JudgeTools::fingerprint(problem, builder, source)).as_ref();
         let written: Vec<Option<&str>> =
             call.tests.iter().map(|(_, file)| file.as_deref()).collect();
         let key = print.map(|print| Key::new().with_debug(&(print, &call.arguments, &written)));
         let paths = call.tests.iter().map(|(test, _)| problem.tests[*test].input.clone());
         stored(context, problem, key, paths.collect(), || {
-            let generator = built.get_or_init(|| Generator::build(problem, builder, recipe));
+            let generator = built.get_or_init(|| Generator::build(problem, builder, source));
             generator.as_ref().map_err(Clone::clone)?.make(
                 &context.executor,
                 &call.arguments,
@@ -89,7 +91,7 @@ fn inputs(context: &Context<'_>, problem: &Problem) -> Result<Vec<Made>, JudgeEr
 }
 
 fn answers(context: &Context<'_>, problem: &Problem) -> Result<Vec<Made>, JudgeError> {
-    let tests = problem.making.answers.iter().map(|test| &problem.tests[*test]);
+    let tests = problem.generated.answers.iter().map(|test| &problem.tests[*test]);
     let tests: Vec<&TestCase> = tests.filter(|test| test.is_selected).collect();
     if tests.is_empty() {
         return Ok(Vec::new());
@@ -103,9 +105,12 @@ fn answers(context: &Context<'_>, problem: &Problem) -> Result<Vec<Made>, JudgeE
     patient.limits.memory = ROOM.max(problem.limits.memory);
 
     let builder = &context.builder;
-    let interactor =
-        problem.judging.interactor.as_ref().map(|tool| Jury::fingerprint(problem, builder, tool));
-    let key = builder.fingerprint(reference, &problem.surroundings).map(|print| {
+    let interactor = problem
+        .judging
+        .interactor
+        .as_ref()
+        .map(|tool| JudgeTools::fingerprint(problem, builder, tool));
+    let key = builder.fingerprint(reference, &problem.build_env).map(|print| {
         Key::new().with_debug(&(print, interactor, &problem.input_file, &problem.output_file))
     });
     let (jury, judge) = (OnceLock::new(), OnceLock::new());
@@ -113,7 +118,7 @@ fn answers(context: &Context<'_>, problem: &Problem) -> Result<Vec<Made>, JudgeE
         let key = key.clone().map(|key| key.with_file(&test.input)).transpose()?;
         stored(context, problem, key, vec![test.answer.clone()], || {
             let jury = jury
-                .get_or_init(|| Jury::build(problem, builder))
+                .get_or_init(|| JudgeTools::build(problem, builder))
                 .as_ref()
                 .map_err(Clone::clone)?;
             let judge = judge
@@ -138,11 +143,11 @@ fn answers(context: &Context<'_>, problem: &Problem) -> Result<Vec<Made>, JudgeE
 }
 
 fn missed_pins(context: &Context<'_>, problem: &Problem) -> Option<Finding> {
-    let pins = problem.making.pins.as_ref()?;
+    let expected_hashes = problem.generated.expected_hashes.as_ref()?;
     let files: Vec<&Path> = selected_files(problem).collect();
     let differs = |path: &&Path| {
         let name = name_of(path);
-        (pins.sha256.get(&name) != sha256(path).ok().as_ref()).then_some(name)
+        (expected_hashes.sha256.get(&name) != sha256(path).ok().as_ref()).then_some(name)
     };
     let differing: Vec<String> =
         context.each("checking the tests' hashes", &files, differs).into_iter().flatten().collect();
@@ -150,8 +155,9 @@ fn missed_pins(context: &Context<'_>, problem: &Problem) -> Option<Finding> {
         "does not match {} as made here, so these are not the judge's own tests; undo the change to the problem, or renew this file",
         few(&differing)
     );
-    (!differing.is_empty())
-        .then(|| problem.about(&pins.file, Finding::warning(Code::StaleGenerated, message)))
+    (!differing.is_empty()).then(|| {
+        problem.about(&expected_hashes.file, Finding::warning(Code::StaleGenerated, message))
+    })
 }
 
 /// Does `work` on each item in parallel. After a failure, no more are begun.
@@ -208,7 +214,7 @@ fn adopt(problem: &mut Problem, made: Vec<Made>) {
         moved.extend(
             paths.into_iter().map(|path| (path.clone(), folder.join(problem.relative(&path)))),
         );
-        problem.making.folders.insert(folder);
+        problem.generated.folders.insert(folder);
     }
     for path in problem.tests.iter_mut().flat_map(|test| [&mut test.input, &mut test.answer]) {
         if let Some(real) = moved.get(path) {

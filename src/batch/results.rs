@@ -1,8 +1,8 @@
 //! From a row of outcomes to a program's result: in test order, scored, and held to its promise.
 
-use super::grid::{DETAILED_FAILURES, Entry, Row};
+use super::grid::{DETAILED_FAILURES, Outcomes, RunPlan};
 use super::{Context, RunOptions};
-use crate::judge::{Outcome, Ruling, SkipPolicy, Skips, Tally, broken_promise};
+use crate::judge::{CheckResult, Outcome, SkipPolicy, Skips, Tally, broken_promise};
 use crate::problem::Problem;
 use crate::program::{BuildError, Origin};
 use crate::report::Verdict;
@@ -12,16 +12,16 @@ use crate::units::exact;
 /// When all of the jury's solutions are run, one in an unknown language is only a warning.
 pub fn of_rows(
     context: &Context<'_>,
-    entries: &[Entry<'_>],
-    rows: Vec<Row>,
+    entries: &[RunPlan<'_>],
+    rows: Vec<Outcomes>,
     options: &RunOptions,
     findings: &mut Vec<Finding>,
 ) -> Vec<ProgramResult> {
     let mut results = Vec::new();
     for (entry, row) in entries.iter().zip(rows) {
-        match (&row.built, entry.recipe.path()) {
+        match (&row.built, entry.source.path()) {
             (Err(BuildError::UnknownLanguage(_)), Some(path))
-                if options.all && entry.recipe.is_jurys =>
+                if options.all && entry.source.is_jurys =>
             {
                 let message =
                     "is in no known language, and was not run; add the language in config.toml";
@@ -38,8 +38,8 @@ pub fn of_rows(
 /// `flags` are those of the command line that a test needs in order to run the same way again.
 pub fn assemble(
     context: &Context<'_>,
-    entry: &Entry<'_>,
-    row: Row,
+    entry: &RunPlan<'_>,
+    row: Outcomes,
     flags: &[String],
     findings: &mut Vec<Finding>,
 ) -> ProgramResult {
@@ -51,15 +51,16 @@ pub fn assemble(
     let ran_enough = mark_skipped(entry, &mut outcomes);
     let is_complete =
         (ran_enough && has_every_test(entry)) || matches!(row.built, Err(BuildError::Rejected(_)));
-    let rulings: Vec<Option<&Ruling>> =
-        outcomes.iter().map(|outcome| outcome.as_ref().map(|outcome| &outcome.ruling)).collect();
-    let tally = Tally::new(&problem.scoring, &rulings);
-
-    let verdicts = entry
-        .tests
+    let check_results: Vec<Option<&CheckResult>> = outcomes
         .iter()
-        .map(|test| rulings[*test].map_or(Verdict::Skipped, |ruling| ruling.verdict));
-    let was_cut_short = entry.tests.iter().any(|test| rulings[*test].is_none());
+        .map(|outcome| outcome.as_ref().map(|outcome| &outcome.check_result))
+        .collect();
+    let tally = Tally::new(&problem.scoring, &check_results);
+
+    let verdicts = entry.tests.iter().map(|test| {
+        check_results[*test].map_or(Verdict::Skipped, |check_result| check_result.verdict)
+    });
+    let was_cut_short = entry.tests.iter().any(|test| check_results[*test].is_none());
     let verdict = match &row.built {
         Ok(_) => Some(Verdict::overall(verdicts))
             .filter(|verdict| verdict.is_failure() || !was_cut_short)
@@ -69,16 +70,16 @@ pub fn assemble(
         Err(_) => Verdict::JudgeError,
     };
     let has_score = is_complete && verdict != Verdict::JudgeError;
-    let groups = group_results(problem, &rulings, &tally, has_score);
+    let groups = group_results(problem, &check_results, &tally, has_score);
     let (language, limits) = row.built.clone().unwrap_or_else(|_| {
-        (context.builder.language_name(&entry.recipe, &problem.surroundings), problem.limits)
+        (context.builder.language_name(&entry.source, &problem.build_env), problem.limits)
     });
     let cases = if row.built.is_ok() { case_results(entry, outcomes, flags) } else { Vec::new() };
 
     let deciding = cases.iter().find(|case| case.verdict == verdict && verdict.is_failure());
     let mut result = ProgramResult {
         problem: problem.name.clone(),
-        submission: Some(entry.recipe.name.clone()),
+        submission: Some(entry.source.name.clone()),
         language: Some(language),
         author: None,
         author_id: None,
@@ -115,7 +116,7 @@ pub fn assemble(
         {
             let finding = Finding::error(Code::UnexpectedVerdict, miss);
             findings.push(
-                problem.about(entry.recipe.path().unwrap_or(entry.recipe.name.as_ref()), finding),
+                problem.about(entry.source.path().unwrap_or(entry.source.name.as_ref()), finding),
             );
         }
     }
@@ -124,7 +125,7 @@ pub fn assemble(
 
 /// Replays the outcomes in test order, so that what counts as skipped does not depend on timing.
 /// Returns whether each of the entry's tests that could change the score has been run.
-fn mark_skipped(entry: &Entry<'_>, outcomes: &mut [Option<Outcome>]) -> bool {
+fn mark_skipped(entry: &RunPlan<'_>, outcomes: &mut [Option<Outcome>]) -> bool {
     let mut skips = Skips::new(&entry.problem.scoring, entry.problem.tests.len(), entry.skips);
     let mut is_complete = true;
     for &test in &entry.tests {
@@ -138,7 +139,7 @@ fn mark_skipped(entry: &Entry<'_>, outcomes: &mut [Option<Outcome>]) -> bool {
             outcomes[test] = Some(Outcome::without_run(Verdict::Skipped, why));
             is_complete &= is_decided;
         } else if let Some(outcome) = &outcomes[test] {
-            skips.note(test, outcome.ruling.verdict);
+            skips.note(test, outcome.check_result.verdict);
         } else {
             is_complete = false;
         }
@@ -146,7 +147,7 @@ fn mark_skipped(entry: &Entry<'_>, outcomes: &mut [Option<Outcome>]) -> bool {
     is_complete
 }
 
-fn has_every_test(Entry { problem, tests, .. }: &Entry<'_>) -> bool {
+fn has_every_test(RunPlan { problem, tests, .. }: &RunPlan<'_>) -> bool {
     let lost_a_test = |finding: &Finding| {
         finding.is_error()
             && matches!(
@@ -159,7 +160,7 @@ fn has_every_test(Entry { problem, tests, .. }: &Entry<'_>) -> bool {
 
 fn group_results(
     problem: &Problem,
-    rulings: &[Option<&Ruling>],
+    check_results: &[Option<&CheckResult>],
     tally: &Tally<'_>,
     has_score: bool,
 ) -> Vec<GroupResult> {
@@ -173,11 +174,9 @@ fn group_results(
         let tests = scoring.tests_of(index);
         GroupResult {
             name,
-            verdict: Verdict::overall(
-                tests
-                    .iter()
-                    .map(|test| rulings[*test].map_or(Verdict::Skipped, |ruling| ruling.verdict)),
-            ),
+            verdict: Verdict::overall(tests.iter().map(|test| {
+                check_results[*test].map_or(Verdict::Skipped, |check_result| check_result.verdict)
+            })),
             score: has_score.then(|| exact::to_float(&tally.score_of(index))),
             max_score: exact::to_float(&scoring.max_score(index).max(tally.score_of(index))),
         }
@@ -186,7 +185,7 @@ fn group_results(
 }
 
 fn case_results(
-    entry: &Entry<'_>,
+    entry: &RunPlan<'_>,
     mut outcomes: Vec<Option<Outcome>>,
     flags: &[String],
 ) -> Vec<CaseResult> {
@@ -204,10 +203,10 @@ fn case_results(
     let mut failures = 0;
     let result = |&index: &usize| {
         let test = &problem.tests[index];
-        let Outcome { ruling, figures, was_rerun, is_cached, mut detail, .. } = outcomes[index]
+        let Outcome { check_result, usage, was_rerun, is_cached, mut detail, .. } = outcomes[index]
             .take()
             .unwrap_or_else(|| Outcome::without_run(Verdict::Skipped, "interrupted"));
-        if ruling.verdict.is_failure() {
+        if check_result.verdict.is_failure() {
             failures += 1;
             detail = (failures <= DETAILED_FAILURES).then(|| detail.unwrap_or_default());
             detail.iter_mut().for_each(|detail| {
@@ -218,14 +217,14 @@ fn case_results(
         CaseResult {
             test: test.name.clone(),
             group: group_of[index].cloned(),
-            verdict: ruling.verdict,
-            cpu_ms: figures.map(|figures| millis(figures.cpu)),
-            wall_ms: figures.map(|figures| millis(figures.wall)),
-            memory_kib: figures.map(|figures| figures.memory.as_kib()),
-            credit: ruling.credit,
+            verdict: check_result.verdict,
+            cpu_ms: usage.map(|usage| millis(usage.cpu)),
+            wall_ms: usage.map(|usage| millis(usage.wall)),
+            memory_kib: usage.map(|usage| usage.memory.as_kib()),
+            credit: check_result.credit,
             cached: is_cached,
             rerun: was_rerun,
-            message: ruling.message,
+            message: check_result.message,
             detail,
         }
     };
@@ -241,23 +240,23 @@ fn only(test: &str) -> Vec<String> {
 }
 
 /// The command line that does `command` to this entry alone.
-pub fn command_for(command: &str, entry: &Entry<'_>, flags: &[String]) -> String {
+pub fn command_for(command: &str, entry: &RunPlan<'_>, flags: &[String]) -> String {
     let problem = entry.problem;
     let mut words =
         vec!["gradebench".to_owned(), command.to_owned(), problem.address().display().to_string()];
     words.extend(flags.iter().cloned());
-    match &entry.recipe.origin {
+    match &entry.source.origin {
         Origin::Command(command) => words.extend(
             ["--".to_owned()]
                 .into_iter()
                 .chain(command.iter().map(|word| word.display().to_string())),
         ),
         Origin::Builtin(_) | Origin::Bundle(_) => {
-            words.extend(["-s".to_owned(), entry.recipe.name.clone()])
+            words.extend(["-s".to_owned(), entry.source.name.clone()])
         }
         // A solution inside a zip has no path, but its name among the problem's solutions will do.
         Origin::Path(path) if problem.place.in_zip && path.starts_with(&problem.place.folder) => {
-            words.extend(["-s".to_owned(), entry.recipe.name.clone()]);
+            words.extend(["-s".to_owned(), entry.source.name.clone()]);
         }
         Origin::Path(path) => words
             .extend(["-s".to_owned(), crate::files::paths::shorten(path).display().to_string()]),

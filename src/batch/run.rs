@@ -2,20 +2,20 @@
 
 use std::path::{Path, PathBuf};
 
-use super::grid::{self, Entry, Row};
+use super::grid::{self, Outcomes, RunPlan};
 use super::{BatchError, Context, nothing_to_do, results, time_limit};
 use crate::files::paths::{name_of, normalize};
 use crate::judge::{Judge, SkipPolicy};
 use crate::layout::Loaded;
 use crate::problem::{Expectation, JurySolution, Problem};
-use crate::program::{BuildError, Origin, Recipe};
+use crate::program::{BuildError, Origin, ProgramSource};
 use crate::report::{Code, Command, Finding, Report};
 
 #[derive(Clone, Default)]
 pub struct RunOptions {
     /// As the user typed them.
     pub solutions: Vec<PathBuf>,
-    pub command: Option<Recipe>,
+    pub command: Option<ProgramSource>,
     pub reference: Option<PathBuf>,
     pub language: Option<String>,
     pub all: bool,
@@ -47,7 +47,7 @@ pub fn run(
     for (problem, solutions) in loaded.problems.iter().zip(chosen) {
         let tests = problem.judged_tests();
         let is_whole = problem.tests.iter().all(|test| test.is_selected);
-        for JurySolution { recipe, expectation } in
+        for JurySolution { source, expectation } in
             solutions.into_iter().filter(|_| !tests.is_empty())
         {
             let skips = match (
@@ -58,14 +58,14 @@ pub fn run(
                 (_, true) => SkipPolicy::Never,
                 _ => SkipPolicy::Decided,
             };
-            entries.push(Entry { problem, recipe, expectation, tests: tests.clone(), skips });
+            entries.push(RunPlan { problem, source, expectation, tests: tests.clone(), skips });
         }
     }
     let work = |judge: &Judge<'_>, _, test: usize, wants_detail| {
         judge.judge(&judge.problem.tests[test], wants_detail)
     };
     let rows = grid::run(context, &entries, "running", options.keeps_transcripts, &work);
-    if let [Row { built: Err(BuildError::UnknownLanguage(message)), .. }] = &rows[..]
+    if let [Outcomes { built: Err(BuildError::UnknownLanguage(message)), .. }] = &rows[..]
         && !options.all
     {
         return Err(BatchError::Usage(message.clone()));
@@ -100,7 +100,7 @@ fn choose(
     }
     let mut chosen = if options.all { problem.solutions.clone() } else { Vec::new() };
     for solution in chosen.iter_mut().filter(|solution| solution.expectation.is_empty()) {
-        if let Some(path) = solution.recipe.path().filter(|_| solution.recipe.name.contains('/')) {
+        if let Some(path) = solution.source.path().filter(|_| solution.source.name.contains('/')) {
             let message = "is in a folder that promises no verdict, so any is taken; file it under accepted/, wrong_answer/ or the like";
             findings.push(problem.about(path, Finding::warning(Code::NotChecked, message)));
         } else {
@@ -113,12 +113,12 @@ fn choose(
         .chain(options.reference.iter().filter(|_| options.all || !options.names_a_solution()));
     for text in typed {
         let solution = options.typed_solution(problem, text)?;
-        chosen.retain(|known| known.recipe.origin != solution.recipe.origin);
+        chosen.retain(|known| known.source.origin != solution.source.origin);
         chosen.push(solution);
     }
-    if let Some(recipe) = &options.command {
-        context.admit(recipe, problem)?;
-        chosen.push(JurySolution { recipe: recipe.clone(), expectation: Expectation::accepted() });
+    if let Some(source) = &options.command {
+        context.admit(source, problem)?;
+        chosen.push(JurySolution { source: source.clone(), expectation: Expectation::accepted() });
     }
     if chosen.is_empty() {
         match default_solution(context, problem) {
@@ -139,15 +139,15 @@ pub(super) fn default_solution(
         .as_ref()
         .map_err(|why| Finding::error(Code::NoSolution, why).in_problem(&problem.name))?;
     let is_reference = |solution: &&JurySolution| {
-        solution.recipe.origin == reference.origin && !solution.expectation.is_empty()
+        solution.source.origin == reference.origin && !solution.expectation.is_empty()
     };
     let accepted = problem.solutions.iter().filter(|solution| solution.expectation.is_accepted());
     let can_build = |solution: &&JurySolution| {
-        context.builder.fingerprint(&solution.recipe, &problem.surroundings).is_some()
+        context.builder.fingerprint(&solution.source, &problem.build_env).is_some()
     };
     let stand_in = accepted.filter(|_| !problem.reference_is_stated).find(can_build);
     let unfiled =
-        || JurySolution { recipe: reference.clone(), expectation: Expectation::accepted() };
+        || JurySolution { source: reference.clone(), expectation: Expectation::accepted() };
     Ok(stand_in
         .or_else(|| problem.solutions.iter().find(is_reference))
         .cloned()
@@ -177,14 +177,14 @@ impl RunOptions {
         &self,
         context: &Context<'_>,
         problem: &Problem,
-    ) -> Result<Result<Recipe, Finding>, BatchError> {
-        if let Some(recipe) = &self.command {
-            context.admit(recipe, problem)?;
-            return Ok(Ok(recipe.clone()));
+    ) -> Result<Result<ProgramSource, Finding>, BatchError> {
+        if let Some(source) = &self.command {
+            context.admit(source, problem)?;
+            return Ok(Ok(source.clone()));
         }
         Ok(match self.solutions.first().or(self.reference.as_ref()) {
-            Some(text) => Ok(self.typed_solution(problem, text)?.recipe),
-            None => default_solution(context, problem).map(|solution| solution.recipe),
+            Some(text) => Ok(self.typed_solution(problem, text)?.source),
+            None => default_solution(context, problem).map(|solution| solution.source),
         })
     }
 
@@ -195,24 +195,24 @@ impl RunOptions {
         problem: &Problem,
         text: &Path,
     ) -> Result<JurySolution, BatchError> {
-        let parsed = Recipe::parse(text, Path::new(""));
+        let parsed = ProgramSource::parse(text, Path::new(""));
         let origin = Origin::Path(normalize(text));
         let is_it = |known: &&JurySolution| {
-            known.recipe.origin == origin
-                || (parsed.is_err() && Path::new(&known.recipe.name) == text)
+            known.source.origin == origin
+                || (parsed.is_err() && Path::new(&known.source.name) == text)
         };
         let mut solution = match problem.solutions.iter().find(is_it) {
             Some(known) => known.clone(),
             None => JurySolution {
-                recipe: parsed.map_err(BatchError::Usage)?,
+                source: parsed.map_err(BatchError::Usage)?,
                 expectation: Expectation::default(),
             },
         };
         if solution.expectation.is_empty() {
             solution.expectation = Expectation::accepted();
         }
-        solution.recipe.name = text.display().to_string();
-        solution.recipe.language = self.language.clone().or(solution.recipe.language);
+        solution.source.name = text.display().to_string();
+        solution.source.language = self.language.clone().or(solution.source.language);
         Ok(solution)
     }
 }

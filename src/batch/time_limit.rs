@@ -6,7 +6,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::Context;
-use super::grid::{self, Entry, Row};
+use super::grid::{self, Outcomes, RunPlan};
 use crate::cache::{Key, Kind};
 use crate::judge::SkipPolicy;
 use crate::problem::{Expectation, Inference, Problem};
@@ -45,7 +45,7 @@ pub fn infer(context: &Context<'_>, problems: Vec<&mut Problem>) {
         copy
     };
     let copies: Vec<Problem> = pending.iter().map(|(problem, ..)| patient(problem)).collect();
-    let entries: Vec<Entry<'_>> = copies
+    let entries: Vec<RunPlan<'_>> = copies
         .iter()
         .zip(&pending)
         .flat_map(|(copy, (_, inference, _))| entries(copy, inference))
@@ -77,8 +77,8 @@ pub fn relax(problems: &mut [Problem]) {
 /// Also drops the solutions that cannot be built on this machine.
 fn key(context: &Context<'_>, problem: &Problem, inference: &mut Inference) -> Key {
     let mut key = Key::new().with_debug(&problem.limits.memory);
-    inference.solutions.retain(|(recipe, tests)| {
-        let fingerprint = context.builder.fingerprint(recipe, &problem.surroundings);
+    inference.solutions.retain(|(source, tests)| {
+        let fingerprint = context.builder.fingerprint(source, &problem.build_env);
         key = key.clone().with_debug(&(&fingerprint, tests.as_ref().map(|glob| &glob.text)));
         fingerprint.is_some()
     });
@@ -88,15 +88,15 @@ fn key(context: &Context<'_>, problem: &Problem, inference: &mut Inference) -> K
     inputs.fold(key, |key, test| key.clone().with(&test.name).with_file(&test.input).unwrap_or(key))
 }
 
-fn entries<'a>(problem: &'a Problem, inference: &Inference) -> Vec<Entry<'a>> {
-    let entry = |(recipe, glob): &(_, Option<crate::problem::TestGlob>)| {
+fn entries<'a>(problem: &'a Problem, inference: &Inference) -> Vec<RunPlan<'a>> {
+    let entry = |(source, glob): &(_, Option<crate::problem::TestGlob>)| {
         let counts = |test: &crate::problem::TestCase| {
             problem.can_judge(test) && glob.as_ref().is_none_or(|glob| glob.matches(&test.name))
         };
         let tests = (0..problem.tests.len()).filter(|test| counts(&problem.tests[*test])).collect();
-        Entry {
+        RunPlan {
             problem,
-            recipe: Clone::clone(recipe),
+            source: Clone::clone(source),
             expectation: Expectation::default(),
             tests,
             skips: SkipPolicy::AfterTimeLimit,
@@ -106,22 +106,22 @@ fn entries<'a>(problem: &'a Problem, inference: &Inference) -> Vec<Entry<'a>> {
 }
 
 /// A solution that times out, or fails on every test, says nothing about the time that is needed.
-fn slowest_of(entry: &Entry<'_>, row: &Row) -> Option<Slowest> {
+fn slowest_of(entry: &RunPlan<'_>, row: &Outcomes) -> Option<Slowest> {
     let (_, allowed) = row.built.as_ref().ok()?;
     let outcomes =
         || entry.tests.iter().filter_map(|test| Some((*test, row.outcomes[*test].as_ref()?)));
-    if outcomes().any(|(_, outcome)| outcome.ruling.verdict == Verdict::TimeLimit)
-        || !outcomes().any(|(_, outcome)| outcome.ruling.is_taken())
+    if outcomes().any(|(_, outcome)| outcome.check_result.verdict == Verdict::TimeLimit)
+        || !outcomes().any(|(_, outcome)| outcome.check_result.is_taken())
     {
         return None;
     }
     let (test, time) = outcomes()
-        .filter_map(|(test, outcome)| Some((test, outcome.figures?.cpu)))
+        .filter_map(|(test, outcome)| Some((test, outcome.usage?.cpu)))
         .max_by_key(|(_, time)| *time)?;
     let time = time.div_f64(allowed.time.div_duration_f64(PATIENCE));
     Some(Slowest {
         time,
-        solution: entry.recipe.name.clone(),
+        solution: entry.source.name.clone(),
         test: entry.problem.tests[test].name.clone(),
     })
 }

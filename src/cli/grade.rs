@@ -4,7 +4,7 @@ use std::process::ExitCode;
 
 use super::Error;
 use super::arguments::{General, GradeArguments, Skipping};
-use super::invocation::Order;
+use super::invocation::Invocation;
 use crate::batch::{self, Cluster, GradeOptions};
 use crate::files::paths::normalize;
 use crate::judge::SkipPolicy;
@@ -37,8 +37,8 @@ pub fn grade(general: &General, arguments: &GradeArguments) -> Result<ExitCode, 
     let is_contest = problems.is_empty() && submissions::is_contest(submissions);
     let paths = if is_contest { std::slice::from_ref(submissions) } else { problems };
     let also_reads = arguments.roster.iter().chain([submissions]).cloned().collect();
-    let order = Order { general, common, paths, also_reads, allows_empty: false };
-    let done = order.carry_out(|context, mut loaded| {
+    let invocation = Invocation { general, common, paths, also_reads, allows_empty: false };
+    let done = invocation.run(|context, mut loaded| {
         // Tests that students keep beside their work are no problems of ours.
         let among_submissions = normalize(submissions);
         if paths.is_empty() && among_submissions != normalize(".".as_ref()) {

@@ -190,7 +190,7 @@ fn describe(problem: &Problem, all: &[Problem]) -> Result<String, Error> {
 
 fn settings_for(problem: &Problem) -> String {
     let quoted = |text: &str| toml::Value::from(text).to_string();
-    let reference = problem.reference.as_ref().ok().and_then(|recipe| recipe.path());
+    let reference = problem.reference.as_ref().ok().and_then(|source| source.path());
     let reference = reference
         .map_or_else(|| PathBuf::from("solution.cpp"), |path| problem.relative(path).to_owned());
     let mut folders: Vec<&str> = problem

@@ -17,7 +17,7 @@ use crate::layout::{self, Loaded};
 use crate::program::Languages;
 use crate::report::Report;
 
-pub struct Order<'a> {
+pub struct Invocation<'a> {
     pub general: &'a General,
     pub common: &'a CommonArguments,
     /// Where the problems are; if none is given, in the usual place.
@@ -28,8 +28,8 @@ pub struct Order<'a> {
     pub allows_empty: bool,
 }
 
-impl Order<'_> {
-    pub fn carry_out(
+impl Invocation<'_> {
+    pub fn run(
         &self,
         work: impl FnOnce(&Context<'_>, Loaded) -> Result<Report, BatchError>,
     ) -> Result<ExitCode, Error> {

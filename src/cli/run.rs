@@ -7,12 +7,12 @@ use super::arguments::{
     AnswersArguments, BatchArguments, General, GenerateArguments, RunArguments, StressArguments,
     VerifyArguments,
 };
-use super::invocation::Order;
+use super::invocation::Invocation;
 use crate::batch::{
     self, BatchError, Context, GenerateOptions, RunOptions, StressOptions, VerifyOptions,
 };
 use crate::layout::Loaded;
-use crate::program::{Origin, Recipe};
+use crate::program::{Origin, ProgramSource};
 use crate::render::Format;
 use crate::report::Report;
 
@@ -106,8 +106,9 @@ enum Tests {
 fn shared_options(arguments: &BatchArguments) -> RunOptions {
     let words: Vec<_> = arguments.command.iter().map(|word| word.to_string_lossy()).collect();
     RunOptions {
-        command: (!words.is_empty())
-            .then(|| Recipe::new(Origin::Command(arguments.command.clone()), words.join(" "))),
+        command: (!words.is_empty()).then(|| {
+            ProgramSource::new(Origin::Command(arguments.command.clone()), words.join(" "))
+        }),
         reference: arguments.reference.clone(),
         language: arguments.language.clone(),
         ..RunOptions::default()
@@ -129,14 +130,14 @@ fn perform(
     {
         return Err(Error::Usage(refusal.to_owned()));
     }
-    let order = Order {
+    let invocation = Invocation {
         general,
         common: &arguments.common,
         paths: &arguments.paths,
         also_reads: Vec::new(),
         allows_empty: tests == Tests::Unused,
     };
-    order.carry_out(|context, loaded| {
+    invocation.run(|context, loaded| {
         if let Some(name) = &arguments.language {
             context.builder.languages.named(name).map_err(BatchError::Usage)?;
         }

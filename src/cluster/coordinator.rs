@@ -86,7 +86,7 @@ struct Session<'a> {
 
 impl<'a, J: Serialize> Dispatch<'a, J> {
     /// Returns when every ticket has its result, or on Ctrl-C.
-    pub fn carry_out<R: DeserializeOwned>(
+    pub fn run<R: DeserializeOwned>(
         &'a self,
         tell: &'a mut dyn FnMut(News<'_, R>),
     ) -> Result<(), ClusterError> {

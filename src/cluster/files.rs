@@ -6,7 +6,7 @@ use async_nats::jetstream::object_store::{ObjectMetadata, ObjectStore};
 use tokio::io::{AsyncRead, AsyncReadExt};
 
 use super::link::{ClusterError, Link, failed};
-use super::worker::Setback;
+use super::worker::JobError;
 
 const CHUNK: usize = 128 << 10;
 /// What a message needs besides its payload.
@@ -24,11 +24,11 @@ pub fn hash_of(content: impl Read) -> io::Result<String> {
 
 impl Files<'_> {
     /// Writes the file to `out`, and fails if it is not what its hash says.
-    pub fn fetch(&self, hash: &str, mut out: impl Write) -> Result<(), Setback> {
+    pub fn fetch(&self, hash: &str, mut out: impl Write) -> Result<(), JobError> {
         let mut object = self.link.wait(self.store.get(hash))?;
         let (mut hasher, mut buffer) = (blake3::Hasher::new(), vec![0; CHUNK]);
         let damaged = || {
-            Setback::Lasting(format!(
+            JobError::Lasting(format!(
                 "the file {hash} is not what its hash says; it may have changed while it was sent"
             ))
         };

@@ -9,7 +9,7 @@ use tokio::runtime::Runtime;
 
 use crate::config::Server;
 
-const PATIENCE: Duration = Duration::from_secs(5);
+const CONNECT_TIMEOUT: Duration = Duration::from_secs(5);
 const RECONNECT_DELAY: Duration = Duration::from_millis(300);
 
 #[derive(Clone, Debug, thiserror::Error)]
@@ -73,7 +73,7 @@ impl Link {
 pub(super) async fn promptly<T, E: Into<Box<dyn Error + Send + Sync>>>(
     exchange: impl IntoFuture<Output = Result<T, E>>,
 ) -> Result<T, ClusterError> {
-    let done = tokio::time::timeout(PATIENCE, exchange).await;
+    let done = tokio::time::timeout(CONNECT_TIMEOUT, exchange).await;
     done.map_err(|_| ClusterError("the server does not answer".to_owned()))?.map_err(failed)
 }
 
@@ -82,8 +82,10 @@ pub(super) fn failed(error: impl Into<Box<dyn Error + Send + Sync>>) -> ClusterE
 }
 
 fn options(server: &Server, address: &ServerAddr) -> Result<ConnectOptions, ClusterError> {
-    let mut options =
-        ConnectOptions::new().name("gradebench").ping_interval(PATIENCE).reconnect_delay_callback(
+    let mut options = ConnectOptions::new()
+        .name("gradebench")
+        .ping_interval(CONNECT_TIMEOUT)
+        .reconnect_delay_callback(
             |attempts| if attempts <= 1 { Duration::ZERO } else { RECONNECT_DELAY },
         );
     let variable = |name: &str| std::env::var(name).ok().filter(|value| !value.is_empty());

@@ -17,7 +17,7 @@ use serde::{Deserialize, Serialize};
 pub use self::coordinator::{Dispatch, News, Ticket};
 pub use self::files::{Files, hash_of};
 pub use self::link::{ClusterError, Link};
-pub use self::worker::{Hands, Setback, serve};
+pub use self::worker::{JobError, JobHandler, serve};
 
 /// A job goes to another worker when its own has been silent for this long.
 const CLAIM: Duration = Duration::from_secs(8);

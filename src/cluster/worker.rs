@@ -25,19 +25,19 @@ const IDLE: Duration = Duration::from_millis(100);
 const HELD: Duration = Duration::from_secs(3600);
 
 /// The part of a worker that knows what a job is.
-pub trait Hands: Sync {
+pub trait JobHandler: Sync {
     type Job: DeserializeOwned;
     type Result: Serialize;
 
     /// Why jobs with these needs cannot be taken here, if so.
     fn lacks(&self, needs: &Needs) -> Option<String>;
     /// The result, and whether it is lasting.
-    fn work(&self, job: Self::Job, files: &Files<'_>) -> Result<(Self::Result, bool), Setback>;
+    fn work(&self, job: Self::Job, files: &Files<'_>) -> Result<(Self::Result, bool), JobError>;
     fn notice(&self, message: &str);
 }
 
 #[derive(Clone, Debug, thiserror::Error)]
-pub enum Setback {
+pub enum JobError {
     /// Another try may go better.
     #[error(transparent)]
     Passing(#[from] ClusterError),
@@ -45,7 +45,7 @@ pub enum Setback {
     Lasting(String),
 }
 
-impl From<io::Error> for Setback {
+impl From<io::Error> for JobError {
     fn from(error: io::Error) -> Self {
         Self::Passing(failed(error))
     }
@@ -53,7 +53,7 @@ impl From<io::Error> for Setback {
 
 struct Worker<'a, H> {
     link: &'a Link,
-    hands: &'a H,
+    handler: &'a H,
     interrupt: &'a Interrupt,
     presence: Arc<Mutex<Presence>>,
     /// Held by the one slot that is looking for a job.
@@ -87,7 +87,7 @@ struct Claim<'a> {
 /// Returns on Ctrl-C, with the unfinished jobs given back. Each slot runs one job at a time.
 pub fn serve(
     link: &Link,
-    hands: &impl Hands,
+    handler: &impl JobHandler,
     machine: &str,
     slots: &[rayon::ThreadPool],
     interrupt: &Interrupt,
@@ -109,7 +109,7 @@ pub fn serve(
         }
     });
     let queues = Mutex::new(Queues { list: VecDeque::new(), listed: None, is_connected: true });
-    let worker = Worker { link, hands, interrupt, presence, queues, running: RwLock::new(()) };
+    let worker = Worker { link, handler, interrupt, presence, queues, running: RwLock::new(()) };
     std::thread::scope(|scope| {
         for slot in slots {
             scope.spawn(|| slot.install(|| worker.fill_slot()));
@@ -118,7 +118,7 @@ pub fn serve(
     let _ = link.wait(link.client.flush());
 }
 
-impl<'a, H: Hands> Worker<'a, H> {
+impl<'a, H: JobHandler> Worker<'a, H> {
     fn fill_slot(&self) {
         let _runtime = self.link.runtime.enter();
         while !self.interrupt.is_raised() {
@@ -126,7 +126,7 @@ impl<'a, H: Hands> Worker<'a, H> {
             let claim = self.claim(&mut queues);
             if claim.is_ok() != queues.is_connected {
                 queues.is_connected = claim.is_ok();
-                self.hands.notice(&claim.as_ref().map_or_else(
+                self.handler.notice(&claim.as_ref().map_or_else(
                     |error| format!("trouble with the server ({error}); trying again"),
                     |_| "the server is back".to_owned(),
                 ));
@@ -201,7 +201,7 @@ impl<'a, H: Hands> Worker<'a, H> {
                     serde_json::from_str(about.config.description.as_deref().unwrap_or_default());
                 if let Some(refusal) = needs.map_or_else(
                     |_| Some("it is another version of gradebench".to_owned()),
-                    |needs| self.hands.lacks(&needs),
+                    |needs| self.handler.lacks(&needs),
                 ) {
                     refusals.insert(about.name, refusal);
                 } else if list.iter().all(|known| {
@@ -221,7 +221,7 @@ impl<'a, H: Hands> Worker<'a, H> {
         for (_, refusal) in
             refusals.iter().filter(|(name, _)| !presence.refusals.contains_key(*name))
         {
-            self.hands.notice(&format!("leaving some jobs to other workers: {refusal}"));
+            self.handler.notice(&format!("leaving some jobs to other workers: {refusal}"));
         }
         presence.refusals = refusals;
         Ok(())
@@ -230,11 +230,11 @@ impl<'a, H: Hands> Worker<'a, H> {
     fn settle(&self, claim: &Claim<'_>) {
         let (link, Claim { message, queue, deliveries, .. }) = (self.link, claim);
         let done = match serde_json::from_slice(&message.payload) {
-            _ if *deliveries > MOST_DELIVERIES => Err(Setback::Lasting(format!(
+            _ if *deliveries > MOST_DELIVERIES => Err(JobError::Lasting(format!(
                 "{MOST_DELIVERIES} workers took this job and none finished it; it may be what ends them"
             ))),
-            Err(error) => Err(Setback::Lasting(format!("the job cannot be read: {error}"))),
-            Ok(job) => self.hands.work(job, &queue.files),
+            Err(error) => Err(JobError::Lasting(format!("the job cannot be read: {error}"))),
+            Ok(job) => self.handler.work(job, &queue.files),
         };
         let settled = match done {
             // A copy, since to leave is no fault of the job's and must not count as a delivery.
@@ -242,13 +242,13 @@ impl<'a, H: Hands> Worker<'a, H> {
                 self.publish(message.subject.to_string(), message.payload.to_vec())
             }
             Ok((result, is_lasting)) => self.reply(claim, &Reply::Done { result, is_lasting }),
-            Err(Setback::Passing(error)) if *deliveries < MOST_DELIVERIES => Err(error),
+            Err(JobError::Passing(error)) if *deliveries < MOST_DELIVERIES => Err(error),
             Err(setback) => self.reply(claim, &Reply::Failed(setback.to_string())),
         };
         match settled {
             Ok(()) => drop(link.wait(message.ack())),
             // Unless it is renewed, the claim runs out.
-            Err(error) => self.hands.notice(&format!("a job was given back: {error}")),
+            Err(error) => self.handler.notice(&format!("a job was given back: {error}")),
         }
     }
 

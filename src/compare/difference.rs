@@ -13,12 +13,12 @@ const CONTEXT: usize = 32;
 const LONGEST_TOKEN: usize = 40;
 
 pub struct Difference {
-    pub expected: Place,
-    pub actual: Place,
+    pub expected: Location,
+    pub actual: Location,
     pub in_spacing: bool,
 }
 
-pub struct Place {
+pub struct Location {
     column: u64,
     /// The token or the whitespace that starts here; empty at the end of the file.
     pub token: Vec<u8>,
@@ -29,8 +29,8 @@ pub struct Place {
 impl Difference {
     pub fn at(split: Split, answer: &dyn Source, output: &dyn Source) -> io::Result<Self> {
         Ok(Self {
-            expected: Place::read(answer, split.answer)?,
-            actual: Place::read(output, split.output)?,
+            expected: Location::read(answer, split.answer)?,
+            actual: Location::read(output, split.output)?,
             in_spacing: split.in_spacing,
         })
     }
@@ -52,7 +52,7 @@ impl Difference {
     }
 }
 
-impl Place {
+impl Location {
     fn read(source: &dyn Source, offset: u64) -> io::Result<Self> {
         let (line, line_start) = line_of(source, offset)?;
         let shown_from = line_start.max(offset.saturating_sub(CONTEXT as u64));

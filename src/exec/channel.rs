@@ -34,14 +34,14 @@ pub struct Setup {
 pub type Ready = Result<Layers, String>;
 
 #[derive(Serialize, Deserialize)]
-pub enum Order {
-    /// Comes with stdin and perhaps stdout, and is answered by [`Outcome`].
+pub enum LauncherRequest {
+    /// Comes with stdin and perhaps stdout, and is answered by [`LauncherReply`].
     Run(Request),
     /// Ends the run, if it has not ended already. It is not answered.
     Stop,
 }
 
-pub type Outcome = Result<Execution, String>;
+pub type LauncherReply = Result<Execution, String>;
 
 pub struct Channel(pub UnixStream);
 

@@ -5,7 +5,7 @@ use std::sync::{Condvar, Mutex, MutexGuard, PoisonError};
 
 use crate::units::limits::ByteSize;
 
-pub struct Gate {
+pub struct MemorySemaphore {
     capacity: u64,
     state: Mutex<State>,
     changed: Condvar,
@@ -20,18 +20,18 @@ struct State {
 }
 
 /// Leave to run, until it is dropped.
-pub struct Pass<'a> {
-    gate: &'a Gate,
+pub struct Permit<'a> {
+    memory_semaphore: &'a MemorySemaphore,
     reserved: u64,
 }
 
-impl Gate {
+impl MemorySemaphore {
     pub fn new(memory: ByteSize) -> Self {
         Self { capacity: memory.0.max(1), state: Mutex::default(), changed: Condvar::new() }
     }
 
     /// Waits until `memory` fits. More than there is at all is admitted alone.
-    pub fn admit(&self, memory: ByteSize) -> Pass<'_> {
+    pub fn admit(&self, memory: ByteSize) -> Permit<'_> {
         let reserved = memory.0.clamp(1, self.capacity);
         let mut state = self.lock();
         let ticket = state.issued;
@@ -43,10 +43,10 @@ impl Gate {
         state.admitted += 1;
         state.reserved += reserved;
         self.wake_waiters(&state);
-        Pass { gate: self, reserved }
+        Permit { memory_semaphore: self, reserved }
     }
 
-    pub fn admit_alone(&self) -> Pass<'_> {
+    pub fn admit_alone(&self) -> Permit<'_> {
         self.admit(ByteSize(self.capacity))
     }
 
@@ -61,11 +61,11 @@ impl Gate {
     }
 }
 
-impl Drop for Pass<'_> {
+impl Drop for Permit<'_> {
     fn drop(&mut self) {
-        let mut state = self.gate.lock();
+        let mut state = self.memory_semaphore.lock();
         state.reserved -= self.reserved;
-        self.gate.wake_waiters(&state);
+        self.memory_semaphore.wake_waiters(&state);
     }
 }
 
@@ -77,13 +77,14 @@ mod tests {
 
     #[test]
     fn what_runs_at_once_always_fits() {
-        let (gate, in_use, peak) = (Gate::new(ByteSize(100)), AtomicU64::new(0), AtomicU64::new(0));
+        let (memory_semaphore, in_use, peak) =
+            (MemorySemaphore::new(ByteSize(100)), AtomicU64::new(0), AtomicU64::new(0));
         std::thread::scope(|scope| {
             for size in [30, 30, 30, 30, 60, 500] {
-                let (gate, in_use, peak) = (&gate, &in_use, &peak);
+                let (memory_semaphore, in_use, peak) = (&memory_semaphore, &in_use, &peak);
                 scope.spawn(move || {
                     for _ in 0..50 {
-                        let _pass = gate.admit(ByteSize(size));
+                        let _pass = memory_semaphore.admit(ByteSize(size));
                         let size = size.min(100);
                         peak.fetch_max(in_use.fetch_add(size, SeqCst) + size, SeqCst);
                         std::thread::sleep(std::time::Duration::from_micros(100));

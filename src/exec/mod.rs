@@ -35,7 +35,7 @@ pub use self::launcher::{LAUNCHER_ARGUMENT, serve as serve_as_launcher};
 pub use self::layers::Layers;
 #[cfg(target_os = "linux")]
 use self::linux as host;
-pub use self::memory_semaphore::Gate;
+pub use self::memory_semaphore::MemorySemaphore;
 pub use self::pool::Lease;
 use self::pool::Pool;
 #[cfg(not(target_os = "linux"))]
@@ -73,7 +73,7 @@ pub struct Executor {
     insists: bool,
     /// Settled by the first sandbox that is needed, so that a short run pays for no trial.
     tier: OnceLock<Tier>,
-    pub gate: Gate,
+    pub memory_semaphore: MemorySemaphore,
 }
 
 /// The best confinement that works on this machine.
@@ -101,7 +101,7 @@ impl Executor {
             wanted,
             insists,
             tier: OnceLock::new(),
-            gate: Gate::new(available_memory()),
+            memory_semaphore: MemorySemaphore::new(available_memory()),
         })
     }
 

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 use std::sync::PoisonError;
 
-use super::channel::{Channel, Order, Outcome, Ready, Setup};
+use super::channel::{Channel, LauncherReply, LauncherRequest, Ready, Setup};
 use super::{ExecError, Execution, Executor, LAUNCHER_ARGUMENT, Layers, Request, Scratch, Stop};
 use crate::units::limits::ByteSize;
 
@@ -108,12 +108,15 @@ impl Sandbox {
         let descriptors: Vec<BorrowedFd<'_>> =
             [Some(stdin.as_fd()), stdout].into_iter().flatten().collect();
         self.is_busy = true;
-        self.launcher.channel.send(&Order::Run(request.clone()), &descriptors).map_err(lost)
+        self.launcher
+            .channel
+            .send(&LauncherRequest::Run(request.clone()), &descriptors)
+            .map_err(lost)
     }
 
     /// Waits for the run to end. No process of it is left.
     pub fn finish(&mut self) -> Result<Execution, ExecError> {
-        let (outcome, _) = self.launcher.channel.receive::<Outcome>().map_err(lost)?;
+        let (outcome, _) = self.launcher.channel.receive::<LauncherReply>().map_err(lost)?;
         let execution = outcome.map_err(ExecError::Refused)?;
         if execution.stop == Some(Stop::Interrupted) {
             return Err(ExecError::Interrupted);
@@ -127,7 +130,7 @@ impl Sandbox {
 
     /// Ends the run early. [`Self::finish`] must still follow.
     pub fn stop(&mut self) -> Result<(), ExecError> {
-        self.launcher.channel.send(&Order::Stop, &[]).map_err(lost)
+        self.launcher.channel.send(&LauncherRequest::Stop, &[]).map_err(lost)
     }
 
     /// Becomes readable when [`Self::finish`] would not wait.

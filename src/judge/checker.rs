@@ -8,11 +8,11 @@ use std::time::Duration;
 
 use super::passes::Feedback;
 use super::reply::{FEEDBACK_FOLDER, LEMON_FILES, Reply, lemon_full_score};
-use super::{Data, JudgeError, Ruling, TestFiles};
+use super::{CheckResult, Data, JudgeError, TestFiles};
 use crate::config::Protocol;
 use crate::exec::{Bounds, Executor, Lease, Request, Scratch, stream};
 use crate::problem::{Check, Judging, Problem, TestRules};
-use crate::program::{BuildError, Builder, Program, Recipe, Surroundings};
+use crate::program::{BuildEnv, BuildError, Builder, Program, ProgramSource};
 use crate::report::Verdict;
 use crate::units::limits::{ByteSize, Limits};
 
@@ -27,7 +27,7 @@ const HEADER_FOLDERS: [&str; 4] = ["", "files", "include", "common"];
 /// Scratch space comes in steps of this, so that most tests ask for the same sandbox.
 const SCRATCH_STEP: ByteSize = ByteSize::mib(512);
 
-pub struct Jury {
+pub struct JudgeTools {
     checkers: Vec<Program>,
     pub(super) interactor: Option<Program>,
     pub(super) protocol: Protocol,
@@ -35,20 +35,20 @@ pub struct Jury {
     pub(super) is_multi_pass: bool,
 }
 
-impl Jury {
+impl JudgeTools {
     pub fn build(problem: &Problem, builder: &Builder) -> Result<Self, BuildError> {
         let judging = &problem.judging;
-        let build = |role: &str, recipe: &Recipe| build_tool(problem, builder, role, recipe);
+        let build = |role: &str, source: &ProgramSource| build_tool(problem, builder, role, source);
         Ok(Self {
             checkers: judging
                 .checkers()
                 .iter()
-                .map(|recipe| build("checker", recipe))
+                .map(|source| build("checker", source))
                 .collect::<Result<_, _>>()?,
             interactor: judging
                 .interactor
                 .as_ref()
-                .map(|recipe| build("interactor", recipe))
+                .map(|source| build("interactor", source))
                 .transpose()?,
             protocol: judging.protocol.unwrap_or(Protocol::Testlib),
             limits: judging.checker_limits,
@@ -57,8 +57,12 @@ impl Jury {
     }
 
     /// Changes whenever one of the jury's tools would.
-    pub fn fingerprint(problem: &Problem, builder: &Builder, tool: &Recipe) -> Option<String> {
-        builder.fingerprint(tool, &surroundings(problem, tool))
+    pub fn fingerprint(
+        problem: &Problem,
+        builder: &Builder,
+        tool: &ProgramSource,
+    ) -> Option<String> {
+        builder.fingerprint(tool, &build_env(problem, tool))
     }
 
     /// Of the checkers and the interactor.
@@ -70,9 +74,9 @@ impl Jury {
     pub fn bundle(
         problem: &Problem,
         builder: &Builder,
-        tool: &Recipe,
+        tool: &ProgramSource,
     ) -> Result<crate::program::Bundle, BuildError> {
-        builder.bundle(tool, &surroundings(problem, tool))
+        builder.bundle(tool, &build_env(problem, tool))
     }
 
     /// The verdict on an output.
@@ -83,7 +87,7 @@ impl Jury {
         files: &TestFiles,
         rules: &TestRules,
         output: &Data,
-    ) -> Result<Ruling, JudgeError> {
+    ) -> Result<CheckResult, JudgeError> {
         let mismatch = match &judging.check {
             Check::Programs(_) => {
                 return Ok(self.check(executor, files, rules, output, &Feedback::default())?.0);
@@ -93,7 +97,7 @@ impl Jury {
                 rules.comparison.unwrap_or(judging.comparison).compare(&files.answer, output)?
             }
         };
-        Ok(mismatch.map_or_else(|| Ruling::new(Verdict::Accepted, ""), Ruling::from))
+        Ok(mismatch.map_or_else(|| CheckResult::new(Verdict::Accepted, ""), CheckResult::from))
     }
 
     /// The ruling of the first checker that rejects, or else of the one that gives the least.
@@ -104,11 +108,12 @@ impl Jury {
         rules: &TestRules,
         output: &Data,
         kept: &Feedback,
-    ) -> Result<(Ruling, Feedback), JudgeError> {
-        let (mut ruling, mut feedback) = (Ruling::new(Verdict::Accepted, ""), Feedback::default());
+    ) -> Result<(CheckResult, Feedback), JudgeError> {
+        let (mut check_result, mut feedback) =
+            (CheckResult::new(Verdict::Accepted, ""), Feedback::default());
         for checker in &self.checkers {
             // A checker mostly holds little more than its three files.
-            let _pass = executor.gate.admit(
+            let _permit = executor.memory_semaphore.admit(
                 ByteSize(4 * (files.input.size + files.answer.size + output.size))
                     .min(self.limits.memory),
             );
@@ -129,15 +134,15 @@ impl Jury {
                 stdout: &Data::new(stdout)?.head,
                 scratch: &sandbox.scratch,
             };
-            let next = reply.ruling(self, rules.checker_score);
+            let next = reply.check_result(self, rules.checker_score);
             feedback = self.feedback(&sandbox.scratch)?;
             if !next.is_taken() {
                 return Ok((next, feedback));
-            } else if next.credit <= ruling.credit {
-                ruling = next;
+            } else if next.credit <= check_result.credit {
+                check_result = next;
             }
         }
-        Ok((ruling, feedback))
+        Ok((check_result, feedback))
     }
 
     pub(super) fn feedback(&self, scratch: &Scratch) -> std::io::Result<Feedback> {
@@ -210,17 +215,17 @@ impl Jury {
 }
 
 /// A tool looks for its headers in the package, and gets none of the submissions' extra files.
-fn surroundings(problem: &Problem, recipe: &Recipe) -> Surroundings {
+fn build_env(problem: &Problem, source: &ProgramSource) -> BuildEnv {
     let beside =
-        recipe.path().and_then(|path| if path.is_dir() { Some(path) } else { path.parent() });
+        source.path().and_then(|path| if path.is_dir() { Some(path) } else { path.parent() });
     let in_package = HEADER_FOLDERS.iter().map(|folder| problem.place.folder.join(folder));
-    let shared = &problem.surroundings;
+    let shared = &problem.build_env;
     let include_dirs = beside
         .map(Path::to_owned)
         .into_iter()
         .chain(in_package)
         .chain(shared.include_dirs.iter().cloned());
-    Surroundings {
+    BuildEnv {
         include_dirs: include_dirs.collect(),
         overlays: Default::default(),
         grader: None,
@@ -233,10 +238,10 @@ pub(super) fn build_tool(
     problem: &Problem,
     builder: &Builder,
     role: &str,
-    recipe: &Recipe,
+    source: &ProgramSource,
 ) -> Result<Program, BuildError> {
-    builder.build(recipe, &surroundings(problem, recipe)).map_err(|error| {
-        let name = &recipe.name;
+    builder.build(source, &build_env(problem, source)).map_err(|error| {
+        let name = &source.name;
         match error {
             BuildError::Interrupted => error,
             BuildError::Rejected(output) if output.contains("testlib.h: No such file") || output.contains("'testlib.h' file not found") => {

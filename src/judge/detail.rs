@@ -7,7 +7,7 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::{Data, Judge, Solved, TestFiles};
+use super::{Data, Judge, RunResult, TestFiles};
 use crate::config::FileName;
 use crate::exec::Scratch;
 use crate::report::Verdict;
@@ -111,7 +111,7 @@ fn opened_for_reading(source: &[u8]) -> Vec<String> {
 pub fn likely_cause(
     judge: &Judge<'_>,
     files: &TestFiles,
-    solved: &Solved,
+    solved: &RunResult,
     verdict: Verdict,
 ) -> Option<String> {
     const REFUSALS: [&str; 5] = [
@@ -159,7 +159,11 @@ pub fn likely_cause(
     Some(cause.to_owned())
 }
 
-pub fn gather(files: &TestFiles, solved: Solved, excerpts: Option<(Excerpt, Excerpt)>) -> Detail {
+pub fn gather(
+    files: &TestFiles,
+    solved: RunResult,
+    excerpts: Option<(Excerpt, Excerpt)>,
+) -> Detail {
     let input = &files.input;
     let is_short = input.size <= SHORT_INPUT_BYTES
         && input.head.split(|byte| *byte == b'\n').count() <= SHORT_INPUT_LINES + 1;

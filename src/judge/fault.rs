@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use super::{Ruling, Solved};
+use super::{CheckResult, RunResult};
 use crate::exec::{Execution, Exit, Stop};
 use crate::program::Program;
 use crate::report::Verdict;
@@ -27,7 +27,7 @@ pub fn of(
     output_size: ByteSize,
     limits: Limits,
     program: &Program,
-) -> Option<Ruling> {
+) -> Option<CheckResult> {
     let Execution { exit, stop, cpu, memory, .. } = *execution;
     let ran_out_of_memory = || {
         !execution.succeeded()
@@ -69,12 +69,12 @@ pub fn of(
     } else {
         (Verdict::RuntimeError, execution.ending())
     };
-    Some(Ruling::new(verdict, format!("the program {message}")))
+    Some(CheckResult::new(verdict, format!("the program {message}")))
 }
 
-pub fn doubt(solved: &Solved, limits: Limits) -> Option<Doubt> {
+pub fn doubt(solved: &RunResult, limits: Limits) -> Option<Doubt> {
     let execution = &solved.execution;
-    match solved.ruling.as_ref()?.verdict {
+    match solved.check_result.as_ref()?.verdict {
         Verdict::TimeLimit
             if execution.stop == Some(Stop::Cpu) || execution.cpu > overrun(limits.time) =>
         {

@@ -17,7 +17,7 @@ use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use super::checker::OUTPUT;
 use super::passes::Feedback;
 use super::reply::Reply;
-use super::{Data, Judge, JudgeError, Ruling, Solved, TestFiles, fault};
+use super::{CheckResult, Data, Judge, JudgeError, RunResult, TestFiles, fault};
 use crate::config::Protocol;
 use crate::exec::{Execution, Request, Sandbox, Scratch, Stop, stream};
 use crate::problem::{Check, TestRules};
@@ -54,7 +54,7 @@ pub fn run(
     files: &TestFiles,
     rules: &TestRules,
     kept: &Feedback,
-) -> Result<Solved, JudgeError> {
+) -> Result<RunResult, JudgeError> {
     let jury = judge.jury;
     let tool = jury
         .interactor
@@ -66,7 +66,7 @@ pub fn run(
 
     let ruling_of = |execution: &Execution, scratch: &Scratch| {
         Reply { role: "interactor", execution, stdout: b"", scratch }
-            .ruling(jury, rules.checker_score)
+            .check_result(jury, rules.checker_score)
     };
 
     let log = judge.keeps_transcripts.then(Log::default);
@@ -95,14 +95,14 @@ pub fn run(
         ending
     })?;
 
-    let ruling =
+    let check_result =
         first_cause(&ending, ruling_of(&ending.interactor, &interactor.scratch), limits, judge);
     let checker_follows = jury.protocol == Protocol::Testlib
         && !matches!(judge.problem.judging.check, Check::Compare);
-    Ok(Solved {
+    Ok(RunResult {
         output: interactor.scratch.open(OUTPUT).map(Data::new).transpose()?.unwrap_or_default(),
-        ruling: Some(ruling)
-            .filter(|ruling| !(checker_follows && ruling.verdict == Verdict::Accepted)),
+        check_result: Some(check_result)
+            .filter(|check_result| !(checker_follows && check_result.verdict == Verdict::Accepted)),
         execution: ending.program,
         misplaced_io: None,
         transcript: log.map(transcript),
@@ -191,7 +191,12 @@ fn ready(descriptors: [BorrowedFd<'_>; 2], patience: Option<Duration>) -> io::Re
     Ok(events.map(|event| !event.revents().is_empty()))
 }
 
-fn first_cause(ending: &Ending, interactors: Ruling, limits: Limits, judge: &Judge<'_>) -> Ruling {
+fn first_cause(
+    ending: &Ending,
+    interactors: CheckResult,
+    limits: Limits,
+    judge: &Judge<'_>,
+) -> CheckResult {
     let own = fault::of(&ending.program, ByteSize(0), limits, &judge.program);
     let only_waited = ending.program.stop == Some(Stop::Wall) && ending.program.cpu <= limits.time;
     match own {
@@ -199,11 +204,11 @@ fn first_cause(ending: &Ending, interactors: Ruling, limits: Limits, judge: &Jud
         None => interactors,
         // The program waited for an interactor that hung, or that took most of the time itself.
         Some(_) if only_waited && ending.interactor.stop.is_some() => interactors,
-        Some(_) if only_waited && ending.interactor.cpu > limits.wall() / 2 => Ruling::new(
+        Some(_) if only_waited && ending.interactor.cpu > limits.wall() / 2 => CheckResult::new(
             Verdict::JudgeError,
             "the interactor used most of the program's wall-clock time; raise the time limit",
         ),
-        Some(own) if only_waited && !ending.interactor_was_first => Ruling::new(
+        Some(own) if only_waited && !ending.interactor_was_first => CheckResult::new(
             own.verdict,
             format!(
                 "{}; both sides waited for each other, so flush the output after every line",

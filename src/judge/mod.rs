@@ -21,12 +21,12 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::checker::Jury;
+pub use self::checker::JudgeTools;
 pub use self::data::{Data, TestFiles};
 pub use self::promise::broken_promise;
 pub use self::score::Tally;
 pub use self::skips::{SkipPolicy, Skips};
-pub use self::solve::Solved;
+pub use self::solve::RunResult;
 pub use self::tools::{Generator, InputValidator};
 use crate::compare::Mismatch;
 use crate::exec::{ExecError, Executor};
@@ -43,7 +43,7 @@ pub struct Judge<'a> {
     pub program: Program,
     executor: &'a Executor,
     builder: &'a Builder,
-    jury: &'a Jury,
+    jury: &'a JudgeTools,
     keeps_transcripts: bool,
     /// How often a doubtful TLE has stood up to being run again.
     confirmed: AtomicU32,
@@ -51,7 +51,7 @@ pub struct Judge<'a> {
 
 /// A verdict with its reasons.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Ruling {
+pub struct CheckResult {
     pub verdict: Verdict,
     /// The share of the test's worth that was earned.
     pub credit: f64,
@@ -64,8 +64,8 @@ pub struct Ruling {
 /// All that is kept of one program on one test.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Outcome {
-    pub ruling: Ruling,
-    pub figures: Option<Figures>,
+    pub check_result: CheckResult,
+    pub usage: Option<ResourceUsage>,
     pub was_rerun: bool,
     pub is_cached: bool,
     /// A hash of the output, where a command has asked for one.
@@ -74,7 +74,7 @@ pub struct Outcome {
 }
 
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct Figures {
+pub struct ResourceUsage {
     pub cpu: Duration,
     pub wall: Duration,
     pub memory: ByteSize,
@@ -93,7 +93,7 @@ impl<'a> Judge<'a> {
     pub fn new(
         problem: &'a Problem,
         program: Program,
-        jury: &'a Jury,
+        jury: &'a JudgeTools,
         executor: &'a Executor,
         builder: &'a Builder,
         keeps_transcripts: bool,
@@ -112,8 +112,8 @@ impl<'a> Judge<'a> {
     pub fn judge(&self, test: &TestCase, wants_detail: bool) -> Result<Outcome, JudgeError> {
         let files = TestFiles::open(self.problem, test)?;
         let solved = self.solve(&files, &test.rules)?;
-        let ruling = self.rule(&files, &test.rules, &solved)?;
-        Ok(self.outcome(&files, solved, ruling, wants_detail))
+        let check_result = self.rule(&files, &test.rules, &solved)?;
+        Ok(self.outcome(&files, solved, check_result, wants_detail))
     }
 
     /// The verdict on a run: its own failure, else the interactor's, else the checker's.
@@ -121,10 +121,10 @@ impl<'a> Judge<'a> {
         &self,
         files: &TestFiles,
         rules: &TestRules,
-        solved: &Solved,
-    ) -> Result<Ruling, JudgeError> {
-        if let Some(ruling) = &solved.ruling {
-            return Ok(ruling.clone());
+        solved: &RunResult,
+    ) -> Result<CheckResult, JudgeError> {
+        if let Some(check_result) = &solved.check_result {
+            return Ok(check_result.clone());
         }
         self.jury.rule(self.executor, &self.problem.judging, files, rules, &solved.output)
     }
@@ -135,15 +135,15 @@ impl<'a> Judge<'a> {
         &self,
         files: &TestFiles,
         rules: &TestRules,
-    ) -> Result<Solved, JudgeError> {
+    ) -> Result<RunResult, JudgeError> {
         if let Some(cause) = detail::windows_format(&self.program.source_text) {
             return Err(JudgeError::Failed(format!(
                 "the reference cannot be trusted here: {cause}"
             )));
         }
         let mut solved = self.solve(files, rules)?;
-        if solved.ruling.is_none() && solved.misplaced_io.is_some() {
-            solved.ruling = Some(Ruling::new(
+        if solved.check_result.is_none() && solved.misplaced_io.is_some() {
+            solved.check_result = Some(CheckResult::new(
                 Verdict::RuntimeError,
                 "the program did not use the given input and output",
             ));
@@ -157,50 +157,51 @@ impl<'a> Judge<'a> {
         files: &TestFiles,
         rules: &TestRules,
         output: &Data,
-    ) -> Result<Option<Ruling>, JudgeError> {
+    ) -> Result<Option<CheckResult>, JudgeError> {
         if matches!(self.problem.judging.check, crate::problem::Check::Compare) {
             return Ok(None);
         }
         let files = TestFiles { input: files.input.share()?, answer: output.share()? };
-        let ruling = self.jury.rule(self.executor, &self.problem.judging, &files, rules, output)?;
-        Ok(Some(ruling).filter(|ruling| !ruling.is_taken()))
+        let check_result =
+            self.jury.rule(self.executor, &self.problem.judging, &files, rules, output)?;
+        Ok(Some(check_result).filter(|check_result| !check_result.is_taken()))
     }
 
     /// The reference's output, or why there is none.
     pub fn answer(&self, files: &TestFiles, rules: &TestRules) -> Result<Data, JudgeError> {
         let solved = self.solve_for_answer(files, rules)?;
-        let Some(failure) = solved.ruling.clone() else { return Ok(solved.output) };
-        let Outcome { ruling, detail, .. } = self.outcome(files, solved, failure, true);
+        let Some(failure) = solved.check_result.clone() else { return Ok(solved.output) };
+        let Outcome { check_result, detail, .. } = self.outcome(files, solved, failure, true);
         let said = detail
             .and_then(|detail| Some(format!(": {}", detail.stderr?.lines().last()?)))
             .unwrap_or_default();
         Err(JudgeError::Failed(format!(
             "the reference got {}, as {}{said}",
-            ruling.verdict, ruling.message
+            check_result.verdict, check_result.message
         )))
     }
 
     pub fn outcome(
         &self,
         files: &TestFiles,
-        solved: Solved,
-        mut ruling: Ruling,
+        solved: RunResult,
+        mut check_result: CheckResult,
         wants_detail: bool,
     ) -> Outcome {
-        if !matches!(ruling.verdict, Verdict::Accepted | Verdict::JudgeError)
+        if !matches!(check_result.verdict, Verdict::Accepted | Verdict::JudgeError)
             && let Some(cause) = solved
                 .misplaced_io
                 .clone()
-                .or_else(|| detail::likely_cause(self, files, &solved, ruling.verdict))
+                .or_else(|| detail::likely_cause(self, files, &solved, check_result.verdict))
         {
-            ruling.message = format!("{}; {cause}", ruling.message);
+            check_result.message = format!("{}; {cause}", check_result.message);
         }
-        let excerpts = ruling.excerpts.take();
+        let excerpts = check_result.excerpts.take();
         let is_wanted =
-            solved.transcript.is_some() || (wants_detail && ruling.verdict.is_failure());
+            solved.transcript.is_some() || (wants_detail && check_result.verdict.is_failure());
         let execution = &solved.execution;
         Outcome {
-            figures: Some(Figures {
+            usage: Some(ResourceUsage {
                 cpu: execution.cpu,
                 wall: execution.wall,
                 memory: execution.memory,
@@ -210,12 +211,12 @@ impl<'a> Judge<'a> {
             digest: None,
             detail: is_wanted
                 .then(|| Box::new(detail::gather(files, solved, excerpts.map(|both| *both)))),
-            ruling,
+            check_result,
         }
     }
 }
 
-impl Ruling {
+impl CheckResult {
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
         let credit = f64::from(verdict == Verdict::Accepted);
         Self { verdict, credit, points: None, message: message.into(), excerpts: None }
@@ -227,7 +228,7 @@ impl Ruling {
     }
 }
 
-impl From<Mismatch> for Ruling {
+impl From<Mismatch> for CheckResult {
     fn from(mismatch: Mismatch) -> Self {
         Self {
             excerpts: mismatch.excerpts.map(Box::new),
@@ -239,8 +240,8 @@ impl From<Mismatch> for Ruling {
 impl Outcome {
     pub fn without_run(verdict: Verdict, message: impl Into<String>) -> Self {
         Self {
-            ruling: Ruling::new(verdict, message),
-            figures: None,
+            check_result: CheckResult::new(verdict, message),
+            usage: None,
             was_rerun: false,
             is_cached: false,
             digest: None,

@@ -5,7 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 
 use super::reply::{FEEDBACK_FOLDER, NEXT_INPUT};
-use super::{Data, Judge, JudgeError, Ruling, Solved, TestFiles};
+use super::{CheckResult, Data, Judge, JudgeError, RunResult, TestFiles};
 use crate::exec::{Execution, Scratch};
 use crate::problem::TestRules;
 use crate::report::Verdict;
@@ -15,22 +15,26 @@ use crate::report::Verdict;
 pub struct Feedback(Vec<(PathBuf, Vec<u8>)>);
 
 /// The last pass, with its ruling and with the largest figures of any.
-pub fn run(judge: &Judge<'_>, files: &TestFiles, rules: &TestRules) -> Result<Solved, JudgeError> {
+pub fn run(
+    judge: &Judge<'_>,
+    files: &TestFiles,
+    rules: &TestRules,
+) -> Result<RunResult, JudgeError> {
     let most = judge.problem.judging.passes;
     let mut files = TestFiles { input: files.input.share()?, answer: files.answer.share()? };
     let (mut earlier, mut feedback) = (None, Feedback::default());
     let mut pass = 1;
     loop {
         let mut solved = judge.solve_once(&files, rules, &feedback)?;
-        let mut ruling;
-        (ruling, feedback) = match solved.ruling.take() {
-            Some(ruling) => (ruling, std::mem::take(&mut solved.feedback)),
+        let mut check_result;
+        (check_result, feedback) = match solved.check_result.take() {
+            Some(check_result) => (check_result, std::mem::take(&mut solved.feedback)),
             None => judge.jury.check(judge.executor, &files, rules, &solved.output, &feedback)?,
         };
         if let Some(earlier) = earlier {
             take_in(&mut solved, earlier);
         }
-        match feedback.take_next_input().filter(|_| ruling.is_taken()) {
+        match feedback.take_next_input().filter(|_| check_result.is_taken()) {
             Some(input) if pass < most => {
                 (files.input, earlier, pass) = (Data::from_bytes(input), Some(solved), pass + 1);
                 continue;
@@ -39,18 +43,18 @@ pub fn run(judge: &Judge<'_>, files: &TestFiles, rules: &TestRules) -> Result<So
                 let message = format!(
                     "the checker asked for more than {most} passes; raise `validation_passes`"
                 );
-                ruling = Ruling::new(Verdict::JudgeError, message);
+                check_result = CheckResult::new(Verdict::JudgeError, message);
             }
-            None if ruling.verdict.is_failure() => {
-                ruling.message = format!("pass {pass}: {}", ruling.message);
+            None if check_result.verdict.is_failure() => {
+                check_result.message = format!("pass {pass}: {}", check_result.message);
             }
             None => {}
         }
-        return Ok(Solved { ruling: Some(ruling), ..solved });
+        return Ok(RunResult { check_result: Some(check_result), ..solved });
     }
 }
 
-fn take_in(solved: &mut Solved, earlier: Solved) {
+fn take_in(solved: &mut RunResult, earlier: RunResult) {
     let Execution { cpu, wall, memory, .. } = &mut solved.execution;
     *cpu = earlier.execution.cpu.max(*cpu);
     *wall = earlier.execution.wall.max(*wall);

@@ -1,6 +1,6 @@
 //! Reading what a checker or an interactor answered. Anything outside its protocol is JE.
 
-use super::{Jury, Ruling};
+use super::{CheckResult, JudgeTools};
 use crate::compare::read_range;
 use crate::config::Protocol;
 use crate::exec::{Execution, Exit, Scratch};
@@ -34,7 +34,7 @@ pub struct Reply<'a> {
 }
 
 impl Reply<'_> {
-    pub fn ruling(&self, jury: &Jury, score: CheckerScore) -> Ruling {
+    pub fn check_result(&self, jury: &JudgeTools, score: CheckerScore) -> CheckResult {
         let stderr = self.execution.stderr.bytes();
         let read = match (self.execution.stop, self.execution.exit, jury.protocol) {
             (None, Exit::Code(code), Protocol::Testlib) => {
@@ -60,7 +60,7 @@ impl Reply<'_> {
                 .filter(|said| !said.is_empty())
                 .unwrap_or_else(|| last_line(&stderr));
             let said = if said.is_empty() { said } else { format!(": {said}") };
-            Ruling::new(Verdict::JudgeError, format!("the {} {fault}{said}", self.role))
+            CheckResult::new(Verdict::JudgeError, format!("the {} {fault}{said}", self.role))
         })
     }
 
@@ -69,7 +69,7 @@ impl Reply<'_> {
         code: i32,
         score: CheckerScore,
         is_multi_pass: bool,
-    ) -> Result<Ruling, String> {
+    ) -> Result<CheckResult, String> {
         let number = |name: &str| {
             let text =
                 self.feedback(name).map(|bytes| String::from_utf8_lossy(&bytes).trim().to_owned());
@@ -89,7 +89,7 @@ impl Reply<'_> {
             ));
         } else if self.feedback(NEXT_INPUT).is_some() {
             return match (is_multi_pass, code) {
-                (true, 42) => Ok(Ruling::new(Verdict::Accepted, message)),
+                (true, 42) => Ok(CheckResult::new(Verdict::Accepted, message)),
                 (true, _) => Err("rejected the output, yet asked for another pass".to_owned()),
                 _ => Err("asked for another pass, but the problem is not multi-pass".to_owned()),
             };
@@ -105,7 +105,7 @@ impl Reply<'_> {
             (None, _, CheckerScore::Points { is_required: true, .. }) => {
                 Err("did not write score.txt".to_owned())
             }
-            (None, None, _) => Ok(Ruling::new(Verdict::Accepted, message)),
+            (None, None, _) => Ok(CheckResult::new(Verdict::Accepted, message)),
             (_, _, CheckerScore::Forbidden) => {
                 Err("gave a score, but this test is pass-fail".to_owned())
             }
@@ -117,7 +117,7 @@ impl Reply<'_> {
         }
     }
 
-    fn lemon(&self, full: f64) -> Result<Ruling, String> {
+    fn lemon(&self, full: f64) -> Result<CheckResult, String> {
         let [score, message] = LEMON_FILES.map(|name| self.written(name).unwrap_or_default());
         let points = first_number(&score).ok_or("wrote no number in its score file")?;
         with_share((points / full).min(1.0), one_line(&message))
@@ -152,7 +152,7 @@ pub fn lemon_full_score(score: CheckerScore) -> f64 {
 
 /// testlib's first words are read before the code, because `_pc(n)` exits with `n` itself.
 /// They start the last line that has them, since a checker may print its own lines first.
-fn testlib(code: i32, stderr: &str, score: CheckerScore) -> Result<Ruling, String> {
+fn testlib(code: i32, stderr: &str, score: CheckerScore) -> Result<CheckResult, String> {
     const OPENINGS: [&str; 8] = [
         "ok ",
         "wrong answer ",
@@ -183,7 +183,7 @@ fn testlib(code: i32, stderr: &str, score: CheckerScore) -> Result<Ruling, Strin
         ("points ", 7) => leading_number()
             .and_then(|(number, message)| with_share(share_of(number, score), message)),
         ("", 1 | 2) if has_crashed(stderr) => Err("crashed".to_owned()),
-        ("" | "ok ", 0) => Ok(Ruling::new(Verdict::Accepted, message)),
+        ("" | "ok ", 0) => Ok(CheckResult::new(Verdict::Accepted, message)),
         ("" | "wrong answer ", 1) | ("wrong answer ", 5) => {
             Ok(rejection(Verdict::WrongAnswer, message, "checker"))
         }
@@ -201,7 +201,7 @@ fn testlib(code: i32, stderr: &str, score: CheckerScore) -> Result<Ruling, Strin
     }
 }
 
-fn cms(stdout: &[u8], stderr: &[u8]) -> Result<Ruling, String> {
+fn cms(stdout: &[u8], stderr: &[u8]) -> Result<CheckResult, String> {
     let share = first_number(stdout);
     let message =
         match one_line(stderr.split(|byte| *byte == b'\n').next().unwrap_or_default()).as_str() {
@@ -232,11 +232,13 @@ fn share_of(number: f64, meaning: CheckerScore) -> f64 {
     }
 }
 
-fn with_share(share: f64, message: String) -> Result<Ruling, String> {
+fn with_share(share: f64, message: String) -> Result<CheckResult, String> {
     match share {
         0.0 => Ok(rejection(Verdict::WrongAnswer, message, "checker")),
-        1.0 => Ok(Ruling::new(Verdict::Accepted, message)),
-        0.0..1.0 => Ok(Ruling { credit: share, ..rejection(Verdict::Partial, message, "checker") }),
+        1.0 => Ok(CheckResult::new(Verdict::Accepted, message)),
+        0.0..1.0 => {
+            Ok(CheckResult { credit: share, ..rejection(Verdict::Partial, message, "checker") })
+        }
         _ => Err(format!("gave {share} of the test's worth, which must be from 0 to 1")),
     }
 }
@@ -246,26 +248,28 @@ fn with_points(
     full: Option<f64>,
     is_capped: bool,
     message: String,
-) -> Result<Ruling, String> {
+) -> Result<CheckResult, String> {
     // A checker prints a third of 100 with only so many digits.
     let is_full = full.is_some_and(|full| (points - full).abs() <= 1e-6 * full.abs());
     match full {
-        _ if is_full => Ok(Ruling::new(Verdict::Accepted, message)),
+        _ if is_full => Ok(CheckResult::new(Verdict::Accepted, message)),
         _ if is_capped && (points < 0.0 || full.is_some_and(|full| points > full)) => Err(format!(
             "gave {points} points, but the test is worth {}",
             full.map_or_else(|| "0 or more".to_owned(), crate::units::exact::show)
         )),
-        Some(full) if points < full && full > 0.0 => Ok(Ruling {
+        Some(full) if points < full && full > 0.0 => Ok(CheckResult {
             credit: (points / full).max(0.0),
             points: Some(points),
             ..rejection(Verdict::Partial, message, "checker")
         }),
-        _ => Ok(Ruling { points: Some(points), ..Ruling::new(Verdict::Accepted, message) }),
+        _ => {
+            Ok(CheckResult { points: Some(points), ..CheckResult::new(Verdict::Accepted, message) })
+        }
     }
 }
 
-fn rejection(verdict: Verdict, message: String, role: &str) -> Ruling {
-    Ruling::new(
+fn rejection(verdict: Verdict, message: String, role: &str) -> CheckResult {
+    CheckResult::new(
         verdict,
         if message.is_empty() { format!("the {role} gave no reason") } else { message },
     )

@@ -2,7 +2,7 @@
 
 use num_traits::Zero;
 
-use super::Ruling;
+use super::CheckResult;
 use crate::problem::{Acceptance, Combine, Group, Member, Scoring};
 use crate::report::Verdict;
 use crate::units::exact::{self, Exact};
@@ -21,10 +21,10 @@ struct Standing {
 }
 
 impl<'a> Tally<'a> {
-    pub fn new(scoring: &'a Scoring, rulings: &[Option<&Ruling>]) -> Self {
+    pub fn new(scoring: &'a Scoring, check_results: &[Option<&CheckResult>]) -> Self {
         let mut tally = Self { scoring, standings: vec![None; scoring.groups.len()] };
         for group in 0..scoring.groups.len() {
-            tally.settle(group, rulings);
+            tally.settle(group, check_results);
         }
         tally
     }
@@ -47,18 +47,18 @@ impl<'a> Tally<'a> {
         self.standings.last().and_then(Option::as_ref).is_some_and(|standing| standing.is_accepted)
     }
 
-    fn settle(&mut self, index: usize, rulings: &[Option<&Ruling>]) -> Standing {
+    fn settle(&mut self, index: usize, check_results: &[Option<&CheckResult>]) -> Standing {
         if let Some(standing) = &self.standings[index] {
             return standing.clone();
         }
         let group = &self.scoring.groups[index];
         let is_open =
-            group.requires.iter().all(|required| self.settle(*required, rulings).is_perfect);
+            group.requires.iter().all(|required| self.settle(*required, check_results).is_perfect);
         let mut members = Vec::new();
         for member in group.members.iter().filter(|_| is_open) {
             let standing = match *member {
-                Member::Test(test) => of_test(group, rulings[test]),
-                Member::Group(inner) => self.settle(inner, rulings),
+                Member::Test(test) => of_test(group, check_results[test]),
+                Member::Group(inner) => self.settle(inner, check_results),
             };
             let stops = group.stops_at_rejection && !standing.is_accepted;
             members.push(standing);
@@ -91,15 +91,15 @@ impl<'a> Tally<'a> {
     }
 }
 
-fn of_test(group: &Group, ruling: Option<&Ruling>) -> Standing {
-    let Some(ruling) = ruling.filter(|ruling| ruling.is_taken()) else {
+fn of_test(group: &Group, check_result: Option<&CheckResult>) -> Standing {
+    let Some(check_result) = check_result.filter(|check_result| check_result.is_taken()) else {
         return Standing { score: group.rejected_points.clone(), ..Standing::default() };
     };
-    let is_perfect = ruling.verdict == Verdict::Accepted;
-    let score = match ruling.points {
+    let is_perfect = check_result.verdict == Verdict::Accepted;
+    let score = match check_result.points {
         Some(points) => exact::as_typed(points),
         None if is_perfect => group.test_points.clone(),
-        None => &group.test_points * exact::as_typed(ruling.credit),
+        None => &group.test_points * exact::as_typed(check_result.credit),
     };
     Standing { score, is_accepted: true, is_perfect }
 }

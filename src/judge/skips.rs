@@ -114,7 +114,7 @@ impl<'a> Skips<'a> {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::judge::{Ruling, Tally};
+    use crate::judge::{CheckResult, Tally};
     use crate::problem::{Combine, Group};
     use crate::units::exact;
 
@@ -171,16 +171,19 @@ mod tests {
                     .copied()
                     .unwrap_or(Verdict::Accepted)
             };
-            let rulings: Vec<Ruling> = (0..12)
-                .map(|_| Ruling { credit: 0.5, ..Ruling::new(verdict(rng.usize(..6)), "") })
+            let check_results: Vec<CheckResult> = (0..12)
+                .map(|_| CheckResult {
+                    credit: 0.5,
+                    ..CheckResult::new(verdict(rng.usize(..6)), "")
+                })
                 .collect();
             let ran_in = |order: &[usize]| {
                 let (mut skips, mut ran) =
                     (Skips::new(&scoring, 12, SkipPolicy::Decided), vec![None; 12]);
                 for &test in order {
                     if !skips.excuses(test) {
-                        skips.note(test, rulings[test].verdict);
-                        ran[test] = Some(&rulings[test]);
+                        skips.note(test, check_results[test].verdict);
+                        ran[test] = Some(&check_results[test]);
                     }
                 }
                 ran
@@ -197,11 +200,11 @@ mod tests {
                     .all(|(needed, ran)| needed.is_none() || ran.is_some()),
                 "{scoring:?}"
             );
-            let all: Vec<_> = rulings.iter().map(Some).collect();
+            let all: Vec<_> = check_results.iter().map(Some).collect();
             assert_eq!(
                 Tally::new(&scoring, &in_order).score(),
                 Tally::new(&scoring, &all).score(),
-                "{scoring:?} {rulings:?}"
+                "{scoring:?} {check_results:?}"
             );
             skipped += in_order.iter().filter(|ran| ran.is_none()).count();
         }

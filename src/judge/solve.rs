@@ -10,7 +10,7 @@ use walkdir::WalkDir;
 
 use super::fault::{self, Doubt};
 use super::passes::{self, Feedback};
-use super::{Data, Judge, JudgeError, Ruling, TestFiles, detail, interaction};
+use super::{CheckResult, Data, Judge, JudgeError, TestFiles, detail, interaction};
 use crate::exec::{Bounds, Execution, Lease, Request, Sandbox, Stop, memory_kills, stream};
 use crate::problem::TestRules;
 use crate::report::Verdict;
@@ -24,11 +24,11 @@ const MOST_CONFIRMED_HANGS: u32 = 1;
 /// What a program may keep in its working folder, besides its input and output.
 const SPARE_SCRATCH: ByteSize = ByteSize::mib(64);
 
-pub struct Solved {
+pub struct RunResult {
     pub execution: Execution,
     pub output: Data,
     /// Set when the run itself decides the test: it failed, or an interactor has ruled.
-    pub ruling: Option<Ruling>,
+    pub check_result: Option<CheckResult>,
     /// Evidence that the program read or wrote a file where a stream was meant.
     pub misplaced_io: Option<String>,
     pub transcript: Option<String>,
@@ -38,7 +38,7 @@ pub struct Solved {
 }
 
 impl Judge<'_> {
-    pub fn solve(&self, files: &TestFiles, rules: &TestRules) -> Result<Solved, JudgeError> {
+    pub fn solve(&self, files: &TestFiles, rules: &TestRules) -> Result<RunResult, JudgeError> {
         if self.problem.judging.passes > 1 {
             return passes::run(self, files, rules);
         }
@@ -51,11 +51,11 @@ impl Judge<'_> {
         files: &TestFiles,
         rules: &TestRules,
         kept: &Feedback,
-    ) -> Result<Solved, JudgeError> {
+    ) -> Result<RunResult, JudgeError> {
         let limits = self.limits(files, rules);
         let run = || self.run_once(files, rules, limits, kept);
-        let gate = &self.executor.gate;
-        let pass = gate.admit(self.program.allowed(limits).memory);
+        let memory_semaphore = &self.executor.memory_semaphore;
+        let pass = memory_semaphore.admit(self.program.allowed(limits).memory);
         let first = run()?;
         drop(pass);
 
@@ -65,11 +65,15 @@ impl Judge<'_> {
             Some(Doubt::NearLimit) if confirmed >= MOST_CONFIRMED => first,
             Some(Doubt::Hung) if confirmed >= MOST_CONFIRMED_HANGS => first,
             Some(_) => {
-                let _alone = gate.admit_alone();
+                let _alone = memory_semaphore.admit_alone();
                 self.run_again(first, run)?
             }
         };
-        if solved.ruling.as_ref().is_some_and(|ruling| ruling.verdict == Verdict::RuntimeError) {
+        if solved
+            .check_result
+            .as_ref()
+            .is_some_and(|check_result| check_result.verdict == Verdict::RuntimeError)
+        {
             self.builder.check_health(&self.program.language)?;
         }
         Ok(solved)
@@ -86,9 +90,9 @@ impl Judge<'_> {
 
     fn run_again(
         &self,
-        first: Solved,
-        run: impl Fn() -> Result<Solved, JudgeError>,
-    ) -> Result<Solved, JudgeError> {
+        first: RunResult,
+        run: impl Fn() -> Result<RunResult, JudgeError>,
+    ) -> Result<RunResult, JudgeError> {
         let kills_before = memory_kills();
         let second = run()?;
         if second.execution.stop == Some(Stop::Starved) {
@@ -98,8 +102,11 @@ impl Judge<'_> {
             let message = "the kernel killed the program because the machine is out of memory; free some, or lower the memory limit";
             return Err(JudgeError::Failed(message.to_owned()));
         }
-        let is_tle = |solved: &Solved| {
-            solved.ruling.as_ref().is_some_and(|ruling| ruling.verdict == Verdict::TimeLimit)
+        let is_tle = |solved: &RunResult| {
+            solved
+                .check_result
+                .as_ref()
+                .is_some_and(|check_result| check_result.verdict == Verdict::TimeLimit)
         };
         if is_tle(&second) {
             self.confirmed.fetch_add(1, Ordering::Relaxed);
@@ -108,7 +115,7 @@ impl Judge<'_> {
             && is_tle(&second)
             && first.execution.stop.is_none()
             && first.execution.cpu < second.execution.cpu;
-        Ok(Solved { was_rerun: true, ..if first_was_better { first } else { second } })
+        Ok(RunResult { was_rerun: true, ..if first_was_better { first } else { second } })
     }
 
     fn run_once(
@@ -117,7 +124,7 @@ impl Judge<'_> {
         rules: &TestRules,
         limits: Limits,
         kept: &Feedback,
-    ) -> Result<Solved, JudgeError> {
+    ) -> Result<RunResult, JudgeError> {
         let allowed = self.program.allowed(limits);
         let mut sandbox = self.furnished_sandbox(files, rules, limits)?;
         let request = self.request(&sandbox, rules, limits);
@@ -140,25 +147,25 @@ impl Judge<'_> {
             None => (None, None),
         };
         let size = ByteSize(stdout.size.max(written.as_ref().map_or(0, |file| file.size)));
-        let mut ruling = fault::of(&execution, size, allowed, &self.program);
-        if (ruling.is_some() || wanted.is_some()) && sandbox.scratch.disk_is_full() {
+        let mut check_result = fault::of(&execution, size, allowed, &self.program);
+        if (check_result.is_some() || wanted.is_some()) && sandbox.scratch.disk_is_full() {
             return Err(JudgeError::Failed(
                 "the disk is full; free some space, or set TMPDIR".to_owned(),
             ));
         }
-        if let (Some(name), None, None) = (wanted, &written, &ruling) {
+        if let (Some(name), None, None) = (wanted, &written, &check_result) {
             let advice = if stdout.size > 0 { ", but printed to stdout" } else { "" };
-            ruling = Some(Ruling::new(
+            check_result = Some(CheckResult::new(
                 Verdict::WrongAnswer,
                 format!("the program did not write {name}{advice}"),
             ));
         }
         let output = if wanted.is_some() { written.unwrap_or_default() } else { stdout };
         let misplaced_io = detail::misplaced_io(self, &sandbox.scratch, &stdin, files, &output);
-        Ok(Solved {
+        Ok(RunResult {
             execution,
             output,
-            ruling,
+            check_result,
             misplaced_io,
             transcript: None,
             was_rerun: false,

@@ -9,7 +9,7 @@ use super::{Data, JudgeError};
 use crate::config::Protocol;
 use crate::exec::{Bounds, Execution, Executor, Exit, Lease, stream};
 use crate::problem::{InputRules, Problem, Validator};
-use crate::program::{BuildError, Builder, Program, Recipe};
+use crate::program::{BuildError, Builder, Program, ProgramSource};
 use crate::units::limits::{ByteSize, Limits};
 
 const SCRATCH: ByteSize = ByteSize::mib(512);
@@ -32,9 +32,9 @@ impl Generator {
     pub fn build(
         problem: &Problem,
         builder: &Builder,
-        recipe: &Recipe,
+        source: &ProgramSource,
     ) -> Result<Self, BuildError> {
-        Tool::build(problem, builder, "generator", recipe).map(Self)
+        Tool::build(problem, builder, "generator", source).map(Self)
     }
 
     pub fn generate(
@@ -88,7 +88,7 @@ impl InputValidator {
         builder: &Builder,
         validator: &Validator,
     ) -> Result<Self, BuildError> {
-        let name = &validator.recipe.name;
+        let name = &validator.source.name;
         let protocol = validator.protocol.filter(|protocol| matches!(protocol, Protocol::Testlib | Protocol::Kattis)).ok_or_else(|| {
             BuildError::Failed(format!("cannot tell how the validator {name} answers; set `protocol` to testlib (exit 0 is valid) or kattis (exit 42 is)"))
         })?;
@@ -98,7 +98,7 @@ impl InputValidator {
             .to_string_lossy()
             .into_owned();
         Ok(Self {
-            tool: Tool::build(problem, builder, "validator", &validator.recipe)?,
+            tool: Tool::build(problem, builder, "validator", &validator.source)?,
             protocol,
             stem,
         })
@@ -151,10 +151,10 @@ impl Tool {
         problem: &Problem,
         builder: &Builder,
         role: &str,
-        recipe: &Recipe,
+        source: &ProgramSource,
     ) -> Result<Self, BuildError> {
-        let program = build_tool(problem, builder, role, recipe)?;
-        Ok(Self { name: recipe.name.clone(), program, limits: problem.judging.checker_limits })
+        let program = build_tool(problem, builder, role, source)?;
+        Ok(Self { name: source.name.clone(), program, limits: problem.judging.checker_limits })
     }
 
     fn run<'a>(
@@ -164,7 +164,7 @@ impl Tool {
         stdin: &[u8],
     ) -> Result<(Execution, Data, Lease<'a>), JudgeError> {
         let allowed = self.program.allowed(self.limits);
-        let _pass = executor.gate.admit(ByteSize::mib(256));
+        let _permit = executor.memory_semaphore.admit(ByteSize::mib(256));
         let mut sandbox = executor.lease(&self.program.policy(SCRATCH))?;
         let bounds = Bounds {
             stack: self.limits.memory,

@@ -7,7 +7,7 @@ use toml::Spanned;
 use super::{SPEC_FILE, groups, listing, protocol, solutions};
 use crate::config::{GroupSettings, PlanSettings, Settings, SettingsError};
 use crate::problem::{InputRules, Plan, PlanSource, Problem, TestGlob, Validator};
-use crate::program::{Languages, Origin, Recipe};
+use crate::program::{Languages, Origin, ProgramSource};
 
 const MOST_TESTS_IN_A_PLAN: u64 = 100_000;
 
@@ -42,7 +42,7 @@ fn read_validator(
 ) -> Result<(), SettingsError> {
     let stated_protocol = settings.iter().find_map(|settings| settings.protocol);
     let validator = |path: &std::path::Path| Validator {
-        recipe: Recipe::at(path, &problem.place.folder),
+        source: ProgramSource::at(path, &problem.place.folder),
         protocol: protocol::of_validator(path).or(stated_protocol),
     };
     if let Some((settings, path)) =
@@ -103,11 +103,11 @@ fn read_plan(
             {
                 return Err(error("would make the same test each time; put {seed} in its `args`"));
             }
-            let recipe = Recipe::new(
+            let source = ProgramSource::new(
                 Origin::Path(problem.place.folder.join(&program)),
                 program.display().to_string(),
             );
-            PlanSource::Program { recipe, arguments }
+            PlanSource::Program { source, arguments }
         }
     };
     let line = error("").line;

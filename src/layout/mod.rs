@@ -20,7 +20,7 @@ use self::formats::{cms, hydro, kattis, lemon, library_checker, luogu, plain, po
 use crate::config::{Config, Settings, SettingsError};
 use crate::files::archive::UnpackError;
 use crate::files::temp_area::TempArea;
-use crate::problem::{Making, Problem, TestGlob};
+use crate::problem::{GeneratedTests, Problem, TestGlob};
 use crate::program::Languages;
 use crate::report::{Code, Finding};
 use crate::text::wording::few;
@@ -179,7 +179,7 @@ fn read(problem: &mut Problem, site: &Site, options: &Options<'_>) -> Result<(),
             .any(|chosen| test.input.starts_with(chosen) || test.answer == *chosen);
     }
     if options.allows_empty {
-        problem.making = Making::default();
+        problem.generated = GeneratedTests::default();
     } else if !problem.tests.iter().any(|test| test.is_selected)
         && !problem.findings.iter().any(Finding::is_error)
     {

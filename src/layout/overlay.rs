@@ -6,7 +6,7 @@ use std::sync::Arc;
 use crate::compare::{Comparison, Spacing, StandardChecker, Tolerance};
 use crate::config::{CompareMode, Settings, SettingsError};
 use crate::problem::{Check, Problem, TestRules};
-use crate::program::{Origin, Recipe};
+use crate::program::{Origin, ProgramSource};
 use crate::report::{Code, Finding};
 use crate::text::wording::nearest;
 use crate::units::limits::LimitSource;
@@ -29,8 +29,8 @@ pub fn apply(
                 .error(key, format!("`{key}` names {}, which does not exist", missing.display())));
         }
     }
-    problem.surroundings.include_dirs.splice(..0, settings.include_dirs.iter().cloned());
-    problem.surroundings.readable.extend(settings.readable.iter().cloned());
+    problem.build_env.include_dirs.splice(..0, settings.include_dirs.iter().cloned());
+    problem.build_env.readable.extend(settings.readable.iter().cloned());
     Ok(())
 }
 
@@ -122,10 +122,10 @@ fn jury_program(
     settings: &Settings,
     key: &str,
     path: &Path,
-) -> Result<Recipe, SettingsError> {
+) -> Result<ProgramSource, SettingsError> {
     if path.exists() {
         let name = problem.relative(path).display().to_string();
-        return Ok(Recipe::new(Origin::Path(path.to_owned()), name));
+        return Ok(ProgramSource::new(Origin::Path(path.to_owned()), name));
     }
     let mut message = format!("the {key} {} does not exist", problem.relative(path).display());
     if key == "checker" && path.extension().is_none() {

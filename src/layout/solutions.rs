@@ -7,7 +7,7 @@ use crate::compare::Spacing;
 use crate::config::{Settings, SettingsError};
 use crate::files::paths::name_of;
 use crate::problem::{Check, Expectation, JurySolution, Problem, ScorePromise, TestGlob};
-use crate::program::{Languages, Recipe};
+use crate::program::{Languages, ProgramSource};
 use crate::report::Verdict;
 use crate::report::{Code, Finding};
 use crate::text::wording::few;
@@ -47,11 +47,11 @@ pub fn gather(
         let known = problem
             .solutions
             .iter()
-            .position(|solution| solution.recipe.origin == reference.origin);
+            .position(|solution| solution.source.origin == reference.origin);
         let index = known.unwrap_or_else(|| {
             problem.solutions.insert(
                 0,
-                JurySolution { recipe: reference.clone(), expectation: Expectation::default() },
+                JurySolution { source: reference.clone(), expectation: Expectation::default() },
             );
             0
         });
@@ -70,8 +70,10 @@ pub fn filed(
     languages: &Languages,
     promise: impl Fn(&str) -> Expectation,
 ) -> Vec<JurySolution> {
-    let solution =
-        |path: &PathBuf, expectation| JurySolution { recipe: Recipe::at(path, top), expectation };
+    let solution = |path: &PathBuf, expectation| JurySolution {
+        source: ProgramSource::at(path, top),
+        expectation,
+    };
     let mut found = Vec::new();
     for entry in children(top) {
         if entry.is_dir() {
@@ -126,8 +128,8 @@ pub fn promise_of(problem: &Problem, verdict_folder: &str) -> Expectation {
 }
 
 /// For a jury that filed its Python solutions by their times under PyPy.
-pub fn prefer_pypy(recipe: &mut Recipe, languages: &Languages) {
-    let is_plain_python = recipe
+pub fn prefer_pypy(source: &mut ProgramSource, languages: &Languages) {
+    let is_plain_python = source
         .path()
         .filter(|path| path.extension().is_some_and(|ending| ending == "py"))
         .is_some_and(|path| {
@@ -140,7 +142,7 @@ pub fn prefer_pypy(recipe: &mut Recipe, languages: &Languages) {
     if is_plain_python
         && languages.named("pypy").is_ok_and(|pypy| which::which(&pypy.run()[0]).is_ok())
     {
-        recipe.language = Some("pypy".to_owned());
+        source.language = Some("pypy".to_owned());
     }
 }
 
@@ -153,10 +155,10 @@ fn add_loose(problem: &mut Problem, folder: &Path, languages: &Languages) {
         .judging
         .tools()
         .chain(problem.authoring.programs())
-        .filter_map(Recipe::path)
+        .filter_map(ProgramSource::path)
         .chain(
             problem
-                .surroundings
+                .build_env
                 .grader
                 .iter()
                 .flat_map(|grader| grader.files.values().map(PathBuf::as_path)),
@@ -172,7 +174,7 @@ fn add_loose(problem: &mut Problem, folder: &Path, languages: &Languages) {
             && !tools.contains(&path)
         {
             problem.solutions.push(JurySolution {
-                recipe: Recipe::at(&path, folder),
+                source: ProgramSource::at(&path, folder),
                 expectation: Expectation::default(),
             });
         }
@@ -193,15 +195,15 @@ pub fn has_word(path: &Path, starts: &[&str]) -> bool {
 fn apply_promises(problem: &mut Problem, own: &Settings) -> Result<(), SettingsError> {
     for (key, promise) in &own.solutions {
         let glob = TestGlob::new(key.get_ref().trim_start_matches("solutions/"));
-        if !problem.solutions.iter().any(|solution| glob.matches(&solution.recipe.name)) {
-            let names = few(problem.solutions.iter().map(|solution| &solution.recipe.name));
+        if !problem.solutions.iter().any(|solution| glob.matches(&solution.source.name)) {
+            let names = few(problem.solutions.iter().map(|solution| &solution.source.name));
             return Err(own.error_in(
                 key,
                 format!("`{}` matches no solution; the solutions are [{names}]", glob.text),
             ));
         }
         for solution in
-            problem.solutions.iter_mut().filter(|solution| glob.matches(&solution.recipe.name))
+            problem.solutions.iter_mut().filter(|solution| glob.matches(&solution.source.name))
         {
             if let Some(verdict) = promise.verdict {
                 solution.expectation = Expectation {
@@ -218,30 +220,30 @@ fn apply_promises(problem: &mut Problem, own: &Settings) -> Result<(), SettingsE
     Ok(())
 }
 
-fn stated_reference(problem: &Problem, text: &str) -> Result<Recipe, String> {
+fn stated_reference(problem: &Problem, text: &str) -> Result<ProgramSource, String> {
     let path = crate::files::paths::normalize(&problem.place.folder.join(text));
     let filed = problem
         .solutions
         .iter()
-        .find(|solution| solution.recipe.path() == Some(&path) || solution.recipe.name == text);
+        .find(|solution| solution.source.path() == Some(&path) || solution.source.name == text);
     filed.map_or_else(
-        || Recipe::parse(Path::new(text), &problem.place.folder),
-        |solution| Ok(solution.recipe.clone()),
+        || ProgramSource::parse(Path::new(text), &problem.place.folder),
+        |solution| Ok(solution.source.clone()),
     )
 }
 
-fn implied_reference(problem: &Problem) -> Result<Recipe, String> {
+fn implied_reference(problem: &Problem) -> Result<ProgramSource, String> {
     if let Some(accepted) =
         problem.solutions.iter().find(|solution| solution.expectation.is_accepted())
     {
-        return Ok(accepted.recipe.clone());
+        return Ok(accepted.source.clone());
     }
     let unfiled = |solution: &&JurySolution| solution.expectation.is_empty();
-    let mut candidates: Vec<&Recipe> =
-        problem.solutions.iter().filter(unfiled).map(|solution| &solution.recipe).collect();
+    let mut candidates: Vec<&ProgramSource> =
+        problem.solutions.iter().filter(unfiled).map(|solution| &solution.source).collect();
     // A script beside a real source is there to run or test it.
-    if candidates.iter().any(|recipe| !recipe.name.ends_with(".sh")) {
-        candidates.retain(|recipe| !recipe.name.ends_with(".sh"));
+    if candidates.iter().any(|source| !source.name.ends_with(".sh")) {
+        candidates.retain(|source| !source.name.ends_with(".sh"));
     }
     match candidates[..] {
         [only] => Ok(only.clone()),
@@ -250,7 +252,7 @@ fn implied_reference(problem: &Problem) -> Result<Recipe, String> {
                 .to_owned())
         }
         _ => {
-            let names = few(candidates.iter().map(|recipe| &recipe.name));
+            let names = few(candidates.iter().map(|source| &source.name));
             Err(format!(
                 "any of {names} may be the solution; choose with -s, or set `reference` in problem.toml"
             ))

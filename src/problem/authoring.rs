@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use crate::config::Protocol;
-use crate::program::Recipe;
+use crate::program::ProgramSource;
 
 #[derive(Clone, Debug, Default)]
 pub struct Authoring {
@@ -16,7 +16,7 @@ pub struct Authoring {
     pub plans: Vec<Plan>,
     pub probes: Vec<Probe>,
     /// A generator of the package's own for `stress`, and arguments that hold `{seed}`.
-    pub seeded: Option<(Recipe, Vec<String>)>,
+    pub seeded: Option<(ProgramSource, Vec<String>)>,
     /// The file that lists the tests, if one that it does not list would never be run.
     pub test_list: Option<PathBuf>,
     /// Where new tests go, and their answers' extension.
@@ -28,7 +28,7 @@ pub struct Authoring {
 
 #[derive(Clone, Debug)]
 pub struct Validator {
-    pub recipe: Recipe,
+    pub source: ProgramSource,
     /// `None` if neither its source nor a setting says.
     pub protocol: Option<Protocol>,
 }
@@ -60,7 +60,7 @@ pub enum PlanSource {
     },
     /// The arguments may hold `{seed}` and `{index}`.
     Program {
-        recipe: Recipe,
+        source: ProgramSource,
         arguments: Vec<String>,
     },
 }
@@ -81,11 +81,11 @@ pub enum ProbeKind {
 }
 
 impl Authoring {
-    pub fn programs(&self) -> impl Iterator<Item = &Recipe> {
+    pub fn programs(&self) -> impl Iterator<Item = &ProgramSource> {
         let generators = self.plans.iter().filter_map(|plan| match &plan.source {
-            PlanSource::Program { recipe, .. } => Some(recipe),
+            PlanSource::Program { source, .. } => Some(source),
             PlanSource::Spec { .. } => None,
         });
-        self.validators.iter().map(|validator| &validator.recipe).chain(generators)
+        self.validators.iter().map(|validator| &validator.source).chain(generators)
     }
 }

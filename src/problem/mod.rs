@@ -15,12 +15,12 @@ use serde::{Deserialize, Serialize};
 
 pub use self::authoring::{Authoring, InputRules, Plan, PlanSource, Probe, ProbeKind, Validator};
 pub use self::expectation::{Expectation, Rule, ScorePromise};
-pub use self::generated_tests::{GeneratorCall, Making, Pins};
+pub use self::generated_tests::{ExpectedHashes, GeneratedTests, GeneratorCall};
 pub use self::scoring::{Acceptance, Combine, Group, Member, Scoring};
 pub use self::test_glob::TestGlob;
 use crate::compare::{Comparison, StandardChecker};
 use crate::config::{FileName, Protocol};
-use crate::program::{Recipe, Surroundings};
+use crate::program::{BuildEnv, ProgramSource};
 use crate::report::Finding;
 use crate::units::limits::{ByteSize, LimitSource, Limits};
 
@@ -36,7 +36,7 @@ pub struct Problem {
     pub own_folder: Option<PathBuf>,
     /// In judging order.
     pub tests: Vec<TestCase>,
-    pub making: Making,
+    pub generated: GeneratedTests,
     pub limits: Limits,
     pub time_from: LimitSource,
     /// Set while the time limit is still to be found by running solutions.
@@ -48,10 +48,10 @@ pub struct Problem {
     pub scoring: Scoring,
     pub solutions: Vec<JurySolution>,
     /// The reference solution, or why there is none.
-    pub reference: Result<Recipe, String>,
+    pub reference: Result<ProgramSource, String>,
     /// False when it is only the first accepted solution.
     pub reference_is_stated: bool,
-    pub surroundings: Surroundings,
+    pub build_env: BuildEnv,
     pub authoring: Authoring,
     pub findings: Vec<Finding>,
     /// A setting that is not supported would make verdicts wrong. A finding says which.
@@ -118,7 +118,7 @@ pub enum CheckerScore {
 pub struct Judging {
     pub check: Check,
     pub comparison: Comparison,
-    pub interactor: Option<Recipe>,
+    pub interactor: Option<ProgramSource>,
     /// Known for every loaded problem that has a checker program or an interactor.
     pub protocol: Option<Protocol>,
     pub checker_limits: Limits,
@@ -133,7 +133,7 @@ pub enum Check {
     Compare,
     Standard(StandardChecker),
     /// All of them must accept.
-    Programs(Vec<Recipe>),
+    Programs(Vec<ProgramSource>),
 }
 
 /// The limit is the slowest time of `solutions`, times `multiplier`, rounded up to `resolution`.
@@ -142,12 +142,12 @@ pub struct Inference {
     pub multiplier: f64,
     pub resolution: Duration,
     /// Each with the tests that count, if not all do.
-    pub solutions: Vec<(Recipe, Option<TestGlob>)>,
+    pub solutions: Vec<(ProgramSource, Option<TestGlob>)>,
 }
 
 #[derive(Clone, Debug)]
 pub struct JurySolution {
-    pub recipe: Recipe,
+    pub source: ProgramSource,
     pub expectation: Expectation,
 }
 
@@ -166,7 +166,7 @@ impl Problem {
             place,
             own_folder: None,
             tests: Vec::new(),
-            making: Making::default(),
+            generated: GeneratedTests::default(),
             limits: Limits::DEFAULT,
             time_from: LimitSource::Default,
             inference: None,
@@ -186,7 +186,7 @@ impl Problem {
             solutions: Vec::new(),
             reference: Err(String::new()),
             reference_is_stated: false,
-            surroundings: Surroundings::default(),
+            build_env: BuildEnv::default(),
             authoring: Authoring::default(),
             findings: Vec::new(),
             is_unjudgeable: false,
@@ -225,7 +225,7 @@ impl Problem {
 
     /// `path` below the problem's folder.
     pub fn relative<'a>(&self, path: &'a Path) -> &'a Path {
-        let made = self.making.name_in_package(path);
+        let made = self.generated.name_in_package(path);
         made.or_else(|| path.strip_prefix(&self.place.folder).ok()).unwrap_or(path)
     }
 
@@ -286,12 +286,12 @@ impl Judging {
         self.interactor.is_some() || self.passes > 1
     }
 
-    pub fn tools(&self) -> impl Iterator<Item = &Recipe> {
+    pub fn tools(&self) -> impl Iterator<Item = &ProgramSource> {
         self.checkers().iter().chain(&self.interactor)
     }
 
     /// The checkers that are programs.
-    pub fn checkers(&self) -> &[Recipe] {
+    pub fn checkers(&self) -> &[ProgramSource] {
         match &self.check {
             Check::Programs(checkers) => checkers,
             _ => &[],

@@ -9,7 +9,7 @@ use regex::bytes::Regex;
 
 use super::imports::{self, LIBRARY_FOLDER};
 use super::sources::{Sources, read};
-use super::{BuildError, Language, Surroundings};
+use super::{BuildEnv, BuildError, Language};
 
 #[derive(Clone, Debug)]
 pub struct Grader {
@@ -67,9 +67,9 @@ impl Grader {
             let name = beside.join(name);
             sources.files.insert(name.clone(), read(path)?);
             if includes_text {
-                let around =
-                    Surroundings { include_dirs: include_dirs.to_vec(), ..Surroundings::default() };
-                let found = imports::follow(language, std::slice::from_ref(path), &around)?;
+                let build_env =
+                    BuildEnv { include_dirs: include_dirs.to_vec(), ..BuildEnv::default() };
+                let found = imports::follow(language, std::slice::from_ref(path), &build_env)?;
                 let files = found.files.into_iter();
                 sources.files.extend(files.filter(|(name, _)| name.starts_with(LIBRARY_FOLDER)));
             }

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::language::Language;
 use super::sources::{Files, check_size, read};
-use super::{BuildError, Surroundings};
+use super::{BuildEnv, BuildError};
 use crate::config::ImportRule;
 use crate::files::paths::normalize;
 
@@ -31,7 +31,7 @@ impl Found {
 pub fn follow(
     language: &Language,
     roots: &[PathBuf],
-    Surroundings { include_dirs, unwritten, fence, .. }: &Surroundings,
+    BuildEnv { include_dirs, unwritten, fence, .. }: &BuildEnv,
 ) -> Result<Found, BuildError> {
     let libraries: Vec<PathBuf> = include_dirs.iter().map(|folder| normalize(folder)).collect();
     let roots: Vec<PathBuf> = roots.iter().map(|root| normalize(root)).collect();

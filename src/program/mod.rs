@@ -32,7 +32,7 @@ use crate::units::limits::{ByteSize, Limits};
 
 /// What a program is made from.
 #[derive(Clone, Debug, PartialEq)]
-pub struct Recipe {
+pub struct ProgramSource {
     pub origin: Origin,
     /// What reports call it.
     pub name: String,
@@ -55,7 +55,7 @@ pub enum Origin {
     Command(Vec<OsString>),
 }
 
-impl Recipe {
+impl ProgramSource {
     pub fn new(origin: Origin, name: impl Into<String>) -> Self {
         Self {
             origin,
@@ -99,7 +99,7 @@ impl Recipe {
 
 /// What a problem adds to the building and running of a program.
 #[derive(Clone, Debug, Default)]
-pub struct Surroundings {
+pub struct BuildEnv {
     pub include_dirs: Vec<PathBuf>,
     pub readable: Vec<PathBuf>,
     /// By language, a folder to copy over the program. The empty name is for any other language.

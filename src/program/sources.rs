@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::language::{Language, Languages};
-use super::{BuildError, Recipe, Surroundings, imports, jvm};
+use super::{BuildEnv, BuildError, ProgramSource, imports, jvm};
 use crate::cache::Key;
 use crate::text::text_file::{read_bounded, to_utf8};
 use crate::text::wording::{few, reason};
@@ -40,29 +40,29 @@ pub enum SourceKind<'a> {
 impl<'a> Sources<'a> {
     pub fn gather(
         path: &Path,
-        recipe: &Recipe,
-        around: &Surroundings,
+        source: &ProgramSource,
+        build_env: &BuildEnv,
         languages: &'a Languages,
     ) -> Result<Self, BuildError> {
-        let forced = recipe.language.as_deref().map(|name| languages.named(name)).transpose();
+        let forced = source.language.as_deref().map(|name| languages.named(name)).transpose();
         let forced = forced.map_err(BuildError::UnknownLanguage)?;
         let mut sources = if path.is_dir() {
-            Self::of_folder(path, forced, around, languages)?
+            Self::of_folder(path, forced, build_env, languages)?
         } else {
-            Self::of_file(path, recipe.stands_alone, forced, around, languages)?
+            Self::of_file(path, source.stands_alone, forced, build_env, languages)?
         };
-        if recipe.is_jurys {
-            fill_in(&mut sources.files, &around.constants);
+        if source.is_jurys {
+            fill_in(&mut sources.files, &build_env.constants);
         }
         if let SourceKind::In(language) = sources.kind {
-            sources.lay_over(around, language)?;
+            sources.lay_over(build_env, language)?;
             if let Some(entry) =
-                recipe.entry.as_ref().filter(|entry| sources.files.contains_key(*entry))
+                source.entry.as_ref().filter(|entry| sources.files.contains_key(*entry))
             {
                 sources.entry.clone_from(entry);
             }
-            if let Some(grader) = &around.grader {
-                grader.join(&mut sources, language, &around.include_dirs)?;
+            if let Some(grader) = &build_env.grader {
+                grader.join(&mut sources, language, &build_env.include_dirs)?;
             }
             if language.uses("{class}") {
                 // javac refuses a byte that is not UTF-8, even in a comment.
@@ -89,7 +89,7 @@ impl<'a> Sources<'a> {
         path: &Path,
         stands_alone: bool,
         forced: Option<&'a Language>,
-        around: &Surroundings,
+        build_env: &BuildEnv,
         languages: &'a Languages,
     ) -> Result<Self, BuildError> {
         let content = read(path)?;
@@ -106,7 +106,7 @@ impl<'a> Sources<'a> {
             let name = PathBuf::from(path.file_name().unwrap_or_default());
             (Files::from([(name.clone(), content)]), name)
         } else {
-            let found = imports::follow(language, &[path.to_owned()], around)?;
+            let found = imports::follow(language, &[path.to_owned()], build_env)?;
             let name = found.name_of(path);
             (found.files, name)
         };
@@ -128,7 +128,7 @@ impl<'a> Sources<'a> {
     fn of_folder(
         folder: &Path,
         forced: Option<&'a Language>,
-        around: &Surroundings,
+        build_env: &BuildEnv,
         languages: &'a Languages,
     ) -> Result<Self, BuildError> {
         let paths = list(folder)?;
@@ -143,7 +143,7 @@ impl<'a> Sources<'a> {
         }
         let language = forced.map_or_else(|| language_of_folder(folder, &paths, languages), Ok)?;
         let roots: Vec<PathBuf> = paths.into_iter().filter(|path| language.owns(path)).collect();
-        let found = imports::follow(language, &roots, around)?;
+        let found = imports::follow(language, &roots, build_env)?;
 
         let all: Vec<PathBuf> = roots.iter().map(|root| found.name_of(root)).collect();
         let outermost: Vec<PathBuf> =
@@ -164,20 +164,21 @@ impl<'a> Sources<'a> {
     }
 
     /// Adds the files that the problem compiles with every submission. They win a clash of names.
-    fn lay_over(&mut self, around: &Surroundings, language: &Language) -> Result<(), BuildError> {
+    fn lay_over(&mut self, build_env: &BuildEnv, language: &Language) -> Result<(), BuildError> {
         let names = [
             Some(language.name.as_str()),
             language.settings.like.as_deref().filter(|_| language.settings.shebang.is_some()),
             Some(""),
         ];
-        let Some(folder) = names.into_iter().flatten().find_map(|name| around.overlays.get(name))
+        let Some(folder) =
+            names.into_iter().flatten().find_map(|name| build_env.overlays.get(name))
         else {
             return Ok(());
         };
         let beside = self.entry.parent().unwrap_or(Path::new("")).to_owned();
         let mut added = Vec::new();
         let mut overlay = read_all(folder, &list(folder)?)?;
-        fill_in(&mut overlay, &around.constants);
+        fill_in(&mut overlay, &build_env.constants);
         for (name, content) in overlay {
             let name = beside.join(name);
             if language.owns(&name) {

@@ -25,11 +25,11 @@ struct Results {
     test_name_format: &'static str,
     /// Our terminal report shows hidden tests.
     stdout_visibility: &'static str,
-    tests: Vec<Test>,
+    tests: Vec<GradescopeTest>,
 }
 
 #[derive(Serialize)]
-struct Test {
+struct GradescopeTest {
     name: String,
     #[serde(skip_serializing_if = "Option::is_none")]
     score: Option<f64>,
@@ -55,7 +55,7 @@ pub fn write(standings: &Standings<'_>, options: &Options, out: &mut dyn Write) 
         let passed = cell.is_some_and(|result| result.verdict == Verdict::Accepted);
         let mut lines = vec![mark.out_of(column.max_score)];
         lines.extend(feedback::on_problem(*cell, column, reveal));
-        Test {
+        GradescopeTest {
             name: feedback::problem_name(column),
             score: mark.points().filter(|_| is_final),
             max_score: column.max_score,

@@ -1,11 +1,11 @@
 //! The rules of a `grid`, and the geometry that checking, making and cropping one all share.
 
-use super::model::{Alphabet, Formula, Place};
+use super::model::{Alphabet, Formula, Position};
 
 #[derive(Clone, Debug)]
 pub struct Grid {
     pub name: String,
-    pub place: Place,
+    pub place: Position,
     pub height: Formula,
     pub width: Formula,
     /// The characters that may repeat: no marks are among them.

@@ -24,7 +24,7 @@ use std::sync::Arc;
 
 pub use self::generate::{GENERATOR_VERSION, derive_seed};
 use self::model::Model;
-pub use self::params::Recipe;
+pub use self::params::GenParams;
 pub use self::reached::{Reached, Unreached};
 
 #[derive(Clone, Debug)]
@@ -78,16 +78,16 @@ impl Spec {
     /// Test number `index` of a plan whose recipe was made from this spec.
     pub fn generate(
         &self,
-        recipe: &Recipe,
+        params: &GenParams,
         seed: u64,
         plan_name: &str,
         index: u64,
     ) -> Result<Vec<u8>, SpecError> {
-        generate::test(&self.model, recipe, seed, plan_name, index)
+        generate::test(&self.model, params, seed, plan_name, index)
     }
 
     /// The name, count of tests and recipe of each plan to use when the problem has none.
-    pub fn default_plans(&self) -> Vec<(&'static str, u64, Recipe)> {
+    pub fn default_plans(&self) -> Vec<(&'static str, u64, GenParams)> {
         plans::defaults(&self.model)
     }
 

@@ -85,7 +85,7 @@ pub struct Scope {
     pub parent: Option<ScopeId>,
     /// How often it runs; `None` for a line of an `either`, and for the whole input.
     pub count: Option<Expr>,
-    pub place: Place,
+    pub place: Position,
 }
 
 #[derive(Clone, Debug)]
@@ -103,7 +103,7 @@ pub struct Total {
 #[derive(Clone, Debug)]
 pub struct Variable {
     pub name: String,
-    pub place: Place,
+    pub place: Position,
     pub scope: ScopeId,
     pub kind: Kind,
     /// Bounds on the value times `10^digits`, or on a word's length.
@@ -111,7 +111,7 @@ pub struct Variable {
     pub high: Formula,
     pub digits: u32,
     pub dimensions: Vec<Formula>,
-    pub order: Order,
+    pub order: SortOrder,
     /// Some formula looks at single elements, so they have to be kept.
     pub is_indexed: bool,
     /// It decides how much input there is.
@@ -133,7 +133,7 @@ pub enum Kind {
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub struct Order {
+pub struct SortOrder {
     pub distinct: bool,
     pub sorted: bool,
 }
@@ -151,11 +151,11 @@ pub struct Alphabet {
 pub struct Formula {
     pub expr: Expr,
     pub text: String,
-    pub place: Place,
+    pub place: Position,
 }
 
 #[derive(Clone, Copy, Debug, Default)]
-pub struct Place {
+pub struct Position {
     pub line: usize,
     pub column: usize,
 }
@@ -259,7 +259,7 @@ impl Formula {
     }
 }
 
-impl Place {
+impl Position {
     pub fn error(self, message: impl Into<String>) -> SpecError {
         SpecError { line: self.line, column: self.column, message: message.into() }
     }

@@ -13,7 +13,7 @@ const MOST_BYTES: usize = 256 << 20;
 
 /// How to make the tests of one plan, for the spec that it was made from.
 #[derive(Clone, Debug)]
-pub struct Recipe {
+pub struct GenParams {
     /// The spec with the plan's ranges applied.
     pub(super) model: Arc<Model>,
     pub(super) picks: Vec<Pick>,
@@ -106,28 +106,28 @@ pub(super) const ARRAY_SHAPES: [(&str, ArrayShape); 5] = [
 pub(super) const GRID_SHAPES: [(&str, GridShape); 3] =
     [("open", GridShape::Open), ("maze", GridShape::Maze), ("spiral", GridShape::Spiral)];
 
-impl Recipe {
+impl GenParams {
     pub fn new(
         spec: &Spec,
         set: &BTreeMap<String, String>,
         shape: Option<&str>,
     ) -> Result<Self, RecipeError> {
-        let mut recipe = Self::plain(&spec.model);
+        let mut params = Self::plain(&spec.model);
         if let Some(name) = shape {
-            recipe.set_shapes(find_shape(&spec.model, name)?);
+            params.set_shapes(find_shape(&spec.model, name)?);
         }
         for (name, text) in set {
             let shown = format!("{} = \"{}\"", clip(name), clip(text));
             let refuse = |complaint| RecipeError(format!("cannot set {shown}: {complaint}"));
             for id in find_variables(&spec.model, name).map_err(refuse)? {
-                recipe.set(id, text.trim()).map_err(refuse)?;
+                params.set(id, text.trim()).map_err(refuse)?;
             }
         }
-        let is_max = |id: VariableId| recipe.picks[id] == Pick::Max;
+        let is_max = |id: VariableId| params.picks[id] == Pick::Max;
         if spec.model.totals.iter().flat_map(|total| total.term.expr.variables()).any(is_max) {
-            recipe.split = Some(Split::OneHuge);
+            params.split = Some(Split::OneHuge);
         }
-        Ok(recipe)
+        Ok(params)
     }
 
     pub(super) fn plain(model: &Arc<Model>) -> Self {

@@ -6,7 +6,7 @@ use std::sync::Arc;
 use super::generate::Random;
 use super::model::Model;
 use super::params::shapes_of;
-use super::params::{ARRAY_SHAPES, GRID_SHAPES, Pick, Recipe, Shapes, Split, TREE_SHAPES};
+use super::params::{ARRAY_SHAPES, GRID_SHAPES, GenParams, Pick, Shapes, Split, TREE_SHAPES};
 
 /// Without a `total`, the most cases of the greatest size can come to gigabytes.
 const ENOUGH_BYTES: usize = 16 << 20;
@@ -14,8 +14,9 @@ const ENOUGH_BYTES: usize = 16 << 20;
 const USUAL_SIZE: u64 = 12;
 const LARGEST_SIZE: u64 = 200;
 
-pub fn defaults(model: &Arc<Model>) -> Vec<(&'static str, u64, Recipe)> {
-    let split = |way, sizes, values| Recipe { split: Some(way), ..lenient(model, sizes, values) };
+pub fn defaults(model: &Arc<Model>) -> Vec<(&'static str, u64, GenParams)> {
+    let split =
+        |way, sizes, values| GenParams { split: Some(way), ..lenient(model, sizes, values) };
     let largest = |values| split(Split::OneHuge, Pick::Max, values);
     let mut plans = vec![
         ("min", 1, split(Split::Random, Pick::Min, Pick::Min)),
@@ -33,41 +34,41 @@ pub fn defaults(model: &Arc<Model>) -> Vec<(&'static str, u64, Recipe)> {
         plans.push(("split", 2, split(Split::Random, Pick::Uniform, Pick::Uniform)));
     }
     for (name, shapes) in shapes_of(model) {
-        let mut recipe = largest(Pick::Uniform);
-        recipe.set_shapes(shapes);
-        plans.push((name, 1, recipe));
+        let mut params = largest(Pick::Uniform);
+        params.set_shapes(shapes);
+        plans.push((name, 1, params));
     }
     plans
 }
 
-pub fn sized(model: &Arc<Model>, seed: u64, iteration: u64) -> Recipe {
+pub fn sized(model: &Arc<Model>, seed: u64, iteration: u64) -> GenParams {
     let random = &mut Random::for_test(seed, "sized", iteration);
     let usual = (1 + iteration.isqrt() / 2).min(USUAL_SIZE);
     let is_larger = iteration >= 100 && random.one_in(32);
     let most = if is_larger { (iteration / 4).min(LARGEST_SIZE) } else { usual };
     let size = 1 + random.below(most);
 
-    let mut recipe = lenient(model, Pick::Near(size.into()), value_pick(random, size, iteration));
+    let mut params = lenient(model, Pick::Near(size.into()), value_pick(random, size, iteration));
     let is_mixed = random.one_in(2);
     for (id, variable) in model.variables.iter().enumerate() {
         if is_mixed && !variable.is_size {
-            recipe.picks[id] = value_pick(random, size, iteration);
+            params.picks[id] = value_pick(random, size, iteration);
         }
         if counts_cases(model, id) {
-            recipe.picks[id] = Pick::Near(size.isqrt().into());
+            params.picks[id] = Pick::Near(size.isqrt().into());
         }
     }
-    recipe.shapes = Shapes {
+    params.shapes = Shapes {
         tree: any_shape(random, &TREE_SHAPES),
         array: any_shape(random, &ARRAY_SHAPES),
         grid: any_shape(random, &GRID_SHAPES),
     };
-    Recipe { split: Some(Split::Random), enough_bytes: 256 * size as usize, ..recipe }
+    GenParams { split: Some(Split::Random), enough_bytes: 256 * size as usize, ..params }
 }
 
-fn lenient(model: &Arc<Model>, sizes: Pick, values: Pick) -> Recipe {
+fn lenient(model: &Arc<Model>, sizes: Pick, values: Pick) -> GenParams {
     let picks = model.variables.iter().map(|v| if v.is_size { sizes } else { values }).collect();
-    Recipe { picks, is_lenient: true, enough_bytes: ENOUGH_BYTES, ..Recipe::plain(model) }
+    GenParams { picks, is_lenient: true, enough_bytes: ENOUGH_BYTES, ..GenParams::plain(model) }
 }
 
 /// Narrow ranges bring out duplicates and ties; the ends of a range bring out overflow.

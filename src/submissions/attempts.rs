@@ -4,7 +4,7 @@ use std::cmp::Reverse;
 use std::path::Path;
 
 use super::catalog::{REVISIONS, key, without_attempt, words};
-use super::places::Place;
+use super::places::Placement;
 use super::programs::Piece;
 use super::stem;
 use crate::text::natural_order;
@@ -30,12 +30,12 @@ pub fn put_in_order(files: &mut [usize], pieces: &[Piece<'_>]) -> bool {
     })
 }
 
-fn sites_order(place: &Place) -> impl Ord + use<> {
+fn sites_order(place: &Placement) -> impl Ord + use<> {
     (natural_order::key(&place.upload), place.file_id)
 }
 
 /// What lies deeper comes first, as `old/` does; then by words such as `final`; then by numbers.
-fn order_by_marks(place: &Place) -> impl Ord + use<> {
+fn order_by_marks(place: &Placement) -> impl Ord + use<> {
     let path = Path::new(&place.inner.join("/")).with_extension("").display().to_string();
     let numbers: Vec<u64> =
         words(&path).into_iter().filter_map(|word| path[word].parse().ok()).collect();
@@ -44,7 +44,7 @@ fn order_by_marks(place: &Place) -> impl Ord + use<> {
 }
 
 /// Another number may be another student's id, and another name another kind of file.
-fn differ_only_in_marks(last: &Place, earlier: &Place) -> bool {
+fn differ_only_in_marks(last: &Placement, earlier: &Placement) -> bool {
     const OLD: [&str; 3] = ["old", "backup", "previous"];
     const NUMBERED: [&str; 4] = ["v", "version", "try", "attempt"];
     // `v2/sum.c` follows `v1/sum.c`, but may come before or after a `sum.c` above both.
@@ -53,14 +53,14 @@ fn differ_only_in_marks(last: &Place, earlier: &Place) -> bool {
         OLD.contains(&word.as_str())
             || (NUMBERED.contains(&word.as_str()) && earlier.inner.len() == last.inner.len())
     };
-    let unmarked = |place: &Place| {
+    let unmarked = |place: &Placement| {
         let folders = place.inner.iter().rev().skip(1).filter(|folder| !is_mark(folder));
         (folders.cloned().collect::<Vec<_>>(), key(without_attempt(name(place))))
     };
     unmarked(last) == unmarked(earlier)
 }
 
-fn name(place: &Place) -> &str {
+fn name(place: &Placement) -> &str {
     place.inner.last().map_or("", |name| stem(name))
 }
 

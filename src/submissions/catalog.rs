@@ -55,7 +55,7 @@ impl Catalog {
         by_key.remove("");
         let grader = |problem: &Problem| {
             let required = problem
-                .surroundings
+                .build_env
                 .grader
                 .iter()
                 .filter(|grader| grader.linking == Linking::Required);

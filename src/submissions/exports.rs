@@ -6,13 +6,13 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::catalog::Catalog;
-use super::places::Place;
+use super::places::Placement;
 use crate::report::Author;
 
 pub struct Export {
     pub name: &'static str,
     /// Reads one part of a path, given the part above it.
-    read: fn(&str, &str) -> Option<Place>,
+    read: fn(&str, &str) -> Option<Placement>,
 }
 
 /// From the most distinctive to the least.
@@ -36,7 +36,7 @@ static RESUBMISSION: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(.+)-[0-9]+(\
 
 impl Export {
     /// `top` is the name of the folder or zip that `parts` lie in.
-    pub fn place(&self, top: &str, parts: &[String]) -> Option<Place> {
+    pub fn place(&self, top: &str, parts: &[String]) -> Option<Placement> {
         let parents = std::iter::once(top).chain(parts.iter().map(String::as_str));
         let (index, mut place) = parents
             .zip(parts)
@@ -48,10 +48,10 @@ impl Export {
     }
 }
 
-fn moodle(part: &str, _: &str) -> Option<Place> {
+fn moodle(part: &str, _: &str) -> Option<Placement> {
     let found = MOODLE.captures(part)?;
     let id = Some(found[2].to_owned());
-    Some(Place {
+    Some(Placement {
         author: Author {
             name: found[1].to_owned(),
             moodle_id: id.clone(),
@@ -64,14 +64,14 @@ fn moodle(part: &str, _: &str) -> Option<Place> {
             .map(|name| name.as_str().to_owned())
             .into_iter()
             .collect(),
-        ..Place::default()
+        ..Placement::default()
     })
 }
 
-fn blackboard(part: &str, _: &str) -> Option<Place> {
+fn blackboard(part: &str, _: &str) -> Option<Placement> {
     let found = BLACKBOARD.captures(part)?;
     let login = Some(found[2].to_owned());
-    Some(Place {
+    Some(Placement {
         author: Author {
             name: found[2].to_owned(),
             login: login.clone(),
@@ -82,15 +82,15 @@ fn blackboard(part: &str, _: &str) -> Option<Place> {
         upload: found[3].to_owned(),
         inner: found.get(4).map(|name| name.as_str().to_owned()).into_iter().collect(),
         is_receipt: found.get(4).is_none(),
-        ..Place::default()
+        ..Placement::default()
     })
 }
 
 /// In `Lab 1_j_doe`, the assignment's title is as much as every file has; the rest is a login.
-pub fn mend_blackboard_logins(places: &mut [Option<Place>], catalog: &Catalog) {
+pub fn mend_blackboard_logins(places: &mut [Option<Placement>], catalog: &Catalog) {
     let is_blackboards =
-        |place: &&mut Place| !place.upload.is_empty() && place.author.login.is_some();
-    let mut own: Vec<&mut Place> = places.iter_mut().flatten().filter(is_blackboards).collect();
+        |place: &&mut Placement| !place.upload.is_empty() && place.author.login.is_some();
+    let mut own: Vec<&mut Placement> = places.iter_mut().flatten().filter(is_blackboards).collect();
     let Some(first) = own.first().map(|place| format!("{}_", place.context[0])) else { return };
     let mut starts = first.rmatch_indices('_').map(|(at, _)| &first[..=at]);
     let Some(title) = starts
@@ -114,22 +114,22 @@ pub fn mend_blackboard_logins(places: &mut [Option<Place>], catalog: &Catalog) {
 }
 
 /// `lab_3_1001_sum.py` and `lab_3_1002_sum.py` are two students', and not user 3's.
-pub fn only_looks_like_canvas(sources: &[Place]) -> bool {
+pub fn only_looks_like_canvas(sources: &[Placement]) -> bool {
     let names: BTreeSet<&[String]> = sources.iter().map(|place| &place.inner[..]).collect();
     names.len() < sources.len()
         && sources.iter().all(|place| place.file_id > 0 && place.author == sources[0].author)
 }
 
-fn canvas(part: &str, _: &str) -> Option<Place> {
+fn canvas(part: &str, _: &str) -> Option<Placement> {
     let found = CANVAS.captures(part)?;
     let text = |group: usize| found.get(group).map(|text| text.as_str().to_owned());
     let name = text(2).or(text(3).filter(|name| !name.is_empty())).or(text(5))?;
-    Some(Place {
+    Some(Placement {
         author: Author { name, id: text(5), canvas_id: text(5), ..Author::default() },
         file_id: text(6).and_then(|id| id.parse().ok()).unwrap_or_default(),
         is_late: text(1).or(text(4)).is_some(),
         inner: text(7).into_iter().collect(),
-        ..Place::default()
+        ..Placement::default()
     })
 }
 
@@ -138,20 +138,20 @@ pub fn before_resubmission(name: &str) -> Option<String> {
     RESUBMISSION.captures(name).map(|found| format!("{}{}", &found[1], &found[2]))
 }
 
-fn classroom(part: &str, parent: &str) -> Option<Place> {
+fn classroom(part: &str, parent: &str) -> Option<Placement> {
     let slug = parent.trim_end_matches(".zip").strip_suffix("-submissions")?;
     let login = part
         .strip_prefix(slug)?
         .strip_prefix('-')
         .filter(|login| !login.is_empty() && !login.contains('.'))?;
-    Some(Place {
+    Some(Placement {
         author: Author {
             name: login.to_owned(),
             login: Some(login.to_owned()),
             ..Author::default()
         },
         context: vec![slug.to_owned()],
-        ..Place::default()
+        ..Placement::default()
     })
 }
 

@@ -6,7 +6,7 @@ use std::path::Path;
 use super::catalog::Catalog;
 use super::gather::Item;
 use super::kinds::Kind;
-use super::places::{Place, contest_folder};
+use super::places::{Placement, contest_folder};
 use super::programs::{Choice, problem_of};
 use super::{Options, stem};
 use crate::report::{Author, Code, FileUse, Finding, Severity};
@@ -78,7 +78,7 @@ impl<'a> Ledger<'a> {
     pub fn account_for(
         &mut self,
         author: &Author,
-        own: &[(usize, &Place)],
+        own: &[(usize, &Placement)],
         choices: &BTreeMap<usize, Choice>,
     ) {
         for &(index, place) in own {

@@ -19,7 +19,7 @@ use std::path::{Path, PathBuf};
 use self::catalog::Catalog;
 use self::ledger::Ledger;
 pub use self::pattern::Pattern;
-use self::places::Place;
+use self::places::Placement;
 use self::programs::Piece;
 use self::roster::{enrol, sheet};
 use crate::files::paths;
@@ -109,7 +109,7 @@ pub fn read(
     let placed =
         places::place(&items, &paths::name_of(&paths::normalize(top)), matcher.as_ref(), &catalog);
 
-    let mut owned: BTreeMap<&Author, Vec<(usize, &Place)>> = BTreeMap::new();
+    let mut owned: BTreeMap<&Author, Vec<(usize, &Placement)>> = BTreeMap::new();
     for (index, place) in
         placed.places.iter().enumerate().filter_map(|(index, place)| Some((index, place.as_ref()?)))
     {

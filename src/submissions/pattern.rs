@@ -7,7 +7,7 @@ use regex::{Regex, RegexBuilder};
 
 use super::gather::Item;
 use super::kinds::Kind;
-use super::places::Place;
+use super::places::Placement;
 use crate::report::Author;
 
 const FIELDS: [&str; 4] = ["author", "id", "problem", "attempt"];
@@ -82,7 +82,7 @@ impl Pattern {
 impl Matcher {
     /// The pattern may leave out folders at the top: equally many for every file, and the same
     /// ones for all of an author's. Otherwise `a/src/` and `b/src/` would be one person's.
-    pub fn place_all(&self, items: &[Item], everyone: &str) -> Vec<Option<Place>> {
+    pub fn place_all(&self, items: &[Item], everyone: &str) -> Vec<Option<Placement>> {
         let least_skipped = |regex: &Regex| {
             let skipped = |Item { parts, .. }: &Item| {
                 (0..parts.len()).find(|depth| regex.is_match(&parts[*depth..].join("/")))
@@ -90,7 +90,7 @@ impl Matcher {
             items.iter().filter(|item| item.kind == Kind::Source).filter_map(skipped).min()
         };
         let depth = self.regexes.iter().find_map(least_skipped).unwrap_or(0);
-        let places: Vec<Option<Place>> = items
+        let places: Vec<Option<Placement>> = items
             .iter()
             .map(|item| {
                 self.place(item.parts.get(depth..).filter(|parts| !parts.is_empty())?, everyone)
@@ -103,7 +103,7 @@ impl Matcher {
                 _ = ways.entry(place.author.clone()).or_default().insert(&item.parts[..depth])
             });
         }
-        let is_one_person = |place: &Place| {
+        let is_one_person = |place: &Placement| {
             place.author.name == everyone
                 || ways.get(&place.author).is_none_or(|ways| ways.len() == 1)
         };
@@ -111,7 +111,7 @@ impl Matcher {
     }
 
     /// With no field for the author, everything is `everyone`'s.
-    fn place(&self, parts: &[String], everyone: &str) -> Option<Place> {
+    fn place(&self, parts: &[String], everyone: &str) -> Option<Placement> {
         let path = parts.join("/");
         let found = self.regexes.iter().find_map(|regex| regex.captures(&path))?;
         let field = |name: &str| found.name(name).map(|text| text.as_str().to_owned());
@@ -119,7 +119,7 @@ impl Matcher {
         let who = found.name("author").or(found.name("id"));
         let first_inner =
             who.map_or(0, |who| path[..who.end()].matches('/').count() + 1).min(parts.len() - 1);
-        Some(Place {
+        Some(Placement {
             author: Author {
                 name: field("author").or(field("id")).unwrap_or_else(|| everyone.to_owned()),
                 id: field("id"),
@@ -128,7 +128,7 @@ impl Matcher {
             stated_problem: field("problem"),
             upload: field("attempt").unwrap_or_default(),
             inner: parts[first_inner..].to_vec(),
-            ..Place::default()
+            ..Placement::default()
         })
     }
 }

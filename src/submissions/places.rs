@@ -11,7 +11,7 @@ use super::{is_main_name, stem};
 use crate::report::Author;
 
 #[derive(Clone, Debug, Default)]
-pub struct Place {
+pub struct Placement {
     pub author: Author,
     /// The path as the author had it.
     pub inner: Vec<String>,
@@ -32,7 +32,7 @@ pub struct Place {
 pub struct Placed {
     pub layout: String,
     /// By item; `None` for one that is nobody's.
-    pub places: Vec<Option<Place>>,
+    pub places: Vec<Option<Placement>>,
 }
 
 /// `top` is the name of the folder or zip.
@@ -45,7 +45,7 @@ pub fn place(items: &[Item], top: &str, pattern: Option<&Matcher>, catalog: &Cat
     }
     let code = || items.iter().filter(|item| item.kind == Kind::Source);
     for export in &EXPORTS {
-        let fitting: Vec<Place> =
+        let fitting: Vec<Placement> =
             code().filter_map(|item| export.place(top, &item.parts)).collect();
         if 2 * fitting.len() > code().count() && !only_looks_like_canvas(&fitting) {
             // A folder that the teacher added for a late student is no reason to drop that student.
@@ -55,7 +55,7 @@ pub fn place(items: &[Item], top: &str, pattern: Option<&Matcher>, catalog: &Cat
                     by_hand.place(item).map(|(place, _)| place).filter(|_| item.kind.is_code())
                 })
             };
-            let mut places: Vec<Option<Place>> = items.iter().map(place).collect();
+            let mut places: Vec<Option<Placement>> = items.iter().map(place).collect();
             mend_blackboard_logins(&mut places, catalog);
             return Placed { layout: export.name.to_owned(), places };
         }
@@ -140,11 +140,11 @@ impl<'a> Plain<'a> {
     }
 
     fn place_all(&self, items: &[Item]) -> Placed {
-        let mut places: Vec<Option<(Place, &str)>> =
+        let mut places: Vec<Option<(Placement, &str)>> =
             items.iter().map(|item| self.place(item)).collect();
         // Beside `alice_sum.cpp`, `alice_notes.pdf` and `alice_util.h` are that author's too.
         let is_sure =
-            |(place, how): &&(Place, &str)| *how != FLAT || place.stated_problem.is_some();
+            |(place, how): &&(Placement, &str)| *how != FLAT || place.stated_problem.is_some();
         let sure: BTreeSet<String> = places
             .iter()
             .flatten()
@@ -183,13 +183,13 @@ impl<'a> Plain<'a> {
         }
     }
 
-    fn place(&self, item: &Item) -> Option<(Place, &'static str)> {
+    fn place(&self, item: &Item) -> Option<(Placement, &'static str)> {
         let parts = item.parts.strip_prefix(&self.wrapper[..]).filter(|parts| !parts.is_empty())?;
-        let whose = |name: &str, inner: &[String]| Place {
+        let whose = |name: &str, inner: &[String]| Placement {
             author: Author { name: name.to_owned(), ..Author::default() },
             inner: inner.to_vec(),
             context: self.context.clone(),
-            ..Place::default()
+            ..Placement::default()
         };
         if let Some(author) = &self.only_author {
             return Some((whose(author, parts), "one author"));
@@ -309,7 +309,7 @@ fn slug(items: &[Item], depth: usize) -> String {
 }
 
 /// `Alice_sum.cpp` and `alice_max.cpp` are one author's; with a `sum` each, they are two.
-fn join_spellings(places: &mut [Option<(Place, &str)>]) {
+fn join_spellings(places: &mut [Option<(Placement, &str)>]) {
     let mut problems: HashMap<String, BTreeSet<String>> = HashMap::new();
     for (place, _) in places.iter().flatten() {
         problems.entry(place.author.name.clone()).or_default().extend(place.stated_problem.clone());

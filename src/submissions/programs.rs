@@ -8,7 +8,7 @@ use super::catalog::Catalog;
 use super::code::Code;
 use super::gather::Item;
 use super::kinds::Kind;
-use super::places::{Place, folder_name};
+use super::places::{Placement, folder_name};
 use super::{Attempt, is_main_name, stem};
 use crate::program::Languages;
 
@@ -16,7 +16,7 @@ use crate::program::Languages;
 pub struct Piece<'a> {
     pub index: usize,
     pub item: &'a Item,
-    pub place: &'a Place,
+    pub place: &'a Placement,
 }
 
 /// A program for one problem, and the indices of its items, the main one first.
@@ -95,7 +95,7 @@ pub fn choose(
 }
 
 /// The problem that a file is for, and whether it is named as that problem's main file would be.
-pub fn problem_of(place: &Place, catalog: &Catalog) -> Option<(usize, bool)> {
+pub fn problem_of(place: &Placement, catalog: &Catalog) -> Option<(usize, bool)> {
     let (name, folders) =
         place.inner.split_last().map_or(("", &[][..]), |(name, folders)| (stem(name), folders));
     let own =

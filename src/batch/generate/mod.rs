@@ -9,7 +9,7 @@ use self::plans::{Maker, Target};
 use super::inputs::Inputs;
 use super::manifest::{Manifest, Record, digest_of, files_of};
 use super::{BatchError, Context, RunOptions, nothing_to_do, time_limit, writing};
-use crate::judge::{Data, Judge, Jury, TestFiles};
+use crate::judge::{Data, Judge, JudgeTools, TestFiles};
 use crate::layout::Loaded;
 use crate::problem::{Problem, TestRules};
 use crate::report::Verdict;
@@ -38,7 +38,7 @@ struct Generation<'a> {
     options: &'a GenerateOptions,
     inputs: &'a Inputs<'a>,
     manifest: &'a Manifest,
-    reference: Option<(Judge<'a>, &'a Jury)>,
+    reference: Option<(Judge<'a>, &'a JudgeTools)>,
 }
 
 pub fn generate(
@@ -106,7 +106,7 @@ pub fn generate(
 fn generate_problem(
     context: &Context<'_>,
     problem: &Problem,
-    reference: Result<crate::program::Recipe, Finding>,
+    reference: Result<crate::program::ProgramSource, Finding>,
     options: &GenerateOptions,
     changes: &mut Changes,
 ) -> Result<(), Vec<Finding>> {
@@ -124,11 +124,12 @@ fn generate_problem(
     }
     let manifest = Manifest::read(problem).map_err(|fault| vec![fault])?;
     let makers = plans::makers(context, problem, &inputs).map_err(|fault| vec![fault])?;
-    let jury = Jury::build(problem, &context.builder).map_err(|error| failed(error.to_string()))?;
+    let jury =
+        JudgeTools::build(problem, &context.builder).map_err(|error| failed(error.to_string()))?;
     let reference = match reference {
         _ if problem.judging.is_dialogue() => None,
-        Ok(recipe) => Some(context.judge(problem, &recipe, &jury).map_err(|error| {
-            failed(format!("the reference {} could not be built: {error}", recipe.name))
+        Ok(source) => Some(context.judge(problem, &source, &jury).map_err(|error| {
+            failed(format!("the reference {} could not be built: {error}", source.name))
         })?),
         Err(why) => {
             let message = format!(
@@ -149,12 +150,12 @@ fn generate_problem(
         manifest: &manifest,
         reference: reference.map(|judge| (judge, &jury)),
     };
-    generation.carry_out(&makers, changes);
+    generation.run(&makers, changes);
     Ok(())
 }
 
 impl Generation<'_> {
-    fn carry_out(&self, makers: &[Maker<'_>], changes: &mut Changes) {
+    fn run(&self, makers: &[Maker<'_>], changes: &mut Changes) {
         let mut new = Manifest {
             seed: self.options.seed.unwrap_or(self.manifest.seed),
             ..self.manifest.clone()
@@ -324,13 +325,13 @@ impl Generation<'_> {
             answer: std::fs::File::open(path).and_then(Data::new).unwrap_or_default(),
             ..test
         };
-        let ruling =
+        let check_result =
             jury.rule(&self.context.executor, &self.problem.judging, &files, rules, output).ok()?;
         let message = format!(
             "differs from the reference's output ({}), and was kept; `gradebench answers --force` replaces it",
-            ruling.message
+            check_result.message
         );
-        (ruling.verdict != Verdict::Accepted)
+        (check_result.verdict != Verdict::Accepted)
             .then(|| self.problem.about(path, Finding::error(Code::WrongAnswerFile, message)))
     }
 

@@ -19,7 +19,7 @@ pub struct Maker<'a> {
 }
 
 enum Source<'a> {
-    Spec(&'a Spec, spec::Recipe),
+    Spec(&'a Spec, spec::GenParams),
     Program(Box<Generator>, Vec<String>),
 }
 
@@ -46,10 +46,10 @@ pub fn makers<'a>(
             .collect();
     }
     let usual = |spec: &'a Spec| {
-        spec.default_plans().into_iter().map(move |(name, count, recipe)| Maker {
+        spec.default_plans().into_iter().map(move |(name, count, source)| Maker {
             name: name.to_owned(),
             count,
-            source: Source::Spec(spec, recipe),
+            source: Source::Spec(spec, source),
         })
     };
     Ok(inputs.spec().into_iter().flat_map(usual).collect())
@@ -76,12 +76,12 @@ fn maker<'a>(
             })?;
             Source::Spec(
                 spec,
-                spec::Recipe::new(spec, set, shape.as_deref())
+                spec::GenParams::new(spec, set, shape.as_deref())
                     .map_err(|error| fault(Code::InvalidSetting, error.to_string()))?,
             )
         }
-        PlanSource::Program { recipe, arguments } => {
-            let generator = Generator::build(problem, &context.builder, recipe)
+        PlanSource::Program { source, arguments } => {
+            let generator = Generator::build(problem, &context.builder, source)
                 .map_err(|error| fault(Code::ToolFailed, error.to_string()))?;
             Source::Program(Box::new(generator), arguments.clone())
         }
@@ -150,8 +150,8 @@ impl Target<'_> {
     pub fn input(&self, context: &Context<'_>, problem: &Problem) -> Result<Vec<u8>, Finding> {
         let plan = &self.maker.name;
         match &self.maker.source {
-            Source::Spec(spec, recipe) => {
-                spec.generate(recipe, self.seed, plan, self.index).map_err(|error| {
+            Source::Spec(spec, source) => {
+                spec.generate(source, self.seed, plan, self.index).map_err(|error| {
                     let fault = spec_fault(error);
                     let fault = Finding {
                         message: format!("{} (in plan `{plan}`)", fault.message),

@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::cache::Key;
-use crate::program::{BuildError, Builder, Bundle, Languages, Origin, Recipe, Surroundings};
+use crate::program::{BuildEnv, BuildError, Builder, Bundle, Languages, Origin, ProgramSource};
 use crate::report::SourceText;
 use crate::submissions::{Attempt, LARGEST_SOURCE};
 use crate::text::legacy_text::{self, Encoding};
@@ -13,14 +13,14 @@ use crate::text::wording::{char_start, reason};
 /// How much of a submission's text a report holds.
 const MOST_SHOWN: usize = 64 << 10;
 
-pub struct Handed {
+pub struct SubmissionFiles {
     /// The main one is first.
     pub files: Vec<(PathBuf, Vec<u8>)>,
     pub language: String,
     pub links_more: bool,
 }
 
-impl Handed {
+impl SubmissionFiles {
     /// Where the tests are themselves in a legacy encoding, `keeps_bytes` says so, and a
     /// program's literals must stay in it.
     pub fn read(
@@ -82,7 +82,7 @@ impl Handed {
     pub fn bundle(
         &self,
         builder: &Builder,
-        around: &Surroundings,
+        build_env: &BuildEnv,
         staging: &Path,
     ) -> Result<Bundle, BuildError> {
         let staged = tempfile::tempdir_in(staging)?;
@@ -94,12 +94,12 @@ impl Handed {
         }
         let main = self.files.first().map(|(name, _)| name.clone()).unwrap_or_default();
         let path = if self.links_more { folder.to_owned() } else { folder.join(&main) };
-        let recipe = Recipe {
+        let source = ProgramSource {
             language: Some(self.language.clone()),
             entry: self.links_more.then(|| main.clone()),
-            ..Recipe::new(Origin::Path(path), main.display().to_string())
+            ..ProgramSource::new(Origin::Path(path), main.display().to_string())
         };
-        builder.bundle(&recipe, &Surroundings { fence: Some(folder.to_owned()), ..around.clone() })
+        builder.bundle(&source, &BuildEnv { fence: Some(folder.to_owned()), ..build_env.clone() })
     }
 }
 

@@ -7,8 +7,8 @@ use rayon::prelude::*;
 use serde::{Deserialize, Serialize};
 
 use super::task::Task;
-use crate::batch::grid::{self, Entry, Row};
-use crate::batch::memo::Memo;
+use crate::batch::grid::{self, Outcomes, RunPlan};
+use crate::batch::memo::ResultCache;
 use crate::batch::{Context, Event};
 use crate::judge::{Judge, JudgeError, Outcome, Skips};
 use crate::program::{BuildError, Bundle};
@@ -24,24 +24,24 @@ pub struct Job<'a> {
 
 #[derive(Clone, Serialize, Deserialize)]
 pub struct Judged {
-    pub row: Row,
+    pub row: Outcomes,
     /// `None` if it never came to a compiler.
     pub machine: Option<JudgedOn>,
 }
 
 /// A job as far as it is known before anything runs.
 struct Opened<'a> {
-    entry: Entry<'a>,
+    entry: RunPlan<'a>,
     key: Option<String>,
-    memo: Memo<'a, Outcome>,
+    memo: ResultCache<'a, Outcome>,
     /// Set if nothing needs to run.
-    row: Option<Row>,
+    row: Option<Outcomes>,
 }
 
 impl Judged {
     pub fn unjudged(task: &Task<'_>, why: BuildError) -> Self {
         let outcomes = vec![None; task.problem.tests.len()];
-        Self { row: Row { built: Err(why), outcomes, findings: Vec::new() }, machine: None }
+        Self { row: Outcomes { built: Err(why), outcomes, findings: Vec::new() }, machine: None }
     }
 }
 
@@ -67,7 +67,7 @@ pub fn judge(context: &Context<'_>, jobs: &[Job<'_>]) -> Vec<Judged> {
             .for_each(|_| (context.observer)(Event::Finished { has_failed: false }));
     }
 
-    let entries: Vec<Entry<'_>> = pending.iter().map(|job| opened[*job].entry.clone()).collect();
+    let entries: Vec<RunPlan<'_>> = pending.iter().map(|job| opened[*job].entry.clone()).collect();
     let work = |judge: &Judge<'_>,
                 entry: usize,
                 test: usize,
@@ -80,7 +80,7 @@ pub fn judge(context: &Context<'_>, jobs: &[Job<'_>]) -> Vec<Judged> {
         let outcome = judge.judge(&judge.problem.tests[test], wants_detail)?;
         // Ctrl-C reaches the programs too, and may be what ended this one.
         if let Some(key) = key.filter(|_| {
-            outcome.ruling.verdict != Verdict::JudgeError && !context.interrupt.is_raised()
+            outcome.check_result.verdict != Verdict::JudgeError && !context.interrupt.is_raised()
         }) {
             memo.put(key, &outcome);
         }
@@ -102,10 +102,10 @@ impl<'a> Opened<'a> {
     fn new(context: &'a Context<'_>, job: &Job<'a>) -> Self {
         let (task, problem) = (job.task, &job.task.problem);
         let entry = task.entry(&job.name, job.program.clone().unwrap_or_default());
-        let fingerprint = |_| context.builder.fingerprint(&entry.recipe, &problem.surroundings);
+        let fingerprint = |_| context.builder.fingerprint(&entry.source, &problem.build_env);
         let fingerprint = job.program.as_ref().ok().and_then(fingerprint);
         let key = fingerprint.and_then(|program| Some(task.key(context)?.with(program)));
-        let memo = Memo::open(&context.builder.cache, key.clone());
+        let memo = ResultCache::open(&context.builder.cache, key.clone());
         let row = match &job.program {
             Ok(program) => recall(task, program, &entry, &memo),
             Err(fault) => Some(Judged::unjudged(task, fault.clone()).row),
@@ -118,21 +118,21 @@ impl<'a> Opened<'a> {
 fn recall(
     task: &Task<'_>,
     program: &Bundle,
-    entry: &Entry<'_>,
-    memo: &Memo<'_, Outcome>,
-) -> Option<Row> {
+    entry: &RunPlan<'_>,
+    memo: &ResultCache<'_, Outcome>,
+) -> Option<Outcomes> {
     let problem = entry.problem;
     let mut skips = Skips::new(&problem.scoring, problem.tests.len(), entry.skips);
     let mut outcomes = vec![None; problem.tests.len()];
     for &test in &entry.tests {
         if !skips.excuses(test) {
             let known = memo.get(task.key_of(test)?)?;
-            skips.note(test, known.ruling.verdict);
+            skips.note(test, known.check_result.verdict);
             outcomes[test] = Some(Outcome { is_cached: true, ..known });
         }
     }
     let built = Ok((program.language()?.to_owned(), program.allowance.added_to(problem.limits)));
-    Some(Row { built, outcomes, findings: Vec::new() })
+    Some(Outcomes { built, outcomes, findings: Vec::new() })
 }
 
 fn this_machine(Context { builder, .. }: &Context<'_>, program: &Bundle) -> JudgedOn {

@@ -2,7 +2,7 @@
 //! fails the run is a judge error, or a source that could not be placed.
 
 mod changes;
-mod grader;
+mod class_run;
 mod handed;
 mod judging;
 pub(super) mod likeness;
@@ -16,7 +16,7 @@ use std::path::PathBuf;
 use std::time::Duration;
 
 pub use self::changes::note_changes;
-use self::grader::{Graded, Grader};
+use self::class_run::{ClassRun, Graded};
 pub use self::remote::work;
 pub use self::shard::ShardChoice;
 use self::task::Task;
@@ -80,7 +80,7 @@ pub fn grade(
     if options.cluster.is_some() {
         shard::expect_stated_limits(&loaded.problems, "--cluster")?;
         if let Some(Problem { name, .. }) =
-            loaded.problems.iter().find(|problem| !problem.surroundings.readable.is_empty())
+            loaded.problems.iter().find(|problem| !problem.build_env.readable.is_empty())
         {
             return Err(BatchError::Usage(format!(
                 "{name} lets programs read other files, and a worker takes no path from a job; set `readable` under [languages.NAME] on every machine, or use --shard"
@@ -111,13 +111,13 @@ pub fn grade(
         .iter()
         .map(|problem| Task::new(context, Cow::Borrowed(problem), skips(problem)))
         .collect();
-    let grader = Grader { context, tasks: &tasks, class: &class, options };
-    let Graded { results, findings: more, layers } = grader.grade()?;
+    let class_run = ClassRun { context, tasks: &tasks, class: &class, options };
+    let Graded { results, findings: more, layers } = class_run.grade()?;
     findings.extend(more);
     let shard = options.shard.map(|ShardChoice { number, count }| Shard {
         number,
         count,
-        submissions: grader.digest(),
+        submissions: class_run.digest(),
     });
     findings.extend(shard.is_none().then(|| likeness::findings(&results)).into_iter().flatten());
 

@@ -7,11 +7,11 @@ use std::sync::{Arc, OnceLock};
 use walkdir::WalkDir;
 
 use crate::batch::Context;
-use crate::batch::grid::Entry;
+use crate::batch::grid::RunPlan;
 use crate::cache::Key;
-use crate::judge::{Jury, SkipPolicy};
+use crate::judge::{JudgeTools, SkipPolicy};
 use crate::problem::{Expectation, Problem, TestCase, TestRules};
-use crate::program::{Bundle, Language, Origin, Recipe};
+use crate::program::{Bundle, Language, Origin, ProgramSource};
 use crate::report::Digests;
 
 pub struct Task<'a> {
@@ -76,20 +76,16 @@ impl<'a> Task<'a> {
             let key = Key::new()
                 .with(&self.salt)
                 .with_debug(&(self.problem.limits, self.problem.judging_settings()))
-                .with_debug(&Jury::fingerprints(&self.problem, &context.builder)?);
-            self.problem
-                .surroundings
-                .readable
-                .iter()
-                .try_fold(key, |key, path| key.with_listing(path))
+                .with_debug(&JudgeTools::fingerprints(&self.problem, &context.builder)?);
+            self.problem.build_env.readable.iter().try_fold(key, |key, path| key.with_listing(path))
         };
         self.key.get_or_init(find).clone()
     }
 
-    pub fn entry(&self, name: &str, program: Arc<Bundle>) -> Entry<'_> {
-        Entry {
+    pub fn entry(&self, name: &str, program: Arc<Bundle>) -> RunPlan<'_> {
+        RunPlan {
             problem: &self.problem,
-            recipe: Recipe::new(Origin::Bundle(program), name),
+            source: ProgramSource::new(Origin::Bundle(program), name),
             expectation: Expectation::default(),
             tests: self.problem.judged_tests(),
             skips: self.skips,
@@ -124,13 +120,14 @@ fn test_key(test: &TestCase) -> Option<Key> {
 
 /// The same on every machine that has the same files.
 fn judging_key(problem: &Problem) -> Key {
-    let around = &problem.surroundings;
-    let added = around
+    let build_env = &problem.build_env;
+    let added = build_env
         .overlays
         .values()
-        .chain(around.grader.iter().flat_map(|grader| grader.files.values()));
-    let files = problem.judging.tools().filter_map(Recipe::path).chain(added.map(AsRef::as_ref));
-    let key = Key::lasting().with_debug(&(problem.judging_settings(), &around.constants));
+        .chain(build_env.grader.iter().flat_map(|grader| grader.files.values()));
+    let files =
+        problem.judging.tools().filter_map(ProgramSource::path).chain(added.map(AsRef::as_ref));
+    let key = Key::lasting().with_debug(&(problem.judging_settings(), &build_env.constants));
     files.fold(key, |key, path| with_content(key.clone(), path).unwrap_or(key))
 }
 

@@ -6,15 +6,15 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use self::search::{Breakdown, Search, Trial};
-use super::grid::{Entry, Row};
+use super::grid::{Outcomes, RunPlan};
 use super::inputs::Inputs;
 use super::manifest::DEFAULT_SEED;
 use super::run::default_solution;
 use super::{BatchError, Context, RunOptions, nothing_to_do, results, time_limit, writing};
-use crate::judge::{Data, Generator, Jury, SkipPolicy};
+use crate::judge::{Data, Generator, JudgeTools, SkipPolicy};
 use crate::layout::Loaded;
 use crate::problem::{Combine, Expectation, PlanSource, Problem, Scoring, TestCase};
-use crate::program::{BuildError, Recipe};
+use crate::program::{BuildError, ProgramSource};
 use crate::report::{Code, Command, Finding, Report, Stress};
 use crate::text::wording::{count, few, reason};
 
@@ -39,7 +39,7 @@ pub fn stress(
 ) -> Result<Report, BatchError> {
     prepare(context, &mut loaded, options)?;
     let problem = &loaded.problems[0];
-    let (recipe, reference) = programs(context, problem, solutions)?;
+    let (source, reference) = programs(context, problem, solutions)?;
     let inputs = Inputs::new(context, problem, false);
     if !inputs.faults.is_empty() {
         return Err(nothing_to_do(&loaded, inputs.faults.clone()));
@@ -47,9 +47,9 @@ pub fn stress(
     let unbuilt = |what: &str, error: BuildError| BatchError::Usage(format!("{what}{error}"));
     let mut patient = problem.clone();
     patient.limits.time *= REFERENCE_PATIENCE;
-    let jury = Jury::build(problem, &context.builder).map_err(|error| unbuilt("", error))?;
+    let jury = JudgeTools::build(problem, &context.builder).map_err(|error| unbuilt("", error))?;
     let (solution, (reference, generator)) = context.pool.join(
-        || context.judge(problem, &recipe, &jury),
+        || context.judge(problem, &source, &jury),
         || {
             (
                 reference.map(|reference| context.judge(&patient, &reference, &jury)).transpose(),
@@ -73,8 +73,11 @@ pub fn stress(
         shrunk_from: None,
     };
     let (mut findings, mut written) = (Vec::new(), Vec::new());
-    let mut row =
-        Row { built: Err(BuildError::Interrupted), outcomes: vec![None], findings: Vec::new() };
+    let mut row = Outcomes {
+        built: Err(BuildError::Interrupted),
+        outcomes: vec![None],
+        findings: Vec::new(),
+    };
     match solution {
         Err(error) => row.built = Err(error),
         Ok(solution) => {
@@ -97,7 +100,7 @@ pub fn stress(
         }
     }
 
-    let result = result(context, problem, recipe, row, stress.seed, solutions, &mut findings);
+    let result = result(context, problem, source, row, stress.seed, solutions, &mut findings);
     let mut report = context.report(Command::Stress, &loaded, vec![result], findings)?;
     let tried =
         format!("{} in {:.1} s", count(stress.iterations as usize, "input"), stress.seconds);
@@ -138,29 +141,29 @@ fn programs(
     context: &Context<'_>,
     problem: &Problem,
     options: &RunOptions,
-) -> Result<(Recipe, Option<Recipe>), BatchError> {
+) -> Result<(ProgramSource, Option<ProgramSource>), BatchError> {
     let solution = options
         .trusted_solution(context, problem)?
         .map_err(|finding| BatchError::Usage(finding.message))?;
     if problem.judging.is_dialogue() {
         return Ok((solution, None));
     } else if let Some(text) = &options.reference {
-        return Ok((solution, Some(options.typed_solution(problem, text)?.recipe)));
+        return Ok((solution, Some(options.typed_solution(problem, text)?.source)));
     }
-    let others = || problem.solutions.iter().filter(|other| other.recipe.origin != solution.origin);
-    let unfiled: Vec<&Recipe> =
-        others().filter(|other| other.expectation.is_empty()).map(|other| &other.recipe).collect();
+    let others = || problem.solutions.iter().filter(|other| other.source.origin != solution.origin);
+    let unfiled: Vec<&ProgramSource> =
+        others().filter(|other| other.expectation.is_empty()).map(|other| &other.source).collect();
     let reference = default_solution(context, problem)
         .ok()
-        .map(|usual| usual.recipe)
+        .map(|usual| usual.source)
         .filter(|usual| usual.origin != solution.origin);
     let accepted =
-        || others().find(|other| other.expectation.is_accepted()).map(|other| other.recipe.clone());
+        || others().find(|other| other.expectation.is_accepted()).map(|other| other.source.clone());
     let reference = reference
         .or_else(accepted)
         .or_else(|| (unfiled.len() == 1).then(|| unfiled[0].clone()))
         .ok_or_else(|| {
-            let candidates = Some(few(unfiled.iter().map(|recipe| &recipe.name)))
+            let candidates = Some(few(unfiled.iter().map(|source| &source.name)))
                 .filter(|names| !names.is_empty());
             let candidates =
                 candidates.map(|names| format!(" (one of {names}?)")).unwrap_or_default();
@@ -179,17 +182,17 @@ fn generator(
     options: &StressOptions,
 ) -> Result<Option<(Generator, Vec<String>)>, BatchError> {
     let planned = problem.authoring.plans.iter().find_map(|plan| match &plan.source {
-        PlanSource::Program { recipe, arguments }
+        PlanSource::Program { source, arguments }
             if arguments.iter().any(|word| word.contains("{seed}")) =>
         {
-            Some((recipe.clone(), arguments.clone()))
+            Some((source.clone(), arguments.clone()))
         }
         _ => None,
     });
     let planned = planned.or_else(|| problem.authoring.seeded.clone());
-    let (recipe, arguments) = match (&options.generator, &problem.authoring.spec, planned) {
+    let (source, arguments) = match (&options.generator, &problem.authoring.spec, planned) {
         (Some(path), ..) => (
-            Recipe::parse(path, Path::new("")).map_err(BatchError::Usage)?,
+            ProgramSource::parse(path, Path::new("")).map_err(BatchError::Usage)?,
             vec!["{seed}".to_owned()],
         ),
         (None, Some(_), _) => return Ok(None),
@@ -198,7 +201,7 @@ fn generator(
             return Err(BatchError::Usage("there is nothing to make inputs from; write an input.spec, or pass --generator PROGRAM".to_owned()));
         }
     };
-    let generator = Generator::build(problem, &context.builder, &recipe)
+    let generator = Generator::build(problem, &context.builder, &source)
         .map_err(|error| BatchError::Usage(error.to_string()))?;
     Ok(Some((generator, arguments)))
 }
@@ -270,8 +273,8 @@ fn save(
 fn result(
     context: &Context<'_>,
     problem: &Problem,
-    recipe: Recipe,
-    row: Row,
+    source: ProgramSource,
+    row: Outcomes,
     seed: u64,
     options: &RunOptions,
     findings: &mut Vec<Finding>,
@@ -288,9 +291,9 @@ fn result(
         scoring: Scoring::flat(0..1, Combine::Average),
         ..problem.clone()
     };
-    let entry = Entry {
+    let entry = RunPlan {
         problem: &problem,
-        recipe,
+        source,
         expectation: Expectation::accepted(),
         tests: vec![0],
         skips: SkipPolicy::Never,

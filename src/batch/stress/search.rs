@@ -92,7 +92,7 @@ impl Search<'_> {
 
     /// A smaller input that is valid and fails the same way, or else `found` itself.
     pub fn smallest(&self, found: Trial) -> Trial {
-        let verdict = found.outcome.ruling.verdict;
+        let verdict = found.outcome.check_result.verdict;
         let Some(spec) = self.inputs.spec() else {
             let tries = if verdict == Verdict::TimeLimit {
                 TRIES_FOR_SMALLER_TLE
@@ -107,7 +107,7 @@ impl Search<'_> {
                     .filter(|input| (input.len() as u64) < found.files.input.size)?;
                 self.try_input(*number, input)?
                     .ok()
-                    .filter(|trial| trial.outcome.ruling.verdict == verdict)
+                    .filter(|trial| trial.outcome.check_result.verdict == verdict)
             };
             let others = self
                 .context
@@ -125,7 +125,7 @@ impl Search<'_> {
             }
             (self.context.observer)(Event::Finished { has_failed: false });
             let trial = self.try_input(found.number, candidate.to_vec()).and_then(Result::ok);
-            let trial = trial.filter(|trial| trial.outcome.ruling.verdict == verdict);
+            let trial = trial.filter(|trial| trial.outcome.check_result.verdict == verdict);
             ControlFlow::Continue(trial.map(|trial| failures = vec![trial]).is_some())
         });
         failures.into_iter().find(|trial| trial.files.input.head == smallest).unwrap_or(found)
@@ -195,17 +195,17 @@ impl Search<'_> {
             files.answer = reference.answer(files, &rules)?;
         }
         let mut solved = self.solution.solve(files, &rules)?;
-        let ruling = self.solution.rule(files, &rules, &solved)?;
-        if ruling.verdict == Verdict::JudgeError {
-            return Err(JudgeError::Failed(ruling.message));
+        let check_result = self.solution.rule(files, &rules, &solved)?;
+        if check_result.verdict == Verdict::JudgeError {
+            return Err(JudgeError::Failed(check_result.message));
         }
         let output = std::mem::take(&mut solved.output);
-        Ok((output, self.solution.outcome(files, solved, ruling, true)))
+        Ok((output, self.solution.outcome(files, solved, check_result, true)))
     }
 }
 
 impl Trial {
     pub fn passed(&self) -> bool {
-        self.outcome.ruling.verdict == Verdict::Accepted
+        self.outcome.check_result.verdict == Verdict::Accepted
     }
 }

@@ -6,25 +6,25 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::solutions::Panel;
-use crate::batch::grid::{self, Entry, Row};
-use crate::judge::{Data, Judge, JudgeError, Jury, Outcome, SkipPolicy, TestFiles};
+use super::solutions::JurySolutions;
+use crate::batch::grid::{self, Outcomes, RunPlan};
+use crate::judge::{Data, Judge, JudgeError, JudgeTools, Outcome, SkipPolicy, TestFiles};
 use crate::report::Verdict;
 use crate::report::{Code, Finding};
 use crate::text::wording::few;
 
-pub fn settle(panel: &Panel<'_>, rows: &mut [Row]) -> Vec<Finding> {
-    let stand_ins = stand_ins(panel, rows);
+pub fn settle(solutions: &JurySolutions<'_>, rows: &mut [Outcomes]) -> Vec<Finding> {
+    let stand_ins = stand_ins(solutions, rows);
     if stand_ins.is_empty() {
         return Vec::new();
     }
-    let again = |entry: &Entry<'_>| {
+    let again = |entry: &RunPlan<'_>| {
         entry.tests.iter().copied().filter(|test| stand_ins.contains_key(test)).collect()
     };
-    let entries: Vec<Entry<'_>> = panel
+    let entries: Vec<RunPlan<'_>> = solutions
         .entries
         .iter()
-        .map(|entry| Entry { tests: again(entry), skips: SkipPolicy::Never, ..entry.clone() })
+        .map(|entry| RunPlan { tests: again(entry), skips: SkipPolicy::Never, ..entry.clone() })
         .collect();
     let work = |judge: &Judge<'_>, _, index: usize, wants_detail| -> Result<Outcome, JudgeError> {
         let test = &judge.problem.tests[index];
@@ -33,56 +33,59 @@ pub fn settle(panel: &Panel<'_>, rows: &mut [Row]) -> Vec<Finding> {
             ..TestFiles::open(judge.problem, test)?
         };
         let solved = judge.solve(&files, &test.rules)?;
-        let ruling = judge.rule(&files, &test.rules, &solved)?;
-        Ok(judge.outcome(&files, solved, ruling, wants_detail))
+        let check_result = judge.rule(&files, &test.rules, &solved)?;
+        Ok(judge.outcome(&files, solved, check_result, wants_detail))
     };
-    let second = grid::run(panel.context, &entries, "weighing doubted answers", false, &work);
-    stand_ins.keys().filter_map(|test| decide(panel, *test, rows, &second)).collect()
+    let second = grid::run(solutions.context, &entries, "weighing doubted answers", false, &work);
+    stand_ins.keys().filter_map(|test| decide(solutions, *test, rows, &second)).collect()
 }
 
-fn rejects(row: &Row, test: usize) -> bool {
+fn rejects(row: &Outcomes, test: usize) -> bool {
     row.outcomes[test].as_ref().is_some_and(|outcome| {
-        matches!(outcome.ruling.verdict, Verdict::WrongAnswer | Verdict::Presentation)
+        matches!(outcome.check_result.verdict, Verdict::WrongAnswer | Verdict::Presentation)
     })
 }
 
-fn passes(row: &Row, test: usize) -> bool {
-    row.outcomes[test].as_ref().is_some_and(|outcome| outcome.ruling.verdict == Verdict::Accepted)
+fn passes(row: &Outcomes, test: usize) -> bool {
+    row.outcomes[test]
+        .as_ref()
+        .is_some_and(|outcome| outcome.check_result.verdict == Verdict::Accepted)
 }
 
 /// The accepted solutions for which `holds`. Copies of one program count once.
-fn witnesses(panel: &Panel<'_>, holds: impl Fn(usize) -> bool) -> Vec<usize> {
+fn agreeing(solutions: &JurySolutions<'_>, holds: impl Fn(usize) -> bool) -> Vec<usize> {
     let mut seen = BTreeSet::new();
-    let mut is_new = |entry: &Entry<'_>| {
-        let source = entry.recipe.path().and_then(|path| std::fs::read(path).ok());
-        seen.insert(source.unwrap_or_else(|| entry.recipe.name.clone().into_bytes()))
+    let mut is_new = |entry: &RunPlan<'_>| {
+        let source = entry.source.path().and_then(|path| std::fs::read(path).ok());
+        seen.insert(source.unwrap_or_else(|| entry.source.name.clone().into_bytes()))
     };
-    let accepted = (0..panel.entries.len())
-        .filter(|index| panel.entries[*index].expectation.is_accepted() && holds(*index));
-    accepted.filter(|index| is_new(&panel.entries[*index])).collect()
+    let accepted = (0..solutions.entries.len())
+        .filter(|index| solutions.entries[*index].expectation.is_accepted() && holds(*index));
+    accepted.filter(|index| is_new(&solutions.entries[*index])).collect()
 }
 
 /// For each test on which more accepted solutions fail than pass, the first one's output.
-fn stand_ins(panel: &Panel<'_>, rows: &[Row]) -> BTreeMap<usize, Vec<u8>> {
-    let Panel { context, problem, .. } = *panel;
+fn stand_ins(solutions: &JurySolutions<'_>, rows: &[Outcomes]) -> BTreeMap<usize, Vec<u8>> {
+    let JurySolutions { context, problem, .. } = *solutions;
     let doubted = |test: usize| {
-        let against = witnesses(panel, |entry| rejects(&rows[entry], test));
+        let against = agreeing(solutions, |entry| rejects(&rows[entry], test));
         (!against.is_empty()
-            && against.len() > witnesses(panel, |entry| passes(&rows[entry], test)).len())
+            && against.len() > agreeing(solutions, |entry| passes(&rows[entry], test)).len())
         .then(|| (test, against[0]))
     };
     let doubted: Vec<(usize, usize)> = (0..problem.tests.len())
         .filter(|_| !problem.judging.is_dialogue())
         .filter_map(doubted)
         .collect();
-    let Some(jury) = doubted.first().and_then(|_| Jury::build(problem, &context.builder).ok())
+    let Some(jury) =
+        doubted.first().and_then(|_| JudgeTools::build(problem, &context.builder).ok())
     else {
         return BTreeMap::new();
     };
     let solve = |&(index, entry): &(usize, usize)| {
         let (test, judge) = (
             &problem.tests[index],
-            context.judge(problem, &panel.entries[entry].recipe, &jury).ok()?,
+            context.judge(problem, &solutions.entries[entry].source, &jury).ok()?,
         );
         Some((
             index,
@@ -92,17 +95,22 @@ fn stand_ins(panel: &Panel<'_>, rows: &[Row]) -> BTreeMap<usize, Vec<u8>> {
     context.each("solving doubted tests", &doubted, solve).into_iter().flatten().collect()
 }
 
-fn decide(panel: &Panel<'_>, test: usize, rows: &mut [Row], second: &[Row]) -> Option<Finding> {
+fn decide(
+    solutions: &JurySolutions<'_>,
+    test: usize,
+    rows: &mut [Outcomes],
+    second: &[Outcomes],
+) -> Option<Finding> {
     let against =
-        witnesses(panel, |entry| rejects(&rows[entry], test) && passes(&second[entry], test));
-    let backing = witnesses(panel, |entry| passes(&rows[entry], test)).len();
-    let difference = rows[*against.first()?].outcomes[test].as_ref()?.ruling.message.clone();
-    let names = few(against.iter().map(|entry| &panel.entries[*entry].recipe.name));
+        agreeing(solutions, |entry| rejects(&rows[entry], test) && passes(&second[entry], test));
+    let backing = agreeing(solutions, |entry| passes(&rows[entry], test)).len();
+    let difference = rows[*against.first()?].outcomes[test].as_ref()?.check_result.message.clone();
+    let names = few(against.iter().map(|entry| &solutions.entries[*entry].source.name));
     let is_blamed = against.len() >= 2 && against.len() > backing;
     if !is_blamed && backing > 0 {
         return None;
     }
-    for ((entry, row), again) in panel
+    for ((entry, row), again) in solutions
         .entries
         .iter()
         .zip(rows)
@@ -125,8 +133,8 @@ fn decide(panel: &Panel<'_>, test: usize, rows: &mut [Row], second: &[Row]) -> O
     let line = difference
         .strip_prefix("line ")
         .and_then(|rest| rest.split([',', ':']).next()?.parse().ok());
-    Some(panel.problem.about(
-        &panel.problem.tests[test].answer,
+    Some(solutions.problem.about(
+        &solutions.problem.tests[test].answer,
         Finding::error(Code::WrongAnswerFile, message).on_line(line),
     ))
 }

@@ -86,7 +86,7 @@ fn examine(problem: &Problem, test: &TestCase, inputs: &Inputs<'_>) -> Examined 
             examined.findings.extend(
                 faults
                     .into_iter()
-                    .filter(|_| test.same_as.is_none() && !problem.making.made(path))
+                    .filter(|_| test.same_as.is_none() && !problem.generated.made(path))
                     .map(|fault| problem.about(path, fault)),
             );
             Some(bytes).filter(|bytes| !is_utf16(bytes))

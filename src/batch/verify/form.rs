@@ -109,7 +109,7 @@ pub fn fix(context: &Context<'_>, problem: &Problem, findings: &mut Vec<Finding>
     // A link's own file is fixed under its real name, if that is in the problem.
     let files: Vec<_> = files
         .flatten()
-        .filter(|(path, _)| !path.is_symlink() && !problem.making.made(path))
+        .filter(|(path, _)| !path.is_symlink() && !problem.generated.made(path))
         .collect();
     let mut fixed = Vec::new();
     for (path, result) in context.each("fixing", &files, |(path, adds_newline)| {

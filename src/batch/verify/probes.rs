@@ -7,7 +7,7 @@ use super::form::LARGEST_FILE;
 use super::not_checked;
 use crate::batch::Context;
 use crate::batch::inputs::Inputs;
-use crate::judge::{Data, Jury, TestFiles};
+use crate::judge::{Data, JudgeTools, TestFiles};
 use crate::problem::{Check, Probe, ProbeKind, Problem, TestCase};
 use crate::program::BuildError;
 use crate::report::Verdict;
@@ -22,7 +22,7 @@ const NONSENSE: [(&str, &[u8]); 3] = [
 ];
 
 pub fn audit(context: &Context<'_>, problem: &Problem, inputs: &Inputs<'_>) -> Vec<Finding> {
-    let jury = match Jury::build(problem, &context.builder) {
+    let jury = match JudgeTools::build(problem, &context.builder) {
         Ok(jury) => {
             Some(jury).filter(|_| !problem.judging.is_dialogue() && !problem.is_unjudgeable)
         }
@@ -84,7 +84,7 @@ fn invalid_input(problem: &Problem, inputs: &Inputs<'_>, probe: &Probe) -> Optio
 fn filed_output(
     context: &Context<'_>,
     problem: &Problem,
-    jury: &Jury,
+    jury: &JudgeTools,
     probe: &Probe,
 ) -> Option<Finding> {
     let [answer, output] = ["ans", "out"].map(|extension| probe.input.with_extension(extension));
@@ -102,16 +102,16 @@ fn filed_output(
     };
     let finding = match (rule(), probe.kind) {
         (Err(error), _) => Finding::error(Code::ToolFailed, error.to_string()),
-        (Ok(ruling), _) if ruling.verdict == Verdict::JudgeError => {
-            Finding::error(Code::ToolFailed, ruling.message)
+        (Ok(check_result), _) if check_result.verdict == Verdict::JudgeError => {
+            Finding::error(Code::ToolFailed, check_result.message)
         }
-        (Ok(ruling), ProbeKind::InvalidOutput) if ruling.is_taken() => Finding::error(
+        (Ok(check_result), ProbeKind::InvalidOutput) if check_result.is_taken() => Finding::error(
             Code::LenientChecker,
             "is filed as invalid, but is accepted; tighten the checker, or remove the case",
         ),
-        (Ok(ruling), ProbeKind::ValidOutput) if !ruling.is_taken() => Finding::error(
+        (Ok(check_result), ProbeKind::ValidOutput) if !check_result.is_taken() => Finding::error(
             Code::StrictChecker,
-            format!("is filed as valid, but is rejected: {}", ruling.message),
+            format!("is filed as valid, but is rejected: {}", check_result.message),
         ),
         _ => return None,
     };
@@ -119,7 +119,7 @@ fn filed_output(
 }
 
 /// One finding for each kind of nonsense that the checker accepts, or cannot cope with.
-fn nonsense(context: &Context<'_>, problem: &Problem, jury: &Jury) -> Vec<Finding> {
+fn nonsense(context: &Context<'_>, problem: &Problem, jury: &JudgeTools) -> Vec<Finding> {
     let tests = problem.tests.iter().filter(|test| test.is_selected && test.has_answer);
     let opened = tests.filter_map(|test| Some((test, TestFiles::open(problem, test).ok()?)));
     let tried: Vec<(&TestCase, TestFiles)> = opened
@@ -134,20 +134,22 @@ fn nonsense(context: &Context<'_>, problem: &Problem, jury: &Jury) -> Vec<Findin
                 jury.rule(&context.executor, &problem.judging, files, &test.rules, &output).ok()?,
             ))
         };
-        let rulings: Vec<_> = tried.iter().filter_map(rule).collect();
-        if let Some((test, _)) =
-            rulings.iter().find(|(_, ruling)| ruling.is_taken() && ruling.credit > 0.0)
+        let check_results: Vec<_> = tried.iter().filter_map(rule).collect();
+        if let Some((test, _)) = check_results
+            .iter()
+            .find(|(_, check_result)| check_result.is_taken() && check_result.credit > 0.0)
         {
             return Some(Finding::error(
                 Code::LenientChecker,
                 format!("accepts {what} on test {test}; make it check what it reads"),
             ));
         }
-        let (test, ruling) =
-            rulings.iter().find(|(_, ruling)| ruling.verdict == Verdict::JudgeError)?;
+        let (test, check_result) = check_results
+            .iter()
+            .find(|(_, check_result)| check_result.verdict == Verdict::JudgeError)?;
         Some(Finding::warning(
             Code::ToolFailed,
-            format!("gives JE rather than WA for {what} on test {test}: {}", ruling.message),
+            format!("gives JE rather than WA for {what} on test {test}: {}", check_result.message),
         ))
     };
     context.each("testing the checker", &NONSENSE, feed).into_iter().flatten().collect()

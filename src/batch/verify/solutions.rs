@@ -3,8 +3,8 @@
 
 use super::files::Contents;
 use super::{blame, not_checked, timing};
-use crate::batch::grid::{self, Entry, Row};
-use crate::batch::memo::Memo;
+use crate::batch::grid::{self, Outcomes, RunPlan};
+use crate::batch::memo::ResultCache;
 use crate::batch::run::default_solution;
 use crate::batch::{BatchError, Context, RunOptions, results};
 use crate::cache::Key;
@@ -20,11 +20,11 @@ pub struct Judged {
 }
 
 /// One problem's entries, with the reference first if it has one.
-pub struct Panel<'a> {
+pub struct JurySolutions<'a> {
     pub context: &'a Context<'a>,
     pub problem: &'a Problem,
     pub contents: &'a Contents,
-    pub entries: &'a [Entry<'a>],
+    pub entries: &'a [RunPlan<'a>],
 }
 
 pub fn audit(
@@ -39,7 +39,7 @@ pub fn audit(
     for (problem, contents) in problems.iter().zip(contents) {
         let tests: Vec<usize> =
             problem.judged_tests().into_iter().filter(|test| contents[*test].is_some()).collect();
-        for JurySolution { recipe, expectation } in
+        for JurySolution { source, expectation } in
             jury_solutions(context, problem, options)?.into_iter().filter(|_| !tests.is_empty())
         {
             // A partial solution is there for its score, and may time out on most tests.
@@ -50,7 +50,7 @@ pub fn audit(
             } else {
                 SkipPolicy::Never
             };
-            entries.push(Entry { problem, recipe, expectation, tests: tests.clone(), skips });
+            entries.push(RunPlan { problem, source, expectation, tests: tests.clone(), skips });
             contents_of_entry.push(contents);
         }
     }
@@ -65,12 +65,14 @@ pub fn audit(
                     .take_while(|entry| std::ptr::eq(entry.problem, problem))
                     .count();
         start = own.end;
-        let (panel, rows) =
-            (Panel { context, problem, contents, entries: &entries[own.clone()] }, &mut rows[own]);
-        findings.extend(gaps(&panel));
-        findings.extend(blame::settle(&panel, rows));
-        findings.extend(nondeterminism(&panel, rows));
-        timings.push(timing::audit(&panel, rows, findings));
+        let (solutions, rows) = (
+            JurySolutions { context, problem, contents, entries: &entries[own.clone()] },
+            &mut rows[own],
+        );
+        findings.extend(gaps(&solutions));
+        findings.extend(blame::settle(&solutions, rows));
+        findings.extend(nondeterminism(&solutions, rows));
+        timings.push(timing::audit(&solutions, rows, findings));
     }
     let results = results::of_rows(
         context,
@@ -102,10 +104,10 @@ fn jury_solutions(
         .chain(&options.solutions)
         .map(|text| options.typed_solution(problem, text));
     let mut chosen: Vec<JurySolution> = typed.collect::<Result<_, _>>()?;
-    if let Some(recipe) = &options.command {
-        context.admit(recipe, problem)?;
+    if let Some(source) = &options.command {
+        context.admit(source, problem)?;
         chosen.push(JurySolution {
-            recipe: recipe.clone(),
+            source: source.clone(),
             expectation: crate::problem::Expectation::accepted(),
         });
     }
@@ -114,7 +116,7 @@ fn jury_solutions(
     }
     let mut distinct: Vec<JurySolution> = Vec::new();
     for solution in chosen.into_iter().chain(problem.solutions.iter().cloned()) {
-        if !distinct.iter().any(|known| known.recipe.origin == solution.recipe.origin) {
+        if !distinct.iter().any(|known| known.source.origin == solution.source.origin) {
             distinct.push(solution);
         }
     }
@@ -125,15 +127,15 @@ fn jury_solutions(
 /// and the judging are the same; `round` tells apart runs that must not share one.
 pub fn remembered(
     context: &Context<'_>,
-    entries: &[Entry<'_>],
+    entries: &[RunPlan<'_>],
     contents: &[&Contents],
     doing: &'static str,
     round: &str,
-) -> Vec<Row> {
-    let memos: Vec<Memo<'_, Outcome>> = entries
+) -> Vec<Outcomes> {
+    let memos: Vec<ResultCache<'_, Outcome>> = entries
         .iter()
         .map(|entry| {
-            Memo::open(
+            ResultCache::open(
                 &context.builder.cache,
                 program_key(context, entry).map(|key| key.with(round)),
             )
@@ -152,10 +154,13 @@ pub fn remembered(
         }
         let files = TestFiles::open(judge.problem, test)?;
         let solved = judge.solve(&files, &test.rules)?;
-        let (digest, ruling) = (solved.output.digest()?, judge.rule(&files, &test.rules, &solved)?);
-        let outcome =
-            Outcome { digest: Some(digest), ..judge.outcome(&files, solved, ruling, wants_detail) };
-        if outcome.ruling.verdict != Verdict::JudgeError && !context.interrupt.is_raised() {
+        let (digest, check_result) =
+            (solved.output.digest()?, judge.rule(&files, &test.rules, &solved)?);
+        let outcome = Outcome {
+            digest: Some(digest),
+            ..judge.outcome(&files, solved, check_result, wants_detail)
+        };
+        if outcome.check_result.verdict != Verdict::JudgeError && !context.interrupt.is_raised() {
             memos[entry].put(&key, &outcome);
         }
         Ok(outcome)
@@ -163,22 +168,25 @@ pub fn remembered(
     grid::run(context, entries, doing, false, &work)
 }
 
-fn program_key(context: &Context<'_>, Entry { problem, recipe, .. }: &Entry<'_>) -> Option<Key> {
+fn program_key(
+    context: &Context<'_>,
+    RunPlan { problem, source, .. }: &RunPlan<'_>,
+) -> Option<Key> {
     let settings = (problem.limits, problem.judging_settings());
     let programs = (
-        context.builder.fingerprint(recipe, &problem.surroundings)?,
-        crate::judge::Jury::fingerprints(problem, &context.builder)?,
+        context.builder.fingerprint(source, &problem.build_env)?,
+        crate::judge::JudgeTools::fingerprints(problem, &context.builder)?,
     );
     // What a program may read besides its input can change without our knowing.
-    problem.surroundings.readable.is_empty().then(|| Key::new().with_debug(&(settings, programs)))
+    problem.build_env.readable.is_empty().then(|| Key::new().with_debug(&(settings, programs)))
 }
 
 /// What the set lacks the solutions to check.
-fn gaps(panel: &Panel<'_>) -> Vec<Finding> {
-    let problem = panel.problem;
-    let accepted = panel.entries.iter().filter(|entry| entry.expectation.is_accepted()).count();
+fn gaps(solutions: &JurySolutions<'_>) -> Vec<Finding> {
+    let problem = solutions.problem;
+    let accepted = solutions.entries.iter().filter(|entry| entry.expectation.is_accepted()).count();
     let wrong =
-        panel.entries.iter().filter(|entry| !entry.expectation.is_empty()).count() - accepted;
+        solutions.entries.iter().filter(|entry| !entry.expectation.is_empty()).count() - accepted;
     let mut notes = Vec::new();
     if problem.is_unjudgeable || problem.judged_tests().is_empty() {
         return notes;
@@ -201,30 +209,35 @@ fn gaps(panel: &Panel<'_>) -> Vec<Finding> {
     notes
 }
 
-fn nondeterminism(panel: &Panel<'_>, rows: &[Row]) -> Option<Finding> {
-    let (entry, first) = panel
+fn nondeterminism(solutions: &JurySolutions<'_>, rows: &[Outcomes]) -> Option<Finding> {
+    let (entry, first) = solutions
         .entries
         .first()
         .zip(rows.first())
         .filter(|(entry, _)| entry.expectation.is_accepted())?;
-    let output = |row: &Row, test: usize| {
+    let output = |row: &Outcomes, test: usize| {
         let outcome = row.outcomes[test].as_ref()?;
         outcome.digest.clone().filter(|_| {
-            outcome.ruling.is_taken()
-                || matches!(outcome.ruling.verdict, Verdict::WrongAnswer | Verdict::Presentation)
+            outcome.check_result.is_taken()
+                || matches!(
+                    outcome.check_result.verdict,
+                    Verdict::WrongAnswer | Verdict::Presentation
+                )
         })
     };
     let tests: Vec<usize> = entry
         .tests
         .iter()
         .copied()
-        .filter(|test| output(first, *test).is_some() && panel.problem.judging.interactor.is_none())
+        .filter(|test| {
+            output(first, *test).is_some() && solutions.problem.judging.interactor.is_none()
+        })
         .collect();
-    let again = [Entry { tests: tests.clone(), ..entry.clone() }];
+    let again = [RunPlan { tests: tests.clone(), ..entry.clone() }];
     let second = remembered(
-        panel.context,
+        solutions.context,
         &again,
-        &[panel.contents],
+        &[solutions.contents],
         "running the reference again",
         "second",
     )
@@ -235,17 +248,21 @@ fn nondeterminism(panel: &Panel<'_>, rows: &[Row]) -> Option<Finding> {
     })?;
     let message = format!(
         "printed something else when run again on test {}; seed its randomness, and look for uninitialised values",
-        panel.problem.tests[test].name
+        solutions.problem.tests[test].name
     );
     // Where a checker takes many answers, a randomised reference is common.
-    let is_accepted = |row: &Row| {
-        row.outcomes.iter().flatten().all(|outcome| outcome.ruling.verdict == Verdict::Accepted)
+    let is_accepted = |row: &Outcomes| {
+        row.outcomes
+            .iter()
+            .flatten()
+            .all(|outcome| outcome.check_result.verdict == Verdict::Accepted)
     };
-    let is_harmless =
-        !panel.problem.judging.checkers().is_empty() && is_accepted(first) && is_accepted(&second);
+    let is_harmless = !solutions.problem.judging.checkers().is_empty()
+        && is_accepted(first)
+        && is_accepted(&second);
     let finding = if is_harmless { Finding::note } else { Finding::warning };
-    Some(panel.problem.about(
-        entry.recipe.path().unwrap_or(entry.recipe.name.as_ref()),
+    Some(solutions.problem.about(
+        entry.source.path().unwrap_or(entry.source.name.as_ref()),
         finding(Code::Nondeterministic, message),
     ))
 }
@@ -253,12 +270,12 @@ fn nondeterminism(panel: &Panel<'_>, rows: &[Row]) -> Option<Finding> {
 /// A finding for an accepted solution that fails, unless a doubted answer file explains it.
 fn failed_accepted(
     result: &ProgramResult,
-    entries: &[Entry<'_>],
+    entries: &[RunPlan<'_>],
     findings: &[Finding],
 ) -> Option<Finding> {
     let entry = entries
         .iter()
-        .find(|entry| entry.problem.name == result.problem && entry.recipe.name == result.name())?;
+        .find(|entry| entry.problem.name == result.problem && entry.source.name == result.name())?;
     let problem = entry.problem;
     let is_doubted = |name: &str| {
         let answer = problem
@@ -285,7 +302,7 @@ fn failed_accepted(
     );
     (is_missed && is_unexplained).then(|| {
         problem.about(
-            entry.recipe.path().unwrap_or(entry.recipe.name.as_ref()),
+            entry.source.path().unwrap_or(entry.source.name.as_ref()),
             Finding::error(Code::UnexpectedVerdict, message),
         )
     })

@@ -3,8 +3,8 @@
 
 use std::time::Duration;
 
-use super::solutions::{Panel, remembered};
-use crate::batch::grid::{Entry, Row};
+use super::solutions::{JurySolutions, remembered};
+use crate::batch::grid::{Outcomes, RunPlan};
 use crate::judge::SkipPolicy;
 use crate::report::Verdict;
 use crate::report::{Code, Finding};
@@ -25,13 +25,17 @@ struct Slowest<'a> {
 }
 
 /// Returns the lines that show the times and the arithmetic.
-pub fn audit(panel: &Panel<'_>, rows: &[Row], findings: &mut Vec<Finding>) -> Vec<String> {
-    let (problem, limit) = (panel.problem, panel.problem.limits.time);
+pub fn audit(
+    solutions: &JurySolutions<'_>,
+    rows: &[Outcomes],
+    findings: &mut Vec<Finding>,
+) -> Vec<String> {
+    let (problem, limit) = (solutions.problem, solutions.problem.limits.time);
     let by_share = |a: &Slowest<'_>, b: &Slowest<'_>| a.share.total_cmp(&b.share);
     let accepted =
-        panel.entries.iter().zip(rows).filter(|(entry, _)| entry.expectation.is_accepted());
+        solutions.entries.iter().zip(rows).filter(|(entry, _)| entry.expectation.is_accepted());
     let Some(slowest) =
-        accepted.filter_map(|(entry, row)| slowest_of(panel, entry, row)).max_by(by_share)
+        accepted.filter_map(|(entry, row)| slowest_of(solutions, entry, row)).max_by(by_share)
     else {
         return Vec::new();
     };
@@ -69,7 +73,7 @@ pub fn audit(panel: &Panel<'_>, rows: &[Row], findings: &mut Vec<Finding>) -> Ve
         show(needed),
         show(suggested)
     );
-    if let Some(fastest) = too_slow(panel, rows).into_iter().min_by(by_share) {
+    if let Some(fastest) = too_slow(solutions, rows).into_iter().min_by(by_share) {
         lines.push(format!(
             "fastest too slow: {}, {:.0}% of the limit",
             describe(&fastest),
@@ -95,61 +99,66 @@ pub fn audit(panel: &Panel<'_>, rows: &[Row], findings: &mut Vec<Finding>) -> Ve
     lines
 }
 
-fn slowest_of<'a>(panel: &Panel<'a>, entry: &Entry<'_>, row: &Row) -> Option<Slowest<'a>> {
+fn slowest_of<'a>(
+    solutions: &JurySolutions<'a>,
+    entry: &RunPlan<'_>,
+    row: &Outcomes,
+) -> Option<Slowest<'a>> {
     let (_, allowed) = row.built.as_ref().ok()?;
     let factor = allowed.time.div_duration_f64(entry.problem.limits.time);
-    let solution = &panel.entries.iter().find(|own| own.recipe == entry.recipe)?.recipe.name;
+    let solution = &solutions.entries.iter().find(|own| own.source == entry.source)?.source.name;
     let of_test = |index: &usize| {
-        let (test, outcome) = (&panel.problem.tests[*index], row.outcomes[*index].as_ref()?);
+        let (test, outcome) = (&solutions.problem.tests[*index], row.outcomes[*index].as_ref()?);
         let (cpu, limit) = (
-            outcome.figures?.cpu,
-            test.rules.time.unwrap_or(panel.problem.limits.time).mul_f64(factor),
+            outcome.usage?.cpu,
+            test.rules.time.unwrap_or(solutions.problem.limits.time).mul_f64(factor),
         );
         Some(Slowest {
             share: cpu.div_duration_f64(limit),
             solution,
             test: &test.name,
-            was_stopped: outcome.ruling.verdict == Verdict::TimeLimit,
+            was_stopped: outcome.check_result.verdict == Verdict::TimeLimit,
         })
     };
     entry.tests.iter().filter_map(of_test).max_by(|a, b| a.share.total_cmp(&b.share))
 }
 
 /// Runs the solutions that should time out, and did by their CPU time, with more patience.
-fn too_slow<'a>(panel: &Panel<'a>, rows: &[Row]) -> Vec<Slowest<'a>> {
-    let mut patient = panel.problem.clone();
+fn too_slow<'a>(solutions: &JurySolutions<'a>, rows: &[Outcomes]) -> Vec<Slowest<'a>> {
+    let mut patient = solutions.problem.clone();
     patient.limits.time *= PATIENCE;
     for test in patient.tests.iter_mut().filter(|test| test.rules.time.is_some()) {
         std::sync::Arc::make_mut(&mut test.rules).time =
             test.rules.time.map(|time| time * PATIENCE);
     }
-    let again = |(entry, row): (&Entry<'_>, &Row)| {
+    let again = |(entry, row): (&RunPlan<'_>, &Outcomes)| {
         let spun_out = |index: &usize| {
-            let limit = panel.problem.tests[*index].rules.time.unwrap_or(panel.problem.limits.time);
+            let limit =
+                solutions.problem.tests[*index].rules.time.unwrap_or(solutions.problem.limits.time);
             row.outcomes[*index].as_ref().is_some_and(|outcome| {
-                outcome.ruling.verdict == Verdict::TimeLimit
-                    && outcome.figures.is_some_and(|figures| figures.cpu > limit)
+                outcome.check_result.verdict == Verdict::TimeLimit
+                    && outcome.usage.is_some_and(|usage| usage.cpu > limit)
             })
         };
         let tests: Vec<usize> = entry.tests.iter().copied().filter(spun_out).collect();
         let should_time_out =
             entry.expectation.overall().is_some_and(|verdicts| verdicts == [Verdict::TimeLimit]);
-        let (recipe, expectation) = (entry.recipe.clone(), entry.expectation.clone());
-        (should_time_out && !tests.is_empty()).then_some(Entry {
+        let (source, expectation) = (entry.source.clone(), entry.expectation.clone());
+        (should_time_out && !tests.is_empty()).then_some(RunPlan {
             problem: &patient,
-            recipe,
+            source,
             expectation,
             tests,
             skips: SkipPolicy::AfterTimeLimit,
         })
     };
-    let entries: Vec<Entry<'_>> = panel.entries.iter().zip(rows).filter_map(again).collect();
+    let entries: Vec<RunPlan<'_>> = solutions.entries.iter().zip(rows).filter_map(again).collect();
     let rows = remembered(
-        panel.context,
+        solutions.context,
         &entries,
-        &vec![panel.contents; entries.len()],
+        &vec![solutions.contents; entries.len()],
         "timing the slow solutions",
         "patient",
     );
-    entries.iter().zip(&rows).filter_map(|(entry, row)| slowest_of(panel, entry, row)).collect()
+    entries.iter().zip(&rows).filter_map(|(entry, row)| slowest_of(solutions, entry, row)).collect()
 }

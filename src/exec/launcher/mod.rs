@@ -14,7 +14,7 @@ use std::process::ExitCode;
 use rustix::process::{Resource, Rlimit};
 
 use self::watch::Watch;
-use super::channel::{Channel, Order, Outcome, Ready, Setup};
+use super::channel::{Channel, LauncherReply, LauncherRequest, Ready, Setup};
 use super::portable::Portable;
 use super::{Bounds, Layers, Platform, Request};
 use crate::text::wording::reason;
@@ -57,8 +57,8 @@ impl Launcher {
 
     fn take_orders(mut self) -> io::Result<()> {
         loop {
-            if let (Order::Run(request), descriptors) = self.channel.receive()? {
-                let outcome: Outcome = self.run(&request, descriptors).map_err(|error| {
+            if let (LauncherRequest::Run(request), descriptors) = self.channel.receive()? {
+                let outcome: LauncherReply = self.run(&request, descriptors).map_err(|error| {
                     format!("cannot run {}: {}", request.arguments[0].display(), reason(&error))
                 });
                 self.channel.send(&outcome, &[])?;

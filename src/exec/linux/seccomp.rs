@@ -129,14 +129,23 @@ pub fn launcher_filter(password: u32, allows_children: bool, has_namespaces: boo
     let mut filter = Filter::new();
     filter.fail_all(REFUSED, EPERM);
     filter.fail_all(ABSENT, ENOSYS);
-    filter.fail_unless(libc::SYS_prlimit64, &[Test::Equals(0, 0)], EPERM);
-    filter.fail_unless(libc::SYS_sched_setaffinity, &[Test::Equals(0, 0)], EPERM);
+    filter.fail_unless(libc::SYS_prlimit64, &[ArgumentCheck::Equals(0, 0)], EPERM);
+    filter.fail_unless(libc::SYS_sched_setaffinity, &[ArgumentCheck::Equals(0, 0)], EPERM);
     // A datagram socket can send to any address; stream types lack its bit.
-    filter.fail_unless(libc::SYS_socketpair, &[Test::Lacks(1, libc::SOCK_DGRAM as u32)], EPERM);
+    filter.fail_unless(
+        libc::SYS_socketpair,
+        &[ArgumentCheck::Lacks(1, libc::SOCK_DGRAM as u32)],
+        EPERM,
+    );
     if allows_children {
-        filter.fail_unless(libc::SYS_clone, &[Test::Lacks(0, NEW_NAMESPACES as u32)], EPERM);
+        filter.fail_unless(
+            libc::SYS_clone,
+            &[ArgumentCheck::Lacks(0, NEW_NAMESPACES as u32)],
+            EPERM,
+        );
     } else {
-        let tests = [Test::Has(0, libc::CLONE_THREAD as u32), Test::Equals(3, password)];
+        let tests =
+            [ArgumentCheck::Has(0, libc::CLONE_THREAD as u32), ArgumentCheck::Equals(3, password)];
         filter.fail_unless(libc::SYS_clone, &tests, EPERM);
         filter.fail_all(FORKS, EPERM);
     }
@@ -145,7 +154,7 @@ pub fn launcher_filter(password: u32, allows_children: bool, has_namespaces: boo
     }
     if !has_namespaces {
         // Everything stays in one process group, which one signal can end.
-        filter.fail_unless(libc::SYS_setsid, &[Test::Equals(0, password)], PRETEND);
+        filter.fail_unless(libc::SYS_setsid, &[ArgumentCheck::Equals(0, password)], PRETEND);
         filter.fail_all(&[libc::SYS_setpgid], PRETEND);
     }
     filter.allow_the_rest()
@@ -156,7 +165,7 @@ pub fn signal_filter(pid: i32) -> Filter {
     const F_SETOWN_EX: u32 = 15;
     const FIOASYNC: u32 = 0x5452;
     let mut filter = Filter::new();
-    let itself = [pid, -pid, 0].map(|target| Test::Equals(0, target as u32));
+    let itself = [pid, -pid, 0].map(|target| ArgumentCheck::Equals(0, target as u32));
     for call in [
         libc::SYS_kill,
         libc::SYS_tkill,
@@ -168,9 +177,9 @@ pub fn signal_filter(pid: i32) -> Filter {
     }
     filter.fail_all(&[libc::SYS_pidfd_send_signal], EPERM);
     // A descriptor can be made to send SIGIO to its "owner".
-    filter.fail_unless(libc::SYS_fcntl, &[Test::Differs(1, libc::F_SETOWN as u32)], EPERM);
-    filter.fail_unless(libc::SYS_fcntl, &[Test::Differs(1, F_SETOWN_EX)], EPERM);
-    filter.fail_unless(libc::SYS_ioctl, &[Test::Differs(1, FIOASYNC)], EPERM);
+    filter.fail_unless(libc::SYS_fcntl, &[ArgumentCheck::Differs(1, libc::F_SETOWN as u32)], EPERM);
+    filter.fail_unless(libc::SYS_fcntl, &[ArgumentCheck::Differs(1, F_SETOWN_EX)], EPERM);
+    filter.fail_unless(libc::SYS_ioctl, &[ArgumentCheck::Differs(1, FIOASYNC)], EPERM);
     filter.allow_the_rest()
 }
 
@@ -186,7 +195,7 @@ pub fn install(filter: &Filter) -> io::Result<()> {
 
 /// A test of the low 32 bits of the argument at an index.
 #[derive(Clone, Copy)]
-enum Test {
+enum ArgumentCheck {
     Equals(u32, u32),
     Differs(u32, u32),
     Has(u32, u32),
@@ -225,16 +234,18 @@ impl Filter {
     }
 
     /// Lets `call` go on to the later rules if any of `tests` holds.
-    fn fail_unless(&mut self, call: c_long, tests: &[Test], error: i32) {
+    fn fail_unless(&mut self, call: c_long, tests: &[ArgumentCheck], error: i32) {
         let mut to_the_end = 2 * tests.len() as u8 + 1;
         self.jump(BPF_JEQ, call as u32, 0, to_the_end + 1);
         for test in tests {
             to_the_end -= 2;
             let (argument, operation, value, if_true, if_false) = match *test {
-                Test::Equals(argument, value) => (argument, BPF_JEQ, value, to_the_end, 0),
-                Test::Differs(argument, value) => (argument, BPF_JEQ, value, 0, to_the_end),
-                Test::Has(argument, bits) => (argument, BPF_JSET, bits, to_the_end, 0),
-                Test::Lacks(argument, bits) => (argument, BPF_JSET, bits, 0, to_the_end),
+                ArgumentCheck::Equals(argument, value) => (argument, BPF_JEQ, value, to_the_end, 0),
+                ArgumentCheck::Differs(argument, value) => {
+                    (argument, BPF_JEQ, value, 0, to_the_end)
+                }
+                ArgumentCheck::Has(argument, bits) => (argument, BPF_JSET, bits, to_the_end, 0),
+                ArgumentCheck::Lacks(argument, bits) => (argument, BPF_JSET, bits, 0, to_the_end),
             };
             self.load(Self::ARGUMENTS + 8 * argument);
             self.jump(operation, value, if_true, if_false);

@@ -173,7 +173,7 @@ fn read_type(problem: &mut Problem, task: &Table) -> Result<(), SettingsError> {
             let header: FileName = task.needed("interactorName", str::parse)?;
             let files =
                 [(header.0.into(), path("interactor")?), ("__grader.cpp".into(), path("grader")?)];
-            problem.surroundings.grader = Some(Grader {
+            problem.build_env.grader = Some(Grader {
                 files: files.into(),
                 module: "solution".to_owned(),
                 linking: Linking::Required,

@@ -12,9 +12,9 @@ use crate::compare::Spacing;
 use crate::config::{Protocol, SettingsError};
 use crate::layout::{Layout, Reading};
 use crate::problem::{
-    Expectation, GeneratorCall, JurySolution, Pins, Problem, Rule, TestCase, Validator,
+    Expectation, ExpectedHashes, GeneratorCall, JurySolution, Problem, Rule, TestCase, Validator,
 };
-use crate::program::{Grader, Linking, Recipe};
+use crate::program::{Grader, Linking, ProgramSource};
 use crate::report::Verdict;
 use crate::units::limits::{ByteSize, parse_duration};
 
@@ -55,20 +55,20 @@ fn read(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsErro
     read_solutions(problem, &info)?;
     info.tables("tests")?.iter().try_for_each(|family| read_tests(problem, family))?;
     subtasks::pass_or_fail(problem);
-    problem.making.pins = pins(&problem.place.folder.join("hash.json"))?;
-    problem.making.drops_crlf = true;
+    problem.generated.expected_hashes = expected_hashes(&problem.place.folder.join("hash.json"))?;
+    problem.generated.drops_crlf = true;
     problem.authoring.test_list = Some(info.path);
 
-    let generators = problem.making.inputs.iter().map(|call| &call.generator);
-    let for_stress = generators.min_by_key(|recipe| {
-        (!recipe.name.contains("small"), !recipe.name.contains("random"), recipe.name.len())
+    let generators = problem.generated.inputs.iter().map(|call| &call.generator);
+    let for_stress = generators.min_by_key(|source| {
+        (!source.name.contains("small"), !source.name.contains("random"), source.name.len())
     });
-    problem.authoring.seeded = for_stress.map(|recipe| (recipe.clone(), vec!["{seed}".to_owned()]));
+    problem.authoring.seeded = for_stress.map(|source| (source.clone(), vec!["{seed}".to_owned()]));
     Ok(())
 }
 
 fn read_surroundings(problem: &mut Problem, info: &Table) -> Result<(), SettingsError> {
-    let (folder, around) = (&problem.place.folder, &mut problem.surroundings);
+    let (folder, around) = (&problem.place.folder, &mut problem.build_env);
     let mut in_repository = folder.ancestors().take(3).map(|above| above.join("common"));
     around.include_dirs.extend(in_repository.find(|common| common.is_dir()));
 
@@ -96,8 +96,8 @@ fn read_tools(problem: &mut Problem, info: &Table) -> Result<(), SettingsError> 
     package::compare_by(problem, Spacing::Tokens);
     package::check_with(problem, &tool("checker")?, Protocol::Testlib);
     problem.judging.checker_limits.time = TOOL_TIME;
-    let recipe = Recipe::at(&tool("verifier")?, &folder);
-    problem.authoring.validators.push(Validator { recipe, protocol: Some(Protocol::Testlib) });
+    let source = ProgramSource::at(&tool("verifier")?, &folder);
+    problem.authoring.validators.push(Validator { source, protocol: Some(Protocol::Testlib) });
     Ok(())
 }
 
@@ -105,15 +105,16 @@ fn read_solutions(problem: &mut Problem, info: &Table) -> Result<(), SettingsErr
     let folder = problem.place.folder.join("sol");
     let correct = existing(&folder, "correct.cpp")
         .map_err(|fault| SettingsError::new(&folder, None, fault))?;
-    let correct = Recipe::at(&correct, &folder);
+    let correct = ProgramSource::at(&correct, &folder);
     problem.reference = Ok(correct.clone());
     problem
         .solutions
-        .push(JurySolution { recipe: correct.clone(), expectation: Expectation::accepted() });
+        .push(JurySolution { source: correct.clone(), expectation: Expectation::accepted() });
     for listed in info.tables("solutions")? {
-        let recipe = Recipe::at(&listed.needed("name", |name| existing(&folder, name))?, &folder);
-        if recipe != correct {
-            problem.solutions.push(JurySolution { recipe, expectation: promise(&listed)? });
+        let source =
+            ProgramSource::at(&listed.needed("name", |name| existing(&folder, name))?, &folder);
+        if source != correct {
+            problem.solutions.push(JurySolution { source, expectation: promise(&listed)? });
         }
     }
     Ok(())
@@ -169,14 +170,15 @@ fn read_tests(problem: &mut Problem, family: &Table) -> Result<(), SettingsError
                 format!("two tests would be named {name}; rename one of their sources"),
             ));
         } else if !is_stored {
-            let (generator, arguments) = (Recipe::at(&source, &folder), vec![seed.to_string()]);
-            problem.making.inputs.push(GeneratorCall {
+            let (generator, arguments) =
+                (ProgramSource::at(&source, &folder), vec![seed.to_string()]);
+            problem.generated.inputs.push(GeneratorCall {
                 generator,
                 arguments,
                 tests: vec![(index, None)],
             });
         }
-        problem.making.answers.push(index);
+        problem.generated.answers.push(index);
         let answer = folder.join(format!("out/{name}.out"));
         let test = TestCase::new(name, input, answer, true, Default::default());
         problem.tests.push(TestCase { is_sample: test.name.starts_with("example_"), ..test });
@@ -184,11 +186,11 @@ fn read_tests(problem: &mut Problem, family: &Table) -> Result<(), SettingsError
     Ok(())
 }
 
-fn pins(file: &Path) -> Result<Option<Pins>, SettingsError> {
+fn expected_hashes(file: &Path) -> Result<Option<ExpectedHashes>, SettingsError> {
     if !file.exists() {
         return Ok(None);
     }
     let hashes = Table::read_json(file)?.entries.into_iter();
     let sha256 = hashes.filter_map(|(name, hash)| Some((name, scalar(&hash)?))).collect();
-    Ok(Some(Pins { file: file.to_owned(), sha256 }))
+    Ok(Some(ExpectedHashes { file: file.to_owned(), sha256 }))
 }

@@ -56,7 +56,7 @@ fn read_judging(problem: &mut Problem, folder: &Path) {
     if crate::text::text_file::read_settings(&library)
         .is_ok_and(|text| crate::program::has_main(text.as_bytes()))
     {
-        problem.surroundings.grader = Some(Grader::new([library], "solution", Linking::Required));
+        problem.build_env.grader = Some(Grader::new([library], "solution", Linking::Required));
     }
 }
 

@@ -10,7 +10,7 @@ use crate::config::{Protocol, SettingsError};
 use crate::layout::Reading;
 use crate::layout::listing::children;
 use crate::problem::{Check, Problem};
-use crate::program::{Languages, Recipe};
+use crate::program::{Languages, ProgramSource};
 use crate::report::{Code, Finding};
 use crate::text::text_file::read_start;
 use crate::units::limits::{ByteSize, LimitSource, parse_duration};
@@ -75,12 +75,13 @@ pub fn compare_by(problem: &mut Problem, spacing: Spacing) {
 }
 
 pub fn check_with(problem: &mut Problem, checker: &Path, protocol: Protocol) {
-    problem.judging.check = Check::Programs(vec![Recipe::at(checker, &problem.place.folder)]);
+    problem.judging.check =
+        Check::Programs(vec![ProgramSource::at(checker, &problem.place.folder)]);
     problem.judging.protocol = Some(protocol);
 }
 
 pub fn interact_with(problem: &mut Problem, interactor: &Path) {
-    problem.judging.interactor = Some(Recipe::at(interactor, &problem.place.folder));
+    problem.judging.interactor = Some(ProgramSource::at(interactor, &problem.place.folder));
     problem.judging.protocol = Some(Protocol::Testlib);
 }
 

@@ -15,7 +15,7 @@ use super::imports::LIBRARY_FOLDER;
 use super::sources::{SourceKind, Sources};
 use super::toolchain::{Toolchain, on_path};
 use super::{
-    Allowance, BuildError, Bundle, Language, Languages, Origin, Program, Recipe, Surroundings,
+    Allowance, BuildEnv, BuildError, Bundle, Language, Languages, Origin, Program, ProgramSource,
 };
 use crate::cache::{Cache, Key, Kind};
 use crate::exec::{Bounds, Executor, stream};
@@ -53,7 +53,7 @@ type Record = Result<String, String>;
 enum Purpose {
     /// To find out whether the toolchain works.
     Sample,
-    Jury,
+    JudgeTools,
     Submission,
 }
 
@@ -73,52 +73,63 @@ impl Builder {
         Self { languages, cache, executor, known }
     }
 
-    pub fn build(&self, recipe: &Recipe, around: &Surroundings) -> Result<Program, BuildError> {
-        let mut program = match &recipe.origin {
+    pub fn build(
+        &self,
+        source: &ProgramSource,
+        build_env: &BuildEnv,
+    ) -> Result<Program, BuildError> {
+        let mut program = match &source.origin {
             Origin::Builtin(solver) => self.builtin(solver),
             Origin::Command(words) => users_command(words)?,
             Origin::Path(_) | Origin::Bundle(_) => {
-                let purpose = if recipe.is_jurys { Purpose::Jury } else { Purpose::Submission };
-                self.build_sources(&self.sources(recipe, around)?, &around.readable, purpose)?
+                let purpose =
+                    if source.is_jurys { Purpose::JudgeTools } else { Purpose::Submission };
+                self.build_sources(&self.sources(source, build_env)?, &build_env.readable, purpose)?
             }
         };
-        if let Origin::Bundle(bundle) = &recipe.origin {
+        if let Origin::Bundle(bundle) = &source.origin {
             program.allowance = bundle.allowance;
         }
         program
             .readable
-            .extend(around.readable.iter().filter_map(|path| std::path::absolute(path).ok()));
+            .extend(build_env.readable.iter().filter_map(|path| std::path::absolute(path).ok()));
         Ok(program)
     }
 
     /// Changes whenever the program would, and costs no build. `None` if it cannot be built.
-    pub fn fingerprint(&self, recipe: &Recipe, around: &Surroundings) -> Option<String> {
-        if let Origin::Builtin(solver) = &recipe.origin {
+    pub fn fingerprint(&self, source: &ProgramSource, build_env: &BuildEnv) -> Option<String> {
+        if let Origin::Builtin(solver) = &source.origin {
             return Some(Key::new().with(solver).hex());
         }
-        let sources = self.sources(recipe, around).ok()?;
+        let sources = self.sources(source, build_env).ok()?;
         let settings = self
             .tools_for(&sources)
             .ok()?
             .0
             .map(|language| (&language.settings, self.granted(language)));
         let allowance =
-            if let Origin::Bundle(bundle) = &recipe.origin { Some(bundle.allowance) } else { None };
+            if let Origin::Bundle(bundle) = &source.origin { Some(bundle.allowance) } else { None };
         Some(
-            self.build_key(&sources, &around.readable)
+            self.build_key(&sources, &build_env.readable)
                 .ok()?
                 .with_debug(&(settings, allowance))
                 .hex(),
         )
     }
 
-    pub fn bundle(&self, recipe: &Recipe, around: &Surroundings) -> Result<Bundle, BuildError> {
-        self.sources(recipe, around).map(Bundle::new)
+    pub fn bundle(
+        &self,
+        source: &ProgramSource,
+        build_env: &BuildEnv,
+    ) -> Result<Bundle, BuildError> {
+        self.sources(source, build_env).map(Bundle::new)
     }
 
     /// What to call the recipe's language when it could not be built.
-    pub fn language_name(&self, recipe: &Recipe, around: &Surroundings) -> String {
-        self.sources(recipe, around).map_or("unknown", |sources| kind_name(sources.kind)).to_owned()
+    pub fn language_name(&self, source: &ProgramSource, build_env: &BuildEnv) -> String {
+        self.sources(source, build_env)
+            .map_or("unknown", |sources| kind_name(sources.kind))
+            .to_owned()
     }
 
     pub fn toolchain(&self, language: &Language) -> Result<&Toolchain, BuildError> {
@@ -148,11 +159,15 @@ impl Builder {
         known.health.get_or_init(check).clone()
     }
 
-    fn sources(&self, recipe: &Recipe, around: &Surroundings) -> Result<Sources<'_>, BuildError> {
-        match &recipe.origin {
-            Origin::Path(path) => Sources::gather(path, recipe, around, &self.languages),
+    fn sources(
+        &self,
+        source: &ProgramSource,
+        build_env: &BuildEnv,
+    ) -> Result<Sources<'_>, BuildError> {
+        match &source.origin {
+            Origin::Path(path) => Sources::gather(path, source, build_env, &self.languages),
             Origin::Bundle(bundle) => bundle.open(&self.languages),
-            _ => Err(BuildError::Failed(format!("{} has no source files", recipe.name))),
+            _ => Err(BuildError::Failed(format!("{} has no source files", source.name))),
         }
     }
 

@@ -7,36 +7,36 @@ use super::{Builder, compile_key};
 use crate::cache::Kind;
 use crate::program::compiler::Compiler;
 use crate::program::sources::{SourceKind, Sources};
-use crate::program::{BuildError, Language, Origin, Recipe, Surroundings, header};
+use crate::program::{BuildEnv, BuildError, Language, Origin, ProgramSource, header};
 
 impl Builder {
     /// The languages whose header is worth precompiling for these programs.
     pub fn headers_wanted<'a>(
         &self,
-        programs: impl ExactSizeIterator<Item = (&'a Recipe, &'a Surroundings)>,
+        programs: impl ExactSizeIterator<Item = (&'a ProgramSource, &'a BuildEnv)>,
     ) -> Vec<&Language> {
         if programs.len() < header::SOURCES_THAT_PAY {
             return Vec::new();
         }
         let mut counts: BTreeMap<&str, usize> = BTreeMap::new();
-        for (recipe, around) in programs {
+        for (source, build_env) in programs {
             let is_settled = |language: &Language| {
                 language.settings.precompile.is_none()
                     || counts
                         .get(language.name.as_str())
                         .is_some_and(|count| *count >= header::SOURCES_THAT_PAY)
             };
-            let known = match &recipe.origin {
+            let known = match &source.origin {
                 Origin::Bundle(bundle) => {
                     bundle.language().and_then(|name| self.languages.named(name).ok())
                 }
-                _ => recipe.path().and_then(|path| self.languages.by_extension(path)),
+                _ => source.path().and_then(|path| self.languages.by_extension(path)),
             };
             if !known.is_some_and(is_settled)
-                && let Ok(sources) = self.sources(recipe, around)
+                && let Ok(sources) = self.sources(source, build_env)
                 && let Some(language) = wants_header(&sources)
                 && self
-                    .build_key(&sources, &around.readable)
+                    .build_key(&sources, &build_env.readable)
                     .is_ok_and(|key| !self.cache.has(Kind::Build, &key))
             {
                 *counts.entry(&language.name).or_default() += 1;

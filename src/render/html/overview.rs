@@ -43,13 +43,13 @@ struct Problem {
     facts: String,
     max_score: f64,
     notes: Vec<String>,
-    tests: Vec<Test>,
+    tests: Vec<TestSummary>,
     catches: Option<CatchTable>,
 }
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-struct Test {
+struct TestSummary {
     name: String,
     passed: usize,
     judged: usize,
@@ -139,7 +139,7 @@ impl Overview {
 
 fn problem(column: &Column<'_>, report: &Report) -> Problem {
     let summary = column.problem;
-    let tests = column.tests().into_iter().map(|test| Test {
+    let tests = column.tests().into_iter().map(|test| TestSummary {
         name: readable(test.name),
         passed: test.passed,
         judged: test.judged,

@@ -1,7 +1,7 @@
 //! Choosing a value with an eye on what follows it, so that later ranges are not empty and
 //! conditions can still hold.
 
-use super::{Generator, Outcome, PATIENCE, unlucky};
+use super::{GenResult, Generator, RETRIES, unlucky};
 use crate::spec::conditions::Condition;
 use crate::spec::model::VariableId;
 use crate::spec::params::Pick;
@@ -12,7 +12,7 @@ const MOST_DRAWS: i128 = 64;
 
 impl Generator<'_> {
     /// A single value, or the length of a single word.
-    pub(super) fn single(&mut self, id: VariableId) -> Outcome<i128> {
+    pub(super) fn single(&mut self, id: VariableId) -> GenResult<i128> {
         let (range, pick) = self.opening(id)?;
         let value = self.random.pick(pick, range);
         if self.allows(id, Span::point(value)) {
@@ -41,7 +41,7 @@ impl Generator<'_> {
     }
 
     /// The range that is open to a variable now, which is not empty, and how to pick from it.
-    pub(super) fn opening(&mut self, id: VariableId) -> Outcome<(Span, Pick)> {
+    pub(super) fn opening(&mut self, id: VariableId) -> GenResult<(Span, Pick)> {
         let variable = &self.model.variables[id];
         if !std::ptr::eq(self.model, self.written) {
             // Narrowing can hide a bound that is too large, which the validator would then meet.
@@ -85,13 +85,13 @@ impl Generator<'_> {
     }
 
     fn pick(&mut self, id: VariableId) -> Pick {
-        let (pick, is_size) = (self.recipe.picks[id], self.model.variables[id].is_size);
+        let (pick, is_size) = (self.params.picks[id], self.model.variables[id].is_size);
         let is_repeated = self.model.variables[id].scope != 0;
-        if is_size && is_repeated && self.out.len() > self.recipe.enough_bytes && self.setbacks == 0
+        if is_size && is_repeated && self.out.len() > self.params.enough_bytes && self.setbacks == 0
         {
             return Pick::Min;
         }
-        if !self.gives_way(if is_size { 4 * PATIENCE } else { PATIENCE }) {
+        if !self.gives_way(if is_size { 4 * RETRIES } else { RETRIES }) {
             return pick;
         }
         let growth = self.setbacks as i128 / 8;

@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use super::{Generator, Outcome, Random, Stop};
+use super::{GenResult, Generator, Random, Stop};
 use crate::spec::model::{Formula, Graph, Repeat, Statement, VariableId};
 use crate::spec::params::TreeShape;
 use crate::spec::span::Span;
@@ -25,7 +25,7 @@ impl Generator<'_> {
         repeat: &'r Repeat,
         graph: &Graph,
         count: usize,
-    ) -> Outcome<Edges<'r>> {
+    ) -> GenResult<Edges<'r>> {
         let vertex = &self.model.variables[graph.ends[0]];
         let range = match count {
             0 if !graph.connected => Span::point(0),
@@ -61,7 +61,7 @@ impl Generator<'_> {
 
     /// Sets both ends, for the line that declares them to write out. An edge that breaks a rule
     /// whichever way round it is fails at once, since no retry of its block would change it.
-    pub(super) fn offer_edge(&mut self, edges: &Edges<'_>, position: usize) -> Outcome {
+    pub(super) fn offer_edge(&mut self, edges: &Edges<'_>, position: usize) -> GenResult {
         let mut pair = edges.pairs[position];
         if !edges.graph.directed && self.random.one_in(2) {
             pair.reverse();
@@ -74,7 +74,7 @@ impl Generator<'_> {
         }
     }
 
-    fn set_ends(&mut self, edges: &Edges<'_>, pair: Pair) -> Outcome {
+    fn set_ends(&mut self, edges: &Edges<'_>, pair: Pair) -> GenResult {
         for (end, vertex) in edges.graph.ends.into_iter().zip(pair) {
             self.values.scalars[end] = edges.labels[vertex as usize];
         }

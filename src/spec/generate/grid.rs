@@ -3,7 +3,7 @@
 
 use std::collections::VecDeque;
 
-use super::{Generator, Outcome, Random, Stop, unlucky};
+use super::{GenResult, Generator, Random, Stop, unlucky};
 use crate::spec::grid::{Board, Grid, Route};
 use crate::spec::params::GridShape;
 
@@ -11,7 +11,7 @@ use crate::spec::params::GridShape;
 const MOST_LAYOUTS: usize = 20;
 
 impl Generator<'_> {
-    pub(super) fn grid(&mut self, grid: &Grid) -> Outcome {
+    pub(super) fn grid(&mut self, grid: &Grid) -> GenResult {
         let height = grid.height.count(&self.values).map_err(Stop::Unlucky)?;
         let width = grid.width.count(&self.values).map_err(Stop::Unlucky)?;
         self.make_room(height.saturating_mul(width.max(1)), 1, grid.place)?;
@@ -25,7 +25,7 @@ impl Generator<'_> {
                 return Ok(());
             }
             self.wasted_bytes += 16 * board.cells.len();
-            if self.wasted_bytes > self.recipe.most_bytes {
+            if self.wasted_bytes > self.params.most_bytes {
                 break;
             }
         }

@@ -11,9 +11,9 @@ mod values;
 pub use self::random::Random;
 use self::totals::Budget;
 use super::expr::Values;
-use super::model::{Alternative, Formula, Item, Model, Place, Repeat, Statement};
+use super::model::{Alternative, Formula, Item, Model, Position, Repeat, Statement};
 use super::model::{MOST_IDLE_REPETITIONS, MOST_TOTALS};
-use super::params::{Recipe, Shapes, Split};
+use super::params::{GenParams, Shapes, Split};
 use super::{SpecError, read};
 
 /// Goes up whenever the same arguments would give other bytes.
@@ -21,13 +21,13 @@ pub const GENERATOR_VERSION: u32 = 1;
 /// For the whole test, and for each repetition in it.
 const MOST_TRIES: usize = 1000;
 /// After this many failures in a row, a lenient recipe gives up its values and shapes.
-const PATIENCE: usize = 3;
+const RETRIES: usize = 3;
 
 struct Generator<'a> {
     model: &'a Model,
     /// The spec before the recipe narrowed it.
     written: &'a Model,
-    recipe: &'a Recipe,
+    params: &'a GenParams,
     random: Random,
     split: Split,
     out: Vec<u8>,
@@ -48,7 +48,7 @@ enum Stop {
     Hopeless(SpecError),
 }
 
-type Outcome<T = ()> = Result<T, Stop>;
+type GenResult<T = ()> = Result<T, Stop>;
 
 /// The `{seed}` of an outside generator; it fits a 32-bit `int`.
 pub fn derive_seed(seed: u64, plan_name: &str, index: u64) -> u64 {
@@ -57,21 +57,21 @@ pub fn derive_seed(seed: u64, plan_name: &str, index: u64) -> u64 {
 
 pub fn test(
     written: &Model,
-    recipe: &Recipe,
+    params: &GenParams,
     seed: u64,
     plan_name: &str,
     index: u64,
 ) -> Result<Vec<u8>, SpecError> {
     let in_turn = [Split::Random, Split::OneHuge, Split::ManyTiny][(index % 3) as usize];
     let mut generator = Generator {
-        model: &recipe.model,
+        model: &params.model,
         written,
-        recipe,
+        params,
         random: Random::for_test(seed, plan_name, index),
-        split: recipe.split.unwrap_or(in_turn),
+        split: params.split.unwrap_or(in_turn),
         out: Vec::new(),
         is_fresh: true,
-        values: Values::new(recipe.model.variables.len()),
+        values: Values::new(params.model.variables.len()),
         budgets: Default::default(),
         setbacks: 0,
         failures: 0,
@@ -79,7 +79,7 @@ pub fn test(
         idle_repetitions: 0,
     };
     let whole = |generator: &mut Generator<'_>| {
-        generator.block(&recipe.model.body)?;
+        generator.block(&params.model.body)?;
         read_back(written, &generator.out)
     };
     match generator.persist(whole) {
@@ -91,7 +91,7 @@ pub fn test(
 
 /// A line of an `either` may be read as an earlier one, and `until eof` takes all that follows
 /// it. Only where that can make a difference is the test checked by reading it.
-fn read_back(model: &Model, out: &[u8]) -> Outcome {
+fn read_back(model: &Model, out: &[u8]) -> GenResult {
     let is_choice = |scope: &usize| model.scopes[*scope].count.is_none();
     let sums_a_choice = model.totals.iter().find(|total| total.path.iter().any(is_choice));
     let open_ended = model.statements().into_iter().find_map(|(_, statement)| match statement {
@@ -109,7 +109,7 @@ fn read_back(model: &Model, out: &[u8]) -> Outcome {
 
 impl Generator<'_> {
     /// Runs `attempt` until it succeeds, undoing each failure.
-    fn persist(&mut self, mut attempt: impl FnMut(&mut Self) -> Outcome) -> Outcome {
+    fn persist(&mut self, mut attempt: impl FnMut(&mut Self) -> GenResult) -> GenResult {
         let (start, budgets, setbacks) = (self.out.len(), self.budgets, self.setbacks);
         let outcome = loop {
             let error = match attempt(self) {
@@ -124,7 +124,7 @@ impl Generator<'_> {
             self.wasted_bytes += written + 16;
             let allowance = start.saturating_mul(64);
             if self.failures > allowance.saturating_add(20 * MOST_TRIES)
-                || self.wasted_bytes > allowance.saturating_add(self.recipe.most_bytes / 2)
+                || self.wasted_bytes > allowance.saturating_add(self.params.most_bytes / 2)
             {
                 break Err(Stop::Hopeless(gave_up(error, self.failures)));
             }
@@ -137,7 +137,7 @@ impl Generator<'_> {
         outcome
     }
 
-    fn block(&mut self, body: &[Statement]) -> Outcome {
+    fn block(&mut self, body: &[Statement]) -> GenResult {
         body.iter().try_for_each(|statement| match statement {
             Statement::Line(items) => self.line(items),
             Statement::Either(alternatives) => self.either(alternatives),
@@ -147,14 +147,14 @@ impl Generator<'_> {
         })
     }
 
-    fn require(&self, condition: &Formula) -> Outcome {
+    fn require(&self, condition: &Formula) -> GenResult {
         match condition.value(&self.values)? {
             0 => Err(Stop::Unlucky(condition.error("does not hold"))),
             _ => Ok(()),
         }
     }
 
-    fn line(&mut self, items: &[Item]) -> Outcome {
+    fn line(&mut self, items: &[Item]) -> GenResult {
         for item in items {
             match item {
                 Item::Literal(text) => {
@@ -174,7 +174,7 @@ impl Generator<'_> {
         Ok(())
     }
 
-    fn either(&mut self, alternatives: &[Alternative]) -> Outcome {
+    fn either(&mut self, alternatives: &[Alternative]) -> GenResult {
         let first = self.random.index(alternatives.len());
         let mut outcome = Ok(());
         for alternative in alternatives.iter().cycle().skip(first).take(alternatives.len()) {
@@ -190,7 +190,7 @@ impl Generator<'_> {
         outcome
     }
 
-    fn repeat(&mut self, repeat: &Repeat) -> Outcome {
+    fn repeat(&mut self, repeat: &Repeat) -> GenResult {
         if let Some(until) = &repeat.until {
             self.values.scalars[until.counter] = self.single(until.counter)?;
         }
@@ -224,7 +224,7 @@ impl Generator<'_> {
     }
 
     /// A repetition of an `until` must hold something, and not start with the closing line.
-    fn avoid_closing(&self, repeat: &Repeat, closing: Option<&String>, start: usize) -> Outcome {
+    fn avoid_closing(&self, repeat: &Repeat, closing: Option<&String>, start: usize) -> GenResult {
         let first_line = || self.out[start..].split(|byte| *byte == b'\n').next();
         let is_closing = |text: &String| first_line() == Some(text.as_bytes());
         if repeat.until.is_some() && (self.out.len() == start || closing.is_some_and(is_closing)) {
@@ -234,8 +234,8 @@ impl Generator<'_> {
     }
 
     /// Refuses `items` more values of at least `bytes_each`, before any memory is taken for them.
-    fn make_room(&self, items: usize, bytes_each: usize, place: Place) -> Outcome {
-        let (most_bytes, most_items) = (self.recipe.most_bytes, self.recipe.most_bytes / 10);
+    fn make_room(&self, items: usize, bytes_each: usize, place: Position) -> GenResult {
+        let (most_bytes, most_items) = (self.params.most_bytes, self.params.most_bytes / 10);
         let excess = if items > most_items {
             format!("this would make {items} items, and the most is {most_items}")
         } else if self.out.len().saturating_add(items.saturating_mul(bytes_each)) > most_bytes {
@@ -250,11 +250,11 @@ impl Generator<'_> {
     }
 
     fn shapes(&self) -> Shapes {
-        if self.gives_way(PATIENCE) { Shapes::default() } else { self.recipe.shapes }
+        if self.gives_way(RETRIES) { Shapes::default() } else { self.params.shapes }
     }
 
     fn gives_way(&self, patience: usize) -> bool {
-        self.recipe.is_lenient && self.setbacks >= patience
+        self.params.is_lenient && self.setbacks >= patience
     }
 
     #[inline]
@@ -270,7 +270,7 @@ impl Generator<'_> {
     }
 }
 
-fn unlucky(place: Place, message: impl Into<String>) -> Stop {
+fn unlucky(place: Position, message: impl Into<String>) -> Stop {
     Stop::Unlucky(place.error(message))
 }
 

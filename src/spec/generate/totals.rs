@@ -1,7 +1,7 @@
 //! Sharing each `total` between repetitions, so that the last one still has room for its
 //! smallest case and the limit is used up where the ranges allow it.
 
-use super::{Generator, Outcome, Stop};
+use super::{GenResult, Generator, Stop};
 use crate::spec::expr::Undefined;
 use crate::spec::model::{MOST_TOTALS, Repeat, ScopeId, Total, VariableId};
 use crate::spec::params::{Pick, Split};
@@ -20,7 +20,7 @@ pub struct Budget {
 type Ceilings = [i128; MOST_TOTALS];
 
 impl Generator<'_> {
-    pub(super) fn open_totals(&mut self, repeat: &Repeat) -> Outcome<Ceilings> {
+    pub(super) fn open_totals(&mut self, repeat: &Repeat) -> GenResult<Ceilings> {
         for (total, budget) in self.model.totals.iter().zip(&mut self.budgets) {
             if total.path[0] == repeat.scope {
                 let limit = total.limit.value(&self.values)?;
@@ -70,7 +70,7 @@ impl Generator<'_> {
                 self.suppose(id, Span::point(value), |known| self.model.cost(total, depth, known))
             };
             let is_inner = id == total.variable || depth > 0 && depth < total.path.len();
-            let gives_way = is_free || self.recipe.is_lenient;
+            let gives_way = is_free || self.params.is_lenient;
             let high = match self.split {
                 Split::OneHuge if is_count && depth == 0 && gives_way => {
                     range.last_where(|value| cost(value).high <= room)
@@ -91,7 +91,7 @@ impl Generator<'_> {
         (range, pick)
     }
 
-    pub(super) fn tally(&mut self, id: VariableId) -> Outcome {
+    pub(super) fn tally(&mut self, id: VariableId) -> GenResult {
         for (total, budget) in self.model.totals.iter().zip(&mut self.budgets) {
             if total.variable == id {
                 let sum = budget.sum.checked_add(total.term.value(&self.values)?);
@@ -102,16 +102,16 @@ impl Generator<'_> {
     }
 
     /// Fails if the line of an `either` that was just made took a total past its limit.
-    pub(super) fn afford(&self, scope: ScopeId) -> Outcome {
+    pub(super) fn afford(&self, scope: ScopeId) -> GenResult {
         self.check_limits(|total| total.path.last() == Some(&scope))
     }
 
-    pub(super) fn close_totals(&mut self, repeat: &Repeat, ceilings: &Ceilings) -> Outcome {
+    pub(super) fn close_totals(&mut self, repeat: &Repeat, ceilings: &Ceilings) -> GenResult {
         self.budgets.iter_mut().zip(ceilings).for_each(|(budget, outer)| budget.ceiling = *outer);
         self.check_limits(|total| total.path[0] == repeat.scope)
     }
 
-    fn check_limits(&self, is_due: impl Fn(&Total) -> bool) -> Outcome {
+    fn check_limits(&self, is_due: impl Fn(&Total) -> bool) -> GenResult {
         let mut totals = self.model.totals.iter().zip(&self.budgets);
         match totals.find(|(total, budget)| is_due(total) && budget.sum > budget.limit) {
             Some((Total { term, limit, .. }, _)) => {

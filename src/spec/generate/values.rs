@@ -2,7 +2,7 @@
 //! that leaves room, in the shape that the plan asks for.
 
 use super::random::near_zero;
-use super::{Generator, Outcome, Stop, unlucky};
+use super::{GenResult, Generator, Stop, unlucky};
 use crate::spec::decimal;
 use crate::spec::expr::Table;
 use crate::spec::model::{Alphabet, Kind, VariableId};
@@ -10,7 +10,7 @@ use crate::spec::params::{ArrayShape, Pick};
 use crate::spec::span::Span;
 
 impl Generator<'_> {
-    pub(super) fn variable(&mut self, id: VariableId) -> Outcome {
+    pub(super) fn variable(&mut self, id: VariableId) -> GenResult {
         let variable = &self.model.variables[id];
         if variable.is_scalar() {
             if !matches!(variable.kind, Kind::Vertex { .. }) {
@@ -39,7 +39,7 @@ impl Generator<'_> {
 
     /// A number, or a word of that length.
     #[inline]
-    fn write(&mut self, id: VariableId, value: i128) -> Outcome {
+    fn write(&mut self, id: VariableId, value: i128) -> GenResult {
         let variable = &self.model.variables[id];
         if let Kind::Word(alphabet) = &variable.kind {
             let length = usize::try_from(value).unwrap_or(usize::MAX);
@@ -49,7 +49,7 @@ impl Generator<'_> {
         }
         self.start_token();
         decimal::write(&mut self.out, value, variable.digits);
-        if self.out.len() > self.recipe.most_bytes {
+        if self.out.len() > self.params.most_bytes {
             return self.make_room(0, 0, variable.place);
         }
         Ok(())
@@ -66,7 +66,7 @@ impl Generator<'_> {
         self.out.append(&mut word);
     }
 
-    fn array(&mut self, id: VariableId, length: usize) -> Outcome<Vec<i128>> {
+    fn array(&mut self, id: VariableId, length: usize) -> GenResult<Vec<i128>> {
         let variable = &self.model.variables[id];
         let (range, pick) = self.opening(id)?;
         let range = self.limited_by_sum(id, range);

@@ -6,7 +6,7 @@ use super::names::Meaning;
 use super::tokens::{Class, Token};
 use crate::spec::SpecError;
 use crate::spec::expr::{Expr, Operator, Undefined};
-use crate::spec::model::{Formula, Kind, Place, VariableId};
+use crate::spec::model::{Formula, Kind, Position, VariableId};
 
 const MOST_PARTS: usize = 300;
 const MOST_PARTS_IN_ALL: usize = 5000;
@@ -72,7 +72,7 @@ impl Parser<'_> {
     }
 
     /// Counts `expr` toward the size of the spec, which the time to analyse it grows with.
-    pub(super) fn charge(&mut self, expr: &Expr, place: Place) -> Result<(), SpecError> {
+    pub(super) fn charge(&mut self, expr: &Expr, place: Position) -> Result<(), SpecError> {
         self.size += expr.size();
         if self.size > MOST_PARTS_IN_ALL {
             return Err(place.error("the spec's formulas are too long; use an outside validator"));
@@ -212,7 +212,7 @@ impl Parser<'_> {
         Err(self.tokens.unexpected(wanted))
     }
 
-    fn variable(&mut self, id: VariableId, place: Place) -> Parsed {
+    fn variable(&mut self, id: VariableId, place: Position) -> Parsed {
         let variable = &self.model.variables[id];
         let (name, rank) = (variable.name.clone(), variable.dimensions.len());
         let digits = Some(variable.digits);
@@ -235,7 +235,7 @@ impl Parser<'_> {
 }
 
 impl Term {
-    fn with(self, operator: Operator, right: Self, place: Place) -> Parsed {
+    fn with(self, operator: Operator, right: Self, place: Position) -> Parsed {
         if matches!(operator, Operator::And | Operator::Or) {
             let expr = self.truth(place)?.with(operator, right.truth(place)?);
             return Ok(Self { expr: checked(expr, place)?, digits: None });
@@ -263,24 +263,24 @@ impl Term {
         Ok(Self { expr: checked(a.with(operator, b), place)?, digits: is_number.then_some(digits) })
     }
 
-    fn not(self, place: Place) -> Parsed {
+    fn not(self, place: Position) -> Parsed {
         Ok(Self { expr: checked(Expr::Number(1) - self.truth(place)?, place)?, digits: None })
     }
 
-    fn truth(self, place: Place) -> Result<Expr, SpecError> {
+    fn truth(self, place: Position) -> Result<Expr, SpecError> {
         match self.digits {
             None => Ok(self.expr),
             Some(_) => Err(place.error("a condition is needed here, such as `a != 0`")),
         }
     }
 
-    fn number(self, place: Place) -> Result<(Expr, u32), SpecError> {
+    fn number(self, place: Position) -> Result<(Expr, u32), SpecError> {
         let fault = || place.error("a number is needed here, not a condition");
         Ok((self.expr, self.digits.ok_or_else(fault)?))
     }
 }
 
-fn checked(expr: Expr, place: Place) -> Result<Expr, SpecError> {
+fn checked(expr: Expr, place: Position) -> Result<Expr, SpecError> {
     if let Some(fault) = constant_fault(&expr) {
         return Err(place.error(format!("this {fault}")));
     }

@@ -5,13 +5,13 @@ use super::names::Meaning;
 use super::tokens::Class;
 use crate::spec::SpecError;
 use crate::spec::grid::{Grid, Mark, Route};
-use crate::spec::model::{Alphabet, Formula, Place};
+use crate::spec::model::{Alphabet, Formula, Position};
 
 const EXAMPLE: &str = r##"grid g[h][w]: "#.""##;
 const MOST_ROUTES: usize = 16;
 
 impl Parser<'_> {
-    pub(super) fn grid(&mut self, place: Place) -> Result<Grid, SpecError> {
+    pub(super) fn grid(&mut self, place: Position) -> Result<Grid, SpecError> {
         let name = self.new_name(EXAMPLE)?;
         let Ok([height, width]) = <[Formula; 2]>::try_from(self.dimensions()?) else {
             return Err(self
@@ -70,7 +70,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn route(&mut self, grid: &mut Grid, place: Place) -> Result<(), SpecError> {
+    fn route(&mut self, grid: &mut Grid, place: Position) -> Result<(), SpecError> {
         let example = r#"path "S" "E" through ".""#;
         let ends = [self.letter(example)?, self.letter(example)?];
         if ends[0] == ends[1] || !ends.iter().all(|end| grid.is_mark(*end)) {

@@ -5,7 +5,7 @@ use super::names::Meaning;
 use super::tokens::{Class, MOST_DIGITS, Token};
 use crate::spec::SpecError;
 use crate::spec::expr::{Expr, Operator, Values};
-use crate::spec::model::{Alphabet, Formula, Item, Kind, Order, Place};
+use crate::spec::model::{Alphabet, Formula, Item, Kind, Position, SortOrder};
 
 /// What follows the colon.
 struct Domain {
@@ -56,7 +56,7 @@ impl<'a> Parser<'a> {
         let order_place = self.tokens.place();
         let order = self.array_order();
         for (name, dimensions) in names {
-            if order != Order::default() && (dimensions.is_empty() || kind != Kind::Number) {
+            if order != SortOrder::default() && (dimensions.is_empty() || kind != Kind::Number) {
                 let fault =
                     "only an array of numbers has an order; for single values use `require`";
                 return Err(order_place.error(fault));
@@ -152,8 +152,8 @@ impl<'a> Parser<'a> {
         }
     }
 
-    fn array_order(&mut self) -> Order {
-        let mut order = Order::default();
+    fn array_order(&mut self) -> SortOrder {
+        let mut order = SortOrder::default();
         while matches!(self.tokens.peek().text, "distinct" | "sorted" | "increasing") {
             let word = self.tokens.advance().text;
             order.distinct |= word != "sorted";
@@ -179,14 +179,14 @@ impl<'a> Parser<'a> {
     }
 }
 
-pub(super) fn literal(text: String, place: Place) -> Result<String, SpecError> {
+pub(super) fn literal(text: String, place: Position) -> Result<String, SpecError> {
     if text.trim() != text || text.contains("  ") || text.contains(char::is_control) {
         return Err(place.error("quoted text may hold only single spaces, and none at its ends"));
     }
     Ok(text)
 }
 
-fn expand_ranges(mut written: &[u8], place: Place) -> Result<Vec<u8>, SpecError> {
+fn expand_ranges(mut written: &[u8], place: Position) -> Result<Vec<u8>, SpecError> {
     let mut letters = Vec::new();
     loop {
         written = match *written {

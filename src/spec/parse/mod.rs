@@ -13,7 +13,7 @@ use self::names::Name;
 use self::tokens::{Class, Tokens};
 use super::SpecError;
 use super::expr::Expr;
-use super::model::{Alternative, Formula, Kind, Model, Place, Scope, ScopeId, Statement};
+use super::model::{Alternative, Formula, Kind, Model, Position, Scope, ScopeId, Statement};
 use super::model::{Variable, VariableId};
 
 const MOST_BYTES: usize = 1 << 20;
@@ -34,7 +34,7 @@ struct Parser<'a> {
 }
 
 pub fn model(text: &str) -> Result<Model, SpecError> {
-    let start = Place { line: 1, column: 1 };
+    let start = Position { line: 1, column: 1 };
     if text.len() > MOST_BYTES {
         return Err(start.error("the spec is larger than 1 MiB; is this the right file?"));
     }
@@ -108,7 +108,7 @@ impl<'a> Parser<'a> {
         Ok(())
     }
 
-    fn either(&mut self, place: Place) -> Result<Vec<Alternative>, SpecError> {
+    fn either(&mut self, place: Position) -> Result<Vec<Alternative>, SpecError> {
         let mut alternatives = Vec::new();
         self.braced("either { ... }", |parser| {
             let line_place = parser.tokens.place();
@@ -130,7 +130,7 @@ impl<'a> Parser<'a> {
     }
 
     /// Returns the scope that was current.
-    fn open_scope(&mut self, count: Option<Expr>, place: Place) -> Result<ScopeId, SpecError> {
+    fn open_scope(&mut self, count: Option<Expr>, place: Position) -> Result<ScopeId, SpecError> {
         if self.model.scopes.len() > MOST_SCOPES {
             return Err(place.error(format!("a spec has at most {MOST_SCOPES} blocks and choices")));
         }

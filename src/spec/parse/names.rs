@@ -5,7 +5,7 @@ use super::Parser;
 use super::expression::Term;
 use super::tokens::{Class, Token};
 use crate::spec::SpecError;
-use crate::spec::model::{Formula, Kind, Order, Place, ScopeId, Variable, VariableId};
+use crate::spec::model::{Formula, Kind, Position, ScopeId, SortOrder, Variable, VariableId};
 use crate::text::wording::{clipped, nearest};
 
 const MOST_NAMES: usize = 200;
@@ -16,7 +16,7 @@ const KEYWORDS: [&str; 19] = [
 
 pub struct Name {
     text: String,
-    place: Place,
+    place: Position,
     scope: ScopeId,
     meaning: Meaning,
 }
@@ -59,7 +59,7 @@ impl<'a> Parser<'a> {
     pub(super) fn add_variable(
         &mut self,
         name: &str,
-        place: Place,
+        place: Position,
         kind: Kind,
         (low, high): (Formula, Formula),
     ) -> VariableId {
@@ -72,7 +72,7 @@ impl<'a> Parser<'a> {
             high,
             digits: 0,
             dimensions: Vec::new(),
-            order: Order::default(),
+            order: SortOrder::default(),
             is_indexed: false,
             is_size: false,
         });

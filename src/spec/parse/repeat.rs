@@ -6,10 +6,10 @@ use super::names::Meaning;
 use super::tokens::Token;
 use crate::spec::SpecError;
 use crate::spec::expr::Expr;
-use crate::spec::model::{Formula, Graph, Kind, Place, Repeat, Until, VariableId};
+use crate::spec::model::{Formula, Graph, Kind, Position, Repeat, Until, VariableId};
 
 impl<'a> Parser<'a> {
-    pub(super) fn repeat(&mut self, place: Place) -> Result<Repeat, SpecError> {
+    pub(super) fn repeat(&mut self, place: Position) -> Result<Repeat, SpecError> {
         let until = if self.tokens.take("until") { Some(self.until(place)?) } else { None };
         let count = match &until {
             Some(until) => {
@@ -36,7 +36,7 @@ impl<'a> Parser<'a> {
         Ok(Repeat { scope, count, until, index, graph, body })
     }
 
-    fn until(&mut self, place: Place) -> Result<Until, SpecError> {
+    fn until(&mut self, place: Position) -> Result<Until, SpecError> {
         let line_place = self.tokens.place();
         let closing_line = match self.tokens.take_quoted() {
             Some(text) => Some(literal(text, line_place)?),
@@ -116,6 +116,6 @@ impl<'a> Parser<'a> {
     }
 }
 
-fn constant(value: i128, place: Place) -> Formula {
+fn constant(value: i128, place: Position) -> Formula {
     Formula { expr: Expr::Number(value), text: value.to_string(), place }
 }

@@ -2,7 +2,7 @@
 //! character that has no meaning gets an error that says what to type in its stead.
 
 use crate::spec::SpecError;
-use crate::spec::model::Place;
+use crate::spec::model::Position;
 use crate::text::wording::{clipped, visible};
 
 const SYMBOLS: [&str; 22] = [
@@ -26,7 +26,7 @@ pub enum Class {
 pub struct Token<'a> {
     pub class: Class,
     pub text: &'a str,
-    pub place: Place,
+    pub place: Position,
     offset: usize,
 }
 
@@ -40,13 +40,13 @@ impl<'a> Tokens<'a> {
     pub fn new(source: &'a str) -> Result<Self, SpecError> {
         let source = source.strip_prefix('\u{feff}').unwrap_or(source);
         let mut list = Vec::new();
-        let (mut offset, mut place) = (0, Place { line: 1, column: 1 });
+        let (mut offset, mut place) = (0, Position { line: 1, column: 1 });
         while offset < source.len() {
             let (class, length) = scan(&source[offset..]).map_err(|fault| place.error(fault))?;
             let text = &source[offset..offset + length];
             let after = match class {
-                Some(Class::LineEnd) => Place { line: place.line + 1, column: 1 },
-                _ => Place { column: place.column + text.chars().count(), ..place },
+                Some(Class::LineEnd) => Position { line: place.line + 1, column: 1 },
+                _ => Position { column: place.column + text.chars().count(), ..place },
             };
             list.extend(class.map(|class| Token { class, text, place, offset }));
             (offset, place) = (offset + length, after);
@@ -59,7 +59,7 @@ impl<'a> Tokens<'a> {
         &self.list[self.next]
     }
 
-    pub fn place(&self) -> Place {
+    pub fn place(&self) -> Position {
         self.peek().place
     }
 

@@ -3,10 +3,10 @@
 
 use super::Parser;
 use crate::spec::SpecError;
-use crate::spec::model::{MOST_TOTALS, Place, Total};
+use crate::spec::model::{MOST_TOTALS, Position, Total};
 
 impl Parser<'_> {
-    pub(super) fn total(&mut self, place: Place) -> Result<(), SpecError> {
+    pub(super) fn total(&mut self, place: Position) -> Result<(), SpecError> {
         if self.model.totals.len() == MOST_TOTALS {
             return Err(place.error(format!("a spec has at most {MOST_TOTALS} totals")));
         }

@@ -20,7 +20,7 @@ pub enum Fault {
     Spec(SpecError),
 }
 
-pub type Outcome<T = ()> = Result<T, Box<Fault>>;
+pub type ReadResult<T = ()> = Result<T, Box<Fault>>;
 
 impl<'a> Cursor<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
@@ -37,7 +37,7 @@ impl<'a> Cursor<'a> {
 
     /// Steps over the space before a token, and returns where the token starts.
     #[inline]
-    pub fn start_token(&mut self, wanted: impl FnOnce() -> String) -> Outcome<usize> {
+    pub fn start_token(&mut self, wanted: impl FnOnce() -> String) -> ReadResult<usize> {
         let start = self.at + usize::from(!self.is_fresh);
         let is_spaced = self.is_fresh || self.bytes.get(self.at) == Some(&b' ');
         if !is_spaced || self.ends_token(start) {
@@ -122,7 +122,7 @@ impl<'a> Cursor<'a> {
     }
 
     #[inline]
-    pub fn end_line(&mut self) -> Outcome {
+    pub fn end_line(&mut self) -> ReadResult {
         if self.is_fresh && self.is_at_end() {
             return Err(self.missing("an empty line"));
         }
@@ -134,7 +134,7 @@ impl<'a> Cursor<'a> {
         Ok(())
     }
 
-    pub fn end_input(&self) -> Outcome {
+    pub fn end_input(&self) -> ReadResult {
         let extra = match (self.is_at_end(), self.is_at_line_end()) {
             (true, _) => return Ok(()),
             (_, true) => "this empty line".to_owned(),

@@ -1,7 +1,7 @@
 //! Checking that edges form the tree or graph that the spec names. Time and memory follow the
 //! count of edges, however many vertices the input claims.
 
-use super::cursor::{Outcome, fault};
+use super::cursor::{ReadResult, fault};
 use crate::spec::model::Graph;
 use crate::spec::partition::Partition;
 use crate::spec::span::Span;
@@ -13,7 +13,7 @@ pub struct Edge {
 }
 
 /// `start` is where the list of edges starts in the input.
-pub fn check(graph: &Graph, vertices: Span, edges: &[Edge], start: usize) -> Outcome {
+pub fn check(graph: &Graph, vertices: Span, edges: &[Edge], start: usize) -> ReadResult {
     let blame = |position: usize, complaint: &str| {
         let Edge { ends: [u, v], at } = edges[position];
         Err(fault(at, format!("the edge {u} {v} {complaint}")))

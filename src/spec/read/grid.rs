@@ -1,13 +1,13 @@
 //! Reading a grid, and checking its characters, border, marks and paths.
 
-use super::cursor::{Outcome, fault};
+use super::cursor::{ReadResult, fault};
 use super::values::first_character;
 use super::{Node, Reader};
 use crate::spec::grid::{Board, Grid, Route};
 use crate::text::wording::count;
 
 impl Reader<'_> {
-    pub(super) fn grid(&mut self, grid: &Grid) -> Outcome {
+    pub(super) fn grid(&mut self, grid: &Grid) -> ReadResult {
         let start = self.cursor.at;
         let (height, width) = (grid.height.count(&self.values)?, grid.width.count(&self.values)?);
         let mut board = Board { height, width, cells: Vec::new() };
@@ -32,7 +32,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn row(&mut self, grid: &Grid, number: usize, width: usize) -> Outcome<&[u8]> {
+    fn row(&mut self, grid: &Grid, number: usize, width: usize) -> ReadResult<&[u8]> {
         let name = || format!("row {number} of {}", grid.name);
         let at = self.cursor.start_token(name)?;
         let row = self.cursor.token();

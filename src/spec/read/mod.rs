@@ -7,7 +7,7 @@ mod grid;
 mod totals;
 mod values;
 
-use self::cursor::{Cursor, Fault, Outcome, fault};
+use self::cursor::{Cursor, Fault, ReadResult, fault};
 use self::graph::Edge;
 use self::totals::Tally;
 use super::expr::Values;
@@ -95,7 +95,7 @@ fn read<'a>(
 }
 
 impl Reader<'_> {
-    fn block(&mut self, body: &[Statement]) -> Outcome {
+    fn block(&mut self, body: &[Statement]) -> ReadResult {
         body.iter().try_for_each(|statement| match statement {
             Statement::Line(items) => self.line(items),
             Statement::Either(alternatives) => self.either(alternatives),
@@ -105,7 +105,7 @@ impl Reader<'_> {
         })
     }
 
-    fn line(&mut self, items: &[Item]) -> Outcome {
+    fn line(&mut self, items: &[Item]) -> ReadResult {
         for item in items {
             match item {
                 Item::Literal(text) => {
@@ -127,7 +127,7 @@ impl Reader<'_> {
         self.cursor.end_line()
     }
 
-    fn either(&mut self, alternatives: &[Alternative]) -> Outcome {
+    fn either(&mut self, alternatives: &[Alternative]) -> ReadResult {
         let start = self.cursor;
         let mut candidates = (0..alternatives.len()).filter(|choice| {
             opening(&alternatives[*choice]).is_none_or(|text| start.clone().take(text))
@@ -155,7 +155,7 @@ impl Reader<'_> {
         &mut self,
         alternatives: &[Alternative],
         candidates: impl Iterator<Item = usize>,
-    ) -> Outcome<usize> {
+    ) -> ReadResult<usize> {
         let start = self.cursor;
         let mut furthest = None;
         for choice in candidates {
@@ -173,7 +173,7 @@ impl Reader<'_> {
         Ok(furthest.map_or(0, |(_, choice)| choice.0))
     }
 
-    fn repeat(&mut self, repeat: &Repeat) -> Outcome {
+    fn repeat(&mut self, repeat: &Repeat) -> ReadResult {
         let start = self.cursor.at;
         let most = match &repeat.until {
             Some(until) => self.model.variables[until.counter].high.count(&self.values)?,
@@ -211,7 +211,7 @@ impl Reader<'_> {
         self.close_totals(repeat, start)
     }
 
-    fn goes_on(&mut self, until: Option<&Until>, done: usize, most: usize) -> Outcome<bool> {
+    fn goes_on(&mut self, until: Option<&Until>, done: usize, most: usize) -> ReadResult<bool> {
         let Some(until) = until else { return Ok(done < most) };
         let wanted = match &until.closing_line {
             Some(text) if self.cursor.take_line(text) => return Ok(false),
@@ -227,7 +227,7 @@ impl Reader<'_> {
         Err(fault(self.cursor.at, format!("expected {wanted} after at most {most}")))
     }
 
-    fn repetition(&mut self, repeat: &Repeat, number: usize) -> Outcome {
+    fn repetition(&mut self, repeat: &Repeat, number: usize) -> ReadResult {
         let start = self.cursor.at;
         self.reached.scopes[repeat.scope] = true;
         if let Some(index) = repeat.index {
@@ -243,7 +243,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    fn require(&self, condition: &Formula) -> Outcome {
+    fn require(&self, condition: &Formula) -> ReadResult {
         if condition.value(&self.values)? != 0 {
             return Ok(());
         }

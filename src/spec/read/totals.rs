@@ -1,7 +1,7 @@
 //! Adding up each `total` while its `repeat` is read, and blaming the value that took it too far.
 
 use super::Reader;
-use super::cursor::{Outcome, fault};
+use super::cursor::{ReadResult, fault};
 use super::values::quote_bound;
 use crate::spec::decimal;
 use crate::spec::expr::Undefined;
@@ -16,7 +16,7 @@ pub struct Tally {
 }
 
 impl Reader<'_> {
-    pub(super) fn open_totals(&mut self, repeat: &Repeat) -> Outcome {
+    pub(super) fn open_totals(&mut self, repeat: &Repeat) -> ReadResult {
         for (total, tally) in self.model.totals.iter().zip(&mut self.tallies) {
             if total.path[0] == repeat.scope {
                 *tally = Tally { limit: total.limit.value(&self.values)?, ..Tally::default() };
@@ -26,7 +26,7 @@ impl Reader<'_> {
     }
 
     #[inline]
-    pub(super) fn tally(&mut self, id: VariableId) -> Outcome {
+    pub(super) fn tally(&mut self, id: VariableId) -> ReadResult {
         for (total, tally) in self.model.totals.iter().zip(&mut self.tallies) {
             if total.variable == id && !self.is_trial {
                 let sum = tally.sum.checked_add(total.term.value(&self.values)?);
@@ -39,7 +39,7 @@ impl Reader<'_> {
         Ok(())
     }
 
-    pub(super) fn close_totals(&mut self, repeat: &Repeat, start: usize) -> Outcome {
+    pub(super) fn close_totals(&mut self, repeat: &Repeat, start: usize) -> ReadResult {
         for (index, total) in self.model.totals.iter().enumerate() {
             let Tally { sum, limit, passed_at } = self.tallies[index];
             if total.path[0] != repeat.scope {

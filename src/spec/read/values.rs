@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use super::cursor::{Outcome, fault};
+use super::cursor::{ReadResult, fault};
 use super::{Node, Reader};
 use crate::spec::decimal;
 use crate::spec::expr::Table;
@@ -19,7 +19,7 @@ struct Slot<'a> {
 }
 
 impl Reader<'_> {
-    pub(super) fn variable(&mut self, id: VariableId) -> Outcome {
+    pub(super) fn variable(&mut self, id: VariableId) -> ReadResult {
         let variable = &self.model.variables[id];
         let (rows, columns) = variable.extent(&self.values)?;
         // The bounds of an empty array need not make sense.
@@ -78,7 +78,7 @@ impl Reader<'_> {
 
     /// Where the number starts, and its value.
     #[inline]
-    fn number(&mut self, slot: Slot<'_>, range: Span) -> Outcome<(usize, i128)> {
+    fn number(&mut self, slot: Slot<'_>, range: Span) -> ReadResult<(usize, i128)> {
         let at = self.cursor.start_token(|| slot.to_string())?;
         let complaint = match self.cursor.number(slot.variable.digits) {
             Ok(value) if range.has(value) => return Ok((at, value)),
@@ -95,7 +95,7 @@ impl Reader<'_> {
         alphabet: &Alphabet,
         range: Span,
         words: &mut Vec<Vec<u8>>,
-    ) -> Outcome<(usize, i128)> {
+    ) -> ReadResult<(usize, i128)> {
         let (at, word) = if range.has(0) && self.cursor.is_at_line_end() {
             (self.cursor.at, &[][..])
         } else {

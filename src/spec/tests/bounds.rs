@@ -59,8 +59,8 @@ fn a_bound_that_no_input_can_reach_raises_no_alarm() {
 fn the_default_plans_reach_every_bound_of_the_examples() {
     for spec in EXAMPLES.map(smaller) {
         let plans = spec.default_plans();
-        let tests = plans.iter().flat_map(|(name, count, recipe)| {
-            (0..*count).map(|index| spec.generate(recipe, 1, name, index).unwrap())
+        let tests = plans.iter().flat_map(|(name, count, params)| {
+            (0..*count).map(|index| spec.generate(params, 1, name, index).unwrap())
         });
         assert_eq!(report(&spec, tests), [""; 0]);
     }

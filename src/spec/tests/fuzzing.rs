@@ -31,14 +31,14 @@ fn exercise(seed: u64) -> bool {
             return false;
         }
     };
-    let mut recipes = vec![plans::sized(&spec.model, seed, random.u64(..300))];
-    recipes.extend(random.choice(spec.default_plans()).map(|plan| plan.2));
+    let mut sources = vec![plans::sized(&spec.model, seed, random.u64(..300))];
+    sources.extend(random.choice(spec.default_plans()).map(|plan| plan.2));
     let asked = ["n", "m", "t", "a", "x"][random.usize(..5)];
     let range = String::from_utf8_lossy(&mutate(b"2..5", random)).into_owned();
-    recipes.extend(recipe(&spec, &[(asked, &range)], None));
-    for recipe in recipes {
-        let recipe = Recipe { most_bytes: 4000, ..recipe };
-        let Ok(input) = spec.generate(&recipe, seed, "", seed) else { continue };
+    sources.extend(params(&spec, &[(asked, &range)], None));
+    for params in sources {
+        let params = GenParams { most_bytes: 4000, ..params };
+        let Ok(input) = spec.generate(&params, seed, "", seed) else { continue };
         let reached = spec.validate(&input).unwrap_or_else(|e| panic!("{seed}: {e} in\n{text}"));
         assert!(spec.unreached(&reached).iter().all(|gap| gap.line > 0));
         let damaged = mutate(&input, random);

@@ -13,9 +13,9 @@ fn whatever_is_generated_is_valid_and_its_bytes_never_change() {
     for spec in all_specs() {
         let mut tests: Vec<_> = (0..60).map(|step| spec.generate_sized(7, step * step)).collect();
         let mut plans = spec.default_plans();
-        plans.push(("plain", 3, recipe(&spec, &[], None).unwrap()));
-        for (name, count, recipe) in plans {
-            tests.extend((0..count).map(|index| spec.generate(&recipe, 1, name, index)));
+        plans.push(("plain", 3, params(&spec, &[], None).unwrap()));
+        for (name, count, params) in plans {
+            tests.extend((0..count).map(|index| spec.generate(&params, 1, name, index)));
         }
         for test in tests.into_iter().map(Result::unwrap) {
             assert_valid(&spec, &test);
@@ -97,7 +97,7 @@ fn a_plan_that_makes_no_sense_is_refused_with_the_nearest_name() {
         (("n", "2"), Some("stars"), "did you mean `star`?"),
         (("n", "2"), Some("maze"), "this spec has no shape `maze`"),
     ] {
-        let error = recipe(&spec(TREES), &[set], shape).unwrap_err().to_string();
+        let error = params(&spec(TREES), &[set], shape).unwrap_err().to_string();
         assert!(error.contains(complaint), "{error}");
     }
 }
@@ -114,7 +114,7 @@ fn an_impossible_or_enormous_spec_is_an_error() {
         ("repeat 10^12 { \"x\" }", "1:8: this would make"),
     ] {
         let spec = spec(text);
-        let error = spec.generate(&recipe(&spec, &[], None).unwrap(), 1, "", 0).unwrap_err();
+        let error = spec.generate(&params(&spec, &[], None).unwrap(), 1, "", 0).unwrap_err();
         assert!(error.to_string().starts_with(start), "{error}");
     }
 }
@@ -122,7 +122,7 @@ fn an_impossible_or_enormous_spec_is_an_error() {
 #[test]
 fn a_plan_cannot_hide_a_bound_that_the_validator_would_refuse() {
     let spec = spec("n: 10^17..10^18, m: 0..n*n");
-    let error = spec.generate(&recipe(&spec, &[("m", "2")], None).unwrap(), 1, "", 0).unwrap_err();
+    let error = spec.generate(&params(&spec, &[("m", "2")], None).unwrap(), 1, "", 0).unwrap_err();
     assert!(error.message.starts_with("`n*n` has more than 28 digits"), "{error}");
 }
 

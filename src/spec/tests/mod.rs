@@ -8,7 +8,7 @@ mod shrinking;
 mod validating;
 
 use super::params::RecipeError;
-use super::{Recipe, Spec};
+use super::{GenParams, Spec};
 
 const ARRAY: &str = "# An array.\nn: 1..2*10^5, k: 1..n\na[n]: -10^9..10^9\n";
 const TREES: &str = "t: 1..10^4
@@ -77,13 +77,17 @@ fn smaller(text: &str) -> Spec {
     spec(&text.replace("10^5", "500").replace("10^4", "40").replace("t: 1..1000", "t: 1..9"))
 }
 
-fn recipe(spec: &Spec, set: &[(&str, &str)], shape: Option<&str>) -> Result<Recipe, RecipeError> {
+fn params(
+    spec: &Spec,
+    set: &[(&str, &str)],
+    shape: Option<&str>,
+) -> Result<GenParams, RecipeError> {
     let set = set.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect();
-    Recipe::new(spec, &set, shape)
+    GenParams::new(spec, &set, shape)
 }
 
 fn generated(spec: &Spec, set: &[(&str, &str)], shape: Option<&str>, index: u64) -> String {
-    let bytes = spec.generate(&recipe(spec, set, shape).unwrap(), 1, "plan", index).unwrap();
+    let bytes = spec.generate(&params(spec, set, shape).unwrap(), 1, "plan", index).unwrap();
     assert_valid(spec, &bytes);
     String::from_utf8(bytes).unwrap()
 }

@@ -7,8 +7,8 @@ use std::sync::Arc;
 
 use serde::Serialize;
 
-use super::parcel::Parcel;
-use super::{Delivery, Order, VERSION, commands_digest, confines};
+use super::parcel::WireProblem;
+use super::{Delivery, VERSION, WireJob, commands_digest, confines};
 use crate::batch::grade::Cluster;
 use crate::batch::grade::judging::{Job, Judged};
 use crate::batch::grade::task::Task;
@@ -52,7 +52,7 @@ pub fn judge<'a, L>(
         for test in task.problem.judged_tests() {
             let has_failed = judged.row.outcomes[test]
                 .as_ref()
-                .is_some_and(|outcome| outcome.ruling.verdict.is_failure());
+                .is_some_and(|outcome| outcome.check_result.verdict.is_failure());
             (context.observer)(Event::Finished { has_failed });
         }
         record(label, judged);
@@ -111,7 +111,7 @@ pub fn judge<'a, L>(
         patience,
         interrupt,
     }
-    .carry_out(&mut tell)?;
+    .run(&mut tell)?;
     for (task, labels) in waiting.into_values() {
         labels
             .into_iter()
@@ -139,14 +139,17 @@ impl<'a> Outbox<'a> {
         })
     }
 
-    fn ticket(&mut self, Job { task, program, .. }: &Job<'_>) -> Result<Ticket<Order>, BuildError> {
+    fn ticket(
+        &mut self,
+        Job { task, program, .. }: &Job<'_>,
+    ) -> Result<Ticket<WireJob>, BuildError> {
         let program = program.clone()?;
         if !self.parcels.contains_key(&task.problem.name) {
             let packed = self.pack(task);
             self.parcels.insert(task.problem.name.clone(), packed);
         }
         let parcel = self.parcels[&task.problem.name].clone()?;
-        let job = Order { problem: parcel.hash, program: self.add(&*program)? };
+        let job = WireJob { problem: parcel.hash, program: self.add(&*program)? };
         let names = parcel.languages.iter().map(String::as_str).chain(program.language());
         let languages = names.filter_map(|name| self.context.builder.languages.named(name).ok());
         let needs = Needs {
@@ -168,7 +171,7 @@ impl<'a> Outbox<'a> {
             files.push(hash.clone());
             Ok(hash)
         };
-        let parcel = Parcel::pack(self.context, task, &self.salt, &mut ship)?;
+        let parcel = WireProblem::pack(self.context, task, &self.salt, &mut ship)?;
         let hash = self.add(&parcel)?;
         files.push(hash.clone());
         Ok(Packed {

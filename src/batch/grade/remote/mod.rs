@@ -17,9 +17,9 @@ use crate::program::Language;
 
 const VERSION: &str = env!("CARGO_PKG_VERSION");
 
-/// The hashes of a [`parcel::Parcel`] and of a [`crate::program::Bundle`].
+/// The hashes of a [`parcel::WireProblem`] and of a [`crate::program::Bundle`].
 #[derive(Debug, Serialize, Deserialize)]
-struct Order {
+struct WireJob {
     problem: String,
     program: String,
 }

@@ -13,13 +13,13 @@ use walkdir::WalkDir;
 use crate::batch::Context;
 use crate::batch::grade::task::Task;
 use crate::cache::{Key, Kind};
-use crate::cluster::{Files, Setback};
+use crate::cluster::{Files, JobError};
 use crate::compare::{Comparison, StandardChecker};
 use crate::config::Protocol;
 use crate::files::paths::stays_inside;
-use crate::judge::{Jury, SkipPolicy};
+use crate::judge::{JudgeTools, SkipPolicy};
 use crate::problem::{Check, Judging, Place, Problem, Scoring, TestCase, TestRules};
-use crate::program::{BuildError, Bundle, Origin, Recipe};
+use crate::program::{BuildError, Bundle, Origin, ProgramSource};
 use crate::units::limits::{ByteSize, Limits};
 
 /// Past any limit that settings can give.
@@ -27,7 +27,7 @@ const LONGEST: Duration = Duration::from_secs(1000 * 24 * 3600);
 const LARGEST: ByteSize = ByteSize::mib(1 << 30);
 
 #[derive(Serialize, Deserialize)]
-pub struct Parcel {
+pub struct WireProblem {
     name: String,
     salt: String,
     limits: Limits,
@@ -43,7 +43,7 @@ pub struct Parcel {
     scoring: Scoring,
     skips: SkipPolicy,
     /// `None` for one that is not judged.
-    tests: Vec<Option<Test>>,
+    tests: Vec<Option<WireTest>>,
 }
 
 #[derive(Serialize, Deserialize)]
@@ -53,7 +53,7 @@ struct Tool {
 }
 
 #[derive(Serialize, Deserialize)]
-struct Test {
+struct WireTest {
     name: String,
     input: String,
     answer: Option<String>,
@@ -63,7 +63,7 @@ struct Test {
     extra_files: BTreeMap<PathBuf, String>,
 }
 
-impl Parcel {
+impl WireProblem {
     /// `ship` takes note of a file, and gives its hash.
     pub fn pack(
         context: &Context<'_>,
@@ -82,15 +82,15 @@ impl Parcel {
             passes,
             withholds_stdin,
         } = &problem.judging;
-        let tool = |recipe: &Recipe| {
+        let tool = |source: &ProgramSource| {
             let unfit = |error| {
-                BuildError::Failed(format!("{} cannot be sent to workers: {error}", recipe.name))
+                BuildError::Failed(format!("{} cannot be sent to workers: {error}", source.name))
             };
-            Jury::bundle(problem, &context.builder, recipe)
-                .map(|program| Tool { name: recipe.name.clone(), program })
+            JudgeTools::bundle(problem, &context.builder, source)
+                .map(|program| Tool { name: source.name.clone(), program })
                 .map_err(unfit)
         };
-        let mut tests: Vec<Option<Test>> = problem.tests.iter().map(|_| None).collect();
+        let mut tests: Vec<Option<WireTest>> = problem.tests.iter().map(|_| None).collect();
         for index in problem.judged_tests() {
             let test = &problem.tests[index];
             let unreadable = |error| {
@@ -101,7 +101,8 @@ impl Parcel {
                 ))
             };
             let same_as = test.same_as.filter(|first| tests[*first].is_some());
-            tests[index] = Some(Test { same_as, ..Test::pack(test, ship).map_err(unreadable)? });
+            tests[index] =
+                Some(WireTest { same_as, ..WireTest::pack(test, ship).map_err(unreadable)? });
         }
         Ok(Self {
             name: problem.name.clone(),
@@ -133,20 +134,20 @@ impl Parcel {
         self,
         context: &Context<'_>,
         files: &Files<'_>,
-    ) -> Result<Task<'static>, Setback> {
+    ) -> Result<Task<'static>, JobError> {
         let unsound =
-            || Setback::Lasting("the job has settings that no problem can have".to_owned());
+            || JobError::Lasting("the job has settings that no problem can have".to_owned());
         if !self.is_sound() {
             return Err(unsound());
         }
-        let recipe = |Tool { name, program }| Recipe {
+        let source = |Tool { name, program }| ProgramSource {
             is_jurys: true,
-            ..Recipe::new(Origin::Bundle(Arc::new(program)), name)
+            ..ProgramSource::new(Origin::Bundle(Arc::new(program)), name)
         };
         let check = match self.standard_checker {
             Some(name) => Check::Standard(StandardChecker::named(&name).ok_or_else(unsound)?),
             None if self.checkers.is_empty() => Check::Compare,
-            None => Check::Programs(self.checkers.into_iter().map(recipe).collect()),
+            None => Check::Programs(self.checkers.into_iter().map(source).collect()),
         };
         let [input_file, output_file] = self
             .named_files
@@ -167,7 +168,7 @@ impl Parcel {
             judging: Judging {
                 check,
                 comparison: self.comparison,
-                interactor: self.interactor.map(recipe),
+                interactor: self.interactor.map(source),
                 protocol: self.protocol,
                 checker_limits: self.checker_limits,
                 passes: self.passes,
@@ -183,8 +184,8 @@ impl Parcel {
 
     fn is_sound(&self) -> bool {
         let fits = |Limits { time, memory, output }| time < LONGEST && memory.max(output) < LARGEST;
-        let is_sound = |(index, test): (usize, &Option<Test>)| {
-            test.as_ref().is_none_or(|Test { same_as, rules, extra_files, .. }| {
+        let is_sound = |(index, test): (usize, &Option<WireTest>)| {
+            test.as_ref().is_none_or(|WireTest { same_as, rules, extra_files, .. }| {
                 same_as.is_none_or(|first| first < index)
                     && rules.files.is_none()
                     && rules.time < Some(LONGEST)
@@ -199,7 +200,7 @@ impl Parcel {
     }
 }
 
-impl Test {
+impl WireTest {
     fn pack(
         test: &TestCase,
         ship: &mut dyn FnMut(&Path) -> io::Result<String>,
@@ -223,7 +224,7 @@ impl Test {
         })
     }
 
-    fn unpack(self, context: &Context<'_>, files: &Files<'_>) -> Result<TestCase, Setback> {
+    fn unpack(self, context: &Context<'_>, files: &Files<'_>) -> Result<TestCase, JobError> {
         let one = |hash: &String| {
             fetched(context, files, &BTreeMap::from([("test".into(), hash.clone())]))
                 .map(|folder| folder.join("test"))
@@ -243,7 +244,7 @@ fn fetched(
     context: &Context<'_>,
     files: &Files<'_>,
     wanted: &BTreeMap<PathBuf, String>,
-) -> Result<PathBuf, Setback> {
+) -> Result<PathBuf, JobError> {
     let (cache, key) = (&context.builder.cache, Key::new().with_debug(wanted));
     if let Some(entry) = cache.load::<()>(Kind::Tests, &key) {
         return Ok(entry.files);
@@ -257,5 +258,5 @@ fn fetched(
     };
     cache
         .save(Kind::Tests, &key, &(), fill)
-        .map_err(|error| error.downcast().unwrap_or_else(Setback::from))
+        .map_err(|error| error.downcast().unwrap_or_else(JobError::from))
 }

@@ -5,12 +5,12 @@ use std::sync::{Arc, Mutex, PoisonError};
 
 use serde::de::DeserializeOwned;
 
-use super::parcel::Parcel;
-use super::{Delivery, Order, VERSION, commands_digest, confines};
+use super::parcel::WireProblem;
+use super::{Delivery, VERSION, WireJob, commands_digest, confines};
 use crate::batch::grade::judging::{self, Job, THIS_MACHINE};
 use crate::batch::grade::task::Task;
 use crate::batch::{BatchError, Context, Event};
-use crate::cluster::{self, Files, Hands, Link, Needs, Setback};
+use crate::cluster::{self, Files, JobError, JobHandler, Link, Needs};
 use crate::config::Server;
 use crate::program::{BuildError, Bundle};
 use crate::report::Verdict;
@@ -50,8 +50,8 @@ pub fn work(context: &Context<'_>, server: &Server, name: Option<&str>) -> Resul
     Ok(())
 }
 
-impl Hands for Worker<'_> {
-    type Job = Order;
+impl JobHandler for Worker<'_> {
+    type Job = WireJob;
     type Result = Delivery;
 
     fn lacks(&self, needs: &Needs) -> Option<String> {
@@ -76,10 +76,10 @@ impl Hands for Worker<'_> {
         })
     }
 
-    fn work(&self, order: Order, files: &Files<'_>) -> Result<(Delivery, bool), Setback> {
-        let (context, task) = (self.context, self.task(&order.problem, files)?);
-        let program: Bundle = fetch(&order.program, files)?;
-        let name = order.program.chars().take(8).collect();
+    fn work(&self, job_hashes: WireJob, files: &Files<'_>) -> Result<(Delivery, bool), JobError> {
+        let (context, task) = (self.context, self.task(&job_hashes.problem, files)?);
+        let program: Bundle = fetch(&job_hashes.program, files)?;
+        let name = job_hashes.program.chars().take(8).collect();
         self.notice(&format!("judging {}: {name}", task.problem.name));
         context.builder.expect_more_like(&program);
         let job = Job { task: &task, name, program: Ok(Arc::new(program)) };
@@ -91,7 +91,7 @@ impl Hands for Worker<'_> {
                 .outcomes
                 .iter()
                 .flatten()
-                .all(|outcome| outcome.ruling.verdict != Verdict::JudgeError);
+                .all(|outcome| outcome.check_result.verdict != Verdict::JudgeError);
         Ok((Delivery { judged, layers: context.executor.tier().layers }, is_lasting))
     }
 
@@ -102,22 +102,22 @@ impl Hands for Worker<'_> {
 
 impl Worker<'_> {
     /// The lock is held while its files come, so that they come once.
-    fn task(&self, hash: &str, files: &Files<'_>) -> Result<Arc<Task<'static>>, Setback> {
+    fn task(&self, hash: &str, files: &Files<'_>) -> Result<Arc<Task<'static>>, JobError> {
         let mut tasks = self.tasks.lock().unwrap_or_else(PoisonError::into_inner);
         if let Some(task) = tasks.get(hash) {
             return Ok(Arc::clone(task));
         } else if tasks.len() == TASKS_KEPT {
             tasks.clear();
         }
-        let task = Arc::new(fetch::<Parcel>(hash, files)?.unpack(self.context, files)?);
+        let task = Arc::new(fetch::<WireProblem>(hash, files)?.unpack(self.context, files)?);
         tasks.insert(hash.to_owned(), Arc::clone(&task));
         Ok(task)
     }
 }
 
-fn fetch<T: DeserializeOwned>(hash: &str, files: &Files<'_>) -> Result<T, Setback> {
+fn fetch<T: DeserializeOwned>(hash: &str, files: &Files<'_>) -> Result<T, JobError> {
     let mut bytes = Vec::new();
     files.fetch(hash, &mut bytes)?;
     postcard::from_bytes(&bytes)
-        .map_err(|error| Setback::Lasting(format!("the job cannot be read: {error}")))
+        .map_err(|error| JobError::Lasting(format!("the job cannot be read: {error}")))
 }

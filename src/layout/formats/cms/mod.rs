@@ -13,7 +13,7 @@ use crate::files::paths::name_of;
 use crate::layout::listing::children;
 use crate::layout::{Layout, Reading};
 use crate::problem::{Expectation, JurySolution, Problem, TestRules};
-use crate::program::{Grader, Languages, Linking, Recipe};
+use crate::program::{Grader, Languages, Linking, ProgramSource};
 use crate::units::limits::parse_duration;
 
 pub(in crate::layout) const LAYOUT: Layout = Layout::new("CMS", marks, read);
@@ -155,14 +155,14 @@ fn read_programs(problem: &mut Problem, task_name: &str, languages: &Languages) 
             let is_official = ["solution", "soluzione"].contains(&stem.as_str());
             let expectation =
                 if is_official { Expectation::accepted() } else { Expectation::anything() };
-            let recipe = Recipe { stands_alone: true, ..Recipe::at(&path, &folder) };
-            problem.solutions.push(JurySolution { recipe, expectation });
+            let source = ProgramSource { stands_alone: true, ..ProgramSource::at(&path, &folder) };
+            problem.solutions.push(JurySolution { source, expectation });
         }
     }
     problem.solutions.sort_by_key(|solution| !solution.expectation.is_accepted());
     if !graders.is_empty() {
         let module = name_of(Path::new(task_name));
-        problem.surroundings.grader =
+        problem.build_env.grader =
             Some(Grader::new([graders, headers].concat(), &module, Linking::Required));
     }
 }

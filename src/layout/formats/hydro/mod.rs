@@ -14,7 +14,7 @@ use crate::config::{FileName, Protocol, SettingsError};
 use crate::layout::listing::children;
 use crate::layout::{Layout, Reading};
 use crate::problem::{Check, Problem, Validator};
-use crate::program::{Grader, Linking, Recipe};
+use crate::program::{Grader, Linking, ProgramSource};
 use crate::units::limits::ByteSize;
 
 pub(in crate::layout) const LAYOUT: Layout = Layout::new("Hydro", marks, read);
@@ -131,8 +131,8 @@ fn read_judging(problem: &mut Problem, config: &Table, data: &Path) -> Result<()
             .map_err(|fault| config.error(key, format!("`{key}`: {fault}")))
     };
     if config.get("validator").is_some() {
-        let recipe = Recipe::at(&program("validator")?, &problem.place.folder);
-        problem.authoring.validators.push(Validator { recipe, protocol: Some(Protocol::Testlib) });
+        let source = ProgramSource::at(&program("validator")?, &problem.place.folder);
+        problem.authoring.validators.push(Validator { source, protocol: Some(Protocol::Testlib) });
     }
     match config.text("type")?.as_deref().unwrap_or("default") {
         "default" => {}
@@ -218,7 +218,7 @@ fn read_extra_files(
                 true,
             );
         } else if key == "user_extra_files" && !files.is_empty() {
-            problem.surroundings.grader = Some(Grader::new(files, "solution", Linking::Headers));
+            problem.build_env.grader = Some(Grader::new(files, "solution", Linking::Headers));
         }
     }
     Ok(())

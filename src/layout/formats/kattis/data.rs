@@ -76,7 +76,7 @@ pub fn read(problem: &mut Problem, package: &Package) -> Result<Folder, Settings
     let pairs: Vec<_> = pairs.into_iter().collect();
     let generators =
         Table::read_with(&problem.place.folder.join("generators/generators.yaml"), |text| {
-            fill_in_constants(text, &problem.surroundings.constants)
+            fill_in_constants(text, &problem.build_env.constants)
         })
         .ok();
     let tree = Walk { problem, package, root: &root, inherited: Vec::new(), generators }
@@ -191,7 +191,7 @@ impl Walk<'_> {
 
     fn settings(&mut self, file: &Path) -> Result<Table, SettingsError> {
         let settings = Table::read_with(file, |text| {
-            fill_in_constants(text, &self.problem.surroundings.constants)
+            fill_in_constants(text, &self.problem.build_env.constants)
         })?;
         report_unknown_keys(self.problem, &settings, KNOWN_KEYS);
         Ok(settings)

@@ -57,9 +57,9 @@ pub fn time_limit(
 pub fn read_tags(solution: &mut JurySolution) -> Result<(), SettingsError> {
     const STANDARD: [&str; 4] =
         ["accepted/", "wrong_answer/", "time_limit_exceeded/", "run_time_error/"];
-    let Some(path) = solution.recipe.path().map(Path::to_owned) else { return Ok(()) };
+    let Some(path) = solution.source.path().map(Path::to_owned) else { return Ok(()) };
     let files = if path.is_dir() { crate::layout::listing::children(&path) } else { vec![path] };
-    let is_standard = STANDARD.iter().any(|folder| solution.recipe.name.starts_with(folder));
+    let is_standard = STANDARD.iter().any(|folder| solution.source.name.starts_with(folder));
     for file in files {
         for (line, text) in
             (1..).zip(read_settings(&file).unwrap_or_default().to_uppercase().lines())

@@ -23,7 +23,7 @@ use crate::files::paths::name_of;
 use crate::layout::listing::children;
 use crate::layout::{Layout, Reading};
 use crate::problem::{Check, Inference, Problem};
-use crate::program::Recipe;
+use crate::program::ProgramSource;
 use crate::report::{Code, Finding};
 use crate::units::limits::{ByteSize, LimitSource, parse_duration};
 
@@ -73,9 +73,9 @@ fn marks(folder: &Path) -> bool {
 fn read(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsError> {
     let package = Package::read(problem)?;
     problem.title = title(&package.settings);
-    problem.surroundings.constants = constants(&package.settings)?;
+    problem.build_env.constants = constants(&package.settings)?;
     for folder in children(&problem.place.folder.join("include")) {
-        problem.surroundings.overlays.insert(language_name(&name_of(&folder)), folder);
+        problem.build_env.overlays.insert(language_name(&name_of(&folder)), folder);
     }
     read_validators(problem, &package)?;
     let limits = package.settings.table("limits")?;
@@ -198,7 +198,8 @@ fn read_validators(problem: &mut Problem, package: &Package) -> Result<(), Setti
         programs.clear();
     }
 
-    let mut programs: Vec<Recipe> = programs.iter().map(|path| Recipe::at(path, &folder)).collect();
+    let mut programs: Vec<ProgramSource> =
+        programs.iter().map(|path| ProgramSource::at(path, &folder)).collect();
     let judging = &mut problem.judging;
     judging.protocol = (!programs.is_empty()).then_some(Protocol::Kattis);
     judging.comparison = Comparison { ignore_case: true, ..Comparison::default() };

@@ -12,7 +12,7 @@ use crate::layout::solutions::{filed, promise_of};
 use crate::problem::{
     CheckerScore, Expectation, JurySolution, Problem, Rule, ScorePromise, TestGlob,
 };
-use crate::program::{Languages, Recipe};
+use crate::program::{Languages, ProgramSource};
 use crate::report::Verdict;
 use crate::report::{Code, Finding};
 
@@ -33,7 +33,7 @@ const FOLDERS: [(&str, &str, &str); 6] = [
 ];
 
 /// Solutions whose times the limit must allow, each with the tests that count.
-pub type Timed = Vec<(Recipe, Option<TestGlob>)>;
+pub type Timed = Vec<(ProgramSource, Option<TestGlob>)>;
 
 pub fn read(
     problem: &mut Problem,
@@ -60,29 +60,29 @@ pub fn read(
 
     let mut timed = Timed::new();
     for solution in &mut solutions {
-        solution.recipe.stands_alone = true;
+        solution.source.stands_alone = true;
         domjudge::read_tags(solution)?;
-        crate::layout::solutions::prefer_pypy(&mut solution.recipe, languages);
+        crate::layout::solutions::prefer_pypy(&mut solution.source, languages);
         let mut timing = Vec::new();
         for (glob, table) in
-            globs.iter().filter(|(glob, _)| glob.matches(&solution.recipe.name)).collect::<Vec<_>>()
+            globs.iter().filter(|(glob, _)| glob.matches(&solution.source.name)).collect::<Vec<_>>()
         {
             words.add_rules(solution, glob, table, &mut timing)?;
             if table.text("model_solution")?.is_some_and(|is_model| is_model == "true") {
-                problem.reference = Ok(solution.recipe.clone());
+                problem.reference = Ok(solution.source.clone());
             }
         }
         timed.extend(
             timed_tests(solution, timing, package.is_legacy)
                 .into_iter()
-                .map(|tests| (solution.recipe.clone(), tests)),
+                .map(|tests| (solution.source.clone(), tests)),
         );
     }
     for (glob, table) in &globs {
         let names_tests = |key: &&str| {
             problem.tests.iter().any(|test| TestGlob::within_folders(key).matches(&test.name))
         };
-        let unused = if solutions.iter().any(|solution| glob.matches(&solution.recipe.name)) {
+        let unused = if solutions.iter().any(|solution| glob.matches(&solution.source.name)) {
             table.unknown_keys(RULE_KEYS).find(|key| !names_tests(key)).map(|key| (key, "test"))
         } else {
             Some((glob.text.as_str(), "submission"))
@@ -178,12 +178,12 @@ impl Words {
         table: &Table,
         timing: &mut Timing,
     ) -> Result<(), SettingsError> {
-        solution.recipe.language = table
+        solution.source.language = table
             .text("language")?
             .map(|code| language_name(&code))
-            .or(solution.recipe.language.take());
-        solution.recipe.entry =
-            table.text("entrypoint")?.map(PathBuf::from).or(solution.recipe.entry.take());
+            .or(solution.source.language.take());
+        solution.source.entry =
+            table.text("entrypoint")?.map(PathBuf::from).or(solution.source.entry.take());
 
         // A folder's bare name replaces its defaults key by key; any other glob adds a rule.
         let rules = &mut solution.expectation.rules;

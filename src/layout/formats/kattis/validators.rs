@@ -7,7 +7,7 @@ use crate::layout::formats::table::Table;
 use crate::layout::listing::{self, children};
 use crate::layout::solutions::may_be_program;
 use crate::problem::{InputRules, Probe, ProbeKind, Problem, Validator};
-use crate::program::Recipe;
+use crate::program::ProgramSource;
 
 const PROBE_FOLDERS: [(&str, ProbeKind); 5] = [
     ("invalid_input", ProbeKind::InvalidInput),
@@ -31,7 +31,7 @@ pub fn read(problem: &mut Problem) -> Result<(), SettingsError> {
             authoring.unrun_validators.push(path);
         } else {
             authoring.validators.push(Validator {
-                recipe: Recipe::at(&path, folder),
+                source: ProgramSource::at(&path, folder),
                 protocol: Some(Protocol::Kattis),
             });
         }

@@ -11,7 +11,7 @@ use crate::compare::{Spacing, StandardChecker};
 use crate::config::{Protocol, SettingsError, read_text};
 use crate::layout::{Layout, Reading, solutions};
 use crate::problem::{Check, Expectation, JurySolution, Problem, Validator};
-use crate::program::{Grader, Languages, Linking, Recipe};
+use crate::program::{Grader, Languages, Linking, ProgramSource};
 use crate::report::Verdict;
 
 pub(in crate::layout) const LAYOUT: Layout = Layout::new("Polygon", marks, read);
@@ -38,7 +38,7 @@ fn read(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsErro
         english.or(names.first()).and_then(|name| name.attribute("value")).map(str::to_owned);
     problem.aliases.extend(root.attribute("short-name").map(str::to_owned));
     problem.authoring.test_list = Some(path.clone());
-    problem.making.drops_crlf = true;
+    problem.generated.drops_crlf = true;
 
     read_judging(problem, root)?;
     read_resources(problem, root)?;
@@ -80,8 +80,8 @@ fn read_judging(problem: &mut Problem, root: Element<'_>) -> Result<(), Settings
     for validator in
         [root.all("assets/validators/validator"), root.all("assets/validator")].concat()
     {
-        let recipe = program(&folder, validator)?;
-        problem.authoring.validators.push(Validator { recipe, protocol: Some(Protocol::Testlib) });
+        let source = program(&folder, validator)?;
+        problem.authoring.validators.push(Validator { source, protocol: Some(Protocol::Testlib) });
     }
     Ok(())
 }
@@ -118,8 +118,7 @@ fn read_resources(problem: &mut Problem, root: Element<'_>) -> Result<(), Settin
         unsupported(problem, file.error(message), has_none);
     }
     let linking = if has_none { Linking::Headers } else { Linking::Required };
-    problem.surroundings.grader =
-        (!files.is_empty()).then(|| Grader::new(files, "solution", linking));
+    problem.build_env.grader = (!files.is_empty()).then(|| Grader::new(files, "solution", linking));
     Ok(())
 }
 
@@ -135,11 +134,11 @@ fn read_solutions(
         if ["do-not-run", "failed"].contains(&tag) {
             continue;
         }
-        let mut recipe = program(&folder, solution)?;
-        recipe.name = recipe.name.trim_start_matches("solutions/").to_owned();
-        recipe.stands_alone = true;
-        if type_of(solution).contains("pypy") && recipe.language.is_none() {
-            solutions::prefer_pypy(&mut recipe, languages);
+        let mut source = program(&folder, solution)?;
+        source.name = source.name.trim_start_matches("solutions/").to_owned();
+        source.stands_alone = true;
+        if type_of(solution).contains("pypy") && source.language.is_none() {
+            solutions::prefer_pypy(&mut source, languages);
         }
         let expectation = promise_of(problem, tag).unwrap_or_else(|| {
             unsupported(
@@ -150,10 +149,10 @@ fn read_solutions(
             Expectation::anything()
         });
         if tag == "main" {
-            problem.reference = Ok(recipe.clone());
+            problem.reference = Ok(source.clone());
         }
         let place = if tag == "main" { 0 } else { problem.solutions.len() };
-        problem.solutions.insert(place, JurySolution { recipe, expectation });
+        problem.solutions.insert(place, JurySolution { source, expectation });
     }
     Ok(())
 }
@@ -166,10 +165,13 @@ fn promise_of(problem: &Problem, tag: &str) -> Option<Expectation> {
 }
 
 /// The program whose `<source>` is in `holder`.
-fn program(folder: &Path, holder: Element<'_>) -> Result<Recipe, SettingsError> {
+fn program(folder: &Path, holder: Element<'_>) -> Result<ProgramSource, SettingsError> {
     let path = path_of(folder, holder.needed("source")?)?;
     let is_python2 = ["python.2", "python.pypy2"].contains(&type_of(holder));
-    Ok(Recipe { language: is_python2.then(|| "python2".to_owned()), ..Recipe::at(&path, folder) })
+    Ok(ProgramSource {
+        language: is_python2.then(|| "python2".to_owned()),
+        ..ProgramSource::at(&path, folder)
+    })
 }
 
 fn type_of(holder: Element<'_>) -> &str {

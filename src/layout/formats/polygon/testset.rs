@@ -46,8 +46,11 @@ pub fn read(problem: &mut Problem, root: Element<'_>) -> Result<(), SettingsErro
     for number in 1..=count {
         scored.extend(testset.add_test(problem, number)?);
     }
-    let call =
-        problem.making.inputs.iter().find(|call| call.tests.iter().all(|(_, file)| file.is_none()));
+    let call = problem
+        .generated
+        .inputs
+        .iter()
+        .find(|call| call.tests.iter().all(|(_, file)| file.is_none()));
     // testlib seeds itself from all of its arguments, so one more gives another test.
     problem.authoring.seeded = call.map(|call| {
         (call.generator.clone(), [&call.arguments[..], &["{seed}".to_owned()]].concat())
@@ -115,7 +118,7 @@ impl<'a> Testset<'a> {
         let needs_answer = problem.judging.interactor.is_none()
             || !matches!(problem.judging.check, Check::Compare);
         let is_made = !answer.is_file() && needs_answer && problem.reference.is_ok();
-        problem.making.answers.extend(is_made.then_some(index));
+        problem.generated.answers.extend(is_made.then_some(index));
 
         let points =
             test.map(|test| test.parsed("points", subtasks::points)).transpose()?.flatten();
@@ -177,7 +180,7 @@ impl<'a> Testset<'a> {
         let file =
             test.parsed("from-file", str::parse::<crate::config::FileName>)?.map(|name| name.0);
         let made = (problem.tests.len(), file.or_else(|| is_shared.then(|| number.to_string())));
-        let calls = &mut problem.making.inputs;
+        let calls = &mut problem.generated.inputs;
         match calls
             .iter_mut()
             .find(|call| call.arguments == arguments && call.generator == generator)

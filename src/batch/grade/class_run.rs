@@ -6,7 +6,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::handed::Handed;
+use super::handed::SubmissionFiles;
 use super::judging::{self, Job, Judged};
 use super::task::Task;
 use super::{Counted, GradeOptions, remote};
@@ -26,7 +26,7 @@ const BATCH: usize = 256;
 /// A class has too many failures to keep the details of all.
 const DETAILED_FAILURES: usize = 3;
 
-pub struct Grader<'a> {
+pub struct ClassRun<'a> {
     pub context: &'a Context<'a>,
     pub tasks: &'a [Task<'a>],
     pub class: &'a Class,
@@ -49,7 +49,7 @@ struct Label<'a> {
     handed_in: HandedIn,
 }
 
-impl<'a> Grader<'a> {
+impl<'a> ClassRun<'a> {
     pub fn grade(&self) -> Result<Graded, BatchError> {
         let Self { context, tasks, class, options } = *self;
         let is_ours = |turn: usize| options.shard.is_none_or(|shard| shard.takes(turn));
@@ -135,9 +135,9 @@ impl<'a> Grader<'a> {
         if self.options.counted == Counted::Best { 0..all } else { all - 1..all }
     }
 
-    fn read(&self, submission: &Submission, attempt: usize) -> Result<Handed, BuildError> {
+    fn read(&self, submission: &Submission, attempt: usize) -> Result<SubmissionFiles, BuildError> {
         let keeps_bytes = || self.tasks[submission.problem].has_legacy_text();
-        Handed::read(
+        SubmissionFiles::read(
             &submission.attempts[attempt],
             &self.context.builder.languages,
             self.options.encoding,
@@ -157,7 +157,7 @@ impl<'a> Grader<'a> {
             (Some(fault), _) => Err(BuildError::Failed(fault.clone())),
             (_, Err(fault)) => Err(fault.clone()),
             (_, Ok(handed)) => {
-                handed.bundle(builder, &task.problem.surroundings, staging).map(Arc::new)
+                handed.bundle(builder, &task.problem.build_env, staging).map(Arc::new)
             }
         };
         let handed = handed.as_ref().ok();
@@ -167,11 +167,11 @@ impl<'a> Grader<'a> {
             submission,
             language: handed.map(|handed| handed.language.clone()).or_else(by_extension),
             handed_in: HandedIn {
-                digest: handed.map(Handed::digest).unwrap_or_default(),
+                digest: handed.map(SubmissionFiles::digest).unwrap_or_default(),
                 attempt: attempt + 1,
                 attempts: submission.attempts.len(),
                 late: sent.is_late,
-                sources: handed.map(Handed::texts).unwrap_or_default(),
+                sources: handed.map(SubmissionFiles::texts).unwrap_or_default(),
             },
         };
         (Job { task, name: sent.name.clone(), program }, label)
