@@ -1,12 +1,14 @@
 //! The flags that stand for keys of the settings files.
 
+use std::collections::BTreeMap;
 use std::path::PathBuf;
 
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args};
 
 use crate::config::{
-    CompareMode, FileName, NamePattern, Protocol, Settings, Size, Time, ToleranceValue,
+    BuildMethod, CommandLine, CompareMode, Define, FileName, NamePattern, Protocol, Settings, Size,
+    Standard, Time, ToleranceValue,
 };
 
 #[derive(Args)]
@@ -61,10 +63,51 @@ pub struct SettingFlags {
     /// A further path that confined programs may read
     #[arg(long, value_name = "PATH", help_heading = "Files")]
     readable: Vec<PathBuf>,
+
+    /// The only standard for its language, as c++14 or c99 [default: each in turn, until one builds]
+    #[arg(
+        long = "std",
+        alias = "standard",
+        value_name = "NAME",
+        value_delimiter = ',',
+        help_heading = "Building"
+    )]
+    standard: Vec<Standard>,
+    /// The macros to define, with commas between; '' for none [default: ONLINE_JUDGE]
+    #[arg(long, alias = "define", value_name = "NAMES", value_parser = macros, help_heading = "Building")]
+    defines: Vec<Macros>,
+    /// Added to a language's compile command, as 'c=-Wall -Werror'
+    #[arg(long, value_name = "LANGUAGE=FLAGS", value_parser = language_flags, allow_hyphen_values = true, help_heading = "Building")]
+    flags: Vec<(String, CommandLine)>,
+    /// How C and C++ are built [default: compiler]
+    #[arg(long, value_name = "METHOD", help_heading = "Building")]
+    build: Option<BuildMethod>,
+    /// Run C and C++ under the address and undefined-behaviour sanitizers
+    #[arg(long, help_heading = "Building")]
+    sanitize: bool,
+}
+
+type Macros = Vec<Define>;
+
+fn macros(text: &str) -> Result<Macros, String> {
+    text.split(',').map(str::trim).filter(|name| !name.is_empty()).map(str::parse).collect()
+}
+
+fn language_flags(text: &str) -> Result<(String, CommandLine), String> {
+    match text.split_once('=') {
+        Some((language, flags)) if !language.starts_with('-') => {
+            Ok((language.trim().to_owned(), flags.parse()?))
+        }
+        _ => Err("name the language first, as in 'c=-Wall -Werror'".to_owned()),
+    }
 }
 
 impl SettingFlags {
     pub fn to_settings(&self) -> Settings {
+        let mut flags = BTreeMap::<String, CommandLine>::new();
+        for (language, words) in &self.flags {
+            flags.entry(language.clone()).or_default().0.extend_from_slice(&words.0);
+        }
         Settings {
             time_limit: self.time_limit,
             memory_limit: self.memory_limit,
@@ -82,6 +125,11 @@ impl SettingFlags {
             answer_pattern: self.answer_pattern.clone(),
             include_dirs: self.include_dirs.clone(),
             readable: self.readable.clone(),
+            standard: (!self.standard.is_empty()).then(|| self.standard.clone()),
+            defines: (!self.defines.is_empty()).then(|| self.defines.concat()),
+            flags,
+            build: self.build,
+            sanitize: self.sanitize.then_some(true),
             ..Settings::default()
         }
     }
@@ -104,7 +152,9 @@ pub fn flags_to_repeat((command, matches): (&str, &ArgMatches)) -> Vec<String> {
             && matches.value_source(id) == Some(ValueSource::CommandLine);
         for value in is_given.then(|| matches.get_raw(id)).flatten().into_iter().flatten() {
             words.push(format!("--{long}"));
-            words.extend((id != "ignore_case").then(|| value.display().to_string()));
+            if !["ignore_case", "sanitize"].contains(&id) {
+                words.push(value.display().to_string());
+            }
         }
     }
     words

@@ -1,6 +1,7 @@
 //! Settings: `config.toml` for a whole set, and the keys that it shares with `problem.toml`
 //! and the command line. An unknown key is an error with its line and the nearest known key.
 
+mod build;
 mod language;
 mod server_address;
 mod settings;
@@ -14,6 +15,7 @@ use std::path::{Path, PathBuf};
 
 use serde::Deserialize;
 
+pub use self::build::{BuildMethod, BuildOptions, Define, Standard};
 pub use self::language::{ImportRule, LanguageSettings};
 pub use self::server_address::Server;
 pub use self::settings::{

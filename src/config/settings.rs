@@ -7,6 +7,7 @@ use std::path::{Path, PathBuf};
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
+use super::build::{BuildMethod, BuildOptions, Define, Standard, check_standards, one_or_many};
 use super::toml_file::{self, SettingsError};
 use super::values::Text;
 use super::{CommandLine, FileName, NamePattern, Size, Time, ToleranceValue};
@@ -34,6 +35,14 @@ pub struct Settings {
     pub answer_pattern: Option<NamePattern>,
     pub include_dirs: Vec<PathBuf>,
     pub readable: Vec<PathBuf>,
+    #[serde(deserialize_with = "one_or_many")]
+    pub standard: Option<Vec<Standard>>,
+    #[serde(deserialize_with = "one_or_many")]
+    pub defines: Option<Vec<Define>>,
+    /// By the language's name.
+    pub flags: BTreeMap<String, CommandLine>,
+    pub build: Option<BuildMethod>,
+    pub sanitize: Option<bool>,
 
     pub name: Option<String>,
     pub aliases: Vec<String>,
@@ -140,6 +149,22 @@ impl Settings {
             Some(crate::text::text_file::line_at(&text, value.span().start)),
             message,
         )
+    }
+
+    /// Lays the keys about building over `options`. An empty `standard` unsets every standard.
+    pub fn apply_to_build(&self, options: &mut BuildOptions) -> Result<(), SettingsError> {
+        if let Some(standards) = &self.standard {
+            check_standards(standards).map_err(|message| self.error("standard", message))?;
+            if standards.is_empty() {
+                options.standards.clear();
+            }
+            standards.iter().for_each(|standard| options.set_standard(standard.clone()));
+        }
+        options.defines = self.defines.clone().or(options.defines.take());
+        options.flags.extend(self.flags.iter().map(|(name, line)| (name.clone(), line.0.clone())));
+        options.method = self.build.unwrap_or(options.method);
+        options.sanitize = self.sanitize.unwrap_or(options.sanitize);
+        Ok(())
     }
 
     /// Makes relative paths start from the folder of the file that gave them.

@@ -160,6 +160,9 @@ fn read(problem: &mut Problem, site: &Site, options: &Options<'_>) -> Result<(),
     let defaults = defaults_for(site, options, &own)?;
     let options = &Options { defaults: &defaults, ..*options };
 
+    for settings in [options.defaults, &own, options.flags] {
+        options.languages.check_flags(settings)?;
+    }
     overlay::apply(problem, options.defaults, LimitSource::Config)?;
     (site.layout.read)(problem, &Reading { options, own: &own, site })?;
     overlay::apply(problem, &own, LimitSource::Problem)?;

@@ -31,7 +31,7 @@ pub fn apply(
     }
     problem.build_env.include_dirs.splice(..0, settings.include_dirs.iter().cloned());
     problem.build_env.readable.extend(settings.readable.iter().cloned());
-    Ok(())
+    settings.apply_to_build(&mut problem.build_env.options)
 }
 
 /// Warns of flags that the problem's judging leaves without effect.

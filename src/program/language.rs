@@ -7,7 +7,7 @@ use std::sync::OnceLock;
 
 use regex::bytes::{Regex, RegexBuilder};
 
-use crate::config::{CommandLine, Config, ImportRule, LanguageSettings, SettingsError};
+use crate::config::{CommandLine, Config, ImportRule, LanguageSettings, Settings, SettingsError};
 use crate::text::wording::{few, nearest};
 
 #[rustfmt::skip]
@@ -77,6 +77,18 @@ impl Languages {
             let near = nearest(name, self.all.iter().map(|language| language.name.as_str()));
             format!("there is no language `{name}`; did you mean `{}`?", near.unwrap_or_default())
         })
+    }
+
+    /// Refuses `flags` for a language that does not exist, or that has no compile command.
+    pub fn check_flags(&self, settings: &Settings) -> Result<(), SettingsError> {
+        for name in settings.flags.keys() {
+            let language = self.named(name).map_err(|message| settings.error("flags", message))?;
+            if language.compile().is_empty() {
+                let message = format!("{name} is not compiled, so it takes no `flags`");
+                return Err(settings.error("flags", message));
+            }
+        }
+        Ok(())
     }
 
     /// Letter case counts only where it decides, as between `.c` and `.C`.

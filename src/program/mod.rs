@@ -111,6 +111,7 @@ pub struct BuildEnv {
     pub grader: Option<Grader>,
     /// A folder that the program's own includes may not leave.
     pub fence: Option<PathBuf>,
+    pub options: crate::config::BuildOptions,
 }
 
 #[derive(Clone, Debug, thiserror::Error, Serialize, Deserialize)]
