@@ -123,9 +123,9 @@ fn reference(
 }
 
 fn needs_none(problem: &Problem) -> Option<&'static str> {
-    if problem.judging.interactor.is_some() {
+    if problem.judging.task.interactor().is_some() {
         Some("an interactive problem needs no answer files")
-    } else if problem.judging.passes > 1 {
+    } else if problem.judging.task.passes() > 1 {
         Some("a multi-pass problem needs no answer files")
     } else {
         let is_made = |test: &TestCase| problem.generated.made(&test.answer);

@@ -125,7 +125,10 @@ impl<'a> Context<'a> {
             };
             Cache::open(&folder).map_err(unusable).ok()
         });
-        let cache = lasting.map_or_else(|| Cache::open(&temp.new_folder()?), Ok)?;
+        let mut cache = lasting.map_or_else(|| Cache::open(&temp.new_folder()?), Ok)?;
+        if let Some(folder) = Cache::default_folder().filter(|_| !machine.uses_cache) {
+            cache = cache.in_place_of(&folder);
+        }
         let pool = rayon::ThreadPoolBuilder::new()
             .num_threads(machine.jobs)
             .build()
@@ -294,7 +297,7 @@ fn summary(problem: &Problem) -> ProblemSummary {
         layout: problem.layout.to_owned(),
         tests: problem.tests.iter().filter(|test| test.is_selected).count(),
         judging: match &judging.check {
-            _ if judging.interactor.is_some() => "interactive".to_owned(),
+            _ if judging.task.interactor().is_some() => "interactive".to_owned(),
             Check::Compare => comparison.to_string(),
             Check::Standard(checker) => format!("checker {}", checker.name()),
             Check::Programs(_) => "own checker".to_owned(),

@@ -107,8 +107,8 @@ fn answers(context: &Context<'_>, problem: &Problem) -> Result<Vec<Made>, JudgeE
     let builder = &context.builder;
     let interactor = problem
         .judging
-        .interactor
-        .as_ref()
+        .task
+        .interactor()
         .map(|tool| JudgeTools::fingerprint(problem, builder, tool));
     let key = builder.fingerprint(reference, &problem.build_env).map(|print| {
         Key::new().with_debug(&(print, interactor, &problem.input_file, &problem.output_file))

@@ -90,7 +90,7 @@ pub fn assemble(
         max_score: exact::to_float(&tally.max_score()),
         message: match &row.built {
             Ok(_) => deciding
-                .map(|case| format!("test {}: {}", case.test, case.message))
+                .map(|case| format!("test {}: {}", case.test, case.sentence()))
                 .unwrap_or_default(),
             Err(error) => error.to_string(),
         },
@@ -225,6 +225,7 @@ fn case_results(
             cached: is_cached,
             rerun: was_rerun,
             message: check_result.message,
+            hint: check_result.hint,
             detail,
         }
     };

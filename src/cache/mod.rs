@@ -3,9 +3,11 @@
 //! An entry appears by one rename, so processes can share the cache, and it carries a digest,
 //! so a damaged one is made again. Entries are removed only while no other process is here.
 
+mod key;
+
 use std::fs::{self, DirBuilder, File};
 use std::io;
-use std::os::unix::fs::DirBuilderExt;
+use std::os::unix::fs::{DirBuilderExt, MetadataExt};
 use std::path::{Path, PathBuf};
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::SystemTime;
@@ -14,6 +16,9 @@ use serde::Serialize;
 use serde::de::DeserializeOwned;
 use walkdir::WalkDir;
 
+#[cfg(feature = "cluster")]
+pub use self::key::BUILD;
+pub use self::key::Key;
 use crate::files::atomic_file::set_mode;
 use crate::units::limits::ByteSize;
 
@@ -22,6 +27,7 @@ pub const CAPACITY: ByteSize = ByteSize::mib(2048);
 /// All that we make or remove lies in this one folder, wherever the user points the cache.
 const STORE: &str = "store-1";
 const DRAFTS: &str = "drafts";
+const RETIRED: &str = "retired";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -49,53 +55,6 @@ impl Kind {
     }
 }
 
-/// A hash of everything that was added to it, and of our own version.
-#[derive(Clone)]
-pub struct Key(blake3::Hasher);
-
-impl Key {
-    pub fn new() -> Self {
-        Self::lasting().with(env!("CARGO_PKG_VERSION"))
-    }
-
-    /// Without our version, for a hash that a saved report holds.
-    pub fn lasting() -> Self {
-        Self(blake3::Hasher::new())
-    }
-
-    pub fn with(mut self, bytes: impl AsRef<[u8]>) -> Self {
-        self.0.update(&(bytes.as_ref().len() as u64).to_le_bytes()).update(bytes.as_ref());
-        self
-    }
-
-    pub fn with_debug(self, value: &impl std::fmt::Debug) -> Self {
-        self.with(format!("{value:?}"))
-    }
-
-    pub fn with_file(self, path: &Path) -> io::Result<Self> {
-        let mut content = blake3::Hasher::new();
-        content.update_reader(File::open(path)?)?;
-        Ok(self.with(content.finalize().as_bytes()))
-    }
-
-    /// What a program may read besides its input can be huge, so sizes and times stand for it.
-    pub fn with_listing(self, top: &Path) -> Option<Self> {
-        const MOST_FILES: usize = 100_000;
-        WalkDir::new(top).sort_by_file_name().into_iter().enumerate().try_fold(
-            self,
-            |key, (count, entry)| {
-                let entry = entry.ok().filter(|_| count < MOST_FILES)?;
-                let about = entry.metadata().ok()?;
-                Some(key.with_debug(&(entry.path(), about.len(), about.modified().ok())))
-            },
-        )
-    }
-
-    pub fn hex(&self) -> String {
-        self.0.finalize().to_hex()[..32].to_owned()
-    }
-}
-
 pub struct Entry<T> {
     pub files: PathBuf,
     pub record: T,
@@ -107,6 +66,8 @@ pub struct Cache {
     lock: File,
     /// The bytes that this process has added.
     growth: AtomicU64,
+    /// The lasting store, while this one stands in for it.
+    replaces: Option<PathBuf>,
 }
 
 impl Cache {
@@ -126,7 +87,14 @@ impl Cache {
         fs::create_dir_all(store.join(Kind::Results.name()))?;
         let lock = File::create(store.join("lock"))?;
         lock.lock_shared()?;
-        Ok(Self { store, lock, growth: AtomicU64::new(0) })
+        Ok(Self { store, lock, growth: AtomicU64::new(0), replaces: None })
+    }
+
+    /// Makes this cache a stand-in for the one in `folder`. Whatever is looked up here is retired
+    /// there, so that a later run cannot bring back what this one found to be out of date.
+    pub fn in_place_of(mut self, folder: &Path) -> Self {
+        self.replaces = Some(crate::files::paths::normalize(folder).join(STORE));
+        self
     }
 
     pub fn has(&self, kind: Kind, key: &Key) -> bool {
@@ -200,9 +168,15 @@ impl Cache {
 
     /// The file that holds the results under `key`. It checks its own lines.
     pub fn journal(&self, key: &Key) -> PathBuf {
-        let path = self.place(Kind::Results, key).with_extension("log");
+        let path = self.place(Kind::Results, key);
         let _ = File::open(&path).and_then(|file| file.set_modified(SystemTime::now()));
         path
+    }
+
+    /// Leaves the entry where it is, for whoever is using it, but no lookup finds it any more.
+    #[cfg(feature = "cluster")]
+    pub fn retire(&self, kind: Kind, key: &Key) {
+        retire(&self.store, kind, key);
     }
 
     pub fn note_growth(&self, bytes: u64) {
@@ -218,7 +192,11 @@ impl Cache {
     /// The count of entries of a kind, and their size.
     pub fn usage(&self, kind: Kind) -> (usize, ByteSize) {
         let entries = self.entries(kind);
-        (entries.len(), ByteSize(entries.iter().map(|entry| entry.size).sum()))
+        let is_mark = |entry: &&Stored| entry.folder.extension() == Some(RETIRED.as_ref());
+        (
+            entries.len() - entries.iter().filter(is_mark).count(),
+            ByteSize(entries.iter().map(|entry| entry.size).sum()),
+        )
     }
 
     /// Removes the entries that were used longest ago until `capacity` holds the rest.
@@ -242,7 +220,10 @@ impl Cache {
     }
 
     fn place(&self, kind: Kind, key: &Key) -> PathBuf {
-        self.store.join(kind.name()).join(key.hex())
+        if let Some(lasting) = &self.replaces {
+            retire(lasting, kind, key);
+        }
+        place(&self.store, kind, key)
     }
 
     fn entries(&self, kind: Kind) -> Vec<Stored> {
@@ -274,12 +255,31 @@ struct Stored {
     size: u64,
 }
 
+/// Where the entry is or would be. Each time that it is retired, the next one gets a new place.
+fn place(store: &Path, kind: Kind, key: &Key) -> PathBuf {
+    let first = store.join(kind.name()).join(key.hex());
+    let place = match fs::read(first.with_extension(RETIRED)) {
+        Ok(mark) => first.with_file_name(key.clone().with(mark).hex()),
+        Err(_) => first,
+    };
+    if kind == Kind::Results { place.with_extension("log") } else { place }
+}
+
+fn retire(store: &Path, kind: Kind, key: &Key) {
+    if place(store, kind, key).exists() {
+        let mark = store.join(kind.name()).join(key.hex()).with_extension(RETIRED);
+        let _ = fs::write(mark, key.clone().with_data(&SystemTime::now()).hex());
+    }
+}
+
 fn digest(folder: &Path, record: &str) -> io::Result<String> {
     let mut key = Key::new().with(record);
     for entry in WalkDir::new(folder.join("files")).sort_by_file_name() {
         let entry = entry.map_err(io::Error::other)?;
         if entry.file_type().is_file() {
-            key = key.with_debug(&entry.relative_path()).with_file(entry.path())?;
+            // A copy of the cache may have lost the modes, and with them the right to run a file.
+            let mode = entry.path().metadata()?.mode() & 0o777;
+            key = key.with_path(entry.relative_path()).with_data(&mode).with_file(entry.path())?;
         }
     }
     Ok(key.hex())

@@ -107,7 +107,7 @@ pub fn init(general: &General, path: &Path) -> Result<ExitCode, Error> {
         loaded => {
             let loaded = loaded?;
             let broken = loaded.findings.iter().filter_map(|finding| {
-                Some(format!("kept {}: {}", finding.path.as_ref()?, finding.message))
+                Some(format!("kept {}: {}", finding.path.as_ref()?, finding.sentence()))
             });
             let lines: Vec<String> = loaded
                 .problems

@@ -19,7 +19,7 @@ pub struct Files<'a> {
 }
 
 pub fn hash_of(content: impl Read) -> io::Result<String> {
-    Ok(blake3::Hasher::new().update_reader(content)?.finalize().to_hex().to_string())
+    Ok(crate::files::digest::of_reader(content)?.to_string())
 }
 
 impl Files<'_> {

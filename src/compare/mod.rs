@@ -53,6 +53,7 @@ pub enum Spacing {
 pub struct Mismatch {
     pub verdict: Verdict,
     pub message: String,
+    pub hint: Option<String>,
     /// The differing line of the answer and of the output.
     pub excerpts: Option<(Excerpt, Excerpt)>,
 }
@@ -75,11 +76,9 @@ impl Comparison {
             }
         }
         let difference = difference::Difference::at(split, answer, output)?;
-        let mut message = difference.message();
-        if let Some(hint) = hints::explain(self, &difference, answer, output)? {
-            message = format!("{message}; {hint}");
-        }
-        Ok(Some(Mismatch { verdict, message, excerpts: Some(difference.into_excerpts()) }))
+        let message = difference.message();
+        let hint = hints::explain(self, &difference, answer, output)?.map(String::from);
+        Ok(Some(Mismatch { verdict, message, hint, excerpts: Some(difference.into_excerpts()) }))
     }
 }
 

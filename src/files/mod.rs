@@ -2,5 +2,6 @@
 
 pub mod archive;
 pub mod atomic_file;
+pub mod digest;
 pub mod paths;
 pub mod temp_area;

@@ -46,13 +46,13 @@ impl JudgeTools {
                 .map(|source| build("checker", source))
                 .collect::<Result<_, _>>()?,
             interactor: judging
-                .interactor
-                .as_ref()
+                .task
+                .interactor()
                 .map(|source| build("interactor", source))
                 .transpose()?,
             protocol: judging.protocol.unwrap_or(Protocol::Testlib),
             limits: judging.checker_limits,
-            is_multi_pass: judging.passes > 1,
+            is_multi_pass: judging.task.passes() > 1,
         })
     }
 

@@ -6,6 +6,7 @@ use std::path::Path;
 
 use super::JudgeError;
 use crate::compare::Source;
+use crate::files::digest;
 use crate::problem::{Problem, TestCase};
 use crate::text::text_file::{BYTE_ORDER_MARK, is_utf16};
 use crate::text::wording::reason;
@@ -78,7 +79,7 @@ impl Data {
     }
 
     pub fn digest(&self) -> io::Result<String> {
-        Ok(blake3::Hasher::new().update_reader(self.bytes())?.finalize().to_hex()[..32].to_owned())
+        digest::of_reader(self.bytes()).map(digest::short)
     }
 
     /// Every byte.

@@ -58,6 +58,7 @@ pub struct CheckResult {
     /// Points that a checker gave outright, in place of a share.
     pub points: Option<f64>,
     pub message: String,
+    pub hint: Option<String>,
     excerpts: Option<Box<(Excerpt, Excerpt)>>,
 }
 
@@ -177,7 +178,8 @@ impl<'a> Judge<'a> {
             .unwrap_or_default();
         Err(JudgeError::Failed(format!(
             "the reference got {}, as {}{said}",
-            check_result.verdict, check_result.message
+            check_result.verdict,
+            check_result.sentence()
         )))
     }
 
@@ -194,7 +196,7 @@ impl<'a> Judge<'a> {
                 .clone()
                 .or_else(|| detail::likely_cause(self, files, &solved, check_result.verdict))
         {
-            check_result.message = format!("{}; {cause}", check_result.message);
+            check_result.add_hint(cause);
         }
         let excerpts = check_result.excerpts.take();
         let is_wanted =
@@ -219,7 +221,19 @@ impl<'a> Judge<'a> {
 impl CheckResult {
     pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
         let credit = f64::from(verdict == Verdict::Accepted);
-        Self { verdict, credit, points: None, message: message.into(), excerpts: None }
+        Self { verdict, credit, points: None, message: message.into(), hint: None, excerpts: None }
+    }
+
+    fn add_hint(&mut self, hint: String) {
+        self.hint = Some(match self.hint.take() {
+            Some(first) => format!("{first}; {hint}"),
+            None => hint,
+        });
+    }
+
+    /// The message and the hint, as people read them.
+    pub fn sentence(&self) -> String {
+        crate::report::sentence(&self.message, self.hint.as_deref())
     }
 
     /// Whether the output was taken, for all or part of the marks.
@@ -232,6 +246,7 @@ impl From<Mismatch> for CheckResult {
     fn from(mismatch: Mismatch) -> Self {
         Self {
             excerpts: mismatch.excerpts.map(Box::new),
+            hint: mismatch.hint,
             ..Self::new(mismatch.verdict, mismatch.message)
         }
     }

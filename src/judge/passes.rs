@@ -20,7 +20,7 @@ pub fn run(
     files: &TestFiles,
     rules: &TestRules,
 ) -> Result<RunResult, JudgeError> {
-    let most = judge.problem.judging.passes;
+    let most = judge.problem.judging.task.passes();
     let mut files = TestFiles { input: files.input.share()?, answer: files.answer.share()? };
     let (mut earlier, mut feedback) = (None, Feedback::default());
     let mut pass = 1;

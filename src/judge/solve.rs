@@ -39,7 +39,7 @@ pub struct RunResult {
 
 impl Judge<'_> {
     pub fn solve(&self, files: &TestFiles, rules: &TestRules) -> Result<RunResult, JudgeError> {
-        if self.problem.judging.passes > 1 {
+        if self.problem.judging.task.passes() > 1 {
             return passes::run(self, files, rules);
         }
         self.solve_once(files, rules, &Feedback::default())
@@ -128,7 +128,7 @@ impl Judge<'_> {
         let allowed = self.program.allowed(limits);
         let mut sandbox = self.furnished_sandbox(files, rules, limits)?;
         let request = self.request(&sandbox, rules, limits);
-        if self.problem.judging.interactor.is_some() {
+        if self.problem.judging.task.interactor().is_some() {
             return interaction::run(self, &mut sandbox, &request, allowed, files, rules, kept);
         }
 
@@ -185,8 +185,11 @@ impl Judge<'_> {
             .collect::<Result<Vec<_>, _>>()
             .map_err(|error| JudgeError::Failed(error.to_string()))?;
         extras.retain(|entry| entry.file_type().is_file());
-        let named_input =
-            self.problem.input_file.as_ref().filter(|_| self.problem.judging.interactor.is_none());
+        let named_input = self
+            .problem
+            .input_file
+            .as_ref()
+            .filter(|_| self.problem.judging.task.interactor().is_none());
         let placed = extras
             .iter()
             .filter_map(|entry| entry.metadata().ok())

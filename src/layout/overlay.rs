@@ -36,8 +36,8 @@ pub fn apply(
 
 /// Warns of flags that the problem's judging leaves without effect.
 pub fn check(problem: &mut Problem, flags: &Settings) {
-    let compares =
-        matches!(problem.judging.check, Check::Compare) && problem.judging.interactor.is_none();
+    let compares = matches!(problem.judging.check, Check::Compare)
+        && problem.judging.task.interactor().is_none();
     if !compares && (flags.tolerance.is_some() || flags.ignore_case.is_some()) {
         let message = "a checker judges this problem, so --tolerance and --ignore-case do nothing; --compare replaces a checker";
         problem
@@ -110,8 +110,12 @@ fn apply_judging(problem: &mut Problem, settings: &Settings) -> Result<(), Setti
         problem.judging.protocol = problem.judging.protocol.filter(|_| !had_checker);
     }
     if let Some(interactor) = &settings.interactor {
-        problem.judging.interactor =
-            Some(jury_program(problem, settings, "interactor", interactor)?);
+        problem.judging.task.set_interactor(Some(jury_program(
+            problem,
+            settings,
+            "interactor",
+            interactor,
+        )?));
     }
     problem.judging.protocol = settings.protocol.or(problem.judging.protocol);
     Ok(())

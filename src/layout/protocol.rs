@@ -10,14 +10,14 @@ use crate::text::text_file::read_settings;
 
 pub fn settle(problem: &mut Problem, own: &Settings) -> Result<(), SettingsError> {
     let judging = &mut problem.judging;
-    if judging.passes > 1 && judging.tools().next().is_none() {
+    if judging.task.passes() > 1 && judging.tools().next().is_none() {
         return Err(own.error(
             "compare",
             "a multi-pass problem needs its own checker, and cannot be compared",
         ));
     }
-    let key = if judging.interactor.is_some() { "interactor" } else { "checker" };
-    let Some(program) = judging.interactor.as_ref().or(judging.checkers().first()) else {
+    let key = if judging.task.interactor().is_some() { "interactor" } else { "checker" };
+    let Some(program) = judging.task.interactor().or(judging.checkers().first()) else {
         return Ok(());
     };
     let (name, path) = (program.name.clone(), program.path().map(Path::to_owned));
@@ -30,13 +30,13 @@ pub fn settle(problem: &mut Problem, own: &Settings) -> Result<(), SettingsError
             Err(own.error(key, message))
         }
         Some(protocol)
-            if judging.interactor.is_some()
+            if judging.task.interactor().is_some()
                 && !matches!(protocol, Protocol::Testlib | Protocol::Kattis) =>
         {
             Err(own.error("protocol", "an interactor speaks the testlib or the kattis protocol"))
         }
         Some(Protocol::Kattis)
-            if judging.interactor.is_some() && !judging.checkers().is_empty() =>
+            if judging.task.interactor().is_some() && !judging.checkers().is_empty() =>
         {
             Err(own.error(
                 "checker",

@@ -105,7 +105,7 @@ pub fn promise_of(problem: &Problem, verdict_folder: &str) -> Expectation {
     };
     let judging = &problem.judging;
     let says_only_wrong = matches!(judging.check, Check::Compare)
-        && judging.interactor.is_none()
+        && judging.task.interactor().is_none()
         && !matches!(judging.comparison.spacing, Spacing::Exact | Spacing::PresentedBreaks);
     Expectation::verdict(match verdict_folder.to_lowercase().replace('-', "_").as_str() {
         "accepted" | "ac" | "correct" => &[Verdict::Accepted],
@@ -149,8 +149,8 @@ pub fn prefer_pypy(source: &mut ProgramSource, languages: &Languages) {
 /// The programs that lie in the problem's own folder.
 fn add_loose(problem: &mut Problem, folder: &Path, languages: &Languages) {
     let is_program = |path: &PathBuf| languages.by_extension(path).is_some() && path.is_file();
-    let is_compared =
-        matches!(problem.judging.check, Check::Compare) && problem.judging.interactor.is_none();
+    let is_compared = matches!(problem.judging.check, Check::Compare)
+        && problem.judging.task.interactor().is_none();
     let tools: Vec<PathBuf> = problem
         .judging
         .tools()

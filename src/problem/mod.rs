@@ -5,6 +5,7 @@ mod authoring;
 mod expectation;
 mod generated_tests;
 mod scoring;
+mod task_kind;
 mod test_glob;
 
 use std::path::{Path, PathBuf};
@@ -17,6 +18,7 @@ pub use self::authoring::{Authoring, InputRules, Plan, PlanSource, Probe, ProbeK
 pub use self::expectation::{Expectation, Rule, ScorePromise};
 pub use self::generated_tests::{ExpectedHashes, GeneratedTests, GeneratorCall};
 pub use self::scoring::{Acceptance, Combine, Group, Member, Scoring};
+pub use self::task_kind::TaskKind;
 pub use self::test_glob::TestGlob;
 use crate::compare::{Comparison, StandardChecker};
 use crate::config::{FileName, Protocol};
@@ -118,12 +120,10 @@ pub enum CheckerScore {
 pub struct Judging {
     pub check: Check,
     pub comparison: Comparison,
-    pub interactor: Option<ProgramSource>,
+    pub task: TaskKind,
     /// Known for every loaded problem that has a checker program or an interactor.
     pub protocol: Option<Protocol>,
     pub checker_limits: Limits,
-    /// How often the checker or the interactor may have the program run on one test.
-    pub passes: usize,
     /// Whether stdin is empty when the input is a named file.
     pub withholds_stdin: bool,
 }
@@ -176,10 +176,9 @@ impl Problem {
             judging: Judging {
                 check: Check::Compare,
                 comparison: Comparison::default(),
-                interactor: None,
+                task: TaskKind::Batch,
                 protocol: None,
                 checker_limits,
-                passes: 1,
                 withholds_stdin: false,
             },
             scoring: Scoring::default(),
@@ -203,24 +202,26 @@ impl Problem {
     /// An interactor needs no answer file, unless a checker follows it.
     pub fn can_judge(&self, test: &TestCase) -> bool {
         test.has_answer
-            || self.judging.passes > 1
-            || (self.judging.interactor.is_some() && matches!(self.judging.check, Check::Compare))
+            || self.judging.task.passes() > 1
+            || (self.judging.task.interactor().is_some()
+                && matches!(self.judging.check, Check::Compare))
     }
 
     /// All that decides a verdict besides the limits, the tests and the programs, for a hash.
     pub fn judging_settings(&self) -> impl std::fmt::Debug {
-        let Judging {
-            check,
-            comparison,
-            interactor,
-            protocol,
-            checker_limits,
-            passes,
-            withholds_stdin,
-        } = &self.judging;
+        let Judging { check, comparison, task, protocol, checker_limits, withholds_stdin } =
+            &self.judging;
         let standard = check.standard_name().unwrap_or_default();
         let files = (&self.input_file, &self.output_file, withholds_stdin);
-        (files, comparison, standard, protocol, checker_limits, interactor.is_some(), passes)
+        (
+            files,
+            comparison,
+            standard,
+            protocol,
+            checker_limits,
+            task.interactor().is_some(),
+            task.passes(),
+        )
     }
 
     /// `path` below the problem's folder.
@@ -283,11 +284,11 @@ impl Check {
 impl Judging {
     /// Whether the program and the jury take turns, so that no output is an answer.
     pub fn is_dialogue(&self) -> bool {
-        self.interactor.is_some() || self.passes > 1
+        !matches!(self.task, TaskKind::Batch)
     }
 
     pub fn tools(&self) -> impl Iterator<Item = &ProgramSource> {
-        self.checkers().iter().chain(&self.interactor)
+        self.checkers().iter().chain(self.task.interactor())
     }
 
     /// The checkers that are programs.

@@ -126,7 +126,7 @@ impl Concern {
         Self {
             code: Some(finding.code),
             also: finding.also.iter().map(|path| readable(path)).collect(),
-            ..Self::new(finding.severity, place.as_deref(), &finding.message)
+            ..Self::new(finding.severity, place.as_deref(), &finding.sentence())
         }
     }
 

@@ -133,7 +133,8 @@ fn explanation(case: &CaseResult) -> Vec<String> {
     if !case.verdict.is_failure() {
         return Vec::new();
     }
-    let message = case.message.lines().map(|line| format!("  {}", readable(line)));
+    let sentence = case.sentence();
+    let message = sentence.lines().map(|line| format!("  {}", readable(line)));
     message
         .chain(case.detail.iter().flat_map(|detail| evidence(detail, None, Style::PLAIN)))
         .collect()

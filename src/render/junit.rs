@@ -57,7 +57,7 @@ fn of_result(result: &ProgramResult) -> Vec<Case> {
             seconds: case.cpu_ms.unwrap_or_default() / 1e3,
             ending: ending(case.verdict),
             kind: case.verdict.to_string(),
-            message: case.message.clone(),
+            message: case.sentence(),
             body: details.collect::<Vec<_>>().join("\n"),
         }
     };

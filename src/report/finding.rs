@@ -14,6 +14,9 @@ pub struct Finding {
     pub path: Option<String>,
     pub line: Option<u64>,
     pub message: String,
+    /// What to do about it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
     /// Further files with the same fault.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub also: Vec<String>,
@@ -87,7 +90,25 @@ impl Finding {
     }
 
     fn new(code: Code, severity: Severity, message: String) -> Self {
-        Self { code, severity, problem: None, path: None, line: None, message, also: Vec::new() }
+        Self {
+            code,
+            severity,
+            problem: None,
+            path: None,
+            line: None,
+            message,
+            hint: None,
+            also: Vec::new(),
+        }
+    }
+
+    pub fn hint(self, advice: impl Into<String>) -> Self {
+        Self { hint: Some(advice.into()), ..self }
+    }
+
+    /// The message and the hint, as people read them.
+    pub fn sentence(&self) -> String {
+        super::sentence(&self.message, self.hint.as_deref())
     }
 
     pub fn in_problem(self, problem: &str) -> Self {

@@ -189,8 +189,22 @@ pub struct CaseResult {
     /// Whether the test was run again, alone, because load may have decided its first result.
     pub rerun: bool,
     pub message: String,
+    /// The likely cause of a failure, or what to do about it. It is a guess, and decides nothing.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
+}
+
+impl CaseResult {
+    /// The message and the hint, as people read them.
+    pub fn sentence(&self) -> String {
+        sentence(&self.message, self.hint.as_deref())
+    }
+}
+
+pub fn sentence(message: &str, hint: Option<&str>) -> String {
+    hint.map_or_else(|| message.to_owned(), |hint| format!("{message}; {hint}"))
 }
 
 /// What helps to debug a case. Every text here has been through [`crate::text::wording`].

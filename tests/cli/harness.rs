@@ -35,6 +35,7 @@ pub fn skip(why: &str) {
 
 pub struct Folder {
     root: tempfile::TempDir,
+    cache: tempfile::TempDir,
     pub variables: Vec<(String, String)>,
 }
 
@@ -43,7 +44,7 @@ impl Folder {
         let root = tempfile::Builder::new().prefix("case").tempdir().unwrap();
         fs::create_dir(root.path().join("work")).unwrap();
         fs::create_dir(root.path().join("tmp")).unwrap();
-        Self { root, variables: Vec::new() }
+        Self { root, cache: cache_with_shared_builds(), variables: Vec::new() }
     }
 
     /// A folder with one test, `1 2` to `3`.
@@ -116,7 +117,7 @@ impl Folder {
     pub fn command_through(&self, start: &[&str], line: &str) -> Command {
         let mut command = Command::new(start[0]);
         command.args(&start[1..]).args(shlex::split(line).unwrap()).current_dir(self.path(""));
-        command.env("GRADEBENCH_CACHE", Path::new(env!("CARGO_TARGET_TMPDIR")).join("cache"));
+        command.env("GRADEBENCH_CACHE", self.cache.path());
         command
             .env("TMPDIR", self.path("../tmp"))
             .env_remove("NO_COLOR")
@@ -147,6 +148,21 @@ impl Folder {
     pub fn judge(&self, name: &str, source: &str, flags: &str) -> Ran {
         self.file(name, source).run(&format!("run -s '{name}' {flags}"))
     }
+}
+
+/// Tests share what compilers made, to be quick. They share no verdict, or they could pass on one
+/// that another test, or an earlier build, has left.
+fn cache_with_shared_builds() -> tempfile::TempDir {
+    let shared = Path::new(env!("CARGO_TARGET_TMPDIR")).join("shared-builds");
+    let kinds = ["builds", "headers", "toolchains"];
+    kinds.iter().for_each(|kind| fs::create_dir_all(shared.join(kind)).unwrap());
+    let cache = tempfile::tempdir_in(env!("CARGO_TARGET_TMPDIR")).unwrap();
+    let store = cache.path().join("store-1");
+    fs::create_dir(&store).unwrap();
+    for name in kinds.into_iter().chain(["lock"]) {
+        std::os::unix::fs::symlink(shared.join(name), store.join(name)).unwrap();
+    }
+    cache
 }
 
 pub struct Ran {
@@ -208,7 +224,7 @@ impl Ran {
 
     #[track_caller]
     pub fn says(&self, words: &str) -> &Self {
-        assert!(self.all().contains(words), "no `{words}` in:\n{}", self.all());
+        assert!(self.as_read().contains(words), "no `{words}` in:\n{}", self.all());
         self
     }
 
@@ -220,6 +236,12 @@ impl Ran {
 
     pub fn figure(&self, field: &str) -> f64 {
         self.json["results"][0]["cases"][0][field].as_f64().unwrap()
+    }
+
+    /// With each hint in the JSON after its message, as people read them.
+    fn as_read(&self) -> String {
+        let between = regex::Regex::new("\",[ \n]*\"hint\": \"").unwrap();
+        between.replace_all(&self.all(), "; ").into_owned()
     }
 
     fn all(&self) -> String {

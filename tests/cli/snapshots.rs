@@ -6,7 +6,7 @@ use regex::Regex;
 use crate::harness::{Folder, SUM_SH};
 
 fn set() -> Folder {
-    let folder = Folder::new().with_own_cache();
+    let folder = Folder::new();
     folder
         .file(
             "problems/sum/problem.toml",

@@ -73,7 +73,7 @@ impl<'a> Task<'a> {
     /// Covers all but the program and the test. `None` if results cannot be kept.
     pub fn key(&self, context: &Context<'_>) -> Option<Key> {
         let find = || {
-            let key = Key::new()
+            let key = Key::for_verdict()
                 .with(&self.salt)
                 .with_debug(&(self.problem.limits, self.problem.judging_settings()))
                 .with_debug(&JudgeTools::fingerprints(&self.problem, &context.builder)?);

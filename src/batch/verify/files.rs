@@ -100,7 +100,7 @@ fn examine(problem: &Problem, test: &TestCase, inputs: &Inputs<'_>) -> Examined 
         }
     };
     let is_compared = !matches!(problem.judging.check, Check::Programs(_))
-        && problem.judging.interactor.is_none();
+        && problem.judging.task.interactor().is_none();
     let input = read(&test.input, true, false);
     let answer = if test.has_answer {
         read(&test.answer, form::is_exact(problem, test), !is_compared)
@@ -179,7 +179,7 @@ fn answers_conflict(problem: &Problem, first: &TestCase, second: &TestCase) -> O
     let (one, other): (Data, Data) = (answer(first)?, answer(second)?);
     let other = Data::from_bytes(without_windows_marks(&other.to_vec().ok()?).into_owned());
     let mismatch = match problem.judging.check {
-        _ if problem.judging.interactor.is_some() => return None,
+        _ if problem.judging.task.interactor().is_some() => return None,
         Check::Compare => {
             second.rules.comparison.unwrap_or(problem.judging.comparison).compare(&one, &other)
         }

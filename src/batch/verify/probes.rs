@@ -49,9 +49,9 @@ pub fn audit(context: &Context<'_>, problem: &Problem, inputs: &Inputs<'_>) -> V
                 .into_iter()
                 .map(|finding| problem.about(place, finding)),
         );
-    } else if problem.judging.interactor.is_some() {
+    } else if problem.judging.task.interactor().is_some() {
         findings.push(not_checked(problem, "the interactor was not tried on nonsense; file a solution that prints some under wrong_answer"));
-    } else if problem.judging.passes > 1 {
+    } else if problem.judging.task.passes() > 1 {
         findings.push(not_checked(problem, "a multi-pass checker is not tried on nonsense; file a solution that prints some under wrong_answer"));
     }
     findings

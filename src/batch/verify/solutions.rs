@@ -178,7 +178,11 @@ fn program_key(
         crate::judge::JudgeTools::fingerprints(problem, &context.builder)?,
     );
     // What a program may read besides its input can change without our knowing.
-    problem.build_env.readable.is_empty().then(|| Key::new().with_debug(&(settings, programs)))
+    problem
+        .build_env
+        .readable
+        .is_empty()
+        .then(|| Key::for_verdict().with_debug(&(settings, programs)))
 }
 
 /// What the set lacks the solutions to check.
@@ -197,7 +201,7 @@ fn gaps(solutions: &JurySolutions<'_>) -> Vec<Finding> {
             .err()
             .map_or("no solution is filed as accepted", String::as_str);
         notes.push(not_checked(problem, format!("answers and times were not checked: {why}")));
-    } else if accepted == 1 && problem.judging.interactor.is_none() {
+    } else if accepted == 1 && problem.judging.task.interactor().is_none() {
         notes.push(not_checked(
             problem,
             "only one solution vouches for the answers; a second accepted one would cross-check it",
@@ -230,7 +234,7 @@ fn nondeterminism(solutions: &JurySolutions<'_>, rows: &[Outcomes]) -> Option<Fi
         .iter()
         .copied()
         .filter(|test| {
-            output(first, *test).is_some() && solutions.problem.judging.interactor.is_none()
+            output(first, *test).is_some() && solutions.problem.judging.task.interactor().is_none()
         })
         .collect();
     let again = [RunPlan { tests: tests.clone(), ..entry.clone() }];

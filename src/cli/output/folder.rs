@@ -175,7 +175,7 @@ fn is_folder_or_free(path: &Path) -> bool {
 }
 
 fn hash(path: &Path) -> io::Result<String> {
-    Ok(blake3::Hasher::new().update_reader(open_regular(path)?)?.finalize().to_string())
+    Ok(crate::files::digest::of_reader(open_regular(path)?)?.to_string())
 }
 
 /// With a damaged record, no file is ours.

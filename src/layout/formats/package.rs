@@ -69,7 +69,8 @@ pub fn mentions(source: &Path, words: &[&str]) -> bool {
 pub fn compare_by(problem: &mut Problem, spacing: Spacing) {
     let judging = &mut problem.judging;
     judging.comparison = Comparison { spacing, ..Comparison::default() };
-    (judging.check, judging.interactor, judging.protocol) = (Check::Compare, None, None);
+    (judging.check, judging.protocol) = (Check::Compare, None);
+    judging.task.set_interactor(None);
     judging.withholds_stdin = true;
     (problem.input_file, problem.output_file) = (None, None);
 }
@@ -81,7 +82,7 @@ pub fn check_with(problem: &mut Problem, checker: &Path, protocol: Protocol) {
 }
 
 pub fn interact_with(problem: &mut Problem, interactor: &Path) {
-    problem.judging.interactor = Some(ProgramSource::at(interactor, &problem.place.folder));
+    problem.judging.task.set_interactor(Some(ProgramSource::at(interactor, &problem.place.folder)));
     problem.judging.protocol = Some(Protocol::Testlib);
 }
 

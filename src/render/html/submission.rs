@@ -28,7 +28,7 @@ impl<'a> Submission<'a> {
             (readable(&group.name), group.verdict, score)
         });
         let case = |case: &'a CaseResult| {
-            let (name, message) = (readable(&case.test), readable_lines(&case.message));
+            let (name, message) = (readable(&case.test), readable_lines(&case.sentence()));
             let memory = case.memory_kib.map(words::memory);
             Case(name, case.verdict, case.cpu_ms, memory, message, case.detail.as_deref())
         };

@@ -54,7 +54,7 @@ pub fn blocks(report: &Report, style: Style) -> Vec<String> {
             lines.extend([
                 String::new(),
                 heading(result, case.verdict, Some(case), style),
-                format!("  {}", style.plain(&case.message)),
+                format!("  {}", style.plain(&case.sentence())),
             ]);
             if let Some(detail) = &case.detail {
                 lines.extend(evidence(detail, report.stress.as_ref(), style));

@@ -136,7 +136,7 @@ fn case_lines(cases: &[CaseResult], style: Style) -> Vec<String> {
         let note = format!(
             "{}{}",
             if case.rerun { "(run again) " } else { "" },
-            case.message.lines().next().unwrap_or_default()
+            case.sentence().lines().next().unwrap_or_default()
         );
         let line = format!(
             "      {verdict} {} {}  {}",

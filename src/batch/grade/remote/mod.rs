@@ -15,7 +15,7 @@ use crate::cluster::ClusterError;
 use crate::exec::Layers;
 use crate::program::Language;
 
-const VERSION: &str = env!("CARGO_PKG_VERSION");
+const VERSION: &str = crate::cache::BUILD;
 
 /// The hashes of a [`parcel::WireProblem`] and of a [`crate::program::Bundle`].
 #[derive(Debug, Serialize, Deserialize)]

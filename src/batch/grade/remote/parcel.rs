@@ -73,15 +73,8 @@ impl WireProblem {
     ) -> Result<Self, BuildError> {
         let problem = &*task.problem;
         // Every field is named, so that a new one cannot be left behind.
-        let Judging {
-            check,
-            comparison,
-            interactor,
-            protocol,
-            checker_limits,
-            passes,
-            withholds_stdin,
-        } = &problem.judging;
+        let Judging { check, comparison, task: kind, protocol, checker_limits, withholds_stdin } =
+            &problem.judging;
         let tool = |source: &ProgramSource| {
             let unfit = |error| {
                 BuildError::Failed(format!("{} cannot be sent to workers: {error}", source.name))
@@ -114,10 +107,10 @@ impl WireProblem {
             comparison: *comparison,
             standard_checker: check.standard_name().map(str::to_owned),
             checkers: problem.judging.checkers().iter().map(tool).collect::<Result<_, _>>()?,
-            interactor: interactor.as_ref().map(tool).transpose()?,
+            interactor: kind.interactor().map(tool).transpose()?,
             protocol: *protocol,
             checker_limits: *checker_limits,
-            passes: *passes,
+            passes: kind.passes(),
             scoring: problem.scoring.clone(),
             skips: task.skips,
             tests,
@@ -168,10 +161,9 @@ impl WireProblem {
             judging: Judging {
                 check,
                 comparison: self.comparison,
-                interactor: self.interactor.map(source),
+                task: crate::problem::TaskKind::new(self.interactor.map(source), self.passes),
                 protocol: self.protocol,
                 checker_limits: self.checker_limits,
-                passes: self.passes,
                 withholds_stdin: self.withholds_stdin,
             },
             scoring: self.scoring,

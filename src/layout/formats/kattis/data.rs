@@ -232,7 +232,7 @@ impl Walk<'_> {
             ..TestRules::default()
         };
         if matches!(self.problem.judging.check, Check::Compare)
-            && self.problem.judging.interactor.is_none()
+            && self.problem.judging.task.interactor().is_none()
         {
             match default_comparison(&std::mem::take(&mut rules.checker_arguments)) {
                 Ok(comparison) => rules.comparison = Some(comparison),

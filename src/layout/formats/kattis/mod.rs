@@ -80,7 +80,7 @@ fn read(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsErro
     read_validators(problem, &package)?;
     let limits = package.settings.table("limits")?;
     if package.is("multi-pass") {
-        problem.judging.passes = limits.parsed("validation_passes", passes)?.unwrap_or(2);
+        problem.judging.task.set_passes(limits.parsed("validation_passes", passes)?.unwrap_or(2));
     }
     let data = data::read(problem, &package)?;
     validators::read(problem)?;
@@ -209,7 +209,7 @@ fn read_validators(problem: &mut Problem, package: &Package) -> Result<(), Setti
             "an interactive or multi-pass problem has one output validator, but this has several",
         ));
     }
-    judging.interactor = programs.pop_if(|_| package.is("interactive"));
+    judging.task.set_interactor(programs.pop_if(|_| package.is("interactive")));
     judging.check = if programs.is_empty() { Check::Compare } else { Check::Programs(programs) };
     Ok(())
 }

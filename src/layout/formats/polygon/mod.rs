@@ -74,7 +74,7 @@ fn read_judging(problem: &mut Problem, root: Element<'_>) -> Result<(), Settings
         }
     }
     if let Some(interactor) = root.first("assets/interactor") {
-        problem.judging.interactor = Some(program(&folder, interactor)?);
+        problem.judging.task.set_interactor(Some(program(&folder, interactor)?));
         problem.judging.protocol = Some(Protocol::Testlib);
     }
     for validator in

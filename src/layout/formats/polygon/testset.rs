@@ -86,7 +86,7 @@ impl<'a> Testset<'a> {
             listed: element.all("tests/test"),
             gives_percent: judging.attribute("treat-points-from-checker-as-percent")
                 == Some("true"),
-            checker_asks_for_group: problem.judging.interactor.is_none()
+            checker_asks_for_group: problem.judging.task.interactor().is_none()
                 && problem.judging.checkers().iter().filter_map(|checker| checker.path()).any(asks),
         })
     }
@@ -115,7 +115,7 @@ impl<'a> Testset<'a> {
             self.generate(problem, test, number)?;
         }
         let index = problem.tests.len();
-        let needs_answer = problem.judging.interactor.is_none()
+        let needs_answer = problem.judging.task.interactor().is_none()
             || !matches!(problem.judging.check, Check::Compare);
         let is_made = !answer.is_file() && needs_answer && problem.reference.is_ok();
         problem.generated.answers.extend(is_made.then_some(index));
