@@ -25,6 +25,7 @@ mod config;
 mod exec;
 mod solvers;
 mod spec;
+mod syntax;
 
 mod files;
 mod report;
