@@ -48,7 +48,7 @@ pub fn read(file: &Path) -> Result<Report, Error> {
     if reader.fill_buf().map_err(unreadable)?.starts_with(BYTE_ORDER_MARK) {
         reader.consume(BYTE_ORDER_MARK.len());
     }
-    let report = serde_json::from_reader(reader).map_err(|error| {
+    let mut report = serde_json::from_reader(reader).map_err(|error| {
         let fault = match error.classify() {
             Category::Io => return unreadable(error.into()),
             Category::Eof => "is cut short",
@@ -59,9 +59,20 @@ pub fn read(file: &Path) -> Result<Report, Error> {
         let detail = detail.rsplit_once(" at line ").map_or(&*detail, |(detail, _)| detail);
         Error::Usage(format!("{shown}:{}: the file {fault} ({detail})", error.line()))
     })?;
+    upgrade(&mut report);
     match flaw(&report) {
         Some(flaw) => Err(Error::Usage(format!("{shown}: {flaw}"))),
         None => Ok(report),
+    }
+}
+
+/// Brings a report of release 0.1.0 up to date. It kept a file's hint at the end of its reason.
+fn upgrade(report: &mut Report) {
+    let files = report.grading.iter_mut().flat_map(|grading| &mut grading.files);
+    for file in files.filter(|file| file.hint.is_none()) {
+        if let Some((reason, hint)) = file.explanation().split_once("; ") {
+            (file.reason, file.hint) = (Some(reason.to_owned()), Some(hint.to_owned()));
+        }
     }
 }
 

@@ -1,9 +1,9 @@
-//! Unpacking a zip that anyone may have made: nothing lands outside the folder, no link leads
-//! out of it, and its size is capped.
+//! Reading a zip that anyone may have made. When it is unpacked, nothing lands outside the folder,
+//! no link leads out of it, and its size is capped.
 
 use std::ffi::OsStr;
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read};
+use std::io::{self, BufReader, Read, Write};
 use std::os::unix::ffi::OsStrExt;
 use std::os::unix::fs::symlink;
 use std::path::{Path, PathBuf};
@@ -40,38 +40,66 @@ pub fn is_zip(path: &Path) -> bool {
         && path.is_file()
 }
 
+pub struct Zip(ZipArchive<BufReader<File>>);
+
+pub struct Entry {
+    index: usize,
+    /// The path in the zip, in an unknown encoding.
+    pub name: Vec<u8>,
+    pub size: u64,
+    pub is_link: bool,
+    /// Orders the entries of one zip by their age.
+    pub modified: i64,
+}
+
+impl Zip {
+    pub fn open(path: &Path) -> Result<(Self, Vec<Entry>), ZipError> {
+        let archive = ZipArchive::new(BufReader::new(File::open(path)?))?;
+        let entry = |index| {
+            let entry = archive.by_index_data(index)?;
+            let modified = (entry.last_modified())
+                .map_or(0, |time| i64::from(time.datepart()) << 16 | i64::from(time.timepart()));
+            let (name, size) = (entry.name_raw().to_vec(), entry.size());
+            Ok(Entry { index, name, size, is_link: entry.is_symlink(), modified })
+        };
+        let entries = (0..archive.len()).map(entry).collect::<Result<_, ZipError>>()?;
+        Ok((Self(archive), entries))
+    }
+
+    /// Copies the entry's content, or its first `most` bytes.
+    pub fn copy(&mut self, entry: &Entry, most: u64, out: &mut impl Write) -> io::Result<()> {
+        // Reading to the end checks the checksum; one byte more shows a size that lies.
+        let limit = most.min(entry.size.saturating_add(1));
+        if io::copy(&mut self.0.by_index(entry.index)?.take(limit), out)? != entry.size.min(most) {
+            return Err(io::Error::other("its size is not what the zip says"));
+        }
+        Ok(())
+    }
+}
+
 pub fn unpack(zip: &Path, folder: &Path) -> Result<(), UnpackError> {
-    let mut archive = ZipArchive::new(BufReader::new(File::open(zip)?))?;
-    let sizes = (0..archive.len())
-        .map(|index| archive.by_index_data(index).map(|entry| u128::from(entry.size())));
-    if archive.len() > MOST_ENTRIES || sizes.sum::<Result<u128, _>>()? > LARGEST_UNPACKED.0.into() {
+    let (mut zip, entries) = Zip::open(zip)?;
+    let size: u128 = entries.iter().map(|entry| u128::from(entry.size)).sum();
+    if entries.len() > MOST_ENTRIES || size > LARGEST_UNPACKED.0.into() {
         return Err(UnpackError::TooLarge);
     }
     let mut links = Vec::new();
-    for index in 0..archive.len() {
-        let mut entry = archive.by_index(index)?;
-        let name = entry.name_raw().to_vec();
-        let path = folder.join(relative_path(&name)?);
-        let (size, is_link) = (entry.size(), entry.is_symlink());
+    for entry in &entries {
+        let path = folder.join(relative_path(&entry.name)?);
         let mut write = || {
-            if matches!(name.last(), Some(b'/' | b'\\')) {
+            if matches!(entry.name.last(), Some(b'/' | b'\\')) {
                 return fs::create_dir_all(&path);
             }
             fs::create_dir_all(path.parent().unwrap_or(folder))?;
-            if is_link {
-                let mut target = Vec::new();
-                entry.by_ref().take(4096).read_to_end(&mut target)?;
-                links.push((path.clone(), target));
-                return Ok(());
+            if !entry.is_link {
+                return zip.copy(entry, u64::MAX, &mut File::create_new(&path)?);
             }
-            // Reading to the end checks the checksum; one byte more shows a size that lies.
-            if io::copy(&mut entry.by_ref().take(size + 1), &mut File::create_new(&path)?)? != size
-            {
-                return Err(io::Error::other("its size is not what the zip says"));
-            }
+            let mut target = Vec::new();
+            zip.copy(entry, 4096, &mut target)?;
+            links.push((path.clone(), target));
             Ok(())
         };
-        write().map_err(|error| UnpackError::Entry { entry: visible(&name), error })?;
+        write().map_err(|error| UnpackError::Entry { entry: visible(&entry.name), error })?;
     }
     Ok(make_links(folder, &links)?)
 }

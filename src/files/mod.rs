@@ -3,5 +3,6 @@
 pub mod archive;
 pub mod atomic_file;
 pub mod digest;
+pub mod litter;
 pub mod paths;
 pub mod temp_area;

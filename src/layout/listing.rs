@@ -1,24 +1,12 @@
 //! Walking a folder, through links, past litter. What cannot be read is reported, not skipped.
 
-use std::ffi::OsStr;
 use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
+use crate::files::litter::is_litter;
 use crate::report::{Code, Finding};
 use crate::text::wording::reason;
-
-const LITTER: [&str; 8] = [
-    "__MACOSX",
-    "__pycache__",
-    "node_modules",
-    "site-packages",
-    "CMakeFiles",
-    "thumbs.db",
-    "desktop.ini",
-    "$recycle.bin",
-];
-const LITTER_ENDINGS: [&str; 5] = ["~", ".bak", ".swp", ".orig", ":Zone.Identifier"];
 
 #[derive(Default)]
 pub struct Listing {
@@ -92,19 +80,11 @@ impl Listing {
 pub fn children(folder: &Path) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
     let mut paths: Vec<PathBuf> =
-        entries.filter(|entry| !is_litter(&entry.file_name())).map(|entry| entry.path()).collect();
+        entries.filter(|entry| !is_litter(entry.file_name())).map(|entry| entry.path()).collect();
     paths.sort_by_cached_key(|path| {
         crate::text::natural_order::key(&crate::files::paths::name_of(path))
     });
     paths
-}
-
-fn is_litter(name: &OsStr) -> bool {
-    let bytes = name.as_encoded_bytes();
-    bytes.starts_with(b".")
-        || bytes.starts_with(b"~$")
-        || LITTER.iter().any(|litter| name.eq_ignore_ascii_case(litter))
-        || LITTER_ENDINGS.iter().any(|ending| bytes.ends_with(ending.as_bytes()))
 }
 
 /// `1.in.gz` and the like.

@@ -53,8 +53,7 @@ pub fn letter(
     if !left_out.is_empty() {
         lines.extend(["", "Files that were not graded"].map(str::to_owned));
         lines.extend(left_out.iter().map(|file| {
-            let reason = file.reason.as_deref().and_then(|reason| reason.split("; ").next());
-            readable(&format!("  {}: {}", file.path, reason.unwrap_or_default()))
+            readable(&format!("  {}: {}", file.path, file.reason.as_deref().unwrap_or_default()))
         }));
     }
     lines.join("\n") + "\n"

@@ -34,7 +34,7 @@ pub struct Author {
 }
 
 /// What became of one file, or of one folder of litter.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FileUse {
     /// Below the submissions.
     pub path: String,
@@ -42,11 +42,21 @@ pub struct FileUse {
     pub author_id: Option<String>,
     pub problem: Option<String>,
     pub graded: bool,
-    /// Why it is not graded. Any advice to the teacher follows a semicolon.
+    /// Why it is not graded.
     pub reason: Option<String>,
+    /// What the teacher can do about that. Feedback leaves it out.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub hint: Option<String>,
     /// Whether it is not graded, and yet may be somebody's work.
     #[serde(default)]
     pub may_be_work: bool,
+}
+
+impl FileUse {
+    /// The reason and the hint, as the teacher is told them.
+    pub fn explanation(&self) -> String {
+        self.reason.iter().chain(&self.hint).cloned().collect::<Vec<_>>().join("; ")
+    }
 }
 
 /// A score that is not what it was.

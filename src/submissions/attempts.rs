@@ -4,9 +4,8 @@ use std::cmp::Reverse;
 use std::path::Path;
 
 use super::catalog::{REVISIONS, key, without_attempt, words};
-use super::places::Placement;
-use super::programs::Piece;
-use super::stem;
+use super::names::stem;
+use super::placement::{Piece, Placement};
 use crate::text::natural_order;
 
 /// Sorts `files`, the earliest first. Returns whether it is a guess which is the last.
@@ -34,7 +33,7 @@ fn sites_order(place: &Placement) -> impl Ord + use<> {
     (natural_order::key(&place.upload), place.file_id)
 }
 
-/// What lies deeper comes first, as `old/` does; then by words such as `final`; then by numbers.
+/// A sort key: deeper files first, as in `old/`; then by words such as `final`; then by numbers.
 fn order_by_marks(place: &Placement) -> impl Ord + use<> {
     let path = Path::new(&place.inner.join("/")).with_extension("").display().to_string();
     let numbers: Vec<u64> =
@@ -43,7 +42,7 @@ fn order_by_marks(place: &Placement) -> impl Ord + use<> {
     (Reverse(place.inner.len()), is_revision, numbers)
 }
 
-/// Another number may be another student's id, and another name another kind of file.
+/// Whether two paths are the same but for marks of an attempt, such as `old/` and `_v2`.
 fn differ_only_in_marks(last: &Placement, earlier: &Placement) -> bool {
     const OLD: [&str; 3] = ["old", "backup", "previous"];
     const NUMBERED: [&str; 4] = ["v", "version", "try", "attempt"];
@@ -72,7 +71,7 @@ fn is_unmarked(name: &str) -> bool {
     mark(name).is_empty()
 }
 
-/// A browser's `sum (1)` is the second.
+/// Whether the name is numbered 1. A browser's `sum (1)` is not: it is the second download.
 fn is_marked_first(name: &str) -> bool {
     let mark = mark(name);
     !name.ends_with(')') && mark.trim_start_matches(char::is_alphabetic).parse() == Ok(1)

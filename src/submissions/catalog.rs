@@ -76,7 +76,8 @@ impl Catalog {
         *self.by_key.get(&key(name))?
     }
 
-    /// `sum`, `Sum (2)` and `sum_v2` are exact; `my_sum_final` is not; `sum_and_max` is neither.
+    /// The one problem that `name` mentions: exactly in `Sum (2)` and `sum_v2`, loosely in
+    /// `my_sum_final`. `sum_and_max` gives `None`.
     pub fn mention(&self, name: &str) -> Option<Mention> {
         // A browser's `sum (2)` is a copy of `sum`, even where there is a `sum2`.
         let copied = self.named(without_attempt(name)).filter(|_| name.ends_with(')'));
@@ -93,7 +94,7 @@ impl Catalog {
             .then_some(Mention { problem: *problem, is_exact: false })
     }
 
-    /// Likewise Canvas's `sum-2`, unless a problem is spelled just so.
+    /// Like [`Self::mention`], but Canvas's `sum-2` means `sum` unless a problem has that very name.
     pub fn mention_in_canvas(&self, name: &str) -> Option<Mention> {
         let is_spelled_so = self.names.iter().any(|known| known.eq_ignore_ascii_case(name));
         let first = name
@@ -164,8 +165,8 @@ pub fn without_attempt(name: &str) -> &str {
     ATTEMPT.find(name).map_or(name, |suffix| &name[..suffix.start()])
 }
 
-/// A word ends at punctuation, before a capital, and where digits begin or end. In a script
-/// without capitals, which may well have no spaces either, each letter is a word.
+/// Splits a name into words. One ends at punctuation, before a capital, and where digits begin or end.
+/// In a script without capitals, which may have no spaces either, each letter is a word.
 pub fn words(name: &str) -> Vec<Range<usize>> {
     let class = |c: char| (c.is_numeric(), c.is_lowercase() || c.is_uppercase());
     let mut words: Vec<Range<usize>> = Vec::new();

@@ -11,8 +11,9 @@ use regex::bytes::Regex;
 use super::catalog::{Catalog, key, words};
 use super::exports::before_resubmission;
 use super::kinds::true_name;
-use super::programs::Piece;
-use super::{Attempt, LARGEST_SOURCE, stem};
+use super::names::stem;
+use super::placement::Piece;
+use super::{Attempt, LARGEST_SOURCE};
 use crate::program::{Language, Languages, has_main, local_imports};
 use crate::text::text_file::{read_bounded, to_utf8};
 

@@ -6,7 +6,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::catalog::Catalog;
-use super::places::Placement;
+use super::placement::Placement;
 use crate::report::Author;
 
 pub struct Export {
@@ -86,7 +86,8 @@ fn blackboard(part: &str, _: &str) -> Option<Placement> {
     })
 }
 
-/// In `Lab 1_j_doe`, the assignment's title is as much as every file has; the rest is a login.
+/// Restores logins with an underscore, as in `Lab 1_j_doe`. The assignment's title is the start that
+/// every file shares, and the rest is the login.
 pub fn mend_blackboard_logins(places: &mut [Option<Placement>], catalog: &Catalog) {
     let is_blackboards =
         |place: &&mut Placement| !place.upload.is_empty() && place.author.login.is_some();
@@ -113,7 +114,8 @@ pub fn mend_blackboard_logins(places: &mut [Option<Placement>], catalog: &Catalo
     }
 }
 
-/// `lab_3_1001_sum.py` and `lab_3_1002_sum.py` are two students', and not user 3's.
+/// Whether the names fit Canvas's form by chance: `lab_3_1001_sum.py` and `lab_3_1002_sum.py` are
+/// two students' files, and not user 3's.
 pub fn only_looks_like_canvas(sources: &[Placement]) -> bool {
     let names: BTreeSet<&[String]> = sources.iter().map(|place| &place.inner[..]).collect();
     names.len() < sources.len()
@@ -133,7 +135,7 @@ fn canvas(part: &str, _: &str) -> Option<Placement> {
     })
 }
 
-/// Canvas names a second `util.h` `util-1.h`, which its author's `#include` would miss.
+/// The name that the author gave: Canvas renames a second `util.h` to `util-1.h`.
 pub fn before_resubmission(name: &str) -> Option<String> {
     RESUBMISSION.captures(name).map(|found| format!("{}{}", &found[1], &found[2]))
 }

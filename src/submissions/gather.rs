@@ -3,16 +3,16 @@
 
 use std::collections::BTreeSet;
 use std::fs::{self, File};
-use std::io::{self, BufReader, Read};
+use std::io;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
-use zip::ZipArchive;
 
-use super::kinds::{Kind, LITTER, is_litter};
+use super::kinds::{Kind, LITTER, is_left_by_a_tool};
 use super::{LARGEST_SOURCE, Options, RosterError};
-use crate::text::legacy_text::Encoding;
+use crate::files::archive::{Entry, Zip, is_zip};
+use crate::text::legacy_text::{Encoding, to_text};
 use crate::text::wording::reason;
 use crate::units::limits::ByteSize;
 
@@ -72,14 +72,14 @@ struct Gatherer<'a> {
     found: Gathered,
 }
 
-/// What comes out of zips is put in `store`.
+/// Lists every file in `top`. The sources in zips are unpacked into `store`.
 pub fn gather(top: &Path, options: &Options<'_>, store: &Path) -> Result<Gathered, RosterError> {
     let found = Gathered { items: Vec::new(), guessed: BTreeSet::new() };
     let mut gatherer = Gatherer { options, store, stored: 0, found };
     let fail = |error: io::Error| RosterError::Open(top.to_owned(), reason(&error));
     if top.metadata().map_err(fail)?.is_dir() {
         gatherer.folder(top, &[]).map_err(fail)?;
-    } else if crate::files::archive::is_zip(top) {
+    } else if is_zip(top) {
         gatherer.zip(top, &[], 0, &mut { FOR_THE_CLASS }).map_err(fail)?;
     } else {
         let advice = "it is not a folder or a zip; `gradebench run -s` judges one source";
@@ -114,7 +114,7 @@ impl Gatherer<'_> {
             let is_set_aside =
                 || path.canonicalize().is_ok_and(|real| self.options.set_aside.contains(&real));
             item.kind = match about {
-                _ if is_litter(&name, item.is_folder)
+                _ if is_left_by_a_tool(&name, item.is_folder)
                     || (item.is_folder && path.join("CACHEDIR.TAG").exists()) =>
                 {
                     LITTER
@@ -124,7 +124,7 @@ impl Gatherer<'_> {
                 Err(error) => unreadable(&error),
                 Ok(_) if (item.is_folder || item.kind == Kind::Zip) && is_set_aside() => SET_ASIDE,
                 Ok(_) if item.is_folder && above.len() >= DEEPEST_FOLDER => {
-                    Kind::Unusable(format!("lies more than {DEEPEST_FOLDER} folders deep"))
+                    Kind::Unusable(format!("lies more than {DEEPEST_FOLDER} folders deep"), None)
                 }
                 Ok(_) if item.is_folder => match self.folder(&path, &item.parts) {
                     Ok(()) => continue,
@@ -147,34 +147,28 @@ impl Gatherer<'_> {
         depth: usize,
         budget: &mut Budget,
     ) -> io::Result<()> {
-        let mut archive = ZipArchive::new(BufReader::new(File::open(zip)?))?;
-        budget.spend(0, archive.len())?;
-        let names =
-            (0..archive.len()).map(|index| Ok(archive.by_index_data(index)?.name_raw().to_vec()));
-        let names = self.decode(&names.collect::<io::Result<Vec<_>>>()?);
+        let (mut zip, entries) = Zip::open(zip)?;
+        budget.spend(0, entries.len())?;
+        let names = self.decode(&entries.iter().map(|entry| &entry.name).collect::<Vec<_>>());
         let mut litter = BTreeSet::new();
-        for (index, name) in names.iter().enumerate() {
+        for (entry, name) in entries.iter().zip(&names) {
             let own: Vec<String> = name
                 .split(['/', '\\'])
                 .filter(|part| !["", "."].contains(part))
                 .map(str::to_owned)
                 .collect();
             let Some(last) = own.last() else { continue };
-            let entry = archive.by_index_data(index)?;
-            let time = entry
-                .last_modified()
-                .map(|time| i64::from(time.datepart()) << 16 | i64::from(time.timepart()));
             let mut item = Item {
                 kind: Kind::of(last, self.options.languages),
                 is_folder: false,
-                modified: time.unwrap_or(0),
+                modified: entry.modified,
                 ..Item::empty_folder([above, &own].concat())
             };
             if own.iter().any(|part| part == "..") {
-                item.kind = Kind::Unusable("has `..` in its path; make the zip again".to_owned());
-            } else if let Some(place) = (0..own.len())
-                .find(|at| is_litter(&own[*at], at + 1 < own.len() || name.ends_with(['/', '\\'])))
-            {
+                item.kind = Kind::unusable("has `..` in its path", "make the zip again");
+            } else if let Some(place) = (0..own.len()).find(|at| {
+                is_left_by_a_tool(&own[*at], at + 1 < own.len() || name.ends_with(['/', '\\']))
+            }) {
                 item.parts.truncate(above.len() + place + 1);
                 (item.kind, item.is_folder) = (LITTER, place + 1 < own.len());
                 if !litter.insert(item.parts.clone()) {
@@ -182,7 +176,7 @@ impl Gatherer<'_> {
                 }
             } else if name.ends_with(['/', '\\']) {
                 item = Item::empty_folder(item.parts);
-            } else if entry.is_symlink() {
+            } else if entry.is_link {
                 item.kind = item.kind.as_link(false);
             } else if item.kind.is_code() || item.kind == Kind::Zip {
                 // One byte past the limit is enough to show that a source is too large.
@@ -191,13 +185,8 @@ impl Gatherer<'_> {
                 } else {
                     LARGEST_SOURCE.0 + 1
                 };
-                budget.spend(entry.size().min(most), 0)?;
-                let most = most.min(entry.size() + 1);
-                match archive
-                    .by_index(index)
-                    .map_err(io::Error::from)
-                    .and_then(|entry| self.keep(entry.take(most)))
-                {
+                budget.spend(entry.size.min(most), 0)?;
+                match self.keep(&mut zip, entry, most) {
                     Ok(stored) => item.stored = stored,
                     Err(error) if error.kind() == io::ErrorKind::StorageFull => return Err(error),
                     Err(error) => item.kind = unreadable(&error),
@@ -219,35 +208,33 @@ impl Gatherer<'_> {
             };
             item.kind = match opened {
                 Ok(()) if self.found.items.len() > before => return,
-                Ok(()) => Kind::Unusable("is an empty zip".to_owned()),
-                Err(error) => Kind::Unusable(format!(
-                    "cannot be opened ({}); unpack it in its place",
-                    reason(&error)
-                )),
+                Ok(()) => Kind::Unusable("is an empty zip".to_owned(), None),
+                Err(error) => Kind::unusable(
+                    format!("cannot be opened ({})", reason(&error)),
+                    "unpack it in its place",
+                ),
             };
             self.found.items.truncate(before);
         }
         self.found.items.push(item);
     }
 
-    fn keep(&mut self, mut content: impl Read) -> io::Result<PathBuf> {
+    fn keep(&mut self, zip: &mut Zip, entry: &Entry, most: u64) -> io::Result<PathBuf> {
         self.stored += 1;
         let path = self.store.join(self.stored.to_string());
-        io::copy(&mut content, &mut File::create_new(&path)?)?;
+        zip.copy(entry, most, &mut File::create_new(&path)?)?;
         Ok(path)
     }
 
-    /// macOS writes an accent as a character of its own, and others do not.
-    fn decode(&mut self, names: &[Vec<u8>]) -> Vec<String> {
-        let mut encoding = self.options.encoding;
-        if encoding.is_none() && names.iter().any(|name| str::from_utf8(name).is_err()) {
-            let guess = *encoding.insert(Encoding::of_names(names.iter().map(Vec::as_slice)));
-            self.found.guessed.insert(guess.name());
-        }
-        names
-            .iter()
-            .map(|name| encoding.unwrap_or(Encoding::DosWestern).decode(name).nfc().collect())
-            .collect()
+    /// The names as text, with accents composed, since macOS writes them apart. One name is too
+    /// short to guess from, so all that are not UTF-8 share a guess.
+    fn decode(&mut self, names: &[impl AsRef<[u8]>]) -> Vec<String> {
+        let names = || names.iter().map(AsRef::as_ref);
+        let legacy: Vec<&[u8]> = names().filter(|name| str::from_utf8(name).is_err()).collect();
+        let guess = to_text(&legacy.join(&b'\n'), self.options.encoding).guess;
+        self.found.guessed.extend(guess.map(|guess| guess.name()));
+        let encoding = self.options.encoding.or(guess.map(Encoding::Web));
+        names().map(|name| to_text(name, encoding).text.nfc().collect()).collect()
     }
 }
 
@@ -269,10 +256,10 @@ impl Kind {
         if *self == Self::Other && !to_folder {
             return Self::Other;
         }
-        Self::Unusable("is a link, which is not followed; put a copy in its place".to_owned())
+        Self::unusable("is a link, which is not followed", "put a copy in its place")
     }
 }
 
 fn unreadable(error: &io::Error) -> Kind {
-    Kind::Unusable(format!("cannot be read: {}", reason(error)))
+    Kind::Unusable(format!("cannot be read: {}", reason(error)), None)
 }

@@ -2,25 +2,11 @@
 
 use std::path::Path;
 
+use crate::files::litter::is_litter;
 use crate::program::Languages;
 
-const LITTER_FOLDERS: [&str; 11] = [
-    "__macosx",
-    "__pycache__",
-    "node_modules",
-    "site-packages",
-    "cmakefiles",
-    "venv",
-    "$recycle.bin",
-    "cmake-build-debug",
-    "cmake-build-release",
-    "thumbs.db",
-    "desktop.ini",
-];
-const LITTER_ENDINGS: [&str; 4] = ["~", ".bak", ".orig", ".dsym"];
 /// A folder that ends so may be a login, such as `maria.o`.
-const LITTER_FILE_ENDINGS: [&str; 8] =
-    [".swp", ":zone.identifier", ".exe", ".o", ".obj", ".class", ".pyc", ".gch"];
+const COMPILED_ENDINGS: [&str; 6] = [".exe", ".o", ".obj", ".class", ".pyc", ".gch"];
 const OTHER_ARCHIVES: [&str; 8] = ["rar", "7z", "tar", "gz", "tgz", "bz2", "xz", "jar"];
 const OTHER_LANGUAGES: [&str; 18] = [
     "cs", "rb", "hs", "ml", "pl", "php", "ts", "swift", "scala", "d", "lua", "r", "jl", "dart",
@@ -32,8 +18,8 @@ pub enum Kind {
     Source,
     Header,
     Zip,
-    /// It may well be someone's work, but it cannot be graded, for this reason.
-    Unusable(String),
+    /// It may well be someone's work, but it cannot be graded: why, and what the teacher can do.
+    Unusable(String, Option<&'static str>),
     /// Not a program: a report, a picture, a test.
     Other,
     /// Nobody's work, for this reason.
@@ -42,13 +28,10 @@ pub enum Kind {
 
 pub const LITTER: Kind = Kind::Ignored("is left by a tool, an editor or a compiler");
 
-pub fn is_litter(name: &str, is_folder: bool) -> bool {
-    let name = name.to_lowercase();
-    name.starts_with('.')
-        || name.starts_with("~$")
-        || LITTER_FOLDERS.contains(&name.as_str())
-        || LITTER_ENDINGS.iter().any(|ending| name.ends_with(ending))
-        || (!is_folder && LITTER_FILE_ENDINGS.iter().any(|ending| name.ends_with(ending)))
+/// Whether it is litter, or a compiler's output.
+pub fn is_left_by_a_tool(name: &str, is_folder: bool) -> bool {
+    let is_compiled = || COMPILED_ENDINGS.iter().any(|end| name.to_lowercase().ends_with(end));
+    is_litter(name) || (!is_folder && is_compiled())
 }
 
 impl Kind {
@@ -64,14 +47,16 @@ impl Kind {
         } else if extension == "zip" {
             Self::Zip
         } else if OTHER_ARCHIVES.contains(&extension.as_str()) {
-            Self::Unusable("is an archive, but not a zip; unpack it in its place".to_owned())
+            Self::unusable("is an archive, but not a zip", "unpack it in its place")
         } else if OTHER_LANGUAGES.contains(&extension.as_str()) {
-            Self::Unusable(
-                "is in no known language; add one under [languages] in config.toml".to_owned(),
-            )
+            Self::unusable("is in no known language", "add one under [languages] in config.toml")
         } else {
             Self::Other
         }
+    }
+
+    pub fn unusable(why: impl Into<String>, hint: &'static str) -> Self {
+        Self::Unusable(why.into(), Some(hint))
     }
 
     pub fn is_code(&self) -> bool {
@@ -79,7 +64,7 @@ impl Kind {
     }
 }
 
-/// Notepad saves `sum.cpp` as `sum.cpp.txt`.
+/// The name without the `.txt` that Notepad adds to `sum.cpp`.
 pub fn true_name<'a>(name: &'a str, languages: &Languages) -> &'a str {
     let inner = name.strip_suffix(".txt").or_else(|| name.strip_suffix(".TXT"));
     inner.filter(|inner| languages.by_extension(Path::new(inner)).is_some()).unwrap_or(name)

@@ -3,12 +3,15 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
+use super::Options;
 use super::catalog::Catalog;
 use super::gather::Item;
 use super::kinds::Kind;
-use super::places::{Placement, contest_folder};
+use super::names::stem;
+use super::placement::Placement;
+use super::places::contest_folder;
 use super::programs::{Choice, problem_of};
-use super::{Options, stem};
+use crate::report::Severity::{Error, Note, Warning};
 use crate::report::{Author, Code, FileUse, Finding, Severity};
 use crate::text::wording::{count, few};
 
@@ -17,15 +20,28 @@ pub struct Ledger<'a> {
     items: &'a [Item],
     catalog: &'a Catalog,
     options: &'a Options<'a>,
-    /// By item, with how much its reason matters, if at all.
-    entries: Vec<(FileUse, Option<Severity>)>,
+    /// By item.
+    entries: Vec<Entry>,
     findings: Vec<Finding>,
 }
 
+/// What became of a file, and how much it matters that it is not graded, if at all.
+struct Entry(FileUse, Option<Severity>);
+
+impl Entry {
+    fn leave_out(&mut self, severity: Option<Severity>, reason: &str, hint: Option<&str>) {
+        self.1 = severity;
+        self.0.graded = false;
+        self.0.may_be_work = matches!(severity, Some(Error | Warning));
+        (self.0.reason, self.0.hint) = (Some(reason.to_owned()), hint.map(str::to_owned));
+    }
+}
+
 const NOT_A_SOURCE: &str = "is not a source in a known language";
+const SCRIPT_NAMES: [&str; 6] = ["build", "run", "compile", "test", "setup", "__init__"];
 
 impl<'a> Ledger<'a> {
-    /// At first, every file is nobody's.
+    /// A ledger in which no file has an author yet.
     pub fn new(
         top: &'a Path,
         items: &'a [Item],
@@ -38,32 +54,22 @@ impl<'a> Ledger<'a> {
             below.is_some_and(|name| !name.eq_ignore_ascii_case("source"))
         };
         let entry = |item: &Item| {
-            let (reason, severity) = match (&item.kind, options.pattern) {
-                (Kind::Ignored(why), _) => ((*why).to_owned(), None),
-                _ if is_contests(item) => ("is part of the contest".to_owned(), None),
-                (Kind::Unusable(why), _) => (why.clone(), Some(Severity::Error)),
-                (Kind::Other, _) => (NOT_A_SOURCE.to_owned(), Some(Severity::Note)),
+            let mut entry = Entry(FileUse { path: item.shown(), ..FileUse::default() }, None);
+            match (&item.kind, options.pattern) {
+                (Kind::Ignored(why), _) => entry.leave_out(None, why, None),
+                _ if is_contests(item) => entry.leave_out(None, "is part of the contest", None),
+                (Kind::Unusable(why, hint), _) => entry.leave_out(Some(Error), why, *hint),
+                (Kind::Other, _) => entry.leave_out(Some(Note), NOT_A_SOURCE, None),
                 (_, Some(pattern)) => {
-                    (format!("does not fit the pattern {}", pattern.text), Some(Severity::Error))
+                    let reason = format!("does not fit the pattern {}", pattern.text);
+                    entry.leave_out(Some(Error), &reason, None);
                 }
-                (_, None) => (
-                    "names no author; move it into its author's folder, or pass --pattern"
-                        .to_owned(),
-                    Some(Severity::Error),
-                ),
-            };
-            (
-                FileUse {
-                    path: item.shown(),
-                    author: None,
-                    author_id: None,
-                    problem: None,
-                    graded: false,
-                    reason: Some(reason),
-                    may_be_work: false,
-                },
-                severity,
-            )
+                (_, None) => {
+                    let hint = "move it into its author's folder, or pass --pattern";
+                    entry.leave_out(Some(Error), "names no author", Some(hint));
+                }
+            }
+            entry
         };
         Self {
             top,
@@ -83,41 +89,34 @@ impl<'a> Ledger<'a> {
     ) {
         for &(index, place) in own {
             let problem = problem_of(place, self.catalog).map(|(problem, _)| problem);
-            let (entry, severity) = &mut self.entries[index];
-            (entry.author, entry.author_id) = (Some(author.name.clone()), author.id.clone());
+            let entry = &mut self.entries[index];
+            (entry.0.author, entry.0.author_id) = (Some(author.name.clone()), author.id.clone());
             let is_wanted =
                 problem.map_or(choices.is_empty(), |problem| !choices.contains_key(&problem));
             let name = stem(place.inner.last().map_or("", String::as_str)).to_lowercase();
-            let (reason, matters) = match self.items[index].kind {
+            match self.items[index].kind {
                 Kind::Other if place.is_receipt => {
-                    ("is the course site's note about an attempt".to_owned(), None)
+                    entry.leave_out(None, "is the course site's note about an attempt", None);
                 }
                 // It may be all that the student sent.
                 Kind::Other if is_wanted && !name.starts_with("readme") => {
-                    (NOT_A_SOURCE.to_owned(), Some(Severity::Warning))
+                    entry.leave_out(Some(Warning), NOT_A_SOURCE, None);
                 }
-                Kind::Header => (
-                    "is a header that no graded program includes".to_owned(),
-                    Some(if is_wanted { Severity::Warning } else { Severity::Note }),
-                ),
-                Kind::Source
-                    if ["build", "run", "compile", "test", "setup", "__init__"]
-                        .contains(&name.as_str()) =>
-                {
-                    ("is a script for building or testing".to_owned(), Some(Severity::Note))
+                Kind::Header => {
+                    let reason = "is a header that no graded program includes";
+                    entry.leave_out(Some(if is_wanted { Warning } else { Note }), reason, None);
+                }
+                Kind::Source if SCRIPT_NAMES.contains(&name.as_str()) => {
+                    entry.leave_out(Some(Note), "is a script for building or testing", None);
                 }
                 Kind::Source => {
                     let problems = few(&self.catalog.names);
-                    (
-                        format!(
-                            "names none of the problems ({problems}), or several; rename it, or add to a problem's `aliases`"
-                        ),
-                        Some(Severity::Error),
-                    )
+                    let reason = format!("names none of the problems ({problems}), or several");
+                    let hint = "rename it, or add to a problem's `aliases`";
+                    entry.leave_out(Some(Error), &reason, Some(hint));
                 }
-                _ => continue,
-            };
-            (entry.reason, *severity) = (Some(reason), matters);
+                _ => {}
+            }
         }
         // A file that one program leaves out may be part of another, so the graded come last.
         choices.iter().for_each(|(problem, choice)| self.pass_over(*problem, choice));
@@ -125,7 +124,9 @@ impl<'a> Ledger<'a> {
             let first =
                 if self.options.takes_every_attempt { 0 } else { choice.attempts.len() - 1 };
             for &index in choice.attempts[first..].iter().flat_map(|candidate| &candidate.items) {
-                self.set(index, *problem, None, None);
+                let Entry(file, severity) = self.entry_for(index, *problem);
+                (file.graded, file.may_be_work) = (true, false);
+                (file.reason, file.hint, *severity) = (None, None, None);
             }
         }
     }
@@ -133,27 +134,21 @@ impl<'a> Ledger<'a> {
     fn pass_over(&mut self, problem: usize, choice: &Choice) {
         let Some((last, earlier)) = choice.attempts.split_last() else { return };
         let name = &last.attempt.name;
+        let unused =
+            format!("is not used by {name}, which is graded for {}", self.catalog.names[problem]);
         for &index in &choice.passed_over {
-            let matters = self.entries[index]
-                .1
-                .filter(|severity| *severity == Severity::Note)
-                .unwrap_or(Severity::Warning);
-            let reason = format!(
-                "is not used by {name}, which is graded for {}; if this is the one to grade, remove the other",
-                self.catalog.names[problem]
-            );
-            self.set(index, problem, Some(reason), Some(matters));
+            let entry = self.entry_for(index, problem);
+            let severity = if entry.1 == Some(Note) { Note } else { Warning };
+            let hint = "if this is the one to grade, remove the other";
+            entry.leave_out(Some(severity), &unused, Some(hint));
         }
         for &index in &choice.graders {
-            self.set(
-                index,
-                problem,
-                Some("is the problem's own grader, or a copy".to_owned()),
-                None,
-            );
+            let reason = "is the problem's own grader, or a copy";
+            self.entry_for(index, problem).leave_out(None, reason, None);
         }
         for &index in earlier.iter().flat_map(|candidate| &candidate.items) {
-            self.set(index, problem, Some(format!("is an earlier attempt; {name} counts")), None);
+            let hint = format!("{name} counts");
+            self.entry_for(index, problem).leave_out(None, "is an earlier attempt", Some(&hint));
         }
         if choice.is_order_a_guess && !self.options.takes_every_attempt {
             let others = few(earlier.iter().map(|candidate| &candidate.attempt.name));
@@ -165,33 +160,25 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    fn set(
-        &mut self,
-        index: usize,
-        problem: usize,
-        reason: Option<String>,
-        matters: Option<Severity>,
-    ) {
-        let (entry, severity) = &mut self.entries[index];
-        entry.problem = Some(self.catalog.names[problem].clone());
-        (entry.graded, entry.reason, *severity) = (reason.is_none(), reason, matters);
+    fn entry_for(&mut self, index: usize, problem: usize) -> &mut Entry {
+        self.entries[index].0.problem = Some(self.catalog.names[problem].clone());
+        &mut self.entries[index]
     }
 
     pub fn close(self, findings: &mut Vec<Finding>) -> Vec<FileUse> {
         findings.extend(self.findings);
         let mut harmless = Vec::new();
-        for (entry, severity) in &self.entries {
+        for Entry(entry, severity) in &self.entries {
             let finding = match severity {
-                Some(Severity::Error) => Finding::error,
-                Some(Severity::Warning) => Finding::warning,
-                Some(Severity::Note) => {
+                Some(Error) => Finding::error,
+                Some(Warning) => Finding::warning,
+                Some(Note) => {
                     harmless.push(&entry.path);
                     continue;
                 }
                 None => continue,
             };
-            let message =
-                format!("was not graded: it {}", entry.reason.as_deref().unwrap_or_default());
+            let message = format!("was not graded: it {}", entry.explanation());
             findings
                 .push(finding(Code::UnmatchedSubmission, message).at(self.top.join(&entry.path)));
         }
@@ -203,10 +190,6 @@ impl<'a> Ledger<'a> {
             );
             findings.push(Finding::note(Code::UnmatchedSubmission, message));
         }
-        let close = |(entry, severity): (FileUse, Option<Severity>)| FileUse {
-            may_be_work: severity.is_some_and(|severity| severity != Severity::Note),
-            ..entry
-        };
-        self.entries.into_iter().map(close).collect()
+        self.entries.into_iter().map(|entry| entry.0).collect()
     }
 }

@@ -8,7 +8,9 @@ mod exports;
 mod gather;
 mod kinds;
 mod ledger;
+mod names;
 mod pattern;
+mod placement;
 mod places;
 mod programs;
 mod roster;
@@ -19,9 +21,9 @@ use std::path::{Path, PathBuf};
 use self::catalog::Catalog;
 use self::ledger::Ledger;
 pub use self::pattern::Pattern;
-use self::places::Placement;
-use self::programs::Piece;
+use self::placement::{Piece, Placement};
 use self::roster::{enrol, sheet};
+use crate::files::archive::Zip;
 use crate::files::paths;
 use crate::problem::Problem;
 use crate::program::Languages;
@@ -83,15 +85,17 @@ pub enum RosterError {
     NoSources(PathBuf, String),
 }
 
-/// What comes out of zips is put in `store`.
+/// Finds who handed in what in `top`. The sources in zips are unpacked into `store`.
 pub fn read(
     top: &Path,
     problems: &[Problem],
     options: &Options<'_>,
     store: &Path,
 ) -> Result<Class, RosterError> {
+    let mut findings = Vec::new();
     let class_list =
-        options.class_list.map(|file| sheet::read(file, options.encoding)).transpose()?;
+        options.class_list.map(|file| sheet::read(file, options.encoding, &mut findings));
+    let class_list = class_list.transpose()?;
     let gather::Gathered { items, guessed } = gather::gather(top, options, store)?;
     if class_list.is_none()
         && items
@@ -116,10 +120,9 @@ pub fn read(
         owned.entry(&place.author).or_default().push((index, place));
     }
     let mut authors: Vec<Author> = owned.keys().copied().cloned().collect();
-    let mut findings = match class_list.zip(options.class_list) {
-        Some((rows, file)) => enrol::enrol(&mut authors, rows, file)?,
-        None => Vec::new(),
-    };
+    if let Some((rows, file)) = class_list.zip(options.class_list) {
+        findings.extend(enrol::enrol(&mut authors, rows, file)?);
+    }
     let rank = put_in_order(&mut authors);
 
     let mut ledger = Ledger::new(top, &items, &catalog, options);
@@ -139,31 +142,27 @@ pub fn read(
     }
     submissions.sort_by_key(|submission| (submission.problem, submission.author));
     let files = ledger.close(&mut findings);
-    findings.extend(guessed.into_iter().map(|encoding| {
-        Finding::note(Code::Encoding, format!("has names that are not UTF-8, which were read as {encoding}; if they look wrong, pass --encoding")).at(top)
-    }));
+    findings
+        .extend(guessed.into_iter().map(|name| encoding_note("has names that are", name).at(top)));
     Ok(Class { layout: placed.layout, authors, submissions, files, findings })
+}
+
+/// Says that an encoding was guessed. `subject` is as in `is` or `has names that are`.
+pub fn encoding_note(subject: &str, guess: &str) -> Finding {
+    let message = format!(
+        "{subject} not UTF-8, and read as {guess} by a guess; if that is wrong, pass --encoding, as in cp850 or gbk"
+    );
+    Finding::note(Code::Encoding, message)
 }
 
 /// Whether `top` is a LemonLime contest, which holds its own problems.
 pub fn is_contest(top: &Path) -> bool {
-    let names: Vec<String> =
-        match std::fs::File::open(top).map_err(Into::into).and_then(zip::ZipArchive::new) {
-            Ok(archive) => (0..archive.len())
-                .filter_map(|index| {
-                    Some(
-                        String::from_utf8_lossy(archive.by_index_data(index).ok()?.name_raw())
-                            .into_owned(),
-                    )
-                })
-                .collect(),
-            Err(_) => std::fs::read_dir(top)
-                .into_iter()
-                .flatten()
-                .flatten()
-                .map(|entry| paths::name_of(&entry.path()))
-                .collect(),
-        };
+    let names: Vec<String> = match Zip::open(top) {
+        Ok((_, entries)) => entries.iter().map(|entry| wording::visible(&entry.name)).collect(),
+        Err(_) => (std::fs::read_dir(top).into_iter().flatten().flatten())
+            .map(|entry| paths::name_of(&entry.path()))
+            .collect(),
+    };
     names.iter().any(|name| name.to_lowercase().ends_with(".cdf") && name.matches('/').count() <= 1)
 }
 
@@ -187,24 +186,4 @@ fn put_in_order(authors: &mut Vec<Author>) -> Vec<usize> {
         }
     }
     rank
-}
-
-/// A name less its extension, and less the one before Notepad's `.txt`.
-fn stem(name: &str) -> &str {
-    match name.rsplit_once('.') {
-        Some((rest, "txt" | "TXT" | "gz")) if rest.contains('.') => stem(rest),
-        Some((rest, ending))
-            if ending.len() <= 5
-                && !ending.contains(' ')
-                && ending.contains(char::is_alphabetic) =>
-        {
-            rest
-        }
-        _ => name,
-    }
-}
-
-fn is_main_name(stem: &str) -> bool {
-    let key = catalog::key(stem);
-    ["main", "solution", "sol"].contains(&key.trim_end_matches(|c: char| c.is_ascii_digit()))
 }

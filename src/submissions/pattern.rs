@@ -7,7 +7,7 @@ use regex::{Regex, RegexBuilder};
 
 use super::gather::Item;
 use super::kinds::Kind;
-use super::places::Placement;
+use super::placement::Placement;
 use crate::report::Author;
 
 const FIELDS: [&str; 4] = ["author", "id", "problem", "attempt"];

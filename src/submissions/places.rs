@@ -5,29 +5,11 @@ use std::collections::{BTreeSet, HashMap};
 use super::catalog::{Catalog, key};
 use super::exports::{EXPORTS, mend_blackboard_logins, only_looks_like_canvas};
 use super::gather::{Item, SET_ASIDE};
-use super::kinds::Kind;
+use super::kinds::{Kind, is_left_by_a_tool};
+use super::names::{folder_name, is_main_name, stem};
 use super::pattern::Matcher;
-use super::{is_main_name, stem};
+use super::placement::Placement;
 use crate::report::Author;
-
-#[derive(Clone, Debug, Default)]
-pub struct Placement {
-    pub author: Author,
-    /// The path as the author had it.
-    pub inner: Vec<String>,
-    /// The problem, where the layout says it, and whether the name says nothing else.
-    pub stated_problem: Option<String>,
-    pub is_loosely_named: bool,
-    /// Names around the author's that may tell the problem, the nearest first.
-    pub context: Vec<String>,
-    /// Files of different uploads are never one program. Later ones sort later.
-    pub upload: String,
-    /// Canvas numbers files as they arrive.
-    pub file_id: u64,
-    pub is_late: bool,
-    /// A course site's own note about an upload.
-    pub is_receipt: bool,
-}
 
 pub struct Placed {
     pub layout: String,
@@ -35,7 +17,7 @@ pub struct Placed {
     pub places: Vec<Option<Placement>>,
 }
 
-/// `top` is the name of the folder or zip.
+/// Finds each item's author. `top` is the name of the folder or zip.
 pub fn place(items: &[Item], top: &str, pattern: Option<&Matcher>, catalog: &Catalog) -> Placed {
     if let Some(pattern) = pattern {
         return Placed {
@@ -169,7 +151,7 @@ impl<'a> Plain<'a> {
                 std::iter::once(name.as_str()).chain(starts).find(|start| sure.contains(*start))
             {
                 (place.author.name, place.is_loosely_named) = (owner.to_owned(), true);
-            } else if !with_code.contains(name) && !matches!(item.kind, Kind::Unusable(_)) {
+            } else if !with_code.contains(name) && !matches!(item.kind, Kind::Unusable(..)) {
                 *slot = None;
             }
         }
@@ -200,7 +182,7 @@ impl<'a> Plain<'a> {
             .filter(|_| (parts.len() > 1 || item.is_folder) && !self.namesakes.contains(&parts[0]));
         let (first, below) = parts[usize::from(in_problem.is_some())..].split_first()?;
         let is_folder = !below.is_empty() || item.is_folder;
-        if super::kinds::is_litter(first, is_folder) || item.kind == SET_ASIDE {
+        if is_left_by_a_tool(first, is_folder) || item.kind == SET_ASIDE {
             return None;
         }
         let name = if is_folder { folder_name(first) } else { stem(first) };
@@ -290,7 +272,7 @@ pub fn contest_folder(items: &[Item]) -> Option<&[String]> {
     folders.find(has_sources)
 }
 
-/// `lab-` in the repositories `lab-alice` and `lab-bob`.
+/// The prefix that a classroom gives every login: `lab-` in the repositories `lab-alice` and `lab-bob`.
 fn slug(items: &[Item], depth: usize) -> String {
     let is_repository = |item: &&Item| {
         item.parts.len() == depth + 2
@@ -308,7 +290,7 @@ fn slug(items: &[Item], depth: usize) -> String {
         .unwrap_or_default()
 }
 
-/// `Alice_sum.cpp` and `alice_max.cpp` are one author's; with a `sum` each, they are two.
+/// Makes one author of `Alice_sum.cpp` and `alice_max.cpp`. With a `sum` each, they stay two.
 fn join_spellings(places: &mut [Option<(Placement, &str)>]) {
     let mut problems: HashMap<String, BTreeSet<String>> = HashMap::new();
     for (place, _) in places.iter().flatten() {
@@ -326,11 +308,7 @@ fn join_spellings(places: &mut [Option<(Placement, &str)>]) {
     }
 }
 
-pub fn folder_name(name: &str) -> &str {
-    if name.to_ascii_lowercase().ends_with(".zip") { stem(name) } else { name }
-}
-
-/// Only `_v2` is sure to mark an attempt: `student_2` and `Li Wei (2)` may be other people.
+/// The name without `_v2`. Other numbers stay: `student_2` and `Li Wei (2)` may be other people.
 fn without_version(name: &str) -> &str {
     let bare = name.trim_end_matches(|c: char| c.is_ascii_digit());
     let rest = ["_v", "-v", " v"].iter().find_map(|mark| bare.strip_suffix(mark));

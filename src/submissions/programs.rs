@@ -3,21 +3,14 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
+use super::Attempt;
 use super::attempts::put_in_order;
 use super::catalog::Catalog;
 use super::code::Code;
-use super::gather::Item;
 use super::kinds::Kind;
-use super::places::{Placement, folder_name};
-use super::{Attempt, is_main_name, stem};
+use super::names::{folder_name, is_main_name, stem};
+use super::placement::{Piece, Placement};
 use crate::program::Languages;
-
-/// A source or a header of one author's.
-pub struct Piece<'a> {
-    pub index: usize,
-    pub item: &'a Item,
-    pub place: &'a Placement,
-}
 
 /// A program for one problem, and the indices of its items, the main one first.
 pub struct Candidate {
@@ -37,7 +30,7 @@ pub struct Choice {
     pub passed_over: Vec<usize>,
 }
 
-/// By problem.
+/// Makes programs of an author's files, for each problem that has any.
 pub fn choose(
     pieces: &[Piece<'_>],
     catalog: &Catalog,
@@ -126,7 +119,7 @@ pub fn problem_of(place: &Placement, catalog: &Catalog) -> Option<(usize, bool)>
     Some((problem, fits))
 }
 
-/// Each step narrows the files down, unless it would leave none. What remains are attempts.
+/// The files that start a program, one for each attempt. A step that would leave none is skipped.
 fn main_files(code: &Code<'_>, mut files: Vec<(usize, bool)>) -> Vec<usize> {
     if files.len() > 1 {
         narrow(&mut files, |(file, _)| !code.runs_another(*file));
@@ -144,7 +137,7 @@ fn main_files(code: &Code<'_>, mut files: Vec<(usize, bool)>) -> Vec<usize> {
     files.into_iter().map(start).collect::<BTreeSet<_>>().into_iter().collect()
 }
 
-/// Where the jury supplies the `main`, a student's own is only for trying things out.
+/// The files to link with the jury's `main`. A student's own `main` is only for trying things out.
 fn files_for_a_grader(
     code: &Code<'_>,
     pieces: &[Piece<'_>],

@@ -4,6 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
+use super::legacy_text::to_text;
 use crate::units::limits::ByteSize;
 
 pub const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
@@ -46,9 +47,7 @@ pub fn open_regular(path: &Path) -> io::Result<File> {
 /// Drops a byte-order mark, and turns UTF-16 into UTF-8. Other bytes stay as they are.
 pub fn to_utf8(mut bytes: Vec<u8>) -> Vec<u8> {
     if is_utf16(&bytes) {
-        let unit = if bytes[0] == 0xFF { u16::from_le_bytes } else { u16::from_be_bytes };
-        let units: Vec<u16> = bytes[2..].as_chunks().0.iter().copied().map(unit).collect();
-        return String::from_utf16_lossy(&units).into_bytes();
+        return to_text(&bytes, None).text.into_bytes();
     }
     if bytes.starts_with(BYTE_ORDER_MARK) {
         bytes.drain(..BYTE_ORDER_MARK.len());
@@ -56,10 +55,11 @@ pub fn to_utf8(mut bytes: Vec<u8>) -> Vec<u8> {
     bytes
 }
 
-/// Whether a file that starts so is UTF-16, as PowerShell's `>` and Notepad's "Unicode" write it.
+/// Whether a file with this start is UTF-16, as PowerShell's `>` writes it. A binary test may
+/// begin with the same mark, so there must also be the zero byte of an ASCII character.
 pub fn is_utf16(start: &[u8]) -> bool {
-    let has_mark = matches!(start, [0xFF, 0xFE, ..] | [0xFE, 0xFF, ..]);
-    has_mark && (start.len() == 2 || start.iter().take(256).any(|byte| *byte == 0))
+    matches!(encoding_rs::Encoding::for_bom(start), Some((_, 2)))
+        && (start.len() == 2 || start.iter().take(256).any(|byte| *byte == 0))
 }
 
 /// The number of the line that holds the byte at `offset`.

@@ -125,7 +125,7 @@ impl Overview {
             concerns: concerns::all(standings),
             changes: grading().flat_map(|grading| &grading.changes).map(words::change).collect(),
             left_out: left_out
-                .map(|file| [&file.path, file.reason.as_deref().unwrap_or_default()].map(readable))
+                .map(|file| [readable(&file.path), readable(&file.explanation())])
                 .collect(),
             counterexample: report.stress.as_ref().filter(|stress| stress.input.is_some()).map(
                 |stress| {

@@ -35,7 +35,7 @@ pub fn blocks(standings: &Standings<'_>, grading: &Grading, style: Style) -> [Ve
 
 pub fn left_out(grading: &Grading, style: Style) -> Vec<String> {
     let line = |file: &FileUse| {
-        let reason = style.dim(file.reason.as_deref().unwrap_or_default());
+        let reason = style.dim(&file.explanation());
         format!("  {}  {reason}", style.plain(&file.path))
     };
     let lines: Vec<String> = grading.files.iter().filter(|file| !file.graded).map(line).collect();

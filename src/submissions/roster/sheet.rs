@@ -5,10 +5,10 @@ use std::path::Path;
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::report::Author;
-use crate::submissions::RosterError;
+use crate::report::{Author, Finding};
 use crate::submissions::catalog::key;
-use crate::text::legacy_text::{self, Encoding};
+use crate::submissions::{RosterError, encoding_note};
+use crate::text::legacy_text::{Decoded, Encoding, to_text};
 use crate::text::text_file::read_bounded;
 use crate::text::wording::{few, reason};
 use crate::units::limits::ByteSize;
@@ -52,7 +52,11 @@ pub struct Row {
 
 type Cells = (u64, Vec<String>);
 
-pub fn read(path: &Path, encoding: Option<Encoding>) -> Result<Vec<Row>, RosterError> {
+pub fn read(
+    path: &Path,
+    encoding: Option<Encoding>,
+    findings: &mut Vec<Finding>,
+) -> Result<Vec<Row>, RosterError> {
     let fail = |line: Option<u64>, message: String| RosterError::Sheet {
         path: path.to_owned(),
         line,
@@ -63,11 +67,9 @@ pub fn read(path: &Path, encoding: Option<Encoding>) -> Result<Vec<Row>, RosterE
     if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
         return Err(fail(None, "is a workbook; save it as CSV".to_owned()));
     }
-    let text: String = legacy_text::decode(bytes, encoding)
-        .replace("\r\n", "\n")
-        .replace('\r', "\n")
-        .nfc()
-        .collect();
+    let Decoded { text, guess } = to_text(&bytes, encoding);
+    findings.extend(guess.map(|guess| encoding_note("is", guess.name()).at(path)));
+    let text: String = text.replace("\r\n", "\n").replace('\r', "\n").nfc().collect();
     let table = cells(&text);
     if let Some((line, _)) = table
         .iter()

@@ -184,7 +184,10 @@ fn names_survive_legacy_encodings_and_macos_accents() {
     );
     grade("--encoding shift_jis").grades("山田: 100; 能登: 100");
     folder.file("class.zip", renamed(&[("qqqq", b"Jos\x82"), ("Zoe\u{308}", b"")]));
-    grade("").grades("José: 100; Zoë: 100");
+    grade("").says("pass --encoding");
+    for label in ["cp850", "CP437"] {
+        grade(&format!("--encoding {label}")).grades("José: 100; Zoë: 100").never_says("guess");
+    }
 }
 
 #[test]

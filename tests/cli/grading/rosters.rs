@@ -28,9 +28,10 @@ fn a_roster_reads_the_same_however_a_spreadsheet_saved_it() {
         "\"name\", \"id\"\n\"José Müller\", \"007\"\n\"Zoë B\", \"008\"\n".into(),
     ];
     for form in forms {
+        let is_guessed = str::from_utf8(&form).is_err() && form[0] != 0xFF;
         graded(&[("jose_muller.sh", SUM)], form)
             .grades("José Müller (007): 100; Zoë B (008): -")
-            .finds("");
+            .finds(if is_guessed { "encoding" } else { "" });
     }
 }
 
