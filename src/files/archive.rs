@@ -35,8 +35,10 @@ pub enum UnpackError {
     Io(#[from] io::Error),
 }
 
+/// A Kattis package may be a zip that ends in `.kpp`.
 pub fn is_zip(path: &Path) -> bool {
-    path.extension().is_some_and(|extension| extension.eq_ignore_ascii_case("zip"))
+    path.extension()
+        .is_some_and(|own| ["zip", "kpp"].iter().any(|zip| own.eq_ignore_ascii_case(zip)))
         && path.is_file()
 }
 

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::listing::{self, Listed};
 use super::naming::{self, Naming, Role};
-use super::{LAYOUTS, Layout, LoadError, Options, plain};
+use super::{Layout, LoadError, Options, marked, plain};
 use crate::files::archive;
 use crate::files::paths::{name_of, normalize, shorten};
 use crate::files::temp_area::TempArea;
@@ -158,10 +158,6 @@ impl Ground {
             shown: shorten(in_zip.as_deref().unwrap_or(folder)),
         }
     }
-}
-
-fn marked(folder: &Path) -> Option<&'static Layout> {
-    LAYOUTS.into_iter().find(|layout| (layout.marks)(folder))
 }
 
 /// To name one of these is to name its problem.

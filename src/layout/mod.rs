@@ -12,7 +12,7 @@ mod pairing;
 mod protocol;
 mod solutions;
 
-use std::collections::BTreeMap;
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use self::discover::Site;
@@ -59,6 +59,10 @@ const LAYOUTS: [&Layout; 9] = [
     &plain::UNREAD,
     &plain::OWN,
 ];
+
+fn marked(folder: &Path) -> Option<&'static Layout> {
+    LAYOUTS.into_iter().find(|layout| (layout.marks)(folder))
+}
 
 #[derive(Clone, Copy)]
 pub struct Options<'a> {
@@ -221,21 +225,29 @@ fn defaults_for(
     Ok(defaults)
 }
 
-/// A folder's name, with as many of the folders above as it takes to tell it from the others.
+/// Each folder's name. Where two are the same, all get equally many of the folders above, so that
+/// one set has one naming; but none gets a folder that holds them all.
 fn distinct_names(sites: &[Site]) -> Vec<String> {
-    let mut names: Vec<String> = sites.iter().map(Site::name).collect();
-    for depth in 1..16 {
-        let mut counts: BTreeMap<String, usize> = BTreeMap::new();
-        names.iter().for_each(|name| *counts.entry(name.clone()).or_default() += 1);
-        for (name, site) in names.iter_mut().zip(sites).filter(|(name, _)| counts[&**name] > 1) {
-            let full = crate::files::paths::normalize(&site.place.shown);
-            if let Some(above) = full
-                .ancestors()
-                .nth(depth - usize::from(site.part.is_some()))
-                .and_then(Path::file_name)
-            {
-                *name = format!("{}/{name}", above.display());
-            }
+    const MOST_FOLDERS: usize = 64;
+    let path_of = |site: &Site| {
+        let folder = crate::files::paths::normalize(&site.place.shown);
+        let above = if site.part.is_some() { &folder } else { folder.parent().unwrap_or(&folder) };
+        let above = above.iter().skip(1).map(|name| name.display().to_string());
+        above.chain([site.name()]).collect::<Vec<String>>()
+    };
+    let paths: Vec<Vec<String>> = sites.iter().map(path_of).collect();
+    let is_shared =
+        |at: &usize| paths.iter().all(|path| *at < path.len() && path[*at] == paths[0][*at]);
+    let shared = (0..MOST_FOLDERS).take_while(is_shared).count();
+    let mut names = Vec::new();
+    for depth in 1..MOST_FOLDERS {
+        let name = |path: &Vec<String>| {
+            let kept = depth.min(path.len() - shared).max(1);
+            path[path.len() - kept..].join("/")
+        };
+        names = paths.iter().map(name).collect();
+        if names.iter().collect::<BTreeSet<_>>().len() == names.len() {
+            break;
         }
     }
     names

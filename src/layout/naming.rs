@@ -88,8 +88,14 @@ const NUMBERED_PARTS: [&str; 5] = ["subtask", "sub", "st", "group", "batch"];
 /// These also name folders of problems, so they count only when tests lie right in them.
 #[rustfmt::skip]
 const POSSIBLE_PARTS: &[&str] = &[
-    "example", "examples", "public", "private", "hidden", "small", "medium", "large", "big", "manual", "random", "cases",
+    "example", "examples", "public", "private", "hidden", "visible", "invisible", "shown", "provided", "unseen",
+    "small", "medium", "large", "big", "manual", "random", "cases",
 ];
+
+const SAMPLE_WORDS: [&str; 6] = ["sample", "samples", "samp", "example", "examples", "dummy"];
+const HIDDEN_WORDS: [&str; 5] = ["hidden", "secret", "private", "invisible", "unseen"];
+/// These say nothing about what a test holds.
+const FILLER_WORDS: [&str; 7] = ["test", "tests", "case", "cases", "data", "subtask", "sub"];
 
 #[derive(Debug)]
 pub struct Parsed {
@@ -313,15 +319,33 @@ pub fn holds_tests_at_any_depth(name: &str) -> bool {
         || folder_role(name).is_some()
 }
 
+/// `hidden`, and likewise `hidden_tests` or `visible-cases`.
 pub fn may_be_part_of_a_problem(name: &str) -> bool {
-    is_one_of(name.as_bytes(), POSSIBLE_PARTS)
+    let is_part = |word: &str| {
+        is_one_of(word.as_bytes(), POSSIBLE_PARTS) || is_one_of(word.as_bytes(), PARTS)
+    };
+    let (first, rest) = name.split_once(['_', '-', ' ']).unwrap_or((name, "tests"));
+    is_part(first) && is_one_of(rest.as_bytes(), &["tests", "test", "cases", "testcases"])
 }
 
-pub fn is_sample(test_name: &str) -> bool {
-    let mut words = test_name.split(|c: char| !c.is_ascii_alphabetic());
-    words.any(|word| {
-        is_one_of(word.as_bytes(), &["sample", "samples", "samp", "example", "examples", "dummy"])
-    })
+/// Whether a test's name says that it is a sample, and says nothing else: `sample/9`,
+/// `00_example_a` and `sum.dummy.1` do, and `counter-example` and `hidden/example1` do not.
+/// A sample is shown to students, so a name in doubt is a hidden test's.
+pub fn is_sample(test_name: &str, problem_name: &str) -> bool {
+    fn words(text: &str) -> impl Iterator<Item = &[u8]> {
+        text.split(|c: char| !c.is_alphabetic()).map(str::as_bytes)
+    }
+    let is_filler = |word: &[u8]| {
+        word.len() <= 1
+            || is_one_of(word, &FILLER_WORDS)
+            || words(problem_name).any(|own| own.eq_ignore_ascii_case(word))
+    };
+    let says_sample = |piece: &str| {
+        words(piece).any(|word| is_one_of(word, &SAMPLE_WORDS))
+            && words(piece).all(|word| is_one_of(word, &SAMPLE_WORDS) || is_filler(word))
+    };
+    !words(test_name).any(|word| is_one_of(word, &HIDDEN_WORDS))
+        && test_name.split(['/', '.']).any(says_sample)
 }
 
 /// Whether a file with no partner only looks like a test's: a compiler's `a.out`, a static

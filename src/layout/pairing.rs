@@ -118,7 +118,8 @@ impl Pairing<'_> {
             answer.is_some(),
             rules,
         );
-        self.problem.tests.push(TestCase { is_sample: naming::is_sample(&test.name), ..test });
+        let is_sample = naming::is_sample(&test.name, &self.problem.name);
+        self.problem.tests.push(TestCase { is_sample, ..test });
     }
 
     /// Beside `01` and `01.a`, a lone `02` is an input whose answer is missing.

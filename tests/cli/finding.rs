@@ -255,3 +255,37 @@ fn a_common_name_marks_a_problem_only_if_its_keys_fit() {
         .results("problem", "a")
         .finds("");
 }
+
+#[test]
+fn problems_that_share_a_name_give_the_whole_set_one_naming() {
+    let folder = Folder::new();
+    for name in ["set/lab1/ex1/1", "set/lab1/ex2/1", "set/lab2/ex1/1", "set/bonus/1"] {
+        folder.test(name, "7", "7");
+    }
+    folder.run("run -- cat").results("problem", "bonus lab1/ex1 lab1/ex2 lab2/ex1");
+    folder.run("run set/lab1 -- cat").results("problem", "ex1 ex2");
+}
+
+#[test]
+fn visible_and_hidden_tests_are_one_problem() {
+    for [shown, hidden] in [["visible", "hidden"], ["public_tests", "private-tests"]] {
+        Folder::new()
+            .test(&format!("sum/{shown}/1"), "7", "7")
+            .test(&format!("sum/{hidden}/1"), "7", "8")
+            .run("run -- cat")
+            .results("problem", "sum")
+            .results("score", "50.0");
+    }
+}
+
+#[test]
+fn a_test_is_a_sample_only_if_its_name_says_nothing_else() {
+    let samples = ["00_example_a", "sample/big", "sum.dummy.1", "sum_sample2", "test-sample-3"];
+    let hidden = ["counter-example", "example_overflow", "hidden/example1", "secret/sample/1"];
+    let folder = Folder::new();
+    for name in samples.iter().chain(&hidden) {
+        folder.test(&format!("sum/tests/{name}"), "7", "7");
+    }
+    let ran = folder.run("run sum -- cat");
+    assert_eq!(ran.json["problems"][0]["samples"], serde_json::json!(samples));
+}

@@ -310,3 +310,44 @@ fn a_submission_is_not_a_module_of_its_neighbour_and_folders_are_read_leniently(
         .results("as_expected", "true true false")
         .says("`typo.sh` matches no submission");
 }
+
+#[test]
+fn a_package_may_be_a_kpp_file() {
+    let entries = [("problem.yaml", NEW), ("data/secret/1.in", "7"), ("data/secret/1.ans", "7")];
+    Folder::new()
+        .file("p.kpp", crate::zips::zip(&entries))
+        .run("run p.kpp -- cat")
+        .results("problem", "p")
+        .gets("AC")
+        .says("(Kattis layout)");
+}
+
+#[test]
+fn a_score_tag_may_list_results_and_a_bad_tag_stops_nobody() {
+    package("limits: {time_limit: 1}", &[("secret/1", "")])
+        .file("submissions/accepted/a.sh", "# @EXPECTED_SCORE@: CORRECT\necho ok")
+        .file("submissions/other/b.sh", "# @EXPECTED_SCORE@: WRONG-ANSWER, TIMELIMIT\necho no")
+        .file("submissions/other/c.sh", "\n# @EXPECTED_RESULTS@: SPLENDID\necho ok")
+        .run("run --all")
+        .gets("AC WA AC")
+        .results("as_expected", "true true true")
+        .finds("invalid-setting not-checked")
+        .says("`SPLENDID` is not one of DOMjudge's results");
+}
+
+#[test]
+fn an_input_validator_gets_its_flags_in_every_spelling() {
+    let with_flags = |flags: &str| {
+        package("limits: {time_limit: 1}", &[("secret/1", "echo ok\n")])
+            .file("input_validators/v.sh", "[ \"$1\" = 1 ] && exit 43; exit 42")
+            .file("submissions/accepted/a.sh", "echo ok")
+            .file("data/secret/testdata.yaml", format!("input_validator_flags: {flags}"))
+            .run("verify")
+    };
+    for flags in ["1", "{v: 1}", "{name: v, flags: 1}", "[{name: v.sh, flags: 1 2}]"] {
+        with_flags(flags).says("invalid-input");
+    }
+    with_flags("{name: w, flags: 1}")
+        .never_says("invalid-input")
+        .says("arguments are given for w, but the input validators are v");
+}

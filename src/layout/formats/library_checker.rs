@@ -1,11 +1,11 @@
 //! Library Checker problems: `info.toml` lists generators, and no test is stored but the examples.
 
-use std::path::Path;
+use std::path::{Path, PathBuf};
 use std::time::Duration;
 
 use serde_json::Value;
 
-use super::package::{self, existing};
+use super::package::{self, existing, inside};
 use super::subtasks::{self, stem_of};
 use super::table::{Table, scalar};
 use crate::compare::Spacing;
@@ -89,14 +89,14 @@ fn read_surroundings(problem: &mut Problem, info: &Table) -> Result<(), Settings
 
 fn read_tools(problem: &mut Problem, info: &Table) -> Result<(), SettingsError> {
     let folder = problem.place.folder.clone();
-    let tool = |key: &str| {
+    let tool = |key: &str, find: fn(&Path, &str) -> Result<PathBuf, String>| {
         let name = info.text(key)?.unwrap_or_else(|| format!("{key}.cpp"));
-        existing(&folder, &name).map_err(|fault| info.error(key, format!("the {key} {fault}")))
+        find(&folder, &name).map_err(|fault| info.error(key, format!("the {key} {fault}")))
     };
     package::compare_by(problem, Spacing::Tokens);
-    package::check_with(problem, &tool("checker")?, Protocol::Testlib);
+    package::check_with(problem, &tool("checker", existing)?, Protocol::Testlib);
     problem.judging.checker_limits.time = TOOL_TIME;
-    let source = ProgramSource::at(&tool("verifier")?, &folder);
+    let source = ProgramSource::at(&tool("verifier", inside)?, &folder);
     problem.authoring.validators.push(Validator { source, protocol: Some(Protocol::Testlib) });
     Ok(())
 }
@@ -112,7 +112,7 @@ fn read_solutions(problem: &mut Problem, info: &Table) -> Result<(), SettingsErr
         .push(JurySolution { source: correct.clone(), expectation: Expectation::accepted() });
     for listed in info.tables("solutions")? {
         let source =
-            ProgramSource::at(&listed.needed("name", |name| existing(&folder, name))?, &folder);
+            ProgramSource::at(&listed.needed("name", |name| inside(&folder, name))?, &folder);
         if source != correct {
             problem.solutions.push(JurySolution { source, expectation: promise(&listed)? });
         }

@@ -25,6 +25,10 @@ const KNOWN_KEYS: &[&str] = &["timeLimit", "memoryLimit", "score", "subtaskId", 
 type Members = BTreeMap<u64, Vec<(usize, Option<Exact>)>>;
 
 fn marks(folder: &Path) -> bool {
+    package::data_folder(folder, holds_settings).is_some()
+}
+
+fn holds_settings(folder: &Path) -> bool {
     let file = folder.join(FILE);
     let is_test = |key: &String| {
         [".in", ".out", ".ans"].iter().any(|ending| key.to_lowercase().ends_with(ending))
@@ -33,7 +37,8 @@ fn marks(folder: &Path) -> bool {
 }
 
 fn read(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsError> {
-    let folder = problem.place.folder.clone();
+    let top = &problem.place.folder;
+    let folder = package::data_folder(top, holds_settings).unwrap_or_else(|| top.clone());
     let config = Table::read(&folder.join(FILE))?;
     read_judging(problem, &folder);
     plain::pair_below(problem, &folder, reading)?;

@@ -4,6 +4,7 @@
 use std::path::{Component, Path, PathBuf};
 use std::time::Duration;
 
+use super::plain::has_own_marker;
 use super::table::Table;
 use crate::compare::{Comparison, Spacing};
 use crate::config::{Protocol, SettingsError};
@@ -36,6 +37,16 @@ pub fn existing(base: &Path, text: &str) -> Result<PathBuf, String> {
     Some(inside(base, text)?)
         .filter(|path| path.is_file())
         .ok_or_else(|| format!("`{text}` does not exist; restore it, or correct the name"))
+}
+
+/// The folder that `holds_settings`, for a judge that keeps them among the tests. A file of ours
+/// beside that folder makes the one above it the problem's.
+pub fn data_folder(folder: &Path, holds_settings: fn(&Path) -> bool) -> Option<PathBuf> {
+    if holds_settings(folder) {
+        return Some(folder.to_owned());
+    }
+    let below = ["testdata", "tests", "data"].map(|name| folder.join(name));
+    below.into_iter().find(|data| has_own_marker(folder) && holds_settings(data))
 }
 
 /// What to build for a tool that the judge runs ready-made. The source beside it is preferred,

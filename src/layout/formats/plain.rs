@@ -5,7 +5,7 @@ use std::path::Path;
 
 use crate::config::SettingsError;
 use crate::layout::naming::Naming;
-use crate::layout::{Layout, Reading, SETTINGS_FILE, listing, pairing};
+use crate::layout::{Layout, Reading, SETTINGS_FILE, SPEC_FILE, listing, marked, pairing};
 use crate::problem::Problem;
 use crate::report::{Code, Finding};
 
@@ -27,10 +27,8 @@ const UNREAD_MARKERS: [(&str, &[&str]); 4] = [
 const NOT_TESTS: [&str; 6] =
     ["prog", "solutions", "submissions", "statements", "generators", "files"];
 
-fn has_own_marker(folder: &Path) -> bool {
-    [SETTINGS_FILE, crate::layout::SPEC_FILE]
-        .iter()
-        .any(|marker| folder.join(marker).symlink_metadata().is_ok())
+pub(super) fn has_own_marker(folder: &Path) -> bool {
+    [SETTINGS_FILE, SPEC_FILE].iter().any(|marker| folder.join(marker).symlink_metadata().is_ok())
 }
 
 fn read_bare(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsError> {
@@ -42,6 +40,18 @@ fn read_marked(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), Setti
     let folder = problem.place.folder.clone();
     let root =
         Some(folder.join("tests")).filter(|root| root.is_dir()).unwrap_or_else(|| folder.clone());
+    for inner in listing::children(&folder) {
+        if inner.starts_with(&root)
+            && inner.is_dir()
+            && let Some(layout) = marked(&inner).filter(|layout| layout.name != OWN.name)
+        {
+            let message = format!(
+                "is a package of its own ({} layout), whose limits, checker and scoring were not read; move {SETTINGS_FILE} and {SPEC_FILE} into it",
+                layout.name
+            );
+            problem.note(&inner, Finding::warning(Code::UnsupportedSetting, message));
+        }
+    }
     pair_below(problem, &root, reading)
 }
 

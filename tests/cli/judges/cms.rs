@@ -47,6 +47,8 @@ fn a_stated_score_type_beats_gen() {
         ("Sum", "7", "14.0"),
         ("GroupMin", "[[30, 1], [70, 2]]", "30.0"),
         ("GroupMin", "[[45, '00[02]'], [55, '.*']]", "45.0"),
+        ("GroupMin", "[[40, ['000', '002']], [60, ['000', '001']]]", "40.0"),
+        ("GroupMin", "[{max_score: 25, testcases: 1}, {max_score: 75, testcases: 2}]", "25.0"),
     ] {
         task(
             &format!("{STREAMS}score_type: {kind}\nscore_type_parameters: {parameters}"),
@@ -115,6 +117,12 @@ fn what_is_broken_or_unsupported_is_said_with_its_place() {
             "",
             "task.yaml:5: `GroupThreshold`",
         ),
+        (
+            "score_type: GroupMin\nscore_type_parameters: [[100, ['007']]]",
+            "gen/notes",
+            "",
+            "task.yaml:6: `score_type_parameters` must be",
+        ),
         ("", "check/checker.unknown", "", "checker does not exist"),
         ("", "gen/GEN", "1\n2", "task.yaml:2: `n_input` is 1, but gen/GEN has 2"),
         ("", "gen/GEN", "\n#ST: lots\n1", "GEN:2: `lots` is not a number"),
@@ -139,4 +147,15 @@ fn a_misspelt_key_and_a_subtask_without_tests_are_named() {
         .text("run t -s mine.sh")
         .says("subtask 2 is worth points but has no tests")
         .exits(2);
+}
+
+#[test]
+fn a_score_type_without_n_input_is_ignored_as_cms_ignores_it() {
+    task(&format!("{STREAMS}score_type: Sum\nscore_type_parameters: 50"), &["echo a b", "echo no"])
+        .edit("t/task.yaml", "n_input: 2", "")
+        .file("t/gen/GEN", "#ST: 100\n1\n2\n")
+        .run("run t -s mine.sh")
+        .results("score", "0.0")
+        .finds("unsupported-setting")
+        .says("and `n_input` are all given");
 }

@@ -143,3 +143,46 @@ fn a_subtask_without_tests_is_an_error_and_not_a_lower_total() {
         .file("config.yaml", "subtasks: [{id: 1, score: 40}, {id: 2, score: 60}]");
     folder.judge("mine.sh", "", "").says("subtask 2 is worth points but has no tests").exits(2);
 }
+
+#[test]
+fn only_a_checker_that_hydro_hands_the_source_is_refused_for_naming_it() {
+    for (kind, checker, verdicts) in [
+        ("testlib", r#"name="code"; echo ok >&2"#, "AC"),
+        ("hustoj", r#"name="user_code""#, "AC"),
+        ("testlib", r#"cat "/w/user_code""#, ""),
+        ("syzoj", r#"cat "code""#, ""),
+    ] {
+        problem(&format!("checker_type: {kind}\nchecker: chk.sh"), &[("1", RIGHT)])
+            .file("p/chk.sh", checker)
+            .run("run p -s mine.sh")
+            .gets(verdicts);
+    }
+}
+
+#[test]
+fn a_missing_validator_does_not_stop_the_judging() {
+    judged("time: 1s\nvalidator: val.cpp", &[("1", RIGHT)]).gets("AC").exits(0);
+}
+
+#[test]
+fn a_file_of_ours_beside_the_data_folder_keeps_the_packages_limits() {
+    for (ours, content, settings, limits) in [
+        ("input.spec", "n: 1..9", "testdata/config.yaml", "time: 500ms\nmemory: 64m"),
+        ("problem.toml", "", "tests/config.yaml", "time: 500ms\nmemory: 64m"),
+        ("input.spec", "n: 1..9", "data/config.yml", "1.in: {timeLimit: 500, memoryLimit: 65536}"),
+    ] {
+        Folder::new()
+            .file(ours, content)
+            .file(settings, limits)
+            .test(&format!("{}/1", settings.split('/').next().unwrap()), "1\n", "1\n")
+            .judge("std.sh", "cat", ".")
+            .cases("test", "1")
+            .has_limits(500, 64)
+            .finds("");
+    }
+    problem("time: 500ms", &[("1", RIGHT)])
+        .file("input.spec", "n: 1..9")
+        .run("run -s mine.sh")
+        .finds("unsupported-setting")
+        .says("move problem.toml and input.spec into it");
+}

@@ -236,3 +236,16 @@ fn a_problem_whose_only_grader_is_unsupported_is_not_judged() {
         .gets("")
         .says("was not judged");
 }
+
+#[test]
+fn a_missing_file_stops_only_what_needs_it() {
+    let validator = r#"<validators><validator><source path="files/val.cpp"/></validator></validators><solutions>"#;
+    let folder = full_package(&[("", "")], "");
+    folder.edit("problem.xml", "<solutions>", validator);
+    for lost in ["solutions/sum.sh", "solutions/wrong.sh"] {
+        std::fs::remove_file(folder.path(lost)).unwrap();
+    }
+    folder.run("run -- echo 1").gets("AC").exits(0);
+    folder.run("run --all").gets("JE JE").says("sum.sh: No such file");
+    folder.text("verify").says("val.cpp: No such file").never_says("\nok");
+}

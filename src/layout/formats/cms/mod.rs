@@ -167,7 +167,7 @@ fn read_programs(problem: &mut Problem, task_name: &str, languages: &Languages) 
     }
 }
 
-/// By number, each test unless its input is lost. They are named as CMS names them.
+/// By number, each test unless its input is lost.
 fn read_tests(problem: &mut Problem, count: usize) -> Result<Vec<Option<usize>>, SettingsError> {
     let folder = problem.place.folder.clone();
     if !folder.join("input").is_dir() {
@@ -188,7 +188,12 @@ fn read_tests(problem: &mut Problem, count: usize) -> Result<Vec<Option<usize>>,
         );
     }
     let add = |number| {
-        subtasks::add_test(problem, &format!("{number:03}"), files(number), TestRules::default())
+        subtasks::add_test(
+            problem,
+            &scoring::test_name(number),
+            files(number),
+            TestRules::default(),
+        )
     };
     Ok((0..count).map(add).collect())
 }

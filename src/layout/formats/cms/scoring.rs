@@ -12,6 +12,9 @@ use crate::layout::formats::table::{Table, scalar};
 use crate::problem::{Problem, Scoring};
 use crate::units::exact::{self, Exact};
 
+/// Only all three together replace the scoring that `gen/GEN` gives.
+const OVERRIDE_KEYS: [&str; 3] = ["score_type", "score_type_parameters", "n_input"];
+
 /// A subtask's points, and the numbers of its tests.
 type Part = (Exact, Vec<usize>);
 
@@ -24,7 +27,7 @@ impl Outline {
     pub fn read(folder: &Path, task: &Table) -> Result<Self, SettingsError> {
         let (file, stated) =
             (folder.join("gen/GEN"), task.parsed("n_input", subtasks::test_count)?);
-        if !file.exists() || (is_overridden(task) && stated.is_some()) {
+        if !file.exists() || is_overridden(task) {
             let count = stated.ok_or_else(|| {
                 task.error(
                     "n_input",
@@ -94,12 +97,14 @@ impl Outline {
             .unwrap_or_else(|| exact::whole(Scoring::USUAL_TOTAL));
         let mut each = total / exact::whole(self.count.max(1));
         match task.text("score_type")?.filter(|_| is_overridden(task)).as_deref() {
-            None if task.get("score_type").is_some() => {
-                let message =
-                    "`score_type` has no effect without `score_type_parameters`, here or in CMS";
-                unsupported(problem, task.error("score_type", message), false);
+            None => {
+                if let Some(key) = OVERRIDE_KEYS[..2].iter().find(|key| task.get(key).is_some()) {
+                    let message = format!(
+                        "`{key}` has no effect, here or in CMS, unless `score_type`, `score_type_parameters` and `n_input` are all given"
+                    );
+                    unsupported(problem, task.error(key, message), false);
+                }
             }
-            None => {}
             Some("Sum") => {
                 (each, self.parts) =
                     (task.needed("score_type_parameters", subtasks::points)?, Vec::new())
@@ -135,18 +140,20 @@ impl Outline {
         subtasks::score(problem, all).map_err(|fault| task.error("score_type", fault))
     }
 
-    /// Pairs of points and either a count of the next tests or a pattern for the tests' names.
+    /// Each subtask's points and tests: a count of the next ones, a pattern, or a list of names.
     fn stated_parts(&self, task: &Table) -> Result<Vec<Part>, SettingsError> {
         let mut next: usize = 0;
+        let named = |name: &Value| (0..self.count).find(|number| *name == test_name(*number));
         let mut part = |pair: &Value| {
-            let points = subtasks::points(&scalar(pair.get(0)?)?).ok()?;
-            let tests: Vec<usize> = match pair.get(1)? {
+            let points = subtasks::points(&scalar(pair.get(0).or(pair.get("max_score"))?)?).ok()?;
+            let tests: Vec<usize> = match pair.get(1).or(pair.get("testcases"))? {
                 Value::String(pattern) => {
                     let pattern = regex::bytes::Regex::new(&format!("(?-u)^(?:{pattern})")).ok()?;
                     (0..self.count)
-                        .filter(|number| pattern.is_match(format!("{number:03}").as_bytes()))
+                        .filter(|number| pattern.is_match(test_name(*number).as_bytes()))
                         .collect()
                 }
+                Value::Array(names) => names.iter().map(named).collect::<Option<_>>()?,
                 count => {
                     let end = next
                         .checked_add(count.as_u64()?.try_into().ok()?)
@@ -158,12 +165,17 @@ impl Outline {
         };
         let pairs = task.get("score_type_parameters").and_then(Value::as_array);
         pairs.and_then(|pairs| pairs.iter().map(&mut part).collect()).ok_or_else(|| {
-            let message = format!("`score_type_parameters` must be pairs such as [30, 5] or [30, \"00[0-4]\"], each for some of the {} tests", self.count);
+            let message = format!("`score_type_parameters` must be pairs such as [30, 5], [30, \"00[0-4]\"] or [30, [\"000\", \"001\"]], each for some of the {} tests", self.count);
             task.error("score_type_parameters", message)
         })
     }
 }
 
+/// As CMS names a test.
+pub fn test_name(number: usize) -> String {
+    format!("{number:03}")
+}
+
 fn is_overridden(task: &Table) -> bool {
-    task.get("score_type").is_some() && task.get("score_type_parameters").is_some()
+    OVERRIDE_KEYS.iter().all(|key| task.get(key).is_some())
 }

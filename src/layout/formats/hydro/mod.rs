@@ -7,7 +7,7 @@ use std::time::Duration;
 
 use serde_json::Value;
 
-use super::package::{self, existing, unsupported};
+use super::package::{self, existing, inside, unsupported};
 use super::table::{Table, top_keys};
 use crate::compare::{Spacing, StandardChecker};
 use crate::config::{FileName, Protocol, SettingsError};
@@ -38,9 +38,10 @@ const USUAL_TIME: Duration = Duration::from_secs(1);
 const USUAL_MEMORY: ByteSize = ByteSize::mib(256);
 
 fn marks(folder: &Path) -> bool {
-    if is_export(folder) {
-        return true;
-    }
+    is_export(folder) || package::data_folder(folder, holds_settings).is_some()
+}
+
+fn holds_settings(folder: &Path) -> bool {
     let keys = top_keys(&settings_file(folder));
     let has = |key: &str| keys.iter().any(|own| own == key);
     let known = keys.iter().filter(|key| KNOWN_KEYS.contains(&key.as_str())).count();
@@ -76,6 +77,8 @@ fn read(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsErro
     if is_export(&data) {
         problem.title = Table::read(&data.join("problem.yaml"))?.text("title")?;
         data.push("testdata");
+    } else {
+        data = package::data_folder(&data, holds_settings).unwrap_or(data);
     }
     let config = Table::read(&settings_file(&data))?;
     package::usual_limits(problem, reading, Some(USUAL_TIME), USUAL_MEMORY);
@@ -131,7 +134,9 @@ fn read_judging(problem: &mut Problem, config: &Table, data: &Path) -> Result<()
             .map_err(|fault| config.error(key, format!("`{key}`: {fault}")))
     };
     if config.get("validator").is_some() {
-        let source = ProgramSource::at(&program("validator")?, &problem.place.folder);
+        let path = inside(data, &program_name(config, "validator")?)
+            .map_err(|fault| config.error("validator", format!("`validator`: {fault}")))?;
+        let source = ProgramSource::at(&path, &problem.place.folder);
         problem.authoring.validators.push(Validator { source, protocol: Some(Protocol::Testlib) });
     }
     match config.text("type")?.as_deref().unwrap_or("default") {
@@ -170,7 +175,13 @@ fn read_judging(problem: &mut Problem, config: &Table, data: &Path) -> Result<()
         ("testlib", Some(standard), _) => problem.judging.check = Check::Standard(standard),
         (_, _, Some((_, protocol))) => {
             let checker = program("checker")?;
-            if package::mentions(&checker, &["\"code\"", "\"user_code\""]) {
+            // The file in which Hydro hands over the submission, to these two kinds alone.
+            let source_file = match protocol {
+                Protocol::Syzoj => Some("\"code\""),
+                Protocol::Testlib => Some("user_code\""),
+                _ => None,
+            };
+            if package::mentions(&checker, source_file.as_slice()) {
                 unsupported(problem, config.error("checker", "a checker that reads the submission's source is not supported, so the problem was not judged"), true);
             }
             package::check_with(problem, &checker, *protocol);

@@ -3,10 +3,10 @@
 use std::path::Path;
 use std::time::Duration;
 
-use super::unsupported;
 use crate::config::SettingsError;
+use crate::layout::formats::package::{unsupported, warn};
 use crate::problem::{Expectation, JurySolution, Problem, ScorePromise};
-use crate::report::Verdict;
+use crate::report::{Code, Verdict};
 use crate::text::text_file::read_settings;
 use crate::units::limits::{parse_duration, show_duration};
 
@@ -53,41 +53,55 @@ pub fn time_limit(
     Ok(limit)
 }
 
-/// `@EXPECTED_RESULTS@` and `@EXPECTED_SCORE@`. DOMjudge ignores the first in the four standard folders.
-pub fn read_tags(solution: &mut JurySolution) -> Result<(), SettingsError> {
+/// `@EXPECTED_RESULTS@` and `@EXPECTED_SCORE@`. Either may list results, which DOMjudge ignores
+/// in the four standard folders. A tag that cannot be read is a warning, and promises nothing.
+pub fn read_tags(problem: &mut Problem, solution: &mut JurySolution) {
     const STANDARD: [&str; 4] =
         ["accepted/", "wrong_answer/", "time_limit_exceeded/", "run_time_error/"];
-    let Some(path) = solution.source.path().map(Path::to_owned) else { return Ok(()) };
+    let Some(path) = solution.source.path().map(Path::to_owned) else { return };
     let files = if path.is_dir() { crate::layout::listing::children(&path) } else { vec![path] };
     let is_standard = STANDARD.iter().any(|folder| solution.source.name.starts_with(folder));
     for file in files {
-        for (line, text) in
-            (1..).zip(read_settings(&file).unwrap_or_default().to_uppercase().lines())
-        {
-            let error = |message: String| SettingsError::new(&file, Some(line), message);
-            if let Some((_, list)) = text.split_once("@EXPECTED_RESULTS@:").filter(|_| !is_standard)
+        let source = read_settings(&file).unwrap_or_default().to_uppercase();
+        for (line, text) in (1..).zip(source.lines()) {
+            let promise = &mut solution.expectation;
+            let after = |tag| text.split_once(tag).map(|(_, rest)| rest);
+            let (results, score) = (after("@EXPECTED_RESULTS@:"), after("@EXPECTED_SCORE@:"));
+            if let Some(score) = score.and_then(leading_number) {
+                promise.score = Some(ScorePromise::Between(score, score));
+            } else if let Some(list) = results.or(score)
+                && !is_standard
             {
-                let mut verdicts = Vec::new();
-                for word in list.split(',').filter_map(|item| item.split_whitespace().next()) {
-                    verdicts.extend(verdicts_of(word).ok_or_else(|| {
-                        error(format!("`{word}` is not one of DOMjudge's results"))
-                    })?);
+                match listed_verdicts(list) {
+                    Ok(verdicts) => {
+                        *promise =
+                            Expectation { score: promise.score, ..Expectation::verdict(&verdicts) }
+                    }
+                    Err(word) => {
+                        let message = format!(
+                            "`{word}` is not one of DOMjudge's results, so the tag was ignored"
+                        );
+                        let error = SettingsError::new(&file, Some(line), message);
+                        warn(problem, Code::InvalidSetting, error);
+                    }
                 }
-                solution.expectation = Expectation {
-                    score: solution.expectation.score,
-                    ..Expectation::verdict(&verdicts)
-                };
-            }
-            if let Some((_, rest)) = text.split_once("@EXPECTED_SCORE@:") {
-                let score = rest.split_whitespace().next().and_then(|score| score.parse().ok());
-                let score = score.ok_or_else(|| {
-                    error("@EXPECTED_SCORE@ is not followed by a number".to_owned())
-                })?;
-                solution.expectation.score = Some(ScorePromise::Between(score, score));
             }
         }
     }
-    Ok(())
+}
+
+fn leading_number(text: &str) -> Option<f64> {
+    let word = text.split_whitespace().next()?.trim_end_matches("*/");
+    word.parse().ok().filter(|number: &f64| number.is_finite())
+}
+
+/// The error is the first word that is not a result.
+fn listed_verdicts(list: &str) -> Result<Vec<Verdict>, &str> {
+    let mut verdicts = Vec::new();
+    for word in list.split(',').filter_map(|item| item.split_whitespace().next()) {
+        verdicts.extend(verdicts_of(word).ok_or(word)?);
+    }
+    if verdicts.is_empty() { Err(list.trim()) } else { Ok(verdicts) }
 }
 
 fn verdicts_of(result: &str) -> Option<&'static [Verdict]> {

@@ -61,7 +61,7 @@ pub fn read(
     let mut timed = Timed::new();
     for solution in &mut solutions {
         solution.source.stands_alone = true;
-        domjudge::read_tags(solution)?;
+        domjudge::read_tags(problem, solution);
         crate::layout::solutions::prefer_pypy(&mut solution.source, languages);
         let mut timing = Vec::new();
         for (glob, table) in

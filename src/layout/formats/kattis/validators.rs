@@ -1,13 +1,19 @@
 //! A package's input validators, their arguments, and the cases that test the validators.
 
+use std::collections::BTreeSet;
+use std::path::PathBuf;
+
 use serde_json::Value;
 
 use crate::config::{Protocol, SettingsError};
+use crate::layout::formats::subtasks::stem_of;
 use crate::layout::formats::table::Table;
 use crate::layout::listing::{self, children};
 use crate::layout::solutions::may_be_program;
 use crate::problem::{InputRules, Probe, ProbeKind, Problem, Validator};
 use crate::program::ProgramSource;
+use crate::report::{Code, Finding};
+use crate::text::wording::few;
 
 const PROBE_FOLDERS: [(&str, ProbeKind); 5] = [
     ("invalid_input", ProbeKind::InvalidInput),
@@ -24,7 +30,7 @@ pub fn read(problem: &mut Problem) -> Result<(), SettingsError> {
         .into_iter()
         .flat_map(|name| children(&folder.join(name)));
     for path in programs.filter(|path| may_be_program(path)) {
-        let is_script = |path: &std::path::PathBuf| {
+        let is_script = |path: &PathBuf| {
             path.extension().is_some_and(|ending| ending == "ctd" || ending == "viva")
         };
         if is_script(&path) || (path.is_dir() && children(&path).iter().all(is_script)) {
@@ -56,6 +62,7 @@ pub fn read(problem: &mut Problem) -> Result<(), SettingsError> {
             authoring.probes.push(Probe { kind, input, input_rules: arguments(&tables)? });
         }
     }
+    warn_of_unknown_names(problem);
     Ok(())
 }
 
@@ -68,18 +75,11 @@ pub fn arguments(tables: &[Table]) -> Result<InputRules, SettingsError> {
             .find_map(|table| Some((table, *keys.iter().find(|key| table.get(key).is_some())?)))
     };
     let mut rules = InputRules::default();
-    match nearest(&["input_validator_args", "input_validator_flags"]) {
-        Some((table, key)) if matches!(table.get(key), Some(Value::Object(_))) => {
-            let each = table.table(key)?;
-            for name in each.entries.keys() {
-                let stem = name.split('.').next().unwrap_or_default();
-                rules.arguments.insert(stem.to_owned(), each.words(name)?.unwrap_or_default());
-            }
+    if let Some((table, key)) = nearest(&["input_validator_args", "input_validator_flags"]) {
+        for (name, words) in by_validator(table, key)? {
+            let stem = name.split('.').next().unwrap_or_default();
+            rules.arguments.insert(stem.to_owned(), words);
         }
-        Some((table, key)) => {
-            _ = rules.arguments.insert(String::new(), table.words(key)?.unwrap_or_default())
-        }
-        None => {}
     }
     if let Some((table, key)) = nearest(&["args"]) {
         let own = table.words(key)?.unwrap_or_default();
@@ -87,4 +87,45 @@ pub fn arguments(tables: &[Table]) -> Result<InputRules, SettingsError> {
         rules.arguments.values_mut().for_each(|arguments| arguments.extend(own.clone()));
     }
     Ok(rules)
+}
+
+/// The arguments under `key`, by validator. The empty name stands for all of them.
+fn by_validator(table: &Table, key: &str) -> Result<Vec<(String, Vec<String>)>, SettingsError> {
+    let words = |table: &Table, key: &str| table.words(key).map(Option::unwrap_or_default);
+    let legacy =
+        |map: &Table| Ok((map.needed("name", |name| Ok(name.to_owned()))?, words(map, "flags")?));
+    match table.get(key) {
+        Some(Value::Array(items)) if items.iter().any(Value::is_object) => {
+            table.tables(key)?.iter().map(legacy).collect()
+        }
+        Some(Value::Object(map)) if map.contains_key("flags") => {
+            Ok(vec![legacy(&table.table(key)?)?])
+        }
+        Some(Value::Object(map)) => {
+            let each = table.table(key)?;
+            map.keys().map(|name| Ok((name.clone(), words(&each, name)?))).collect()
+        }
+        _ => Ok(vec![(String::new(), words(table, key)?)]),
+    }
+}
+
+/// Arguments for a validator that is not there check nothing, so a bad input may pass.
+fn warn_of_unknown_names(problem: &mut Problem) {
+    let authoring = &problem.authoring;
+    let run = authoring.validators.iter().filter_map(|validator| validator.source.path());
+    let known: Vec<String> =
+        run.chain(authoring.unrun_validators.iter().map(PathBuf::as_path)).map(stem_of).collect();
+    let named = problem.tests.iter().flat_map(|test| test.input_rules.arguments.keys());
+    let unknown: BTreeSet<&String> =
+        named.filter(|name| !name.is_empty() && !known.contains(name)).collect();
+    if !unknown.is_empty() && !known.is_empty() {
+        let message = format!(
+            "arguments are given for {}, but the input validators are {}; correct the name",
+            few(unknown),
+            few(known)
+        );
+        problem
+            .findings
+            .push(Finding::warning(Code::UnusedSetting, message).in_problem(&problem.name));
+    }
 }

@@ -6,7 +6,7 @@ mod xml;
 use std::path::{Path, PathBuf};
 
 use self::xml::Element;
-use super::package::{self, existing, unsupported};
+use super::package::{self, existing, inside, unsupported};
 use crate::compare::{Spacing, StandardChecker};
 use crate::config::{Protocol, SettingsError, read_text};
 use crate::layout::{Layout, Reading, solutions};
@@ -65,7 +65,7 @@ fn read_judging(problem: &mut Problem, root: Element<'_>) -> Result<(), Settings
         problem.judging.protocol = Some(Protocol::Testlib);
         problem.judging.check = match name.and_then(StandardChecker::named) {
             Some(standard) => Check::Standard(standard),
-            None => Check::Programs(vec![program(&folder, checker)?]),
+            None => Check::Programs(vec![needed_program(&folder, checker)?]),
         };
         if checker.attribute("type").is_some_and(|kind| kind != "testlib") {
             let message =
@@ -74,7 +74,7 @@ fn read_judging(problem: &mut Problem, root: Element<'_>) -> Result<(), Settings
         }
     }
     if let Some(interactor) = root.first("assets/interactor") {
-        problem.judging.task.set_interactor(Some(program(&folder, interactor)?));
+        problem.judging.task.set_interactor(Some(needed_program(&folder, interactor)?));
         problem.judging.protocol = Some(Protocol::Testlib);
     }
     for validator in
@@ -164,9 +164,17 @@ fn promise_of(problem: &Problem, tag: &str) -> Option<Expectation> {
     (!verdicts.is_empty()).then(|| Expectation::verdict(&verdicts))
 }
 
-/// The program whose `<source>` is in `holder`.
+/// A program without which nothing can be judged.
+fn needed_program(folder: &Path, holder: Element<'_>) -> Result<ProgramSource, SettingsError> {
+    path_of(folder, holder.needed("source")?)?;
+    program(folder, holder)
+}
+
+/// The program whose `<source>` is in `holder`. If its file is missing, only what runs it fails.
 fn program(folder: &Path, holder: Element<'_>) -> Result<ProgramSource, SettingsError> {
-    let path = path_of(folder, holder.needed("source")?)?;
+    let source = holder.needed("source")?;
+    let path = inside(folder, source.attribute("path").unwrap_or_default())
+        .map_err(|fault| source.error(fault))?;
     let is_python2 = ["python.2", "python.pypy2"].contains(&type_of(holder));
     Ok(ProgramSource {
         language: is_python2.then(|| "python2".to_owned()),
