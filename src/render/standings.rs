@@ -58,6 +58,10 @@ pub struct TestRecord<'a> {
     pub name: &'a str,
     pub passed: usize,
     pub judged: usize,
+    /// The programs that were not run on it, since an earlier test had settled their score.
+    pub skipped: usize,
+    /// The first group that holds it.
+    pub group: Option<&'a str>,
 }
 
 impl<'a> Standings<'a> {
@@ -265,11 +269,13 @@ impl<'a> Column<'a> {
         let mut places = HashMap::new();
         for case in self.results.iter().flat_map(|result| &result.cases) {
             let place = *places.entry(&case.test).or_insert_with(|| {
-                records.push(TestRecord { name: &case.test, passed: 0, judged: 0 });
+                let (name, group) = (&case.test, case.group.as_deref());
+                records.push(TestRecord { name, passed: 0, judged: 0, skipped: 0, group });
                 records.len() - 1
             });
             let is_judged = !matches!(case.verdict, Verdict::Skipped | Verdict::JudgeError);
             records[place].judged += usize::from(is_judged);
+            records[place].skipped += usize::from(case.verdict == Verdict::Skipped);
             records[place].passed += usize::from(case.verdict == Verdict::Accepted);
         }
         records

@@ -15,11 +15,17 @@ use super::standings::Standings;
 use super::words::as_markup;
 
 const HEAD: &str = include_str!("page/head.html");
-const STYLES: [&str; 2] = [include_str!("page/base.css"), include_str!("page/parts.css")];
+const STYLES: &[&str] = &[
+    include_str!("page/base.css"),
+    include_str!("page/parts.css"),
+    include_str!("page/print.css"),
+];
 /// Each after those that it imports.
-const SCRIPTS: [&str; 8] = [
+const SCRIPTS: &[&str] = &[
     include_str!("page/dom.js"),
     include_str!("page/data.js"),
+    include_str!("page/address.js"),
+    include_str!("page/panel.js"),
     include_str!("page/charts.js"),
     include_str!("page/submission.js"),
     include_str!("page/grid.js"),

@@ -51,8 +51,10 @@ struct Problem {
 #[serde(rename_all = "camelCase")]
 struct TestSummary {
     name: String,
+    groups: Vec<String>,
     passed: usize,
     judged: usize,
+    skipped: usize,
     fails_everybody: bool,
 }
 
@@ -141,8 +143,10 @@ fn problem(column: &Column<'_>, report: &Report) -> Problem {
     let summary = column.problem;
     let tests = column.tests().into_iter().map(|test| TestSummary {
         name: readable(test.name),
+        groups: test.group.into_iter().map(readable).collect(),
         passed: test.passed,
         judged: test.judged,
+        skipped: test.skipped,
         fails_everybody: test.fails_everybody(),
     });
     let catches = report.grading.is_none().then(|| Catches::among(&column.results)).flatten();

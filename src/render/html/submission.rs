@@ -17,9 +17,18 @@ pub struct Submission<'a> {
     sources: Vec<(String, String, bool)>,
 }
 
-/// A list on the page, since there may be a million: name, verdict, ms, memory, message, detail.
+/// A list on the page, since there may be a million: name, verdict, ms, memory, message, hint and
+/// detail.
 #[derive(Serialize)]
-struct Case<'a>(String, Verdict, Option<f64>, Option<String>, String, Option<&'a Detail>);
+struct Case<'a>(
+    String,
+    Verdict,
+    Option<f64>,
+    Option<String>,
+    String,
+    Option<String>,
+    Option<&'a Detail>,
+);
 
 impl<'a> Submission<'a> {
     pub fn of(result: &'a ProgramResult) -> Self {
@@ -28,9 +37,10 @@ impl<'a> Submission<'a> {
             (readable(&group.name), group.verdict, score)
         });
         let case = |case: &'a CaseResult| {
-            let (name, message) = (readable(&case.test), readable_lines(&case.sentence()));
+            let (name, message) = (readable(&case.test), readable_lines(&case.message));
             let memory = case.memory_kib.map(words::memory);
-            Case(name, case.verdict, case.cpu_ms, memory, message, case.detail.as_deref())
+            let hint = case.hint.as_deref().map(readable_lines);
+            Case(name, case.verdict, case.cpu_ms, memory, message, hint, case.detail.as_deref())
         };
         let sources = (result.handed_in.iter().flat_map(|handed_in| &handed_in.sources))
             .map(|source| (readable(&source.name), readable_lines(&source.text), source.cut));

@@ -1,5 +1,6 @@
 //! The report formats. Most tests render a saved class, in which everything has happened once.
 
+pub mod browser;
 mod feedback;
 mod folder;
 mod graded;

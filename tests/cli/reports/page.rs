@@ -1,46 +1,23 @@
 //! The page, in a real browser.
 
-use std::process::Command;
-
 use serde_json::{Value, json};
 
+use super::browser::Browser;
 use super::{HOSTILE, class, class_of, jury, lone_author, saved};
 use crate::harness::Folder;
 
-const STEPS: &str = r#"
-const all = (selector) => [...document.querySelectorAll(selector)];
-const texts = (selector) => all(selector).map((element) => element.textContent);
-const click = (label) => all("button").find((button) => button.textContent.startsWith(label)).click();
-const press = (key) => document.activeElement.dispatchEvent(new KeyboardEvent("keydown", { key, bubbles: true }));
-const type = (text) => { all("input")[0].value = text; all("input")[0].dispatchEvent(new Event("input")); };
-const names = () => texts(".grid tbody bdi");
-"#;
+const PANEL_IS_CLOSED: &str = "all('dialog').length === 0";
 
 /// What `script` returns when it runs on the page that `command` writes.
 fn in_browser(folder: &Folder, command: &str, script: &str) -> Value {
-    folder.also_run(&format!("{command} -o ../page.html"));
-    let probe = format!(
-        r#"<script type="module">{STEPS}
-        let found;
-        try {{ found = (() => {{ {script} }})(); }} catch (error) {{ found = String(error); }}
-        document.body.textContent = "FOUND " + new TextEncoder().encode(JSON.stringify(found)) + " END";
-        </script>"#
-    );
-    folder.file("../page.html", folder.read("../page.html") + &probe);
-    let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-background-networking \
-                 --disable-component-update --disable-sync --dump-dom";
-    let output = Command::new("chromium")
-        .args(flags.split_whitespace())
-        .args(rustix::process::geteuid().is_root().then_some("--no-sandbox"))
-        .arg(format!("--user-data-dir={}", folder.path("../browser").display()))
-        .arg(folder.path("../page.html"))
-        .output()
-        .unwrap();
-    let dom = String::from_utf8_lossy(&output.stdout);
-    let found = dom.split_once("<body>FOUND ").and_then(|(_, rest)| rest.split_once(" END"));
-    let (bytes, _) = found.unwrap_or_else(|| panic!("{}", String::from_utf8_lossy(&output.stderr)));
-    serde_json::from_slice(&bytes.split(',').map(|byte| byte.parse().unwrap()).collect::<Vec<u8>>())
-        .unwrap()
+    Browser::open(folder, command).run(script)
+}
+
+/// 70 authors, each with 50 points for each problem.
+fn wide_class(problems: usize) -> Value {
+    let names: Vec<String> = (0..70).map(|number| format!("student-{number}")).collect();
+    let results = vec![("WA", 50.0); problems];
+    class_of(&names.iter().map(|name| (&**name, None, results.clone())).collect::<Vec<_>>())
 }
 
 #[test]
@@ -55,13 +32,13 @@ fn the_grid_sorts_searches_and_opens_a_submission_from_the_keyboard() {
         all(".cell[tabindex='0']")[0].focus();
         press("ArrowRight");
         document.activeElement.click();
-        return { cells, sorted, searched, opened: texts("dialog[open] :is(h2, ins, del, .listing pre:last-child)"), tiles: texts(".tiles strong") };"#;
+        return { cells, sorted, searched, opened: texts("dialog[open] :is(h2, ins, del, .listing)"), tiles: texts(".tiles strong") };"#;
     let expected = json!({
         "cells": ["–", "100", "judge error", "not final", "4", "did not compile", "0WA", "0",
                   "–", "missing", "missing", "nothing handed in"],
         "sorted": ["student-01", "学生\u{3000}二", "twin", "twin", "student-05", "student-06"],
         "searched": ["twin"],
-        "opened": ["twin (2) · maze", "open-answer", "open-output", "// by twin"],
+        "opened": ["twin (2) · maze", "open-answer", "open-output", "// by twin\n"],
         "tiles": ["4", "1", "150", "125"],
     });
     assert_eq!(in_browser(&saved(&class()), "report saved.json", script), expected);
@@ -76,8 +53,9 @@ fn names_sources_and_output_are_text_on_the_page() {
     report["findings"] =
         json!([{"code": "not-in-roster", "severity": "warning", "message": HOSTILE}]);
     let script = r#"
-        all(".cell").forEach((cell) => cell.click());
-        return [document.title, all("img, b").length, names()[0], texts("dialog pre").filter((text) => /<img|<b>/.test(text)).length];"#;
+        const opened = all(".cell").map((cell) => (cell.click(), { tags: all("img, b"), texts: texts("dialog pre") }));
+        const quoted = opened.flatMap((panel) => panel.texts).filter((text) => /<img|<b>/.test(text));
+        return [document.title, opened.flatMap((panel) => panel.tags).length, names()[0], quoted.length];"#;
     let expected = json!(["<b>&amp;", 0, HOSTILE.replace('\x1b', r"\x1b"), 4]);
     assert_eq!(in_browser(&saved(&report), "report saved.json", script), expected);
 }
@@ -105,4 +83,109 @@ fn the_page_of_verify_shows_its_findings_and_which_test_catches_what() {
     folder.test("tests/3", "1 2\n", "3\n");
     let script = r#"return [texts(".concerns small").includes(" duplicate-input"), texts(".catches tbody :is(th, td)")];"#;
     assert_eq!(in_browser(&folder, "verify", script), json!([true, ["2", "WA"]]));
+}
+
+#[test]
+fn the_address_names_the_open_submission_the_sort_and_the_search() {
+    needs!("chromium");
+    let folder = saved(&class());
+    let mut browser = Browser::open(&folder, "report saved.json");
+    let hash = browser
+        .run(r#"click("maze"); type("twin"); all(".cell")[3].click(); return location.hash;"#);
+    assert_eq!(hash, "#sort=score-maze&order=down&search=twin&open=twin+%282%29&problem=maze");
+    browser.run("history.back();");
+    assert_eq!(browser.waits_for(PANEL_IS_CLOSED).run("return names();"), json!(["twin", "twin"]));
+
+    let state = "return [texts('#opened'), all('input')[0].value, texts('[aria-sort] span'), names().length];";
+    let linked = browser.visit(hash.as_str().unwrap()).run(state);
+    assert_eq!(linked, json!([["twin (2) · maze"], "twin", ["maze"], 2]));
+    browser.run("click('Close');");
+    let closed = browser.waits_for(PANEL_IS_CLOSED).run("return location.hash;");
+    assert_eq!(closed, "#sort=score-maze&order=down&search=twin");
+
+    let stale = browser.visit("#open=gone&problem=maze&sort=%&show=constructor");
+    let seen = stale.run("return [texts('dialog header p'), names().length];");
+    assert_eq!(seen, json!([["This report has no such submission."], 6]));
+}
+
+#[test]
+fn a_click_outside_closes_the_panel_but_a_double_click_or_a_selection_does_not() {
+    needs!("chromium");
+    let folder = saved(&wide_class(15));
+    let mut browser = Browser::open(&folder, "report saved.json");
+    let (cell, outside) = (browser.place_of(".cell"), [20.0, 300.0]);
+    let is_open = "return all('dialog[open]').length === 1;";
+    assert_eq!(browser.mouse(cell, cell, 1).mouse(cell, cell, 2).run(is_open), true);
+    assert!(cell[0] < browser.run("return box('dialog').x;").as_f64().unwrap());
+    let text = browser.place_of("dialog pre");
+    assert_eq!(browser.mouse(text, outside, 1).run(is_open), true);
+    browser.mouse(outside, outside, 1).waits_for(PANEL_IS_CLOSED);
+    assert_eq!(
+        browser.run("return [location.hash, document.activeElement.className];"),
+        json!(["", "cell scored"])
+    );
+}
+
+#[test]
+fn names_headings_totals_and_notes_stay_in_view_on_a_wide_grid_and_a_narrow_screen() {
+    needs!("chromium");
+    let folder = saved(&wide_class(15));
+    let mut browser = Browser::open(&folder, "report saved.json");
+    let script = r#"
+        const [frame, row] = [all(".tall")[0], all(".grid tbody tr")[40]];
+        frame.scrollIntoView();
+        frame.scrollTo(frame.scrollWidth / 8, row.offsetTop - 200);
+        const kept = [row.querySelector("bdi"), row.lastChild, ...all("thead :is(.author, .total)")];
+        return [frame.scrollLeft > 0, kept.every(isSeen), [...row.querySelectorAll(".cell")].some(isSeen),
+                all("thead .score").some(isSeen), document.documentElement.scrollWidth <= innerWidth];"#;
+    for width in [1280, 390] {
+        assert_eq!(browser.resize(width, 800).run(script), json!(vec![true; 5]), "{width} px");
+    }
+    browser.run("all('.cell')[0].click(); all('.cases details')[0].open = true;");
+    browser.waits_for("all('.cases pre').length > 0");
+    let widths = "return ['.cases summary', '.cases pre'].map((part) => box(part).width > 300 && box(part).right <= 390);";
+    assert_eq!(browser.run(widths), json!([true, true]));
+}
+
+#[test]
+fn a_printout_has_every_column_with_headings_on_each_sheet_or_an_open_submission_whole() {
+    needs!("chromium", "pdftotext");
+    let mut report = wide_class(17);
+    let source: String = (0..150).map(|line| format!("call_{line}();\n")).collect();
+    report["results"][0]["handed_in"]["sources"][0]["text"] = source.clone().into();
+    let folder = saved(&report);
+    let mut browser = Browser::open(&folder, "report saved.json");
+    browser.run("click('Light / dark');");
+    let sheets = browser.print(&folder);
+    let graded: Vec<&String> = sheets.iter().filter(|sheet| sheet.contains("student-")).collect();
+    assert!(graded.len() > 2 && graded.iter().all(|sheet| sheet.contains("Total")), "{sheets:#?}");
+    let rows = || graded.iter().flat_map(|sheet| sheet.lines());
+    let words =
+        |word: &str| rows().flat_map(str::split_whitespace).filter(|own| *own == word).count();
+    assert_eq!(
+        rows().filter(|row| row.contains("student-") && row.ends_with(" 850")).count(),
+        2 * 70
+    );
+    assert_eq!(words("WA"), 17 * 70);
+
+    browser.run("all('.cell')[0].click();");
+    let printed = browser.print(&folder).concat();
+    assert!(source.lines().all(|line| printed.matches(line).count() == 1), "{printed}");
+    assert!(!printed.contains("student-1"), "{printed}");
+}
+
+#[test]
+fn a_test_shows_its_hint_its_groups_and_the_runs_that_were_skipped() {
+    needs!("chromium");
+    let mut report = class_of(&[("a", None, vec![("AC", 100.0)]), ("b", None, vec![("WA", 0.0)])]);
+    report["results"][0]["cases"][1]["group"] = "large".into();
+    report["results"][1]["cases"][0]["hint"] = "the sum overflows".into();
+    report["results"][1]["cases"][1]["verdict"] = "SK".into();
+    let script = r#"all(".cell")[1].click(); return [texts(".rates li")[1], texts(".cases tbody th")[1], texts(".hint")];"#;
+    let expected = json!([
+        "SECRET-name in large1 passed, 0 failed, 1 not run",
+        "SECRET-name in large",
+        ["Hint: the sum overflows"]
+    ]);
+    assert_eq!(in_browser(&saved(&report), "report saved.json", script), expected);
 }

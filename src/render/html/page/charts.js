@@ -4,11 +4,12 @@ import { el } from "./dom.js";
 
 /** @import { Brief } from "./data.js" */
 
-/** @param {number} share from 0 to 1 @param {string} label */
-export function meter(share, label, isAlarming = false) {
-  const fill = el("span", {});
+/** @param {number} share from 0 to 1 @param {string} label @param {number} unknown a further share, hatched */
+export function meter(share, label, isAlarming = false, unknown = 0) {
+  const [fill, hatched] = [el("span", {}), el("span", { class: "unknown" })];
   fill.style.width = `${100 * Math.min(1, share)}%`;
-  const track = el("span", { class: "track" }, fill);
+  hatched.style.width = `${100 * unknown}%`;
+  const track = el("span", { class: "track" }, fill, hatched);
   return el("span", { class: isAlarming ? "meter alarm" : "meter" }, track, el("span", {}, label));
 }
 

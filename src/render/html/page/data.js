@@ -21,7 +21,8 @@ import { el } from "./dom.js";
  *
  * @typedef {{name: string, title: string | null, facts: string, maxScore: number, notes: string[],
  *   tests: Test[], catches: Catches | null}} Problem
- * @typedef {{name: string, passed: number, judged: number, failsEverybody: boolean}} Test
+ * @typedef {{name: string, groups: string[], passed: number, judged: number, skipped: number,
+ *   failsEverybody: boolean}} Test
  * @typedef {{solutions: [string, number][], tests: [string, string[]][]}} Catches
  * @typedef {{problem: number, owner: string, verdict: string, asExpected: boolean,
  *   score: number | null, mark: string, passed: number, slowestMs: number | null, limitMs: number,
@@ -34,9 +35,9 @@ import { el } from "./dom.js";
  * @typedef {{facts: string[], message: string | null, groups: [string, string, string][],
  *   cases: Case[], sources: [name: string, text: string, cut: boolean][]}} Submission
  * @typedef {[name: string, verdict: string, ms: number | null, memory: string | null,
- *   message: string, detail: Detail | null]} Case
- * @typedef {{input: string | null, expected: Excerpt | null, actual: Excerpt | null,
- *   stderr: string | null, transcript: string | null, command: string | null}} Detail
+ *   message: string, hint: string | null, detail: Detail | null]} Case
+ * @typedef {{input: string | null, input_start?: string, expected: Excerpt | null,
+ *   actual: Excerpt | null, stderr: string | null, transcript: string | null, command: string | null}} Detail
  * @typedef {{line: number, before: string, focus: string, after: string}} Excerpt
  */
 

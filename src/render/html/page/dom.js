@@ -43,6 +43,18 @@ export function folded(summary, build) {
   return details;
 }
 
+/** Texts with a label each; an empty one is left out. @param {[string, Child][]} parts */
+export function labelled(parts) {
+  const shown = parts.filter(([, content]) => content);
+  return el("dl", {}, shown.flatMap(([label, content]) => [el("dt", {}, label), el("dd", {}, el("pre", {}, content))]));
+}
+
+/** A source. The style sheet shows the lines' numbers, so that copying leaves them out. @param {string} text */
+export function listing(text) {
+  const lines = text.replace(/\n$/, "").split("\n");
+  return el("pre", { class: "listing" }, lines.map((line, index) => el("span", { class: "line", "data-line": index + 1 }, `${line}\n`)));
+}
+
 /** @param {number} number @param {string} noun */
 export function count(number, noun) {
   return `${number.toLocaleString("en")} ${noun}${number === 1 ? "" : "s"}`;

@@ -1,15 +1,19 @@
 // The grid of authors by problems: sorting, searching, and moving about by keyboard.
+import { address, amendAddress, followAddress } from "./address.js";
 import { figure, outOf, report } from "./data.js";
 import { button, count, el } from "./dom.js";
 import { openSubmission } from "./submission.js";
 
 /** @import { Author } from "./data.js" */
-/** @typedef {{name: string, note?: string, compare: (a: Author, b: Author) => number, descends?: boolean}} GridColumn */
+/** @typedef {{name: string, kind: string, note?: string, compare: (a: Author, b: Author) => number, descends?: boolean}} GridColumn */
 
 /** More rows than these wait for a click, so that a large class opens and sorts at once. */
 const FIRST_ROWS = 100;
-/** A longer grid scrolls by itself, under its heading. */
-const SHORT_GRID = 50;
+/** No more fit across a portrait A4 sheet; further problems go in another table. */
+const PRINTED_PROBLEMS = 15;
+
+/** @type {Record<string, string>} */
+const PRINTED_MARKS = { MISSING: "–", CE: "CE", JE: "JE" };
 
 /** @type {Record<string, (author: Author) => boolean>} */
 const FILTERS = {
@@ -23,69 +27,132 @@ const FILTERS = {
 /** @param {Author[]} authors best first */
 export function gradeGrid(authors) {
   const columns = gridColumns(authors);
-  const view = { column: columns[0], descends: false, most: FIRST_ROWS };
   const search = el("input", { type: "search", placeholder: "Search names  ( / )", "aria-label": "Search authors" });
   const useful = Object.keys(FILTERS).filter((name) => authors.some(FILTERS[name]));
   const filter = el("select", { "aria-label": "Show" }, useful.map((name) => el("option", {}, name)));
   const tally = el("span", { class: "quiet", role: "status" });
-  const body = el("tbody", {});
-  const more = button("Show all", () => showAll());
-  const headings = columns.map((column) => {
-    const label = el("div", {}, el("span", {}, column.name), column.note && el("small", {}, column.note));
-    return el("th", { scope: "col" }, button(label, () => sortBy(column)));
+  const [body, printed] = [el("tbody", {}), el("div", { class: "on-paper" })];
+  const headings = columns.map((column) => heading(column, button(columnLabel(column), () => sortBy(column))));
+  const more = button("Show all", () => {
+    most = Infinity;
+    draw();
   });
+  let most = FIRST_ROWS;
+  let drawn = "";
 
   /** @param {GridColumn} column */
   function sortBy(column) {
-    view.descends = column === view.column ? !view.descends : Boolean(column.descends);
-    view.column = column;
-    draw();
-  }
-
-  function showAll() {
-    view.most = Infinity;
-    draw();
+    const now = sorting(columns);
+    const descends = column === now.column ? !now.descends : Boolean(column.descends);
+    amendAddress({ sort: sortKey(column), order: descends ? "down" : null });
   }
 
   function draw() {
-    const words = searchable(search.value).split(/\s+/);
-    const matching = authors.filter(FILTERS[filter.value] ?? FILTERS.Everybody).filter((author) => {
-      const text = searchable([author.name, author.id, author.section].join(" "));
-      return words.every((word) => text.includes(word));
-    });
-    matching.sort((a, b) => (view.descends ? -1 : 1) * view.column.compare(a, b));
-    const shown = matching.slice(0, view.most);
+    const keys = address();
+    // Opening a submission changes the address too, and must leave the focused cell alone.
+    const wanted = JSON.stringify([String(most), ...["sort", "order", "search", "show"].map((key) => keys.get(key))]);
+    if (wanted === drawn) return;
+    drawn = wanted;
+    search.value = keys.get("search") ?? "";
+    filter.value = useful.find((name) => name === keys.get("show")) ?? "Everybody";
+    const matching = chosenAuthors(authors, columns);
+    const shown = matching.slice(0, most);
     body.replaceChildren();
-    for (const author of shown) body.append(authorRow(author));
+    for (const author of shown) body.append(authorRow(author, author.cells, false));
     body.querySelector("button")?.setAttribute("tabindex", "0");
-    const all = count(authors.length, "author");
-    tally.textContent = shown.length < authors.length ? `${shown.length} of ${all}` : all;
+    showTally(shown.length);
     more.hidden = shown.length === matching.length;
-    headings.forEach((heading, index) => {
-      const order = view.descends ? "descending" : "ascending";
-      heading.ariaSort = columns[index] === view.column ? order : null;
+    const { column, descends } = sorting(columns);
+    headings.forEach((element, index) => {
+      const order = descends ? "descending" : "ascending";
+      element.ariaSort = columns[index] === column ? order : null;
     });
   }
 
-  search.addEventListener("input", draw);
-  filter.addEventListener("change", draw);
+  /** @param {number} shown */
+  function showTally(shown) {
+    const all = count(authors.length, "author");
+    tally.textContent = shown < authors.length ? `${shown} of ${all}` : all;
+  }
+
+  search.addEventListener("input", () => amendAddress({ search: search.value }));
+  filter.addEventListener("change", () => amendAddress({ show: filter.selectedIndex > 0 ? filter.value : null }));
   body.addEventListener("keydown", (event) => moveFocus(body, event));
-  addEventListener("beforeprint", showAll);
+  addEventListener("beforeprint", () => {
+    const matching = chosenAuthors(authors, columns);
+    showTally(matching.length);
+    printed.replaceChildren(...printedGrids(matching, columns));
+  });
+  addEventListener("afterprint", () => {
+    showTally(body.children.length);
+    printed.replaceChildren();
+  });
   addEventListener("keydown", (event) => {
     if (event.key !== "/" || event.target === search || document.querySelector("dialog")) return;
     event.preventDefault();
     search.focus();
   });
-  draw();
+  followAddress(draw);
   const grid = el("table", { class: "grid" }, el("thead", {}, el("tr", {}, headings)), body);
   const hint = "A cell opens the submission. Arrow keys move, Enter opens, Esc closes.";
   return el(
     "section",
     { class: "card" },
     el("div", { class: "toolbar" }, el("h2", {}, "Grades"), tally, search, filter),
-    el("div", { class: authors.length > SHORT_GRID ? "scroll tall" : "scroll" }, grid),
+    el("div", { class: "scroll tall on-screen" }, grid),
+    printed,
     el("div", { class: "toolbar foot" }, el("span", { class: "quiet" }, hint), more),
   );
+}
+
+/** Those whom the address asks for, in its order. @param {Author[]} authors @param {GridColumn[]} columns */
+function chosenAuthors(authors, columns) {
+  const keys = address();
+  const words = searchable(keys.get("search") ?? "").split(/\s+/);
+  const filter = Object.entries(FILTERS).find(([name, passes]) => name === keys.get("show") && authors.some(passes));
+  const matching = authors.filter(filter?.[1] ?? FILTERS.Everybody).filter((author) => {
+    const text = searchable([author.name, author.id, author.section].join(" "));
+    return words.every((word) => text.includes(word));
+  });
+  const { column, descends } = sorting(columns);
+  return matching.sort((a, b) => (descends ? -1 : 1) * column.compare(a, b));
+}
+
+/** @param {GridColumn[]} columns */
+function sorting(columns) {
+  const keys = address();
+  const column = columns.find((one) => sortKey(one) === keys.get("sort")) ?? columns[0];
+  return { column, descends: keys.get("order") === "down" };
+}
+
+/** A problem may be called `total` too. @param {GridColumn} column */
+function sortKey(column) {
+  return column.kind === "score" ? `score-${column.name}` : column.kind;
+}
+
+/** Tables that each fit the paper, and each have the names and the totals. @param {Author[]} authors @param {GridColumn[]} columns */
+function printedGrids(authors, columns) {
+  const problems = columns.filter((column) => column.kind === "score");
+  const tables = Math.max(1, Math.ceil(problems.length / PRINTED_PROBLEMS));
+  const width = Math.ceil(problems.length / tables);
+  return Array.from({ length: tables }, (_, index) => {
+    const [from, to] = [index * width, (index + 1) * width];
+    const own = columns.filter((column) => column.kind !== "score" || problems.slice(from, to).includes(column));
+    const head = el("thead", {}, el("tr", {}, own.map((column) => heading(column, columnLabel(column)))));
+    const rows = authors.map((author) => authorRow(author, author.cells.slice(from, to), true));
+    const key = el("caption", {}, "– missing · CE did not compile · JE judge error");
+    return el("table", { class: "grid" }, key, head, el("tbody", {}, rows));
+  });
+}
+
+/** @param {GridColumn} column @param {Node} content */
+function heading(column, content) {
+  return el("th", { scope: "col", class: column.kind }, content);
+}
+
+/** @param {GridColumn} column */
+function columnLabel(column) {
+  return el("div", {}, el("span", {}, column.name), column.note && el("small", {}, column.note));
 }
 
 /** @param {Author[]} authors @returns {GridColumn[]} */
@@ -100,39 +167,41 @@ function gridColumns(authors) {
     return result?.score ?? -2 - ["CE", "JE", "MISSING"].indexOf(result?.verdict ?? "");
   };
   return [
-    { name: "#", compare: by((author) => places.get(author) ?? 0) },
-    { name: "Author", compare: (a, b) => names.compare(a.name, b.name) },
+    { name: "#", kind: "rank", compare: by((author) => places.get(author) ?? 0) },
+    { name: "Author", kind: "author", compare: (a, b) => names.compare(a.name, b.name) },
     ...report.problems.map((problem, index) => ({
       name: problem.name,
+      kind: "score",
       note: `of ${figure(problem.maxScore)}`,
       compare: by((author) => worth(author.cells[index])),
       descends: true,
     })),
-    { name: "Total", note: `of ${figure(report.maxTotal)}`, compare: by((author) => author.points), descends: true },
+    { name: "Total", kind: "total", note: `of ${figure(report.maxTotal)}`, compare: by((author) => author.points), descends: true },
   ];
 }
 
-/** @param {Author} author */
-function authorRow(author) {
+/** @param {Author} author @param {Author["cells"]} cells @param {boolean} isPrinted */
+function authorRow(author, cells, isPrinted) {
   const about = [author.id, author.section].filter(Boolean).join(" · ");
   const total = author.status === null ? author.total : el("small", { title: author.status }, author.status.split(" (")[0]);
   return el(
     "tr",
     {},
-    el("td", { class: "quiet" }, author.rank === null ? "–" : String(author.rank)),
-    el("th", { scope: "row" }, el("bdi", {}, author.name), " ", about && el("small", {}, about)),
-    author.cells.map((place) => el("td", { class: "score" }, place === null ? el("small", {}, "not graded") : scoreCell(place))),
+    el("td", { class: "rank quiet" }, author.rank === null ? "–" : String(author.rank)),
+    el("th", { scope: "row", class: "author" }, el("bdi", {}, author.name), " ", about && el("small", {}, about)),
+    cells.map((place) => el("td", { class: "score" }, place === null ? el("small", {}, "not graded") : scoreCell(place, isPrinted))),
     el("td", { class: "total" }, total),
   );
 }
 
-/** @param {number} place */
-function scoreCell(place) {
+/** @param {number} place @param {boolean} isPrinted */
+function scoreCell(place, isPrinted) {
   const result = report.results[place];
   const problem = report.problems[result.problem];
   const isScored = result.score !== null;
   const notes = [isScored && result.verdict !== "AC" && result.verdict, result.late && "late"].filter(Boolean);
-  const cell = button(result.mark, () => openSubmission(place), {
+  const mark = isPrinted ? (PRINTED_MARKS[result.verdict] ?? result.mark) : result.mark;
+  const cell = button(mark, () => openSubmission(place), {
     class: isScored ? "cell scored" : "cell",
     "data-verdict": result.verdict,
     "aria-label": [result.owner, problem.name, outOf(result), ...notes].join(", "),

@@ -4,7 +4,9 @@ import { figure, report } from "./data.js";
 import { button, count, el } from "./dom.js";
 import { gradeGrid } from "./grid.js";
 import { changesCard, concernsCard, counterexampleCard, leftOutCard } from "./notices.js";
+import { showPanels } from "./panel.js";
 import { problemCard } from "./problems.js";
+import { submissionPanel } from "./submission.js";
 
 /** @import { Author } from "./data.js" */
 
@@ -24,6 +26,9 @@ document.body.prepend(
     el("footer", { class: "quiet" }, `Made by gradebench ${report.command}`),
   ),
 );
+
+// The submissions are the last of the page to be read.
+addEventListener("DOMContentLoaded", () => showPanels((keys) => submissionPanel(keys.get("open"), keys.get("problem"))));
 
 function masthead() {
   const outcome = report.authors

@@ -1,7 +1,6 @@
 // What a person should look at: findings, scores that moved, and files that were left out.
 import { report } from "./data.js";
-import { card, count, el, folded, table } from "./dom.js";
-import { labelled } from "./submission.js";
+import { card, count, el, folded, labelled, table } from "./dom.js";
 
 /** @import { Concern } from "./data.js" */
 

@@ -2,7 +2,7 @@
 import { meter, scoreChart, timeChart } from "./charts.js";
 import { badge, outOf, report } from "./data.js";
 import { button, card, count, duration, el, folded, table } from "./dom.js";
-import { openSubmission } from "./submission.js";
+import { openSubmission, testName } from "./submission.js";
 
 /** @import { Brief, Catches, Problem, Test } from "./data.js" */
 
@@ -40,15 +40,18 @@ function classFigures(problem, results) {
 /** @param {Test[]} tests */
 function passRates(tests) {
   /** @param {Test} test */
-  const rate = (test) => (test.judged > 0 ? test.passed / test.judged : 1);
+  const rate = (test) => test.passed / Math.max(1, test.judged + test.skipped);
   /** @param {Test} test */
   const item = (test) => {
-    const label = test.judged > 0 ? `${test.passed} of ${test.judged}` : "not run";
-    const warning = test.failsEverybody && el("strong", {}, " ⚠ everybody fails");
-    return el("li", {}, el("span", {}, test.name, warning), meter(test.judged && rate(test), label, test.failsEverybody));
+    const { passed, judged, skipped, failsEverybody } = test;
+    const counts = skipped > 0 ? `${passed} passed, ${judged - passed} failed, ${skipped} not run` : `${passed} of ${judged}`;
+    const bar = meter(rate(test), counts, failsEverybody, skipped / Math.max(1, judged + skipped));
+    const warning = failsEverybody && el("strong", {}, skipped > 0 ? " ⚠ nobody passes" : " ⚠ everybody fails");
+    return el("li", {}, el("span", {}, testName(test.name, test.groups), warning), bar);
   };
+  const kind = tests.some((test) => test.skipped > 0) ? "rates with-skips" : "rates";
   /** @param {Test[]} some */
-  const list = (some) => el("ul", { class: "rates" }, some.map(item));
+  const list = (some) => el("ul", { class: kind }, some.map(item));
   if (tests.length <= MOST_TESTS_SHOWN) return el("figure", {}, el("figcaption", {}, "Passes, test by test"), list(tests));
   const hardest = [...tests].sort((a, b) => rate(a) - rate(b)).slice(0, MOST_TESTS_SHOWN);
   const all = folded(`All ${count(tests.length, "test")}`, () => list(tests));

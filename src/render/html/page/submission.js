@@ -1,37 +1,32 @@
-// The panel that shows one submission: its first failure, its tests and its source.
+// What the panel shows of one submission: its first failure, its tests and its source.
+import { goTo } from "./address.js";
 import { meter } from "./charts.js";
 import { badge, outOf, report, submissionAt } from "./data.js";
-import { button, count, duration, el, folded, table } from "./dom.js";
+import { count, duration, el, folded, labelled, listing, table } from "./dom.js";
 
 /** @import { Case, Excerpt } from "./data.js" */
+/** @import { Child } from "./dom.js" */
+/** @import { PanelContent } from "./panel.js" */
 
 /** @param {number} place in `report.results` */
 export function openSubmission(place) {
-  if (document.readyState === "loading") {
-    addEventListener("DOMContentLoaded", () => openSubmission(place));
-    return;
-  }
+  const { owner, problem } = report.results[place];
+  goTo({ open: owner, with: null, problem: report.problems[problem].name });
+}
+
+/** @param {string | null} owner @param {string | null} problemName @returns {PanelContent} */
+export function submissionPanel(owner, problemName) {
+  const place = report.results.findIndex((one) => one.owner === owner && report.problems[one.problem].name === problemName);
+  const title = `${owner} · ${problemName}`;
+  if (place < 0) return { title, lead: ["This report has no such submission."], body: [] };
   const result = report.results[place];
   const { facts, message, groups, cases, sources } = submissionAt(place);
   const failures = cases.filter(([, verdict]) => verdict !== "AC" && verdict !== "SK");
   const deciding = failures.find(([, verdict]) => verdict === result.verdict);
-  const dialog = el("dialog", { "aria-labelledby": "opened" });
-  const heading = el(
-    "header",
-    {},
-    el(
-      "div",
-      {},
-      el("h2", { id: "opened" }, `${result.owner} · ${report.problems[result.problem].name}`),
-      el("p", {}, badge(result.verdict, true), result.score !== null && el("strong", {}, ` ${outOf(result)}`)),
-    ),
-    button("Close", () => dialog.close()),
-  );
-  const body = el(
-    "div",
-    // Focused, so that the arrow keys scroll it.
-    { class: "body", tabindex: 0, autofocus: "" },
-    el("p", { class: "quiet" }, result.verdict === "MISSING" ? "No program was handed in." : facts.join(" · ")),
+  const groupsOf = new Map(report.problems[result.problem].tests.map((test) => [test.name, test.groups]));
+  const rows = cases.map((one) => caseRow(one, groupsOf.get(one[0]) ?? [], result.limitMs));
+  const body = [
+    el("p", { class: "quiet" }, result.verdict === "MISSING" ? "No program was graded." : facts.join(" · ")),
     message !== null && [el("h3", {}, result.verdict === "CE" ? "Compiler output" : "What happened"), el("pre", {}, message)],
     deciding && [el("h3", {}, `First failure: test ${deciding[0]}`), el("p", {}, deciding[4]), evidence(deciding)],
     groups.length > 0 && [
@@ -40,54 +35,43 @@ export function openSubmission(place) {
     ],
     cases.length > 0 && [
       el("h3", {}, `Passed ${result.passed} of ${count(cases.length, "test")}`),
-      table(["Test", "Verdict", "Time", "Memory", "Note"], cases.map((one) => caseRow(one, result.limitMs)), "cases"),
+      table(["Test", "Verdict", "Time", "Memory", "Note"], rows, "cases"),
     ],
     sources.flatMap(([name, text, cut]) => [el("h3", {}, cut ? `${name} (only its start)` : name), listing(text)]),
-  );
-  dialog.append(heading, body);
-  dialog.addEventListener("click", (event) => event.target === dialog && dialog.close());
-  dialog.addEventListener("close", () => dialog.remove());
-  document.body.append(dialog);
-  dialog.showModal();
+  ];
+  return { title, lead: [badge(result.verdict, true), result.score !== null && el("strong", {}, ` ${outOf(result)}`)], body };
 }
 
-/** @param {Case} one @param {number} limitMs */
-function caseRow(one, limitMs) {
-  const [name, verdict, ms, memory, message, detail] = one;
+/** @param {Case} one @param {string[]} groups @param {number} limitMs */
+function caseRow(one, groups, limitMs) {
+  const [name, verdict, ms, memory, message, hint, detail] = one;
   const time = ms !== null && meter(ms / limitMs, duration(ms), verdict === "TLE");
-  return [name, badge(verdict), time, memory, detail ? folded(message || "details", () => evidence(one)) : message];
+  const note = detail || hint ? folded(message || "details", () => evidence(one)) : message;
+  return [testName(name, groups), badge(verdict), time, memory, note];
+}
+
+/** @param {string} name @param {string[]} groups */
+export function testName(name, groups) {
+  return el("span", {}, name, groups.length > 0 && el("small", { class: "groups" }, ` in ${groups.join(", ")}`));
 }
 
 /** @param {Case} one */
-function evidence(one) {
-  const detail = one[5];
-  /** @type {[string, import("./dom.js").Child][]} */
+function evidence([, , , , , hint, detail]) {
+  /** @type {[string, Child][]} */
   const parts = [
     ["Expected", detail?.expected && excerpt(detail.expected, "ins")],
     ["Got", detail?.actual && excerpt(detail.actual, "del")],
     ["Input", detail?.input],
+    ["Input starts", detail?.input_start],
     ["Talk", detail?.transcript],
     ["Stderr", detail?.stderr],
     ["Run again", detail?.command],
   ];
-  return labelled(parts);
-}
-
-/** @param {[string, import("./dom.js").Child][]} parts */
-export function labelled(parts) {
-  const shown = parts.filter(([, content]) => content);
-  return el("dl", {}, shown.flatMap(([label, content]) => [el("dt", {}, label), el("dd", {}, el("pre", {}, content))]));
+  return el("div", {}, hint && el("p", { class: "hint" }, el("strong", {}, "Hint: "), hint), labelled(parts));
 }
 
 /** @param {Excerpt} line @param {"ins" | "del"} tag */
 function excerpt({ before, focus, after }, tag) {
   const seen = focus.trim() === "" ? focus.replaceAll(" ", "␣") || "(end)" : focus;
   return el("span", {}, before, el(tag, {}, seen), after);
-}
-
-/** The numbers stand apart, so that copying takes only the source. @param {string} text */
-function listing(text) {
-  const source = text.replace(/\n$/, "");
-  const numbers = source.split("\n").map((_, index) => index + 1).join("\n");
-  return el("div", { class: "listing" }, el("pre", { "aria-hidden": "true" }, numbers), el("pre", {}, source));
 }
