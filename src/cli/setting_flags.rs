@@ -7,8 +7,8 @@ use clap::parser::ValueSource;
 use clap::{ArgMatches, Args};
 
 use crate::config::{
-    BuildMethod, CommandLine, CompareMode, Define, FileName, NamePattern, Protocol, Settings, Size,
-    Standard, Time, ToleranceValue,
+    BuildMethod, CommandLine, CompareMode, Define, FileName, NamePattern, Preset, Protocol,
+    Settings, Size, Standard, Time, ToleranceValue,
 };
 
 #[derive(Args)]
@@ -23,6 +23,9 @@ pub struct SettingFlags {
     #[arg(long, value_name = "SIZE", help_heading = "Limits")]
     output_limit: Option<Size>,
 
+    /// Build and judge as this judge does; any other setting beats it
+    #[arg(long, value_name = "JUDGE", help_heading = "Judging")]
+    preset: Option<Preset>,
     /// The built-in comparison [default: tokens]
     #[arg(long, value_name = "MODE", help_heading = "Judging")]
     compare: Option<CompareMode>,
@@ -45,7 +48,7 @@ pub struct SettingFlags {
     #[arg(long, help_heading = "Judging")]
     protocol: Option<Protocol>,
 
-    /// The program reads this file
+    /// The program reads this file, as '{problem}.in'
     #[arg(long, value_name = "NAME", help_heading = "Files")]
     input_file: Option<FileName>,
     /// The program writes this file rather than stdout
@@ -85,6 +88,9 @@ pub struct SettingFlags {
     /// Run C and C++ under the address and undefined-behaviour sanitizers
     #[arg(long, help_heading = "Building")]
     sanitize: bool,
+    /// The main program that calls the submission's functions; one for each language
+    #[arg(long, value_name = "FILE", help_heading = "Building")]
+    driver: Vec<PathBuf>,
 }
 
 type Macros = Vec<Define>;
@@ -109,6 +115,7 @@ impl SettingFlags {
             flags.entry(language.clone()).or_default().0.extend_from_slice(&words.0);
         }
         Settings {
+            preset: self.preset,
             time_limit: self.time_limit,
             memory_limit: self.memory_limit,
             output_limit: self.output_limit,
@@ -130,6 +137,7 @@ impl SettingFlags {
             flags,
             build: self.build,
             sanitize: self.sanitize.then_some(true),
+            driver: (!self.driver.is_empty()).then(|| self.driver.clone()),
             ..Settings::default()
         }
     }

@@ -3,9 +3,8 @@
 use std::io;
 
 use super::difference::Difference;
-use super::scan::first_split;
 use super::window::{Source, is_space, read_range};
-use super::{Comparison, Spacing, Tolerance, number};
+use super::{Comparison, Spacing, Tolerance, look_alike, number};
 use crate::text::text_file::BYTE_ORDER_MARK;
 
 /// Outputs larger than this are not searched for the right lines among wrong ones.
@@ -17,7 +16,7 @@ pub fn explain(
     answer: &dyn Source,
     output: &dyn Source,
 ) -> io::Result<Option<String>> {
-    let passes = |looser: Comparison| first_split(&looser, answer, output).map(|s| s.is_none());
+    let passes = |looser: Comparison| looser.first_split(answer, output).map(|s| s.is_none());
     let (expected, actual) = (&difference.expected.token, &difference.actual.token);
 
     if difference.in_spacing && passes(Comparison { spacing: Spacing::Tokens, ..*rule })? {
@@ -25,6 +24,9 @@ pub fn explain(
     }
     if expected.eq_ignore_ascii_case(actual) && passes(Comparison { ignore_case: true, ..*rule })? {
         return Ok(Some("only letter case differs (try --ignore-case)".to_owned()));
+    }
+    if let Some(hint) = look_alike::explain(expected, actual) {
+        return Ok(Some(hint));
     }
     if let Some(bits) = wrapped_width(expected, actual) {
         return Ok(Some(format!("that is the answer wrapped to {bits} bits: an integer overflow")));

@@ -2,7 +2,9 @@
 //! Nothing is parsed as a number unless a tolerance asks for it.
 
 mod difference;
+mod ending;
 mod hints;
+mod look_alike;
 mod number;
 mod scan;
 mod testlib;
@@ -16,10 +18,10 @@ use std::io;
 use serde::{Deserialize, Serialize};
 
 pub use self::number::Tolerance;
+use self::scan::Split;
 pub use self::testlib::StandardChecker;
 pub use self::window::{Source, read_range};
-use crate::report::Excerpt;
-use crate::report::Verdict;
+use crate::report::{Excerpt, Verdict};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
@@ -46,6 +48,8 @@ pub enum Spacing {
     Exact,
     /// All of it; any difference is a wrong answer.
     Strict,
+    /// None of it, and whatever comes before the answer's tokens is left out too.
+    Ending,
 }
 
 /// Why an output was not accepted.
@@ -65,7 +69,7 @@ impl Comparison {
         answer: &dyn Source,
         output: &dyn Source,
     ) -> io::Result<Option<Mismatch>> {
-        let Some(mut split) = scan::first_split(self, answer, output)? else {
+        let Some(mut split) = self.first_split(answer, output)? else {
             return Ok(None);
         };
         let mut verdict = Verdict::WrongAnswer;
@@ -80,6 +84,14 @@ impl Comparison {
         let hint = hints::explain(self, &difference, answer, output)?.map(String::from);
         Ok(Some(Mismatch { verdict, message, hint, excerpts: Some(difference.into_excerpts()) }))
     }
+
+    fn first_split(&self, answer: &dyn Source, output: &dyn Source) -> io::Result<Option<Split>> {
+        if self.spacing == Spacing::Ending {
+            ending::first_split_at_end(self, answer, output)
+        } else {
+            scan::first_split(self, answer, output)
+        }
+    }
 }
 
 impl fmt::Display for Comparison {
@@ -90,6 +102,7 @@ impl fmt::Display for Comparison {
             Spacing::Lines => "lines",
             Spacing::WholeLines => "exact lines",
             Spacing::Exact | Spacing::Strict => "exact",
+            Spacing::Ending => "last tokens",
         })?;
         if self.ignore_case {
             f.write_str(" in any case")?;

@@ -88,7 +88,7 @@ impl Pair<'_> {
     fn cross_spacing(&mut self, spacing: Spacing) -> io::Result<Option<Split>> {
         let split = self.split(0, true);
         let agrees = match spacing {
-            Spacing::Tokens => {
+            Spacing::Tokens | Spacing::Ending => {
                 self.answer.skip_while(is_space)?;
                 self.output.skip_while(is_space)?;
                 true

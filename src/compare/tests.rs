@@ -181,3 +181,28 @@ fn standard_checkers_tell_wrong_from_malformed() {
         assert_eq!(found.map_or(Accepted, |found| found.verdict), expected, "{name} {output:?}");
     }
 }
+
+#[test]
+fn an_ending_is_the_last_tokens_or_what_follows_a_prompt() {
+    let ending = Comparison { spacing: Spacing::Ending, ..Comparison::default() };
+    let long_prompt = "Enter a number: ".repeat(100) + "3 4";
+    for (answer, output, expected) in [
+        ("3\n", "Enter two numbers: 3", Verdict::Accepted),
+        ("3 4\n", long_prompt.as_str(), Verdict::Accepted),
+        ("3\n4\n", "a:b?sum=3 4\r\n\n", Verdict::Accepted),
+        ("12:30", "time:12:30", Verdict::Accepted),
+        ("3", "请输入：3", Verdict::Accepted),
+        ("\u{feff}3", "n> 3", Verdict::Accepted),
+        ("", "Enter a number: ", Verdict::Accepted),
+        ("3", "13", Verdict::WrongAnswer),
+        ("3", "sum: -3", Verdict::WrongAnswer),
+        ("3", "1.3", Verdict::WrongAnswer),
+        ("3", "3 Bye", Verdict::WrongAnswer),
+        ("3", "3:", Verdict::WrongAnswer),
+        ("3 4", "4", Verdict::WrongAnswer),
+        ("3 4", "3 b:4", Verdict::WrongAnswer),
+        ("3", "", Verdict::WrongAnswer),
+    ] {
+        assert_eq!(verdict(ending, answer.as_bytes(), output.as_bytes()), expected, "{output}");
+    }
+}

@@ -146,7 +146,7 @@ pub(super) fn check_standards(standards: &[Standard]) -> Result<(), String> {
 pub(super) fn one_or_many<'de, D, T>(deserializer: D) -> Result<Option<Vec<T>>, D::Error>
 where
     D: Deserializer<'de>,
-    T: FromStr<Err = String>,
+    T: FromStr<Err: std::fmt::Display>,
 {
     #[derive(Deserialize)]
     #[serde(untagged, expecting = "expected a string, or a list of strings")]

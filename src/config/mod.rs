@@ -19,7 +19,7 @@ pub use self::build::{BuildMethod, BuildOptions, Define, Standard};
 pub use self::language::{ImportRule, LanguageSettings};
 pub use self::server_address::Server;
 pub use self::settings::{
-    CompareMode, GroupScoring, GroupSettings, PlanSettings, Protocol, Settings,
+    CompareMode, GroupScoring, GroupSettings, PlanSettings, Preset, Protocol, Settings,
 };
 pub use self::toml_file::{SettingsError, parse as parse_toml, read as read_text};
 pub use self::values::{CommandLine, FileName, NamePattern, Size, Time, ToleranceValue};

@@ -3,6 +3,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
 
 use serde::{Deserialize, Serialize};
 use toml::Spanned;
@@ -17,6 +18,7 @@ use crate::report::Verdict;
 #[derive(Clone, Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Settings {
+    pub preset: Option<Preset>,
     pub time_limit: Option<Time>,
     pub memory_limit: Option<Size>,
     pub output_limit: Option<Size>,
@@ -31,6 +33,8 @@ pub struct Settings {
     pub checker_time_limit: Option<Time>,
     pub input_file: Option<FileName>,
     pub output_file: Option<FileName>,
+    /// Whether stdin has the input too, when there is an `input_file`.
+    pub input_on_stdin: Option<bool>,
     pub input_pattern: Option<NamePattern>,
     pub answer_pattern: Option<NamePattern>,
     pub include_dirs: Vec<PathBuf>,
@@ -43,6 +47,9 @@ pub struct Settings {
     pub flags: BTreeMap<String, CommandLine>,
     pub build: Option<BuildMethod>,
     pub sanitize: Option<bool>,
+    /// The teacher's `main` for each language, and its headers and helpers.
+    #[serde(deserialize_with = "one_or_many")]
+    pub driver: Option<Vec<PathBuf>>,
 
     pub name: Option<String>,
     pub aliases: Vec<String>,
@@ -57,11 +64,34 @@ pub struct Settings {
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]
-#[serde(rename_all = "lowercase")]
+#[serde(rename_all = "kebab-case")]
 pub enum CompareMode {
     Tokens,
+    TokensByLine,
     Lines,
     Exact,
+    Ending,
+}
+
+/// A judge to imitate. Each is a table in `presets.toml`.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Preset {
+    Noi,
+    Icpc,
+    Cms,
+    Codeforces,
+    Lemon,
+    Hydro,
+}
+
+impl Preset {
+    pub fn settings(self) -> &'static Settings {
+        static PRESETS: LazyLock<BTreeMap<Preset, Settings>> = LazyLock::new(|| {
+            toml::from_str(include_str!("presets.toml")).expect("the presets are valid")
+        });
+        &PRESETS[&self]
+    }
 }
 
 /// How a checker or an interactor is called, and how it answers.
@@ -175,6 +205,7 @@ impl Settings {
         };
         let checker = self.checker.as_mut().filter(|path| !is_standard(path));
         let lists = self.include_dirs.iter_mut().chain(&mut self.readable);
+        let lists = lists.chain(self.driver.iter_mut().flatten());
         for path in lists.chain(checker).chain(&mut self.interactor).chain(&mut self.validator) {
             *path = match (path.strip_prefix("~"), std::env::home_dir()) {
                 (Ok(rest), Some(home)) => home.join(rest),

@@ -22,17 +22,22 @@ pub struct Listed {
     pub fault: Option<Box<Finding>>,
 }
 
-/// All files below `root`, but for the folders that `is_set_aside` takes.
+/// All files below `root`, but for the folders that `is_set_aside` takes. A test's
+/// `NAME.files` folder is listed as one entry, since nothing in it is a test.
 pub fn list(root: &Path, mut is_set_aside: impl FnMut(&Path) -> bool) -> Listing {
     let mut listing = Listing::default();
-    let walk =
+    let mut walk =
         WalkDir::new(root).min_depth(1).follow_links(true).into_iter().filter_entry(|entry| {
             !is_litter(entry.file_name())
                 && !(entry.file_type().is_dir()
                     && (is_set_aside(entry.path()) || entry.path().join("CACHEDIR.TAG").exists()))
         });
-    for entry in walk {
+    while let Some(entry) = walk.next() {
         match entry {
+            Ok(entry) if entry.file_type().is_dir() && is_test_files(entry.path()) => {
+                walk.skip_current_dir();
+                listing.files.push(Listed { path: entry.into_path(), fault: None });
+            }
             Ok(entry) if entry.file_type().is_dir() => {}
             Ok(entry) => {
                 let fault = if !entry.file_type().is_file() {
@@ -95,4 +100,8 @@ pub fn is_compressed_test(path: &Path) -> bool {
     };
     ends_in(path, ["gz", "xz", "bz2", "zst"])
         && ends_in(&path.with_extension(""), ["in", "out", "ans", "txt"])
+}
+
+pub fn is_test_files(path: &Path) -> bool {
+    path.extension().is_some_and(|ending| ending == "files")
 }

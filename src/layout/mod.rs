@@ -1,6 +1,7 @@
 //! From paths to problems. A layout only reads, and each gives the same [`Problem`].
 //! A broken problem becomes a finding, and never stops the others.
 
+mod assignment;
 mod authoring;
 mod discover;
 mod formats;
@@ -11,13 +12,14 @@ mod overlay;
 mod pairing;
 mod protocol;
 mod solutions;
+mod test_extras;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 
 use self::discover::Site;
 use self::formats::{cms, hydro, kattis, lemon, library_checker, luogu, plain, polygon};
-use crate::config::{Config, Settings, SettingsError};
+use crate::config::{Config, Preset, Settings, SettingsError};
 use crate::files::archive::UnpackError;
 use crate::files::temp_area::TempArea;
 use crate::problem::{GeneratedTests, Problem, TestGlob};
@@ -39,11 +41,17 @@ struct Layout {
     read: Reader,
     /// The names of the problems in a marked folder, if it holds more than itself.
     parts: fn(&Path) -> Vec<String>,
+    /// Its judge's, which applies unless the problem or a flag names another.
+    preset: Option<Preset>,
 }
 
 impl Layout {
     const fn new(name: &'static str, marks: fn(&Path) -> bool, read: Reader) -> Self {
-        Self { name, marks, read, parts: |_| Vec::new() }
+        Self { name, marks, read, parts: |_| Vec::new(), preset: None }
+    }
+
+    const fn judged_by(self, preset: Preset) -> Self {
+        Self { preset: Some(preset), ..self }
     }
 }
 
@@ -167,12 +175,18 @@ fn read(problem: &mut Problem, site: &Site, options: &Options<'_>) -> Result<(),
     for settings in [options.defaults, &own, options.flags] {
         options.languages.check_flags(settings)?;
     }
+    let preset = options.flags.preset.or(own.preset).or(site.layout.preset).or(defaults.preset);
+    if let Some(preset) = preset {
+        overlay::apply(problem, preset.settings(), LimitSource::Default)?;
+    }
     overlay::apply(problem, options.defaults, LimitSource::Config)?;
     (site.layout.read)(problem, &Reading { options, own: &own, site })?;
     overlay::apply(problem, &own, LimitSource::Problem)?;
     groups::apply_limits(problem, &own)?;
     overlay::apply(problem, options.flags, LimitSource::Flag)?;
 
+    overlay::name_files(problem);
+    assignment::read_driver(problem, [options.flags, &own, options.defaults], options.languages)?;
     protocol::settle(problem, &own)?;
     groups::apply_scoring(problem, &own)?;
     authoring::read(problem, [options.flags, &own, options.defaults], options.languages)?;

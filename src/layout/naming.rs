@@ -122,6 +122,9 @@ impl<'a> Naming<'a> {
 
     /// `path` is below the problem's folder. `None` if the file cannot be a test's.
     pub fn parse(&self, path: &Path) -> Option<Parsed> {
+        if self.0.is_none() && super::test_extras::is_extra(path) {
+            return None;
+        }
         let path = path.as_os_str().as_bytes();
         let Some((input, answer)) = self.0 else {
             return parse_by_words(path);

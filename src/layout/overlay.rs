@@ -22,6 +22,9 @@ pub fn apply(
     problem.aliases.extend(settings.aliases.iter().cloned());
     problem.input_file = settings.input_file.clone().or(problem.input_file.take());
     problem.output_file = settings.output_file.clone().or(problem.output_file.take());
+    if let Some(is_on_stdin) = settings.input_on_stdin {
+        problem.judging.withholds_stdin = !is_on_stdin;
+    }
     for (key, paths) in [("include_dirs", &settings.include_dirs), ("readable", &settings.readable)]
     {
         if let Some(missing) = paths.iter().find(|path| !path.exists()) {
@@ -32,6 +35,14 @@ pub fn apply(
     problem.build_env.include_dirs.splice(..0, settings.include_dirs.iter().cloned());
     problem.build_env.readable.extend(settings.readable.iter().cloned());
     settings.apply_to_build(&mut problem.build_env.options)
+}
+
+/// Puts the problem's name for `{problem}` in the names of its files.
+pub fn name_files(problem: &mut Problem) {
+    let name = problem.short_name().to_owned();
+    for file in problem.input_file.iter_mut().chain(&mut problem.output_file) {
+        file.0 = file.0.replace("{problem}", &name);
+    }
 }
 
 /// Warns of flags that the problem's judging leaves without effect.
@@ -73,6 +84,8 @@ fn apply_judging(problem: &mut Problem, settings: &Settings) -> Result<(), Setti
         if let Some(mode) = settings.compare {
             comparison.spacing = match mode {
                 CompareMode::Tokens => Spacing::Tokens,
+                CompareMode::TokensByLine => Spacing::Breaks,
+                CompareMode::Ending => Spacing::Ending,
                 CompareMode::Lines => Spacing::Lines,
                 CompareMode::Exact => Spacing::Exact,
             };

@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use super::listing::Listed;
 use super::naming::{self, Naming, Parsed, Role};
+use super::test_extras;
 use crate::files::paths::name_of;
 use crate::problem::{Problem, TestCase};
 use crate::report::{Code, Finding};
@@ -33,6 +34,7 @@ pub fn pair(problem: &mut Problem, files: &[Listed], naming: &Naming<'_>) {
         }
     }
     pairing.adopt_numbered_files();
+    test_extras::attach(problem, files);
     name_missing_answers(problem, naming);
     problem.tests.sort_by_cached_key(|test| (!test.is_sample, natural_order::key(&test.name)));
     problem.findings.sort_by_cached_key(|finding| finding.path.as_deref().map(natural_order::key));

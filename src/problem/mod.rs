@@ -192,6 +192,11 @@ impl Problem {
         }
     }
 
+    /// The name without the folders that only tell it from another problem's.
+    pub fn short_name(&self) -> &str {
+        self.name.rsplit('/').next().unwrap_or_default()
+    }
+
     /// The indices of the tests that are selected and can be judged.
     pub fn judged_tests(&self) -> Vec<usize> {
         (0..self.tests.len())

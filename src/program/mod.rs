@@ -10,6 +10,7 @@ mod imports;
 mod jvm;
 mod language;
 mod link;
+mod own_main;
 mod sources;
 mod toolchain;
 
@@ -24,9 +25,10 @@ use serde::{Deserialize, Serialize};
 pub use self::builder::Builder;
 use self::bundle::Allowance;
 pub use self::bundle::Bundle;
-pub use self::grader::{Grader, Linking, has_main};
+pub use self::grader::{Grader, Linking};
 pub use self::imports::local_imports;
 pub use self::language::{Language, Languages};
+pub use self::own_main::has_main;
 use crate::exec::{Bounds, ExecError, Policy, Request, Sandbox};
 use crate::units::limits::{ByteSize, Limits};
 

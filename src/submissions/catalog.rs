@@ -7,7 +7,6 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use crate::problem::Problem;
-use crate::program::Linking;
 
 /// What a course site, a browser or a student adds to the name of a later attempt.
 static ATTEMPT: LazyLock<Regex> = LazyLock::new(|| {
@@ -54,11 +53,7 @@ impl Catalog {
         }
         by_key.remove("");
         let grader = |problem: &Problem| {
-            let required = problem
-                .build_env
-                .grader
-                .iter()
-                .filter(|grader| grader.linking == Linking::Required);
+            let required = problem.build_env.grader.iter().filter(|grader| grader.is_required());
             required
                 .flat_map(|grader| grader.files.keys())
                 .map(|name| name.display().to_string())

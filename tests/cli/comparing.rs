@@ -101,3 +101,21 @@ fn a_plain_cause_is_named() {
     compare("3\n", "Enter two numbers: 3\n", "").says("among prompts");
     compare("YES 1", "Yes 2", "").never_says("letter case");
 }
+
+#[test]
+fn a_character_that_only_looks_right_is_named() {
+    for (answer, output, hint) in [
+        ("It's even", "It’s even", "the output has U+2019, a curly or slanted apostrophe"),
+        ("-7", "–7", "the output has U+2013, a dash that is not the keyboard's hyphen"),
+        ("Total: 5", "Total:\u{a0}5", "the output has U+00A0, a no-break space"),
+        ("“a”", "\"a\"", "the answer has U+201C, a curly quotation mark"),
+        ("YES", "YЕS", "the output has U+0415, a Cyrillic letter"),
+        ("a,b", "a，b", "the output has U+FF0C, a full-width character"),
+        ("5", "\u{feff}5", "the output has U+FEFF, an invisible character"),
+        ("café", "cafe\u{301}", "the output writes an accent as a character of its own"),
+    ] {
+        compare(answer, output, "").gets("WA").cases("hint", hint);
+    }
+    compare("5", "Ответ", "").cases("hint", "null");
+    compare("да", "нет", "").cases("hint", "null");
+}

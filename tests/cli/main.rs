@@ -4,6 +4,7 @@
 mod harness;
 
 mod answers;
+mod assignments;
 mod building;
 mod checkers;
 mod comparing;
@@ -20,6 +21,7 @@ mod kattis;
 mod languages;
 #[cfg(target_os = "linux")]
 mod leftovers;
+mod presets;
 mod promises;
 mod reports;
 mod running;

@@ -8,7 +8,7 @@ use super::package::{self, existing, inside, unsupported};
 use super::subtasks::{self, Subtask, stem_of};
 use super::table::Table;
 use crate::compare::{Spacing, StandardChecker, Tolerance};
-use crate::config::{FileName, Protocol, SettingsError};
+use crate::config::{FileName, Preset, Protocol, SettingsError};
 use crate::files::paths::name_of;
 use crate::layout::listing::children;
 use crate::layout::{Layout, Reading};
@@ -19,7 +19,7 @@ use crate::units::exact;
 use crate::units::limits::ByteSize;
 
 pub(in crate::layout) const LAYOUT: Layout =
-    Layout { parts: task_names, ..Layout::new("LemonLime", marks, read) };
+    Layout { parts: task_names, ..Layout::new("LemonLime", marks, read).judged_by(Preset::Lemon) };
 
 /// How the binary file of the original Lemon starts.
 const OLD_MAGIC: [u8; 4] = [0x20, 0x11, 0x11, 0x27];
@@ -98,6 +98,7 @@ fn read(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsErro
     problem.input_file = file("standardInputCheck", "inputFileName")?;
     problem.output_file = file("standardOutputCheck", "outputFileName")?;
     read_type(problem, &task)?;
+    read_standards(problem, &task)?;
 
     package::usual_limits(problem, reading, Some(USUAL_TIME), USUAL_MEMORY);
     let mut all = Vec::new();
@@ -158,6 +159,18 @@ fn read_comparison(
                 "comparisonMode",
                 format!("`comparisonMode` is {other}, but must be from 0 to 5"),
             ));
+        }
+    }
+    Ok(())
+}
+
+/// A task names one of each compiler's configurations, such as `C++14 O2` or `default`.
+fn read_standards(problem: &mut Problem, task: &Table) -> Result<(), SettingsError> {
+    let compilers = task.table("compilerConfiguration")?;
+    for name in compilers.entries.keys() {
+        let words = compilers.words(name)?.unwrap_or_default();
+        if let Some(standard) = words.iter().find_map(|word| word.parse().ok()) {
+            problem.build_env.options.set_standard(standard);
         }
     }
     Ok(())

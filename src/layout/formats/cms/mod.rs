@@ -8,7 +8,7 @@ use super::package::{self, unsupported};
 use super::subtasks::{self, stem_of};
 use super::table::{Table, top_keys};
 use crate::compare::Spacing;
-use crate::config::{FileName, Protocol, SettingsError};
+use crate::config::{FileName, Preset, Protocol, SettingsError};
 use crate::files::paths::name_of;
 use crate::layout::listing::children;
 use crate::layout::{Layout, Reading};
@@ -16,7 +16,7 @@ use crate::problem::{Expectation, JurySolution, Problem, TestRules};
 use crate::program::{Grader, Languages, Linking, ProgramSource};
 use crate::units::limits::parse_duration;
 
-pub(in crate::layout) const LAYOUT: Layout = Layout::new("CMS", marks, read);
+pub(in crate::layout) const LAYOUT: Layout = Layout::new("CMS", marks, read).judged_by(Preset::Cms);
 
 const TELLING_KEYS: [&str; 8] = [
     "n_input",

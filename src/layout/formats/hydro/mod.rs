@@ -10,14 +10,15 @@ use serde_json::Value;
 use super::package::{self, existing, inside, unsupported};
 use super::table::{Table, top_keys};
 use crate::compare::{Spacing, StandardChecker};
-use crate::config::{FileName, Protocol, SettingsError};
+use crate::config::{FileName, Preset, Protocol, SettingsError};
 use crate::layout::listing::children;
 use crate::layout::{Layout, Reading};
 use crate::problem::{Check, Problem, Validator};
 use crate::program::{Grader, Linking, ProgramSource};
 use crate::units::limits::ByteSize;
 
-pub(in crate::layout) const LAYOUT: Layout = Layout::new("Hydro", marks, read);
+pub(in crate::layout) const LAYOUT: Layout =
+    Layout::new("Hydro", marks, read).judged_by(Preset::Hydro);
 
 #[rustfmt::skip]
 const KNOWN_KEYS: &[&str] = &[

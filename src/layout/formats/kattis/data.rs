@@ -52,10 +52,8 @@ pub fn read(problem: &mut Problem, package: &Package) -> Result<Folder, Settings
     let root = problem.place.folder.join("data");
     let mut pairs = Pairs::new();
     if root.exists() {
-        let listing = listing::list(&root, |folder| {
-            NOT_JUDGED.iter().any(|name| folder == root.join(name))
-                || folder.extension().is_some_and(|ending| ending == "files")
-        });
+        let listing =
+            listing::list(&root, |folder| NOT_JUDGED.iter().any(|name| folder == root.join(name)));
         listing.faults.into_iter().for_each(|(path, finding)| problem.note(&path, finding));
         for file in listing.files {
             let stem = file.path.strip_prefix(&root).unwrap_or(&file.path).with_extension("");

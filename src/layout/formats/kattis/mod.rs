@@ -18,7 +18,7 @@ use serde_json::Value;
 use super::package::{report_unknown_keys, unsupported, usual_limits};
 use super::table::{Table, scalar};
 use crate::compare::Comparison;
-use crate::config::{Protocol, SettingsError};
+use crate::config::{Preset, Protocol, SettingsError};
 use crate::files::paths::name_of;
 use crate::layout::listing::children;
 use crate::layout::{Layout, Reading};
@@ -27,7 +27,8 @@ use crate::program::ProgramSource;
 use crate::report::{Code, Finding};
 use crate::units::limits::{ByteSize, LimitSource, parse_duration};
 
-pub(in crate::layout) const LAYOUT: Layout = Layout::new("Kattis", marks, read);
+pub(in crate::layout) const LAYOUT: Layout =
+    Layout::new("Kattis", marks, read).judged_by(Preset::Icpc);
 
 /// The format leaves this to the judge; it is what both Kattis and DOMjudge give.
 const USUAL_MEMORY: ByteSize = ByteSize::mib(2048);

@@ -8,13 +8,14 @@ use std::path::{Path, PathBuf};
 use self::xml::Element;
 use super::package::{self, existing, inside, unsupported};
 use crate::compare::{Spacing, StandardChecker};
-use crate::config::{Protocol, SettingsError, read_text};
+use crate::config::{Preset, Protocol, SettingsError, read_text};
 use crate::layout::{Layout, Reading, solutions};
 use crate::problem::{Check, Expectation, JurySolution, Problem, Validator};
 use crate::program::{Grader, Languages, Linking, ProgramSource};
 use crate::report::Verdict;
 
-pub(in crate::layout) const LAYOUT: Layout = Layout::new("Polygon", marks, read);
+pub(in crate::layout) const LAYOUT: Layout =
+    Layout::new("Polygon", marks, read).judged_by(Preset::Codeforces);
 
 const FILE: &str = "problem.xml";
 
