@@ -2,7 +2,9 @@
 //! a report of untested bounds and a shrinker. Bytes in, bytes out; see `docs/input-spec.md`.
 
 mod conditions;
+mod corners;
 mod decimal;
+mod defaults;
 mod expr;
 mod generate;
 mod grid;
@@ -13,15 +15,20 @@ mod partition;
 mod plans;
 mod reached;
 mod read;
+mod roles;
+mod shapes;
 mod shrink;
 mod span;
+mod style;
 #[cfg(test)]
 mod tests;
 mod windows;
 
 use std::ops::ControlFlow;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
+pub use self::defaults::DefaultTests;
+use self::generate::Random;
 pub use self::generate::{GENERATOR_VERSION, derive_seed};
 use self::model::Model;
 pub use self::params::GenParams;
@@ -30,6 +37,7 @@ pub use self::reached::{Reached, Unreached};
 #[derive(Clone, Debug)]
 pub struct Spec {
     model: Arc<Model>,
+    tiniest: OnceLock<Vec<Vec<u8>>>,
 }
 
 /// A fault of the spec, at a place in the spec. Lines and columns count from 1.
@@ -62,7 +70,7 @@ impl Spec {
     pub fn parse(text: &str) -> Result<Self, SpecError> {
         let mut model = parse::model(text)?;
         model.analyse();
-        Ok(Self { model: Arc::new(model) })
+        Ok(Self { model: Arc::new(model), tiniest: OnceLock::new() })
     }
 
     /// Strict, except about line ends, a byte-order mark, trailing blanks and the final newline.
@@ -83,7 +91,8 @@ impl Spec {
         plan_name: &str,
         index: u64,
     ) -> Result<Vec<u8>, SpecError> {
-        generate::test(&self.model, params, seed, plan_name, index)
+        let random = Random::for_test(seed, plan_name, index);
+        generate::test(&self.model, params, random, index).map(|made| made.input)
     }
 
     /// The name, count of tests and recipe of each plan to use when the problem has none.
@@ -91,9 +100,23 @@ impl Spec {
         plans::defaults(&self.model)
     }
 
-    /// An input for stress testing: tiny at first, and mostly small however long the run.
-    pub fn generate_sized(&self, seed: u64, iteration: u64) -> Result<Vec<u8>, SpecError> {
-        self.generate(&plans::sized(&self.model, seed, iteration), seed, "", iteration)
+    /// The tests to use when the problem has no plans, and more up to `at_least` if there are.
+    pub fn default_tests(&self, seed: u64, at_least: usize) -> Result<DefaultTests, SpecError> {
+        defaults::tests(&self.model, self.tiniest(), seed, at_least)
+    }
+
+    /// Input `number` of a search. The even numbers start with the tiniest inputs, each once.
+    /// Most are small; every 16th has any size, and every 64th the greatest.
+    pub fn corner(&self, seed: u64, number: u64) -> Result<Vec<u8>, SpecError> {
+        corners::input(&self.model, self.tiniest(), seed, number)
+    }
+
+    pub fn generate_sized(&self, seed: u64, number: u64) -> Result<Vec<u8>, SpecError> {
+        self.corner(seed, number)
+    }
+
+    fn tiniest(&self) -> &[Vec<u8>] {
+        self.tiniest.get_or_init(|| corners::tiniest(&self.model))
     }
 
     /// The simplest input found that still fails; `input` itself if it is not valid.

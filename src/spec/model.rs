@@ -23,12 +23,33 @@ pub struct Model {
     /// Scope 0 is the whole input.
     pub scopes: Vec<Scope>,
     pub totals: Vec<Total>,
-    /// What every valid input meets. This and the two below are filled in by `analyse`.
+    /// What every valid input meets. This and the three below are filled in by `analyse`.
     pub conditions: Vec<Condition>,
     /// For each variable, a span that holds every value it has in any valid input.
     pub windows: Vec<Span>,
     /// For each variable, the conditions that a careless choice of it could break.
     pub guards: Vec<Vec<usize>>,
+    pub roles: Vec<Role>,
+}
+
+/// What a variable seems to stand for.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub enum Role {
+    /// The count of the cases in a file.
+    Cases,
+    Size,
+    /// A size that an earlier value limits.
+    InnerSize,
+    /// The bound of the values of a later list, such as the length of a road.
+    Limit,
+    /// The kind of a query.
+    Selector,
+    /// A position, or the start of an interval.
+    Start,
+    End,
+    /// One of the vertices before this one.
+    Parent,
+    Value,
 }
 
 #[derive(Clone, Debug)]

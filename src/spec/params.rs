@@ -5,7 +5,8 @@ use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use super::expr::Operator;
-use super::model::{Formula, Kind, Model, Statement, VariableId};
+use super::model::{Formula, Kind, Model, VariableId};
+use super::shapes::{ArrayShape, Shapes};
 use super::{Spec, parse};
 use crate::text::wording::{clipped, nearest};
 
@@ -43,6 +44,20 @@ pub(super) enum Pick {
     Spread,
     /// At most this far from the value that is nearest to zero.
     Near(i128),
+    /// Of the values nearest to a centre, as many as lie within this reach on both sides.
+    Around(i128, i128),
+    /// At most this far from one end.
+    Low(i128),
+    High(i128),
+    Middle,
+    /// The greatest that leaves later sizes as large: a square, not a strip.
+    Balanced,
+    /// As the mix of queries has it.
+    Mixed,
+    /// Powers, squares, primes and the like.
+    Notable,
+    /// Each value in a way of its own.
+    Any,
 }
 
 /// How a `total` is shared between repetitions.
@@ -52,59 +67,6 @@ pub(super) enum Split {
     OneHuge,
     ManyTiny,
 }
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) struct Shapes {
-    pub tree: TreeShape,
-    pub array: ArrayShape,
-    pub grid: GridShape,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum TreeShape {
-    #[default]
-    Random,
-    Path,
-    Star,
-    Caterpillar,
-    Binary,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum ArrayShape {
-    #[default]
-    Random,
-    Equal,
-    Sorted,
-    Reversed,
-    FewValues,
-    Extremes,
-}
-
-#[derive(Clone, Copy, Debug, Default, PartialEq)]
-pub(super) enum GridShape {
-    #[default]
-    Random,
-    Open,
-    Maze,
-    Spiral,
-}
-
-pub(super) const TREE_SHAPES: [(&str, TreeShape); 4] = [
-    ("path", TreeShape::Path),
-    ("star", TreeShape::Star),
-    ("caterpillar", TreeShape::Caterpillar),
-    ("binary", TreeShape::Binary),
-];
-pub(super) const ARRAY_SHAPES: [(&str, ArrayShape); 5] = [
-    ("equal", ArrayShape::Equal),
-    ("sorted", ArrayShape::Sorted),
-    ("reversed", ArrayShape::Reversed),
-    ("few-values", ArrayShape::FewValues),
-    ("extremes", ArrayShape::Extremes),
-];
-pub(super) const GRID_SHAPES: [(&str, GridShape); 3] =
-    [("open", GridShape::Open), ("maze", GridShape::Maze), ("spiral", GridShape::Spiral)];
 
 impl GenParams {
     pub fn new(
@@ -197,7 +159,7 @@ fn find_variables(model: &Model, name: &str) -> Result<Vec<VariableId>, String> 
 }
 
 fn find_shape(model: &Model, name: &str) -> Result<Shapes, RecipeError> {
-    let mut shapes = shapes_of(model);
+    let mut shapes = model.shapes();
     shapes.insert(0, ("random", Shapes::default()));
     if let Some((_, found)) = shapes.iter().find(|(known, _)| *known == name) {
         return Ok(*found);
@@ -209,27 +171,6 @@ fn find_shape(model: &Model, name: &str) -> Result<Shapes, RecipeError> {
         nearest(name, names.iter().copied()).unwrap_or("random"),
         names.join(", ")
     )))
-}
-
-/// The shapes, other than `random`, that make a difference to this spec.
-pub(super) fn shapes_of(model: &Model) -> Vec<(&'static str, Shapes)> {
-    let plain = Shapes::default();
-    let variables = || model.variables.iter();
-    let has_list = variables().any(|v| !v.is_scalar() || matches!(v.kind, Kind::Word(_)));
-    let has_value = variables().any(|v| v.kind == Kind::Number && !v.is_size);
-    let mut shapes = Vec::new();
-    if variables().any(|variable| matches!(variable.kind, Kind::Vertex { .. })) {
-        shapes.extend(TREE_SHAPES.map(|(name, tree)| (name, Shapes { tree, ..plain })));
-    }
-    for (name, array) in ARRAY_SHAPES {
-        if has_list || (has_value && array == ArrayShape::Extremes) {
-            shapes.push((name, Shapes { array, ..plain }));
-        }
-    }
-    if model.statements().iter().any(|(_, statement)| matches!(statement, Statement::Grid(_))) {
-        shapes.extend(GRID_SHAPES.map(|(name, grid)| (name, Shapes { grid, ..plain })));
-    }
-    shapes
 }
 
 fn clip(text: &str) -> String {

@@ -26,7 +26,7 @@ pub enum Goal {
 }
 
 impl Model {
-    /// Fills in the conditions, windows and guards.
+    /// Fills in the conditions, windows, guards and roles.
     pub fn analyse(&mut self) {
         self.conditions.clear();
         self.windows = vec![ANY_VALUE; self.variables.len()];
@@ -46,6 +46,7 @@ impl Model {
                 condition.variables.iter().for_each(|id| self.guards[*id].push(index));
             }
         }
+        self.roles = self.find_roles();
     }
 
     /// False only if no valid input runs `scope`.

@@ -14,7 +14,7 @@ impl Generator<'_> {
     /// A single value, or the length of a single word.
     pub(super) fn single(&mut self, id: VariableId) -> GenResult<i128> {
         let (range, pick) = self.opening(id)?;
-        let value = self.random.pick(pick, range);
+        let value = self.steered(id, range, pick);
         if self.allows(id, Span::point(value)) {
             return Ok(value);
         }
@@ -30,7 +30,8 @@ impl Generator<'_> {
             let value = match pick {
                 Pick::Min => range.nearest(range.low + draw),
                 Pick::Max => range.nearest(range.high - draw),
-                Pick::Near(reach) => self.random.pick(Pick::Near(reach + draw / 4), range),
+                Pick::Balanced => range.nearest(self.steered(id, range, pick) - draw),
+                _ if pick.has_reach() => self.random.within(pick.part(range, draw / 4)),
                 _ => self.random.pick(if draw < 4 { pick } else { Pick::Uniform }, range),
             };
             if self.allows(id, Span::point(value)) {
@@ -87,6 +88,9 @@ impl Generator<'_> {
     fn pick(&mut self, id: VariableId) -> Pick {
         let (pick, is_size) = (self.params.picks[id], self.model.variables[id].is_size);
         let is_repeated = self.model.variables[id].scope != 0;
+        if pick == Pick::Mixed {
+            return pick;
+        }
         if is_size && is_repeated && self.out.len() > self.params.enough_bytes && self.setbacks == 0
         {
             return Pick::Min;
@@ -94,10 +98,13 @@ impl Generator<'_> {
         if !self.gives_way(if is_size { 4 * RETRIES } else { RETRIES }) {
             return pick;
         }
+        self.has_given_up_sizes |= matches!(pick, Pick::Max | Pick::Balanced) && is_size;
         let growth = self.setbacks as i128 / 8;
         match pick {
             Pick::Min if is_size => Pick::Near(growth),
             Pick::Near(reach) if is_size => Pick::Near(reach + growth),
+            Pick::Low(reach) if is_size => Pick::Low(reach + growth),
+            Pick::Around(size, _) if is_size => Pick::Near((size >> growth.min(64)) + growth),
             _ if is_size => Pick::Spread,
             _ => self.random.choose(&[pick, Pick::Uniform, Pick::Uniform, Pick::Spread]),
         }

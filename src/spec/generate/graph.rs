@@ -5,7 +5,7 @@ use std::collections::HashSet;
 
 use super::{GenResult, Generator, Random, Stop};
 use crate::spec::model::{Formula, Graph, Repeat, Statement, VariableId};
-use crate::spec::params::TreeShape;
+use crate::spec::shapes::TreeShape;
 use crate::spec::span::Span;
 
 /// Vertices numbered from 0; in an acyclic graph every edge goes up.
@@ -143,6 +143,7 @@ fn tree(shape: TreeShape, vertices: u32, random: &mut Random) -> Vec<Pair> {
     let mut parent = |child: u32| match shape {
         TreeShape::Random => random.below(child.into()) as u32,
         TreeShape::Star => 0,
+        TreeShape::Deep => child - 1 - random.below(child.min(4).into()) as u32,
         TreeShape::Binary => (child - 1) / 2,
         TreeShape::Caterpillar if child >= spine => random.below(spine.into()) as u32,
         TreeShape::Path | TreeShape::Caterpillar => child - 1,

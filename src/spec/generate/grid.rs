@@ -5,7 +5,7 @@ use std::collections::VecDeque;
 
 use super::{GenResult, Generator, Random, Stop, unlucky};
 use crate::spec::grid::{Board, Grid, Route};
-use crate::spec::params::GridShape;
+use crate::spec::shapes::GridShape;
 
 /// Marks that were placed badly for each other are placed afresh this often.
 const MOST_LAYOUTS: usize = 20;

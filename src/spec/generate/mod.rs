@@ -4,16 +4,21 @@
 mod choice;
 mod graph;
 mod grid;
+mod notable;
+mod picking;
 mod random;
+mod steering;
 mod totals;
 mod values;
+mod words;
 
 pub use self::random::Random;
 use self::totals::Budget;
 use super::expr::Values;
 use super::model::{Alternative, Formula, Item, Model, Position, Repeat, Statement};
-use super::model::{MOST_IDLE_REPETITIONS, MOST_TOTALS};
-use super::params::{GenParams, Shapes, Split};
+use super::model::{MOST_IDLE_REPETITIONS, MOST_TOTALS, VariableId};
+use super::params::{GenParams, Split};
+use super::shapes::Shapes;
 use super::{SpecError, read};
 
 /// Goes up whenever the same arguments would give other bytes.
@@ -40,6 +45,21 @@ struct Generator<'a> {
     failures: usize,
     wasted_bytes: usize,
     idle_repetitions: usize,
+    has_edges: bool,
+    /// How many repetitions of the innermost `repeat` are done, and how many it has.
+    progress: (usize, usize),
+    /// The pattern of the latest periodic word, and its variable.
+    period: (VariableId, Vec<u8>),
+    first_failure: Option<SpecError>,
+    has_given_up_sizes: bool,
+}
+
+pub struct Generated {
+    pub input: Vec<u8>,
+    /// The rule that kept the sizes from being as large as was asked.
+    pub obstacle: Option<SpecError>,
+    /// Bytes made, failed attempts included.
+    pub work: usize,
 }
 
 enum Stop {
@@ -58,16 +78,15 @@ pub fn derive_seed(seed: u64, plan_name: &str, index: u64) -> u64 {
 pub fn test(
     written: &Model,
     params: &GenParams,
-    seed: u64,
-    plan_name: &str,
+    random: Random,
     index: u64,
-) -> Result<Vec<u8>, SpecError> {
+) -> Result<Generated, SpecError> {
     let in_turn = [Split::Random, Split::OneHuge, Split::ManyTiny][(index % 3) as usize];
     let mut generator = Generator {
         model: &params.model,
         written,
         params,
-        random: Random::for_test(seed, plan_name, index),
+        random,
         split: params.split.unwrap_or(in_turn),
         out: Vec::new(),
         is_fresh: true,
@@ -77,13 +96,22 @@ pub fn test(
         failures: 0,
         wasted_bytes: 0,
         idle_repetitions: 0,
+        has_edges: written.has_edges(),
+        progress: (0, 1),
+        period: Default::default(),
+        first_failure: None,
+        has_given_up_sizes: false,
     };
     let whole = |generator: &mut Generator<'_>| {
         generator.block(&params.model.body)?;
         read_back(written, &generator.out)
     };
     match generator.persist(whole) {
-        Ok(()) => Ok(generator.out),
+        Ok(()) => Ok(Generated {
+            obstacle: if generator.has_given_up_sizes { generator.first_failure } else { None },
+            work: generator.out.len() + generator.wasted_bytes,
+            input: generator.out,
+        }),
         Err(Stop::Hopeless(error)) => Err(error),
         Err(Stop::Unlucky(error)) => Err(gave_up(error, generator.failures)),
     }
@@ -116,6 +144,7 @@ impl Generator<'_> {
                 Err(Stop::Unlucky(error)) => error,
                 settled => break settled,
             };
+            self.first_failure.get_or_insert_with(|| error.clone());
             let written = self.out.len() - start;
             self.out.truncate(start);
             (self.budgets, self.is_fresh) = (budgets, true);
@@ -175,7 +204,7 @@ impl Generator<'_> {
     }
 
     fn either(&mut self, alternatives: &[Alternative]) -> GenResult {
-        let first = self.random.index(alternatives.len());
+        let first = self.kind_of_query(alternatives.len());
         let mut outcome = Ok(());
         for alternative in alternatives.iter().cycle().skip(first).take(alternatives.len()) {
             let (start, budgets) = (self.out.len(), self.budgets);
@@ -199,10 +228,12 @@ impl Generator<'_> {
         let edges = repeat.graph.map(|graph| self.edges(repeat, &graph, count)).transpose()?;
         let ceilings = self.open_totals(repeat)?;
         let closing_line = repeat.until.as_ref().and_then(|until| until.closing_line.as_ref());
+        let outer_progress = self.progress;
         for done in 0..count {
             let start = self.out.len();
             self.share_totals(repeat, &ceilings, count - done);
             self.persist(|generator| {
+                generator.progress = (done, count);
                 if let Some(index) = repeat.index {
                     generator.values.scalars[index] = done as i128 + 1;
                     generator.tally(index)?;
@@ -216,6 +247,7 @@ impl Generator<'_> {
             self.idle_repetitions += usize::from(self.out.len() == start);
             self.make_room(0, 0, repeat.count.place)?;
         }
+        self.progress = outer_progress;
         if let Some(text) = closing_line {
             self.out.extend_from_slice(text.as_bytes());
             self.end_line();

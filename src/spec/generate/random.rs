@@ -3,22 +3,30 @@
 
 use std::collections::HashSet;
 
-use crate::spec::params::Pick;
 use crate::spec::span::Span;
 
 pub struct Random {
     state: u64,
+    /// While `combinations` is above 1, choices are the digits of `code` and not random.
+    code: u64,
+    combinations: u64,
 }
 
 impl Random {
     pub fn for_test(seed: u64, plan_name: &str, index: u64) -> Self {
-        let mut random = Self { state: super::GENERATOR_VERSION.into() };
+        let mut random = Self { state: 1, code: 0, combinations: 0 };
         let name = plan_name.bytes().map(u64::from);
         for part in [seed, index, plan_name.len() as u64].into_iter().chain(name) {
             random.state = random.word() ^ part;
         }
         random.state = random.word();
         random
+    }
+
+    /// As `code` counts up to `combinations`, every series of choices with no more combinations
+    /// than that comes up.
+    pub fn counting(code: u64, combinations: u64) -> Self {
+        Self { code, combinations, ..Self::for_test(0, "counting", code) }
     }
 
     #[inline]
@@ -32,6 +40,11 @@ impl Random {
     /// Uniform in `0..bound`, which must not be empty.
     #[inline]
     pub fn below(&mut self, bound: u64) -> u64 {
+        if self.combinations > 1 {
+            let digit = self.code % bound;
+            (self.code, self.combinations) = (self.code / bound, self.combinations / bound);
+            return digit;
+        }
         loop {
             let product = u128::from(self.word()) * u128::from(bound);
             // The few words that would make some results likelier are drawn again.
@@ -75,21 +88,6 @@ impl Random {
         }
     }
 
-    #[inline]
-    pub fn pick(&mut self, pick: Pick, range: Span) -> i128 {
-        match pick {
-            Pick::Uniform => self.within(range),
-            Pick::Min => range.low,
-            Pick::Max => range.high,
-            Pick::Extremes => self.choose(&[range.low, range.high]),
-            Pick::Near(reach) => self.within(near_zero(range, reach)),
-            Pick::Spread => {
-                let bits = self.below(u64::from(range.size().ilog2()) + 2);
-                self.within(near_zero(range, 1 << bits))
-            }
-        }
-    }
-
     /// `count` different values in random order; `range` must have that many.
     pub fn distinct(&mut self, count: usize, range: Span) -> Vec<i128> {
         if range.size() <= 2 * count as i128 {
@@ -104,9 +102,4 @@ impl Random {
             .take(count)
             .collect()
     }
-}
-
-pub fn near_zero(range: Span, reach: i128) -> Span {
-    let middle = range.nearest(0);
-    range.within(Span { low: middle - reach, high: middle + reach })
 }

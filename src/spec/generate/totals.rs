@@ -70,11 +70,12 @@ impl Generator<'_> {
                 self.suppose(id, Span::point(value), |known| self.model.cost(total, depth, known))
             };
             let is_inner = id == total.variable || depth > 0 && depth < total.path.len();
-            let gives_way = is_free || self.params.is_lenient;
-            let high = match self.split {
-                Split::OneHuge if is_count && depth == 0 && gives_way => {
-                    range.last_where(|value| cost(value).high <= room)
-                }
+            let counts_cases = self.split == Split::OneHuge && is_count && depth == 0;
+            let few_cases = || range.last_where(|value| cost(value).high <= room);
+            let high = match self.params.is_lenient {
+                false if counts_cases && is_free => few_cases(),
+                // Fewer repetitions are larger ones only if it is a size that is summed.
+                true if counts_cases && self.sums_sizes(total) => range.nearest(few_cases().max(1)),
                 _ if cost(range.low).low > cost(range.high).low => range.high,
                 _ => range.last_where(|value| cost(value).low <= room),
             };
@@ -89,6 +90,14 @@ impl Generator<'_> {
             }
         }
         (range, pick)
+    }
+
+    fn sums_sizes(&self, total: &Total) -> bool {
+        let is_inner_size = |id: VariableId| {
+            let variable = &self.model.variables[id];
+            variable.is_size && self.model.encloses(total.path[0], variable.scope)
+        };
+        total.term.expr.variables().into_iter().any(is_inner_size)
     }
 
     pub(super) fn tally(&mut self, id: VariableId) -> GenResult {

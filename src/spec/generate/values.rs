@@ -1,12 +1,12 @@
 //! Writing the numbers or words of one variable, in the order that the spec demands and, where
 //! that leaves room, in the shape that the plan asks for.
 
-use super::random::near_zero;
 use super::{GenResult, Generator, Stop, unlucky};
 use crate::spec::decimal;
 use crate::spec::expr::Table;
-use crate::spec::model::{Alphabet, Kind, VariableId};
-use crate::spec::params::{ArrayShape, Pick};
+use crate::spec::model::{Kind, VariableId};
+use crate::spec::params::Pick;
+use crate::spec::shapes::ArrayShape;
 use crate::spec::span::Span;
 
 impl Generator<'_> {
@@ -44,7 +44,11 @@ impl Generator<'_> {
         if let Kind::Word(alphabet) = &variable.kind {
             let length = usize::try_from(value).unwrap_or(usize::MAX);
             self.make_room(length, 1, variable.place)?;
-            self.word(alphabet, length);
+            if length > 0 {
+                let mut word = self.letters(id, alphabet, length);
+                self.start_token();
+                self.out.append(&mut word);
+            }
             return Ok(());
         }
         self.start_token();
@@ -53,17 +57,6 @@ impl Generator<'_> {
             return self.make_room(0, 0, variable.place);
         }
         Ok(())
-    }
-
-    fn word(&mut self, alphabet: &Alphabet, length: usize) {
-        if length == 0 {
-            return;
-        }
-        let range = Span { low: 0, high: alphabet.letters.len() as i128 - 1 };
-        let letter = |index: i128| alphabet.letters[index as usize];
-        let mut word = self.shaped(length, range, Pick::Uniform, letter);
-        self.start_token();
-        self.out.append(&mut word);
     }
 
     fn array(&mut self, id: VariableId, length: usize) -> GenResult<Vec<i128>> {
@@ -87,7 +80,7 @@ impl Generator<'_> {
         Ok(elements)
     }
 
-    fn shaped<T: Copy + Ord>(
+    pub(super) fn shaped<T: Copy + Ord>(
         &mut self,
         length: usize,
         range: Span,
@@ -125,8 +118,7 @@ impl Generator<'_> {
                 self.random.shuffle(&mut ends);
                 ends
             }
-            (_, Pick::Near(reach)) => self.random.distinct(length, near_zero(range, reach + count)),
-            _ => self.random.distinct(length, range),
+            _ => self.random.distinct(length, pick.part(range, count)),
         };
         arrange(&mut elements, self.shapes().array);
         elements
@@ -137,6 +129,11 @@ fn arrange<T: Ord>(elements: &mut [T], shape: ArrayShape) {
     match shape {
         ArrayShape::Sorted => elements.sort_unstable(),
         ArrayShape::Reversed => elements.sort_unstable_by(|a, b| b.cmp(a)),
+        ArrayShape::Mountain => {
+            let (rising, falling) = elements.split_at_mut(elements.len() / 2);
+            arrange(rising, ArrayShape::Sorted);
+            arrange(falling, ArrayShape::Reversed);
+        }
         _ => {}
     }
 }

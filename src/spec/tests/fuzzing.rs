@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{Break, Continue};
 use fastrand::Rng;
 
 use super::*;
-use crate::spec::{Culprit, plans};
+use crate::spec::{Culprit, Random, corners, style::Style};
 
 /// The first twenty can stand for a number.
 const PIECES: &str = "0 1 -1 2 7 10^18 2^126 -2^127 0.5 1e-9 n n-1 n*n m t i u a[1] sum(a) \
@@ -31,8 +31,10 @@ fn exercise(seed: u64) -> bool {
             return false;
         }
     };
-    let mut sources = vec![plans::sized(&spec.model, seed, random.u64(..300))];
-    sources.extend(random.choice(spec.default_plans()).map(|plan| plan.2));
+    let styles = &mut Random::for_test(seed, "", 0);
+    let any = Style::any(&spec.model, 300, styles);
+    let mut sources = vec![corners::small(&spec.model, random.u64(..300), styles)];
+    sources.push(Style { shapes: any.shapes, ..Style::largest(any.values) }.params(&spec.model));
     let asked = ["n", "m", "t", "a", "x"][random.usize(..5)];
     let range = String::from_utf8_lossy(&mutate(b"2..5", random)).into_owned();
     sources.extend(params(&spec, &[(asked, &range)], None));

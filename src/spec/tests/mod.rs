@@ -1,6 +1,7 @@
 //! The language as a setter meets it: specs and inputs as text, and what comes back.
 
 mod bounds;
+mod corners;
 mod fuzzing;
 mod generating;
 mod parsing;
@@ -75,6 +76,10 @@ fn spec(text: &str) -> Spec {
 /// An example with bounds that a debug build gets through quickly.
 fn smaller(text: &str) -> Spec {
     spec(&text.replace("10^5", "500").replace("10^4", "40").replace("t: 1..1000", "t: 1..9"))
+}
+
+fn all_specs() -> impl Iterator<Item = Spec> {
+    EXAMPLES.map(smaller).into_iter().chain(CORNERS.map(spec))
 }
 
 fn params(
