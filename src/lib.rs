@@ -8,9 +8,13 @@ mod cli;
 
 mod render;
 
-mod batch;
-#[cfg(feature = "cluster")]
+mod commands;
+
+#[cfg_attr(not(feature = "cluster"), path = "cluster/absent.rs")]
 mod cluster;
+mod testset;
+
+mod engine;
 
 mod judge;
 mod layout;

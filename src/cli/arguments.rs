@@ -8,8 +8,9 @@ use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 use super::report_flags::ReportFlags;
 use super::setting_flags::SettingFlags;
 use super::worker::{AccessFlags, WorkerArguments};
-use crate::batch::{Counted, SandboxMode, ShardChoice};
+use crate::commands::{Counted, ShardChoice};
 use crate::config::Time;
+use crate::engine::SandboxMode;
 use crate::submissions::Pattern;
 use crate::text::legacy_text::Encoding;
 

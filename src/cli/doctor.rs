@@ -8,7 +8,7 @@ use rayon::prelude::*;
 use super::arguments::General;
 use super::invocation::{default_jobs, load_config, usable_cores};
 use super::{Error, output};
-use crate::batch::{Context, Machine, SandboxMode};
+use crate::engine::{Machine, SandboxMode, Session};
 use crate::exec::Interrupt;
 use crate::exec::available_memory;
 use crate::files::temp_area::TempArea;
@@ -20,10 +20,10 @@ pub fn doctor(general: &General) -> Result<ExitCode, Error> {
     let (interrupt, temp, jobs) =
         (Interrupt::install()?, Arc::new(TempArea::new()), default_jobs(&config));
     let machine = Machine { jobs, sandbox: SandboxMode::Auto, uses_cache: true };
-    let context = Context::new(machine, Languages::new(&config)?, &temp, &interrupt, &|_| {})?;
+    let session = Session::new(machine, Languages::new(&config)?, &temp, &interrupt, &|_| {})?;
     let style = output::style(general, &std::io::stdout());
 
-    let layers = context.executor.tier().layers;
+    let layers = session.executor.tier().layers;
     let names = Some(layers.names().join(", ")).filter(|names| !names.is_empty());
     let mut lines = vec![
         style.bold("Machine"),
@@ -47,7 +47,7 @@ pub fn doctor(general: &General) -> Result<ExitCode, Error> {
         );
     }
     lines.extend(
-        context
+        session
             .executor
             .tier()
             .fallbacks
@@ -57,10 +57,10 @@ pub fn doctor(general: &General) -> Result<ExitCode, Error> {
     lines.extend([String::new(), style.bold("Languages")]);
     output::print(&lines)?;
 
-    let mut languages: Vec<&Language> = context.builder.languages.all().iter().collect();
+    let mut languages: Vec<&Language> = session.builder.languages.all().iter().collect();
     languages.sort_by_key(|language| &language.name);
     let lines: Vec<String> =
-        languages.par_iter().map(|language| describe(&context.builder, language, style)).collect();
+        languages.par_iter().map(|language| describe(&session.builder, language, style)).collect();
     if interrupt.is_raised() {
         return Ok(ExitCode::from(crate::exec::interrupt::EXIT_CODE));
     }

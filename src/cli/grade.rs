@@ -5,7 +5,8 @@ use std::process::ExitCode;
 use super::Error;
 use super::arguments::{General, GradeArguments, Skipping};
 use super::invocation::Invocation;
-use crate::batch::{self, Cluster, GradeOptions};
+use crate::commands;
+use crate::commands::{Cluster, GradeOptions};
 use crate::files::paths::normalize;
 use crate::judge::SkipPolicy;
 use crate::layout::LoadError;
@@ -38,17 +39,17 @@ pub fn grade(general: &General, arguments: &GradeArguments) -> Result<ExitCode, 
     let paths = if is_contest { std::slice::from_ref(submissions) } else { problems };
     let also_reads = arguments.roster.iter().chain([submissions]).cloned().collect();
     let invocation = Invocation { general, common, paths, also_reads, allows_empty: false };
-    let done = invocation.run(|context, mut loaded| {
+    let done = invocation.run(|session, mut loaded| {
         // Tests that students keep beside their work are no problems of ours.
         let among_submissions = normalize(submissions);
         if paths.is_empty() && among_submissions != normalize(".".as_ref()) {
             loaded.leave_out(&among_submissions);
         }
-        let mut report = batch::grade(context, loaded, &options)?;
+        let mut report = commands::grade(session, loaded, &options)?;
         let earlier = report_dir
             .as_ref()
             .and_then(|folder| super::report::read(&folder.join("results.json")).ok());
-        earlier.inspect(|earlier| batch::note_changes(&mut report, earlier));
+        earlier.inspect(|earlier| commands::note_changes(&mut report, earlier));
         Ok(report)
     });
     done.map_err(|error| match error {

@@ -9,8 +9,8 @@ use super::Error;
 use super::arguments::{CommonArguments, General};
 use super::output::Destination;
 use super::progress::Progress;
-use crate::batch::{self, BatchError, Context, Event, Machine};
 use crate::config::Config;
+use crate::engine::{CommandError, Event, Machine, Session};
 use crate::exec::Interrupt;
 use crate::files::temp_area::TempArea;
 use crate::layout::{self, Loaded};
@@ -31,7 +31,7 @@ pub struct Invocation<'a> {
 impl Invocation<'_> {
     pub fn run(
         &self,
-        work: impl FnOnce(&Context<'_>, Loaded) -> Result<Report, BatchError>,
+        work: impl FnOnce(&Session<'_>, Loaded) -> Result<Report, CommandError>,
     ) -> Result<ExitCode, Error> {
         let Self { general, common, paths, allows_empty, .. } = *self;
         let destination = Destination::new(&common.report)?;
@@ -55,9 +55,9 @@ impl Invocation<'_> {
         let observer = |event: Event<'_>| progress.show(event);
         let jobs = common.jobs.map_or_else(|| default_jobs(&config), usize::from);
         let machine = Machine { jobs, sandbox: common.sandbox, uses_cache: !common.no_cache };
-        let context = Context::new(machine, languages, &temp, &interrupt, &observer)?;
-        batch::prepare(&context, &mut loaded);
-        let report = work(&context, loaded);
+        let session = Session::new(machine, languages, &temp, &interrupt, &observer)?;
+        crate::engine::prepare(&session, &mut loaded);
+        let report = work(&session, loaded);
         progress.clear();
 
         let report = report?;

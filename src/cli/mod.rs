@@ -23,8 +23,8 @@ use std::process::ExitCode;
 use clap::{CommandFactory, FromArgMatches};
 
 use self::arguments::{Arguments, Command};
-use crate::batch::BatchError;
 use crate::config::SettingsError;
+use crate::engine::CommandError;
 use crate::layout::LoadError;
 use crate::report::Report;
 
@@ -40,7 +40,7 @@ enum Error {
     #[error(transparent)]
     Load(#[from] LoadError),
     #[error(transparent)]
-    Batch(#[from] BatchError),
+    Batch(#[from] CommandError),
     #[error("{}", crate::text::wording::reason(.0))]
     Io(#[from] std::io::Error),
 }

@@ -7,7 +7,7 @@ use std::time::{Duration, Instant};
 use indicatif::{ProgressBar, ProgressDrawTarget, ProgressStyle};
 
 use super::arguments::General;
-use crate::batch::Event;
+use crate::engine::Event;
 use crate::text::wording::{count, few, visible};
 
 const LINE_INTERVAL: Duration = Duration::from_secs(5);

@@ -36,7 +36,8 @@ pub fn report(
         )));
     }
     let saved = files.iter().map(|file| Ok((file.clone(), read(file)?)));
-    let report = crate::batch::merge(saved.collect::<Result<_, Error>>()?).map_err(Error::Usage)?;
+    let report =
+        crate::commands::merge(saved.collect::<Result<_, Error>>()?).map_err(Error::Usage)?;
     destination.write(&report, general)?;
     Ok(super::exit_code(&report))
 }

@@ -8,9 +8,9 @@ use super::arguments::{
     VerifyArguments,
 };
 use super::invocation::Invocation;
-use crate::batch::{
-    self, BatchError, Context, GenerateOptions, RunOptions, StressOptions, VerifyOptions,
-};
+use crate::commands;
+use crate::commands::{GenerateOptions, RunOptions, StressOptions, VerifyOptions};
+use crate::engine::{CommandError, Session};
 use crate::layout::Loaded;
 use crate::program::{Origin, ProgramSource};
 use crate::render::Format;
@@ -30,8 +30,8 @@ pub fn run(
         flags,
         ..shared_options(&arguments.batch)
     };
-    perform(general, &arguments.batch, Tests::Needed, |context, loaded| {
-        batch::run(context, loaded, &options)
+    perform(general, &arguments.batch, Tests::Needed, |session, loaded| {
+        commands::run(session, loaded, &options)
     })
 }
 
@@ -40,8 +40,8 @@ pub fn answers(general: &General, arguments: &AnswersArguments) -> Result<ExitCo
         solutions: arguments.solution.iter().cloned().collect(),
         ..shared_options(&arguments.batch)
     };
-    perform(general, &arguments.batch, Tests::Needed, |context, loaded| {
-        batch::answers(context, loaded, &options, arguments.force)
+    perform(general, &arguments.batch, Tests::Needed, |session, loaded| {
+        commands::answers(session, loaded, &options, arguments.force)
     })
 }
 
@@ -56,8 +56,8 @@ pub fn verify(
         ..shared_options(&arguments.batch)
     };
     let options = VerifyOptions { is_strict: arguments.strict, fixes: arguments.fix };
-    perform(general, &arguments.batch, Tests::Needed, |context, loaded| {
-        batch::verify(context, loaded, &solutions, &options)
+    perform(general, &arguments.batch, Tests::Needed, |session, loaded| {
+        commands::verify(session, loaded, &solutions, &options)
     })
 }
 
@@ -68,8 +68,8 @@ pub fn generate(general: &General, arguments: &GenerateArguments) -> Result<Exit
     };
     let options =
         GenerateOptions { seed: arguments.seed, count: arguments.count, checks: arguments.check };
-    perform(general, &arguments.batch, Tests::Unused, |context, loaded| {
-        batch::generate(context, loaded, &solutions, &options)
+    perform(general, &arguments.batch, Tests::Unused, |session, loaded| {
+        commands::generate(session, loaded, &solutions, &options)
     })
 }
 
@@ -91,8 +91,8 @@ pub fn stress(
         duration: arguments.duration.map(|duration| duration.0),
         save: arguments.save.clone(),
     };
-    perform(general, &arguments.batch, Tests::Unused, |context, loaded| {
-        batch::stress(context, loaded, &solutions, &options)
+    perform(general, &arguments.batch, Tests::Unused, |session, loaded| {
+        commands::stress(session, loaded, &solutions, &options)
     })
 }
 
@@ -119,7 +119,7 @@ fn perform(
     general: &General,
     arguments: &BatchArguments,
     tests: Tests,
-    work: impl FnOnce(&Context<'_>, Loaded) -> Result<Report, BatchError>,
+    work: impl FnOnce(&Session<'_>, Loaded) -> Result<Report, CommandError>,
 ) -> Result<ExitCode, Error> {
     if tests == Tests::Unused && !arguments.common.tests.is_empty() {
         return Err(Error::Usage(
@@ -137,10 +137,10 @@ fn perform(
         also_reads: Vec::new(),
         allows_empty: tests == Tests::Unused,
     };
-    invocation.run(|context, loaded| {
+    invocation.run(|session, loaded| {
         if let Some(name) = &arguments.language {
-            context.builder.languages.named(name).map_err(BatchError::Usage)?;
+            session.builder.languages.named(name).map_err(CommandError::Usage)?;
         }
-        work(context, loaded)
+        work(session, loaded)
     })
 }

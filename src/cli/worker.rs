@@ -10,8 +10,8 @@ use clap::Args;
 use super::Error;
 use super::arguments::General;
 use super::invocation::{default_jobs, load_config};
-use crate::batch::{self, Context, Event, Machine, SandboxMode};
 use crate::config::Server;
+use crate::engine::{Event, Machine, SandboxMode, Session};
 use crate::exec::interrupt::{EXIT_CODE, Interrupt};
 use crate::files::temp_area::TempArea;
 use crate::program::Languages;
@@ -81,7 +81,11 @@ pub fn worker(general: &General, arguments: &WorkerArguments) -> Result<ExitCode
             );
         }
     };
-    let context = Context::new(machine, Languages::new(&config)?, &temp, &interrupt, &log)?;
-    batch::work(&context, &arguments.access.to_server(&arguments.url), arguments.name.as_deref())?;
+    let session = Session::new(machine, Languages::new(&config)?, &temp, &interrupt, &log)?;
+    crate::cluster::work(
+        &session,
+        &arguments.access.to_server(&arguments.url),
+        arguments.name.as_deref(),
+    )?;
     Ok(ExitCode::from(EXIT_CODE))
 }

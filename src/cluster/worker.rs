@@ -1,294 +1,127 @@
-//! Taking jobs from every grading on the server, for as long as the process lives.
+//! `worker`: the jobs of a cluster, judged as a local run would judge them.
 
-use std::collections::VecDeque;
-use std::io;
-use std::sync::{Arc, Mutex, PoisonError, RwLock};
-use std::time::{Duration, Instant};
+use std::collections::HashMap;
+use std::sync::{Arc, Mutex, PoisonError};
 
-use async_nats::jetstream::consumer::{self, PullConsumer};
-use async_nats::jetstream::{AckKind, Message};
-use futures_util::TryStreamExt;
-use serde::Serialize;
 use serde::de::DeserializeOwned;
-use tokio::task::AbortHandle;
 
-use super::link::{ClusterError, Link, failed, promptly};
-use super::{
-    Files, HEARTBEAT, Needs, PRESENCE_SUBJECT, Presence, QUEUE_PREFIX, Reply, Run, hash_of, job_of,
-};
-use crate::exec::Interrupt;
+use super::nats::{self, Files, JobError, JobHandler, Link, Needs};
+use super::wire_problem::WireProblem;
+use super::{Delivery, VERSION, WireJob, commands_digest, confines};
+use crate::config::Server;
+use crate::engine::judging::{self, Job, THIS_MACHINE};
+use crate::engine::open_problem::Task;
+use crate::engine::{CommandError, Event, Session};
+use crate::program::{BuildError, Bundle};
+use crate::report::Verdict;
+use crate::text::wording::count;
 
-/// A job that so many workers took and never finished is not run again.
-const MOST_DELIVERIES: i64 = 3;
-const IDLE: Duration = Duration::from_millis(100);
-/// How long a result is held for a server that is away.
-const HELD: Duration = Duration::from_secs(3600);
+const TASKS_KEPT: usize = 64;
 
-/// The part of a worker that knows what a job is.
-pub trait JobHandler: Sync {
-    type Job: DeserializeOwned;
-    type Result: Serialize;
-
-    /// Why jobs with these needs cannot be taken here, if so.
-    fn lacks(&self, needs: &Needs) -> Option<String>;
-    /// The result, and whether it is lasting.
-    fn work(&self, job: Self::Job, files: &Files<'_>) -> Result<(Self::Result, bool), JobError>;
-    fn notice(&self, message: &str);
+struct Worker<'a> {
+    session: &'a Session<'a>,
+    name: &'a str,
+    /// By the hash of the parcel.
+    tasks: Mutex<HashMap<String, Arc<Task<'static>>>>,
 }
 
-#[derive(Clone, Debug, thiserror::Error)]
-pub enum JobError {
-    /// Another try may go better.
-    #[error(transparent)]
-    Passing(#[from] ClusterError),
-    #[error("{0}")]
-    Lasting(String),
+/// Returns on Ctrl-C.
+pub fn work(
+    session: &Session<'_>,
+    server: &Server,
+    name: Option<&str>,
+) -> Result<(), CommandError> {
+    if session.executor.refuses() {
+        let message = "this machine cannot confine what the queue tells it to run; `gradebench doctor` says why, and --sandbox auto works without";
+        return Err(CommandError::Usage(message.to_owned()));
+    }
+    let link = Link::connect(server)?;
+    let slots: Vec<_> = (0..session.machine.jobs)
+        .map(|_| {
+            rayon::ThreadPoolBuilder::new().num_threads(1).build().map_err(std::io::Error::other)
+        })
+        .collect::<Result<_, _>>()?;
+    let worker =
+        Worker { session, name: name.unwrap_or(&THIS_MACHINE.name), tasks: Mutex::default() };
+    session.findings.iter().for_each(|finding| worker.notice(&finding.message));
+    worker.notice(&format!(
+        "{} works for {}, {} at a time; Ctrl-C ends it",
+        worker.name,
+        link.shown,
+        count(slots.len(), "job")
+    ));
+    nats::serve(&link, &worker, worker.name, &slots, session.interrupt);
+    Ok(())
 }
 
-impl From<io::Error> for JobError {
-    fn from(error: io::Error) -> Self {
-        Self::Passing(failed(error))
+impl JobHandler for Worker<'_> {
+    type Job = WireJob;
+    type Result = Delivery;
+
+    fn lacks(&self, needs: &Needs) -> Option<String> {
+        let Session { builder, executor, .. } = self.session;
+        if needs.version != VERSION {
+            return Some(format!(
+                "it is gradebench {VERSION}, and the coordinator {}",
+                needs.version
+            ));
+        } else if needs.confinement && !confines(executor.tier().layers) {
+            return Some("it does not confine programs".to_owned());
+        }
+        needs.languages.iter().find_map(|(name, digest)| match builder.languages.named(name) {
+            Ok(own) if commands_digest(own) == *digest => builder
+                .toolchain(own)
+                .and_then(|_| builder.check_health(name))
+                .err()
+                .map(|error| error.to_string()),
+            _ => Some(format!(
+                "its [languages.{name}] is not the coordinator's; give it the same config.toml"
+            )),
+        })
+    }
+
+    fn work(&self, job_hashes: WireJob, files: &Files<'_>) -> Result<(Delivery, bool), JobError> {
+        let (session, task) = (self.session, self.task(&job_hashes.problem, files)?);
+        let program: Bundle = fetch(&job_hashes.program, files)?;
+        let name = job_hashes.program.chars().take(8).collect();
+        self.notice(&format!("judging {}: {name}", task.problem.name));
+        session.builder.expect_more_like(&program);
+        let job = Job { task: &task, name, program: Ok(Arc::new(program)) };
+        let mut judged = judging::judge(session, &[job]).remove(0);
+        judged.machine.iter_mut().for_each(|machine| self.name.clone_into(&mut machine.name));
+        let is_lasting = matches!(judged.row.built, Ok(_) | Err(BuildError::Rejected(_)))
+            && judged
+                .row
+                .outcomes
+                .iter()
+                .flatten()
+                .all(|outcome| outcome.check_result.verdict != Verdict::JudgeError);
+        Ok((Delivery { judged, layers: session.executor.tier().layers }, is_lasting))
+    }
+
+    fn notice(&self, message: &str) {
+        (self.session.observer)(Event::Notice(message));
     }
 }
 
-struct Worker<'a, H> {
-    link: &'a Link,
-    handler: &'a H,
-    interrupt: &'a Interrupt,
-    presence: Arc<Mutex<Presence>>,
-    /// Held by the one slot that is looking for a job.
-    queues: Mutex<Queues<'a>>,
-    /// Held for writing by a job that must run alone.
-    running: RwLock<()>,
-}
-
-struct Queues<'a> {
-    /// The next to be asked is first.
-    list: VecDeque<Queue<'a>>,
-    listed: Option<Instant>,
-    is_connected: bool,
-}
-
-#[derive(Clone)]
-struct Queue<'a> {
-    run: Run,
-    consumer: PullConsumer,
-    files: Files<'a>,
-}
-
-/// A job, and the task that keeps it from going to another worker.
-struct Claim<'a> {
-    queue: Queue<'a>,
-    message: Message,
-    deliveries: i64,
-    renewal: AbortHandle,
-}
-
-/// Returns on Ctrl-C, with the unfinished jobs given back. Each slot runs one job at a time.
-pub fn serve(
-    link: &Link,
-    handler: &impl JobHandler,
-    machine: &str,
-    slots: &[rayon::ThreadPool],
-    interrupt: &Interrupt,
-) {
-    let presence = Presence {
-        id: link.client.new_inbox(),
-        machine: machine.to_owned(),
-        ..Presence::default()
-    };
-    let presence = Arc::new(Mutex::new(presence));
-    let (client, shared) = (link.client.clone(), Arc::clone(&presence));
-    link.runtime.spawn(async move {
-        loop {
-            let payload =
-                serde_json::to_vec(&*shared.lock().unwrap_or_else(PoisonError::into_inner));
-            let _ = promptly(client.publish(PRESENCE_SUBJECT, payload.unwrap_or_default().into()))
-                .await;
-            tokio::time::sleep(HEARTBEAT / 2).await;
+impl Worker<'_> {
+    /// The lock is held while its files come, so that they come once.
+    fn task(&self, hash: &str, files: &Files<'_>) -> Result<Arc<Task<'static>>, JobError> {
+        let mut tasks = self.tasks.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(task) = tasks.get(hash) {
+            return Ok(Arc::clone(task));
+        } else if tasks.len() == TASKS_KEPT {
+            tasks.clear();
         }
-    });
-    let queues = Mutex::new(Queues { list: VecDeque::new(), listed: None, is_connected: true });
-    let worker = Worker { link, handler, interrupt, presence, queues, running: RwLock::new(()) };
-    std::thread::scope(|scope| {
-        for slot in slots {
-            scope.spawn(|| slot.install(|| worker.fill_slot()));
-        }
-    });
-    let _ = link.wait(link.client.flush());
-}
-
-impl<'a, H: JobHandler> Worker<'a, H> {
-    fn fill_slot(&self) {
-        let _runtime = self.link.runtime.enter();
-        while !self.interrupt.is_raised() {
-            let mut queues = self.queues.lock().unwrap_or_else(PoisonError::into_inner);
-            let claim = self.claim(&mut queues);
-            if claim.is_ok() != queues.is_connected {
-                queues.is_connected = claim.is_ok();
-                self.handler.notice(&claim.as_ref().map_or_else(
-                    |error| format!("trouble with the server ({error}); trying again"),
-                    |_| "the server is back".to_owned(),
-                ));
-            }
-            match claim {
-                // If it is what ended another worker, no other job shall be blamed with it again.
-                Ok(Some(claim)) if claim.deliveries > 1 => {
-                    let _alone = self.running.write();
-                    self.settle(&claim);
-                }
-                Ok(Some(claim)) => {
-                    let _together = self.running.read();
-                    drop(queues);
-                    self.settle(&claim);
-                }
-                _ => {
-                    queues.listed = None;
-                    std::thread::sleep(IDLE);
-                }
-            }
-        }
-    }
-
-    /// Queues are asked in turn, so that gradings share the workers.
-    fn claim(&self, queues: &mut Queues<'a>) -> Result<Option<Claim<'a>>, ClusterError> {
-        if self.interrupt.is_raised() {
-            return Ok(None);
-        }
-        if queues.listed.is_none_or(|listed| listed.elapsed() > HEARTBEAT) {
-            self.list_queues(&mut queues.list)?;
-            queues.listed = Some(Instant::now());
-        }
-        while let Some(queue) = queues.list.pop_front() {
-            let next =
-                async { queue.consumer.fetch().max_messages(1).messages().await?.try_next().await };
-            // An empty queue, or one that is gone, waits for the next listing.
-            let Ok(Some(message)) = self.link.wait(next) else { continue };
-            queues.list.push_back(queue.clone());
-            let held = message.clone();
-            let renew = async move {
-                loop {
-                    tokio::time::sleep(HEARTBEAT).await;
-                    let _ = promptly(held.ack_with(AckKind::Progress)).await;
-                }
-            };
-            let deliveries = message.info().map_or(1, |about| about.delivered);
-            return Ok(Some(Claim {
-                queue,
-                message,
-                deliveries,
-                renewal: self.link.runtime.spawn(renew).abort_handle(),
-            }));
-        }
-        Ok(None)
-    }
-
-    /// Adds the queues that may have a job for us, ahead of those that we have been taking from.
-    fn list_queues(&self, list: &mut VecDeque<Queue<'a>>) -> Result<(), ClusterError> {
-        let (link, mut refusals) = (self.link, std::collections::BTreeMap::new());
-        let names: Vec<String> = link.wait(link.jetstream.stream_names().try_collect())?;
-        for run in
-            names.iter().filter_map(|name| Some(Run(name.strip_prefix(QUEUE_PREFIX)?.to_owned())))
-        {
-            let stream = link.wait(link.jetstream.get_stream_no_info(run.queue()))?;
-            let consumers: Vec<consumer::Info> =
-                link.wait(stream.consumers().try_collect()).unwrap_or_default();
-            for about in consumers
-                .into_iter()
-                .filter(|about| about.num_pending > 0 || about.num_ack_pending > 0)
-            {
-                let needs =
-                    serde_json::from_str(about.config.description.as_deref().unwrap_or_default());
-                if let Some(refusal) = needs.map_or_else(
-                    |_| Some("it is another version of gradebench".to_owned()),
-                    |needs| self.handler.lacks(&needs),
-                ) {
-                    refusals.insert(about.name, refusal);
-                } else if list.iter().all(|known| {
-                    known.run.0 != run.0 || known.consumer.cached_info().name != about.name
-                }) && let Ok(consumer) = link.wait(stream.get_consumer(&about.name))
-                    && let Ok(store) = link.wait(link.jetstream.get_object_store(run.bucket()))
-                {
-                    list.push_front(Queue {
-                        run: run.clone(),
-                        consumer,
-                        files: Files { link, store },
-                    });
-                }
-            }
-        }
-        let mut presence = self.presence.lock().unwrap_or_else(PoisonError::into_inner);
-        for (_, refusal) in
-            refusals.iter().filter(|(name, _)| !presence.refusals.contains_key(*name))
-        {
-            self.handler.notice(&format!("leaving some jobs to other workers: {refusal}"));
-        }
-        presence.refusals = refusals;
-        Ok(())
-    }
-
-    fn settle(&self, claim: &Claim<'_>) {
-        let (link, Claim { message, queue, deliveries, .. }) = (self.link, claim);
-        let done = match serde_json::from_slice(&message.payload) {
-            _ if *deliveries > MOST_DELIVERIES => Err(JobError::Lasting(format!(
-                "{MOST_DELIVERIES} workers took this job and none finished it; it may be what ends them"
-            ))),
-            Err(error) => Err(JobError::Lasting(format!("the job cannot be read: {error}"))),
-            Ok(job) => self.handler.work(job, &queue.files),
-        };
-        let settled = match done {
-            // A copy, since to leave is no fault of the job's and must not count as a delivery.
-            _ if self.interrupt.is_raised() => {
-                self.publish(message.subject.to_string(), message.payload.to_vec())
-            }
-            Ok((result, is_lasting)) => self.reply(claim, &Reply::Done { result, is_lasting }),
-            Err(JobError::Passing(error)) if *deliveries < MOST_DELIVERIES => Err(error),
-            Err(setback) => self.reply(claim, &Reply::Failed(setback.to_string())),
-        };
-        match settled {
-            Ok(()) => drop(link.wait(message.ack())),
-            // Unless it is renewed, the claim runs out.
-            Err(error) => self.handler.notice(&format!("a job was given back: {error}")),
-        }
-    }
-
-    fn reply(
-        &self,
-        Claim { queue, message, .. }: &Claim<'_>,
-        reply: &Reply<H::Result>,
-    ) -> Result<(), ClusterError> {
-        let (link, payload) = (self.link, serde_json::to_vec(reply).map_err(failed)?);
-        let send = || {
-            let subject = queue.run.result_subject(job_of(&message.subject));
-            if payload.len() <= queue.files.largest_message() {
-                return self.publish(subject, payload.clone());
-            }
-            let hash = hash_of(&payload[..]).map_err(failed)?;
-            link.runtime.block_on(queue.files.put(&hash, &payload[..]))?;
-            self.publish(subject, serde_json::to_vec(&Reply::<()>::Stored(hash)).map_err(failed)?)
-        };
-        let start = Instant::now();
-        loop {
-            let Err(error) = send() else { return Ok(()) };
-            let streams = link.wait(link.jetstream.stream_names().try_collect::<Vec<_>>());
-            if streams.is_ok_and(|names| !names.contains(&queue.run.results())) {
-                // The grading has ended without this result.
-                return Ok(());
-            } else if self.interrupt.is_raised() || start.elapsed() > HELD {
-                return Err(error);
-            }
-            std::thread::sleep(HEARTBEAT / 2);
-        }
-    }
-
-    fn publish(&self, subject: String, payload: Vec<u8>) -> Result<(), ClusterError> {
-        let link = self.link;
-        link.wait(link.wait(link.jetstream.publish(subject, payload.into()))?).map(drop)
+        let task = Arc::new(fetch::<WireProblem>(hash, files)?.unpack(self.session, files)?);
+        tasks.insert(hash.to_owned(), Arc::clone(&task));
+        Ok(task)
     }
 }
 
-impl Drop for Claim<'_> {
-    fn drop(&mut self) {
-        self.renewal.abort();
-    }
+fn fetch<T: DeserializeOwned>(hash: &str, files: &Files<'_>) -> Result<T, JobError> {
+    let mut bytes = Vec::new();
+    files.fetch(hash, &mut bytes)?;
+    postcard::from_bytes(&bytes)
+        .map_err(|error| JobError::Lasting(format!("the job cannot be read: {error}")))
 }

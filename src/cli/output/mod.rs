@@ -10,7 +10,7 @@ use clap::ColorChoice;
 pub use self::destination::Destination;
 use super::Error;
 use super::arguments::General;
-use crate::batch::BatchError;
+use crate::engine::CommandError;
 use crate::render::{Style, finding_lines};
 use crate::text::wording::reason;
 
@@ -30,7 +30,7 @@ pub fn unless_closed(written: io::Result<()>) -> Result<(), Error> {
 pub fn complain(error: &Error, general: &General) {
     let style = style(general, &io::stderr());
     let lines = match error {
-        Error::Batch(BatchError::NothingToDo(findings)) if !findings.is_empty() => {
+        Error::Batch(CommandError::NothingToDo(findings)) if !findings.is_empty() => {
             finding_lines(findings.iter(), &[], style)
         }
         error => vec![format!("{} {}", style.bad("error:"), style.lines(&error.to_string()))],

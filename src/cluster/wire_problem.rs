@@ -1,0 +1,254 @@
+//! A problem as a worker gets it: settings and hashes, with no path and no command.
+
+use std::borrow::Cow;
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+use std::time::Duration;
+
+use serde::{Deserialize, Serialize};
+use walkdir::WalkDir;
+
+use super::nats::{Files, JobError};
+use crate::cache::{Key, Kind};
+use crate::compare::{Comparison, StandardChecker};
+use crate::config::Protocol;
+use crate::engine::Session;
+use crate::engine::open_problem::Task;
+use crate::files::paths::stays_inside;
+use crate::judge::{JudgeTools, SkipPolicy};
+use crate::problem::{Check, Judging, Place, Problem, Scoring, TestCase, TestRules};
+use crate::program::{BuildError, Bundle, Origin, ProgramSource};
+use crate::units::limits::{ByteSize, Limits};
+
+/// Past any limit that settings can give.
+const LONGEST: Duration = Duration::from_secs(1000 * 24 * 3600);
+const LARGEST: ByteSize = ByteSize::mib(1 << 30);
+
+#[derive(Serialize, Deserialize)]
+pub struct WireProblem {
+    name: String,
+    salt: String,
+    limits: Limits,
+    named_files: [Option<String>; 2],
+    withholds_stdin: bool,
+    comparison: Comparison,
+    standard_checker: Option<String>,
+    checkers: Vec<Tool>,
+    interactor: Option<Tool>,
+    protocol: Option<Protocol>,
+    checker_limits: Limits,
+    passes: usize,
+    scoring: Scoring,
+    skips: SkipPolicy,
+    /// `None` for one that is not judged.
+    tests: Vec<Option<WireTest>>,
+}
+
+#[derive(Serialize, Deserialize)]
+struct Tool {
+    name: String,
+    program: Bundle,
+}
+
+#[derive(Serialize, Deserialize)]
+struct WireTest {
+    name: String,
+    input: String,
+    answer: Option<String>,
+    same_as: Option<usize>,
+    /// Without its `files`, which are in `extra_files`.
+    rules: TestRules,
+    extra_files: BTreeMap<PathBuf, String>,
+}
+
+impl WireProblem {
+    /// `ship` takes note of a file, and gives its hash.
+    pub fn pack(
+        session: &Session<'_>,
+        task: &Task<'_>,
+        salt: &str,
+        ship: &mut dyn FnMut(&Path) -> io::Result<String>,
+    ) -> Result<Self, BuildError> {
+        let problem = &*task.problem;
+        // Every field is named, so that a new one cannot be left behind.
+        let Judging { check, comparison, task: kind, protocol, checker_limits, withholds_stdin } =
+            &problem.judging;
+        let tool = |source: &ProgramSource| {
+            let unfit = |error| {
+                BuildError::Failed(format!("{} cannot be sent to workers: {error}", source.name))
+            };
+            JudgeTools::bundle(problem, &session.builder, source)
+                .map(|program| Tool { name: source.name.clone(), program })
+                .map_err(unfit)
+        };
+        let mut tests: Vec<Option<WireTest>> = problem.tests.iter().map(|_| None).collect();
+        for index in problem.judged_tests() {
+            let test = &problem.tests[index];
+            let unreadable = |error| {
+                BuildError::Failed(format!(
+                    "the test {} cannot be read: {}",
+                    test.name,
+                    crate::text::wording::reason(&error)
+                ))
+            };
+            let same_as = test.same_as.filter(|first| tests[*first].is_some());
+            tests[index] =
+                Some(WireTest { same_as, ..WireTest::pack(test, ship).map_err(unreadable)? });
+        }
+        Ok(Self {
+            name: problem.name.clone(),
+            salt: salt.to_owned(),
+            limits: problem.limits,
+            named_files: [&problem.input_file, &problem.output_file]
+                .map(|name| name.clone().map(|name| name.0)),
+            withholds_stdin: *withholds_stdin,
+            comparison: *comparison,
+            standard_checker: check.standard_name().map(str::to_owned),
+            checkers: problem.judging.checkers().iter().map(tool).collect::<Result<_, _>>()?,
+            interactor: kind.interactor().map(tool).transpose()?,
+            protocol: *protocol,
+            checker_limits: *checker_limits,
+            passes: kind.passes(),
+            scoring: problem.scoring.clone(),
+            skips: task.skips,
+            tests,
+        })
+    }
+
+    /// Those of its checkers and its interactor.
+    pub fn languages(&self) -> impl Iterator<Item = &str> {
+        self.checkers.iter().chain(&self.interactor).filter_map(|tool| tool.program.language())
+    }
+
+    /// Fetches the files that the cache does not have.
+    pub fn unpack(
+        self,
+        session: &Session<'_>,
+        files: &Files<'_>,
+    ) -> Result<Task<'static>, JobError> {
+        let unsound =
+            || JobError::Lasting("the job has settings that no problem can have".to_owned());
+        if !self.is_sound() {
+            return Err(unsound());
+        }
+        let source = |Tool { name, program }| ProgramSource {
+            is_jurys: true,
+            ..ProgramSource::new(Origin::Bundle(Arc::new(program)), name)
+        };
+        let check = match self.standard_checker {
+            Some(name) => Check::Standard(StandardChecker::named(&name).ok_or_else(unsound)?),
+            None if self.checkers.is_empty() => Check::Compare,
+            None => Check::Programs(self.checkers.into_iter().map(source).collect()),
+        };
+        let [input_file, output_file] = self
+            .named_files
+            .map(|name| name.map(|name| name.parse().map_err(|_| unsound())).transpose());
+        let left_out = TestCase {
+            is_selected: false,
+            ..TestCase::new(String::new(), PathBuf::new(), PathBuf::new(), false, Arc::default())
+        };
+        let tests = self.tests.into_iter().map(|test| {
+            test.map_or_else(|| Ok(left_out.clone()), |test| test.unpack(session, files))
+        });
+        let place = Place { folder: PathBuf::new(), shown: PathBuf::new(), in_zip: false };
+        let problem = Problem {
+            tests: tests.collect::<Result<_, _>>()?,
+            limits: self.limits,
+            input_file: input_file?,
+            output_file: output_file?,
+            judging: Judging {
+                check,
+                comparison: self.comparison,
+                task: crate::problem::TaskKind::new(self.interactor.map(source), self.passes),
+                protocol: self.protocol,
+                checker_limits: self.checker_limits,
+                withholds_stdin: self.withholds_stdin,
+            },
+            scoring: self.scoring,
+            ..Problem::new(self.name, "cluster", place)
+        };
+        let mut task = Task::new(session, Cow::Owned(problem), self.skips);
+        task.salt = self.salt;
+        Ok(task)
+    }
+
+    fn is_sound(&self) -> bool {
+        let fits = |Limits { time, memory, output }| time < LONGEST && memory.max(output) < LARGEST;
+        let is_sound = |(index, test): (usize, &Option<WireTest>)| {
+            test.as_ref().is_none_or(|WireTest { same_as, rules, extra_files, .. }| {
+                same_as.is_none_or(|first| first < index)
+                    && rules.files.is_none()
+                    && rules.time < Some(LONGEST)
+                    && rules.memory < Some(LARGEST)
+                    && extra_files.keys().all(|name| stays_inside(name))
+            })
+        };
+        fits(self.limits)
+            && fits(self.checker_limits)
+            && self.scoring.is_sound(self.tests.len())
+            && self.tests.iter().enumerate().all(is_sound)
+    }
+}
+
+impl WireTest {
+    fn pack(
+        test: &TestCase,
+        ship: &mut dyn FnMut(&Path) -> io::Result<String>,
+    ) -> io::Result<Self> {
+        let mut extra_files = BTreeMap::new();
+        for entry in
+            test.rules.files.iter().flat_map(|folder| WalkDir::new(folder).follow_links(true))
+        {
+            let entry = entry.map_err(io::Error::other)?;
+            if entry.path().is_file() {
+                extra_files.insert(entry.relative_path().to_owned(), ship(entry.path())?);
+            }
+        }
+        Ok(Self {
+            name: test.name.clone(),
+            input: ship(&test.input)?,
+            answer: test.has_answer.then(|| ship(&test.answer)).transpose()?,
+            same_as: None,
+            rules: TestRules { files: None, ..(*test.rules).clone() },
+            extra_files,
+        })
+    }
+
+    fn unpack(self, session: &Session<'_>, files: &Files<'_>) -> Result<TestCase, JobError> {
+        let one = |hash: &String| {
+            fetched(session, files, &BTreeMap::from([("test".into(), hash.clone())]))
+                .map(|folder| folder.join("test"))
+        };
+        let extra =
+            (!self.extra_files.is_empty()).then(|| fetched(session, files, &self.extra_files));
+        let rules = Arc::new(TestRules { files: extra.transpose()?, ..self.rules });
+        let answer = self.answer.as_ref().map(one).transpose()?.unwrap_or_default();
+        let test =
+            TestCase::new(self.name, one(&self.input)?, answer, self.answer.is_some(), rules);
+        Ok(TestCase { same_as: self.same_as, ..test })
+    }
+}
+
+/// A folder in the cache that holds, under each name, the file with that hash.
+fn fetched(
+    session: &Session<'_>,
+    files: &Files<'_>,
+    wanted: &BTreeMap<PathBuf, String>,
+) -> Result<PathBuf, JobError> {
+    let (cache, key) = (&session.builder.cache, Key::new().with_debug(wanted));
+    if let Some(entry) = cache.load::<()>(Kind::Tests, &key) {
+        return Ok(entry.files);
+    }
+    let fill = |folder: &Path| {
+        wanted.iter().try_for_each(|(name, hash)| {
+            let path = folder.join(name);
+            std::fs::create_dir_all(path.parent().unwrap_or(folder))?;
+            files.fetch(hash, std::fs::File::create(path)?).map_err(io::Error::other)
+        })
+    };
+    cache
+        .save(Kind::Tests, &key, &(), fill)
+        .map_err(|error| error.downcast().unwrap_or_else(JobError::from))
+}

@@ -1,0 +1,382 @@
+//! `generate`: make each planned test, validate it, and answer it with the reference.
+//! A file that was written or edited by hand is never touched.
+
+use std::path::{Path, PathBuf};
+
+use crate::commands::RunOptions;
+use crate::engine::inputs::Inputs;
+use crate::engine::{CommandError, Session, nothing_to_do, time_limit};
+use crate::judge::{Data, Judge, JudgeTools, TestFiles};
+use crate::layout::Loaded;
+use crate::problem::{Problem, TestRules};
+use crate::report::Verdict;
+use crate::report::{Code, Command, Finding, Report};
+use crate::testset::manifest::{Manifest, Record, digest_of, files_of};
+use crate::testset::plans::{self, Maker, Target};
+use crate::testset::writing;
+use crate::text::wording::{count, reason};
+
+pub struct GenerateOptions {
+    pub seed: Option<u64>,
+    pub count: Option<u64>,
+    /// Write nothing, and report what would change.
+    pub checks: bool,
+}
+
+/// What was done, or with `--check` would be.
+#[derive(Default)]
+struct Changes {
+    written: Vec<String>,
+    removed: Vec<String>,
+    findings: Vec<Finding>,
+    tests: usize,
+}
+
+struct Generation<'a> {
+    session: &'a Session<'a>,
+    problem: &'a Problem,
+    options: &'a GenerateOptions,
+    inputs: &'a Inputs<'a>,
+    manifest: &'a Manifest,
+    reference: Option<(Judge<'a>, &'a JudgeTools)>,
+}
+
+pub fn generate(
+    session: &Session<'_>,
+    mut loaded: Loaded,
+    solutions: &RunOptions,
+    options: &GenerateOptions,
+) -> Result<Report, CommandError> {
+    solutions.expect_one_problem(&loaded)?;
+    time_limit::relax(&mut loaded.problems);
+    let (mut changes, mut any_was_done) = (Changes::default(), false);
+    for problem in &mut loaded.problems {
+        // Tests that are missing or half there are what this command mends.
+        problem
+            .findings
+            .retain(|finding| !matches!(finding.code, Code::NoTests | Code::MissingInput));
+    }
+    let has_plans = |problem: &&Problem| {
+        let authoring = &problem.authoring;
+        authoring.test_list.is_none()
+            && (authoring.spec.is_some()
+                || !authoring.plans.is_empty()
+                || Manifest::path(problem).exists())
+    };
+    for problem in
+        loaded.problems.iter().filter(has_plans).filter(|problem| !problem.is_unjudgeable)
+    {
+        let reference = solutions.trusted_solution(session, problem)?;
+        match generate_problem(session, problem, reference, options, &mut changes) {
+            Ok(()) => any_was_done = true,
+            Err(faults) => changes.findings.extend(faults),
+        }
+    }
+    for problem in loaded.problems.iter().filter(|problem| !has_plans(problem)) {
+        let finding = if any_was_done { Finding::note } else { Finding::error };
+        let message = match &problem.authoring.test_list {
+            Some(list) => format!("{} lists the tests, so new ones would never be run; add them with the judge's own tools", crate::files::paths::name_of(list)),
+            None => "there is nothing to generate from; write an input.spec, or a [[generate]] plan with a `program` in problem.toml".to_owned(),
+        };
+        changes.findings.push(finding(Code::NotWritten, message).in_problem(&problem.name));
+    }
+    if !any_was_done && !session.interrupt.is_raised() {
+        return Err(nothing_to_do(&loaded, changes.findings));
+    }
+
+    let Changes { written, removed, mut findings, tests } = changes;
+    findings.retain(|finding| !(session.interrupt.is_raised() && finding.code == Code::ToolFailed));
+    findings.dedup();
+    let summary = if options.checks {
+        format!("{} checked", count(tests, "generated test"))
+    } else {
+        format!(
+            "{}; {} written, {} removed",
+            count(tests, "generated test"),
+            count(written.len(), "file"),
+            removed.len()
+        )
+    };
+    let mut report = session.report(Command::Generate, &loaded, Vec::new(), findings)?;
+    (report.written, report.removed, report.summary) =
+        (Some(written), Some(removed), Some(summary));
+    Ok(report)
+}
+
+fn generate_problem(
+    session: &Session<'_>,
+    problem: &Problem,
+    reference: Result<crate::program::ProgramSource, Finding>,
+    options: &GenerateOptions,
+    changes: &mut Changes,
+) -> Result<(), Vec<Finding>> {
+    let failed =
+        |what: String| vec![Finding::error(Code::ToolFailed, what).in_problem(&problem.name)];
+    if problem.place.in_zip && !options.checks {
+        return Err(vec![
+            Finding::error(Code::NotWritten, "nothing is written into a zip; unpack it first")
+                .in_problem(&problem.name),
+        ]);
+    }
+    let inputs = Inputs::new(session, problem, false);
+    if !inputs.faults.is_empty() {
+        return Err(inputs.faults.clone());
+    }
+    let manifest = Manifest::read(problem).map_err(|fault| vec![fault])?;
+    let makers = plans::makers(session, problem, &inputs).map_err(|fault| vec![fault])?;
+    let jury =
+        JudgeTools::build(problem, &session.builder).map_err(|error| failed(error.to_string()))?;
+    let reference = match reference {
+        _ if problem.judging.is_dialogue() => None,
+        Ok(source) => Some(session.judge(problem, &source, &jury).map_err(|error| {
+            failed(format!("the reference {} could not be built: {error}", source.name))
+        })?),
+        Err(why) => {
+            let message = format!(
+                "only inputs were made, since {}",
+                why.message.replace("-s", "--reference")
+            );
+            changes
+                .findings
+                .push(Finding::warning(Code::MissingAnswer, message).in_problem(&problem.name));
+            None
+        }
+    };
+    let generation = Generation {
+        session,
+        problem,
+        options,
+        inputs: &inputs,
+        manifest: &manifest,
+        reference: reference.map(|judge| (judge, &jury)),
+    };
+    generation.run(&makers, changes);
+    Ok(())
+}
+
+impl Generation<'_> {
+    fn run(&self, makers: &[Maker<'_>], changes: &mut Changes) {
+        let mut new = Manifest {
+            seed: self.options.seed.unwrap_or(self.manifest.seed),
+            ..self.manifest.clone()
+        };
+        new.counts = makers.iter().map(|maker| (maker.name.clone(), maker.count)).collect();
+        new.tests.retain(|name, record| {
+            !plans::is_stale(name, makers, self.manifest) || !self.prune(name, record, changes)
+        });
+
+        let count = self.options.count.filter(|_| !makers.is_empty());
+        let targets = plans::targets(self.problem, makers, self.manifest, self.options.seed, count);
+        for (name, record, own) in self.session.each("generating", &targets, |target| {
+            let mut own = Changes::default();
+            let record = self
+                .make(target, &mut own)
+                .map_err(|finding| own.findings.push(self.locate(target, finding)))
+                .ok();
+            (target.name.clone(), record, own)
+        }) {
+            changes.tests += usize::from(record.is_some());
+            new.tests.extend(record.map(|record| (name, record)));
+            changes.written.extend(own.written);
+            changes.removed.extend(own.removed);
+            changes.findings.extend(own.findings);
+        }
+        if !self.options.checks
+            && new != *self.manifest
+            && !(new.tests.is_empty() && self.manifest.tests.is_empty())
+        {
+            let path = Manifest::path(self.problem);
+            changes
+                .findings
+                .extend(new.write(self.problem).err().map(|error| self.not_written(&path, &error)));
+        }
+    }
+
+    /// Returns whether the test is no longer ours: removed, or left to the person who edited it.
+    fn prune(&self, name: &str, record: &Record, changes: &mut Changes) -> bool {
+        let files = files_of(self.problem, name);
+        if self.options.checks {
+            changes.findings.push(self.stale(&files[0], "is of no plan any more"));
+            return false;
+        }
+        let on_disk = files.each_ref().map(|file| digest_of(file));
+        if !is_untouched(&on_disk, Some(record)) {
+            let message =
+                "is of no plan any more, but was edited; it stays, as a hand-written test";
+            changes
+                .findings
+                .push(self.problem.about(&files[0], Finding::note(Code::StaleGenerated, message)));
+            return true;
+        }
+        let mut present = files.iter().zip(&on_disk).filter(|(_, digest)| digest.is_some());
+        present
+            .try_for_each(|(file, _)| self.remove(file, changes))
+            .map_err(|finding| changes.findings.push(finding))
+            .is_ok()
+    }
+
+    fn make(&self, target: &Target<'_>, changes: &mut Changes) -> Result<Record, Finding> {
+        let input = target.input(self.session, self.problem)?;
+        let input_rules = self
+            .problem
+            .authoring
+            .rules_by_folder
+            .get(&target.maker.name)
+            .cloned()
+            .unwrap_or_default();
+        if let Some(fault) = self.inputs.validate(&input, &input_rules).findings.into_iter().next()
+        {
+            return Err(Finding {
+                message: format!(
+                    "was not written, as what was generated is not valid: {}",
+                    fault.message
+                ),
+                ..fault
+            });
+        }
+        let failed = |error: &dyn std::fmt::Display| {
+            Finding::error(Code::ToolFailed, format!("was not written: {error}"))
+        };
+        let (test, rules) = (TestFiles::without_answer(input), self.rules_for(target));
+        let answer = self
+            .reference
+            .as_ref()
+            .map(|(judge, _)| judge.answer(&test, &rules))
+            .transpose()
+            .map_err(|error| failed(&error))?;
+        if let Some(((judge, _), answer)) = self.reference.as_ref().zip(answer.as_ref())
+            && let Some(objection) =
+                judge.objection_to_answer(&test, &rules, answer).map_err(|error| failed(&error))?
+        {
+            return Err(failed(&format_args!(
+                "the reference got {}: {}",
+                objection.verdict, objection.message
+            )));
+        }
+        let digest = |data: &Data| data.digest().map_err(|error| failed(&error));
+        let mut new = Record {
+            seed: target.seed,
+            input: digest(&test.input)?,
+            answer: answer.as_ref().map(digest).transpose()?,
+        };
+
+        let [input_path, answer_path] = files_of(self.problem, &target.name);
+        let on_disk = [digest_of(&input_path), digest_of(&answer_path)];
+        let old = self.manifest.tests.get(&target.name);
+        let input_is_same = on_disk[0].as_ref() == Some(&new.input);
+        if input_is_same && on_disk[1].is_some() && on_disk[1] != new.answer {
+            // The input stands, so its answer is replaced only by `answers --force`.
+            new.answer = old.and_then(|old| old.answer.clone());
+            changes.findings.extend(
+                answer.and_then(|answer| self.disagreement(&answer_path, test, &rules, &answer)),
+            );
+            return Ok(new);
+        }
+        if !input_is_same && !is_untouched(&on_disk, old) {
+            let finding = if self.options.checks { Finding::error } else { Finding::warning };
+            let how = if old.is_some() { "edited" } else { "written" };
+            return Err(finding(
+                Code::StaleGenerated,
+                format!(
+                    "was {how} by hand, and is left alone; move it, or remove it and its answer to have the plan's test"
+                ),
+            ));
+        }
+        if self.options.checks && (!input_is_same || on_disk[1] != new.answer) {
+            return Err(self.stale(
+                &input_path,
+                if on_disk.contains(&None) {
+                    "is missing, or its answer is"
+                } else {
+                    "is not what its plan gives"
+                },
+            ));
+        }
+        if !input_is_same {
+            // An input never stands beside another input's answer, even for a moment.
+            on_disk[1]
+                .as_ref()
+                .map(|_| self.remove(&answer_path, &mut Changes::default()))
+                .transpose()?;
+            self.write(&input_path, &test.input, on_disk[0].is_some(), changes)?;
+        }
+        if let Some(answer) = answer.filter(|_| !input_is_same || on_disk[1].is_none()) {
+            self.write(&answer_path, &answer, false, changes)?;
+        }
+        Ok(new)
+    }
+
+    /// The limits and comparison of the test's folder, where it has tests already.
+    fn rules_for(&self, target: &Target<'_>) -> TestRules {
+        let folder = self.problem.authoring.home.join(&target.maker.name);
+        let sibling = self.problem.tests.iter().find(|test| test.input.parent() == Some(&folder));
+        sibling.map(|test| (*test.rules).clone()).unwrap_or_default()
+    }
+
+    fn disagreement(
+        &self,
+        path: &Path,
+        test: TestFiles,
+        rules: &TestRules,
+        output: &Data,
+    ) -> Option<Finding> {
+        let (_, jury) = self.reference.as_ref()?;
+        let files = TestFiles {
+            answer: std::fs::File::open(path).and_then(Data::new).unwrap_or_default(),
+            ..test
+        };
+        let check_result =
+            jury.rule(&self.session.executor, &self.problem.judging, &files, rules, output).ok()?;
+        let message = format!(
+            "differs from the reference's output ({}), and was kept; `gradebench answers --force` replaces it",
+            check_result.message
+        );
+        (check_result.verdict != Verdict::Accepted)
+            .then(|| self.problem.about(path, Finding::error(Code::WrongAnswerFile, message)))
+    }
+
+    fn write(
+        &self,
+        path: &Path,
+        data: &Data,
+        replaces: bool,
+        changes: &mut Changes,
+    ) -> Result<(), Finding> {
+        writing::write(self.problem, path, data.bytes(), replaces)
+            .map_err(|error| self.not_written(path, &error))?;
+        changes.written.push(self.problem.shown(path).display().to_string());
+        Ok(())
+    }
+
+    fn remove(&self, path: &Path, changes: &mut Changes) -> Result<(), Finding> {
+        writing::remove(self.problem, path).map_err(|error| self.not_written(path, &error))?;
+        changes.removed.push(self.problem.shown(path).display().to_string());
+        Ok(())
+    }
+
+    fn not_written(&self, path: &Path, error: &std::io::Error) -> Finding {
+        self.problem.about(
+            path,
+            Finding::error(Code::NotWritten, format!("could not be changed: {}", reason(error))),
+        )
+    }
+
+    fn stale(&self, path: &Path, how: &str) -> Finding {
+        self.problem.about(
+            path,
+            Finding::error(Code::StaleGenerated, format!("{how}; run `gradebench generate`")),
+        )
+    }
+
+    /// A finding with no path of its own is about the test's input.
+    fn locate(&self, target: &Target<'_>, finding: Finding) -> Finding {
+        let [input, _]: [PathBuf; 2] = files_of(self.problem, &target.name);
+        if finding.path.is_some() { finding } else { self.problem.about(&input, finding) }
+    }
+}
+
+/// Whether each of a test's two files is either absent or as it was generated.
+fn is_untouched([input, answer]: &[Option<String>; 2], record: Option<&Record>) -> bool {
+    (input.is_none() || input.as_ref() == record.map(|record| &record.input))
+        && (answer.is_none() || answer.as_ref() == record.and_then(|record| record.answer.as_ref()))
+}

@@ -1,0 +1,18 @@
+//! Each command's work, from problems to a [`crate::report::Report`]. A command is a client of
+//! the engine, and never of another command. Nothing here prints.
+
+mod answers;
+mod generate;
+pub mod grade;
+mod merge;
+mod run;
+mod stress;
+mod verify;
+
+pub use self::answers::answers;
+pub use self::generate::{GenerateOptions, generate};
+pub use self::grade::{Cluster, Counted, GradeOptions, ShardChoice, grade, note_changes};
+pub use self::merge::merge;
+pub use self::run::{RunOptions, run};
+pub use self::stress::{StressOptions, stress};
+pub use self::verify::{VerifyOptions, verify};

@@ -1,0 +1,211 @@
+//! Trying inputs until one fails, and making that one small.
+//!
+//! Inputs are numbered, and the lowest number that fails wins, so the result does not depend on
+//! how many run at once.
+
+use std::ops::ControlFlow;
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::{Mutex, PoisonError};
+use std::time::{Duration, Instant};
+
+use crate::engine::inputs::{Inputs, spec_fault};
+use crate::engine::{Event, Session};
+use crate::judge::{Data, Generator, Judge, JudgeError, Outcome, TestFiles};
+use crate::problem::{InputRules, TestRules};
+use crate::report::Verdict;
+use crate::report::{Code, Finding};
+
+/// With nothing to shrink by, so many more inputs are tried for a smaller failure.
+const TRIES_FOR_SMALLER: u64 = 200;
+const TRIES_FOR_SMALLER_TLE: u64 = 10;
+const LONGEST_SHRINK: Duration = Duration::from_secs(60);
+
+pub struct Search<'a> {
+    pub session: &'a Session<'a>,
+    pub inputs: &'a Inputs<'a>,
+    /// With its arguments. Without one, inputs come from the spec.
+    pub generator: Option<(Generator, Vec<String>)>,
+    /// An interactive problem has none.
+    pub reference: Option<Judge<'a>>,
+    pub solution: Judge<'a>,
+    pub seed: u64,
+}
+
+/// The solution's run on one input.
+pub struct Trial {
+    pub number: u64,
+    pub files: TestFiles,
+    pub output: Data,
+    pub outcome: Outcome,
+}
+
+/// Something other than the solution failed, on this input if there was one.
+pub struct Breakdown {
+    pub number: u64,
+    pub finding: Finding,
+    pub input: Option<Vec<u8>>,
+}
+
+type Find = Result<Trial, Box<Breakdown>>;
+
+impl Search<'_> {
+    /// The count of inputs tried, and the first failure; or the last pass, if none failed.
+    pub fn first_failure(&self, most: u64, deadline: Option<Instant>) -> (u64, Option<Find>) {
+        let (next, end) = (AtomicU64::new(0), AtomicU64::new(most));
+        let (first, last_pass) = (Mutex::new(None::<Find>), Mutex::new(None));
+        let tried = AtomicU64::new(0);
+        let is_over = || {
+            self.session.interrupt.is_raised()
+                || deadline.is_some_and(|deadline| Instant::now() >= deadline)
+        };
+        (self.session.observer)(Event::Started {
+            doing: "stressing",
+            total: if most == u64::MAX { 0 } else { most as usize },
+        });
+        self.session.pool.broadcast(|_| {
+            while !is_over() {
+                let number = next.fetch_add(1, Ordering::Relaxed);
+                let Some(find) =
+                    (number < end.load(Ordering::Relaxed)).then(|| self.attempt(number)).flatten()
+                else {
+                    break;
+                };
+                tried.fetch_add(1, Ordering::Relaxed);
+                (self.session.observer)(Event::Finished { has_failed: false });
+                if find.as_ref().is_ok_and(Trial::passed) {
+                    *last_pass.lock().unwrap_or_else(PoisonError::into_inner) = Some(find);
+                    continue;
+                }
+                let mut first = first.lock().unwrap_or_else(PoisonError::into_inner);
+                if number < end.fetch_min(number, Ordering::Relaxed) {
+                    *first = Some(find);
+                }
+            }
+        });
+        match first.into_inner().unwrap_or_else(PoisonError::into_inner) {
+            Some(find) => (end.into_inner() + 1, Some(find)),
+            None => {
+                (tried.into_inner(), last_pass.into_inner().unwrap_or_else(PoisonError::into_inner))
+            }
+        }
+    }
+
+    /// A smaller input that is valid and fails the same way, or else `found` itself.
+    pub fn smallest(&self, found: Trial) -> Trial {
+        let verdict = found.outcome.check_result.verdict;
+        let Some(spec) = self.inputs.spec() else {
+            let tries = if verdict == Verdict::TimeLimit {
+                TRIES_FOR_SMALLER_TLE
+            } else {
+                TRIES_FOR_SMALLER
+            };
+            let numbers: Vec<u64> = (1..=tries).map(|step| found.number + step).collect();
+            let smaller = |number: &u64| {
+                let input = self
+                    .input(*number)
+                    .ok()
+                    .filter(|input| (input.len() as u64) < found.files.input.size)?;
+                self.try_input(*number, input)?
+                    .ok()
+                    .filter(|trial| trial.outcome.check_result.verdict == verdict)
+            };
+            let others = self
+                .session
+                .each("looking for a smaller input", &numbers, smaller)
+                .into_iter()
+                .flatten();
+            return others.min_by_key(|trial| trial.files.input.size).unwrap_or(found);
+        };
+
+        (self.session.observer)(Event::Started { doing: "shrinking", total: 0 });
+        let (started, mut failures) = (Instant::now(), Vec::new());
+        let smallest = spec.shrink(&found.files.input.head, &mut |candidate| {
+            if self.session.interrupt.is_raised() || started.elapsed() > LONGEST_SHRINK {
+                return ControlFlow::Break(());
+            }
+            (self.session.observer)(Event::Finished { has_failed: false });
+            let trial = self.try_input(found.number, candidate.to_vec()).and_then(Result::ok);
+            let trial = trial.filter(|trial| trial.outcome.check_result.verdict == verdict);
+            ControlFlow::Continue(trial.map(|trial| failures = vec![trial]).is_some())
+        });
+        failures.into_iter().find(|trial| trial.files.input.head == smallest).unwrap_or(found)
+    }
+
+    /// The seed from which the input of this number is found again.
+    pub fn seed_of(&self, number: u64) -> u64 {
+        if self.generator.is_some() { self.seed + number } else { self.seed }
+    }
+
+    /// `None` when interrupted.
+    fn attempt(&self, number: u64) -> Option<Find> {
+        match self.input(number) {
+            _ if self.session.interrupt.is_raised() => None,
+            Ok(input) => self.try_input(number, input),
+            Err(finding) => Some(Err(Box::new(Breakdown { number, finding, input: None }))),
+        }
+    }
+
+    fn input(&self, number: u64) -> Result<Vec<u8>, Finding> {
+        let problem = self.solution.problem;
+        match (&self.generator, self.inputs.spec().zip(problem.authoring.spec.as_ref())) {
+            (Some((generator, arguments)), _) => {
+                let seed = self.seed_of(number).to_string();
+                let arguments: Vec<String> = arguments
+                    .iter()
+                    .map(|word| word.replace("{seed}", &seed).replace("{index}", &seed))
+                    .collect();
+                generator
+                    .generate(&self.session.executor, &arguments)
+                    .map_err(|error| Finding::error(Code::ToolFailed, error.to_string()))
+            }
+            (None, Some((spec, path))) => spec
+                .generate_sized(self.seed, number)
+                .map_err(|error| problem.about(path, spec_fault(error))),
+            (None, None) => {
+                Err(Finding::error(Code::ToolFailed, "there is neither a spec nor a generator"))
+            }
+        }
+    }
+
+    fn try_input(&self, number: u64, input: Vec<u8>) -> Option<Find> {
+        let invalid =
+            self.inputs.validate(&input, &InputRules::default()).findings.into_iter().next();
+        let mut files = TestFiles::without_answer(input);
+        let finding = match invalid {
+            Some(fault) => {
+                let line = fault.line.map(|line| format!(" on line {line}")).unwrap_or_default();
+                Finding::error(
+                    fault.code,
+                    format!("a generated input is not valid{line}, {}", fault.message),
+                )
+            }
+            None => match self.judge(&mut files) {
+                Ok((output, outcome)) => return Some(Ok(Trial { number, files, output, outcome })),
+                Err(JudgeError::Interrupted) => return None,
+                Err(JudgeError::Failed(message)) => Finding::error(Code::ToolFailed, message),
+            },
+        };
+        (!self.session.interrupt.is_raised())
+            .then(|| Err(Box::new(Breakdown { number, finding, input: Some(files.input.head) })))
+    }
+
+    fn judge(&self, files: &mut TestFiles) -> Result<(Data, Outcome), JudgeError> {
+        let rules = TestRules::default();
+        if let Some(reference) = &self.reference {
+            files.answer = reference.answer(files, &rules)?;
+        }
+        let mut solved = self.solution.solve(files, &rules)?;
+        let check_result = self.solution.rule(files, &rules, &solved)?;
+        if check_result.verdict == Verdict::JudgeError {
+            return Err(JudgeError::Failed(check_result.message));
+        }
+        let output = std::mem::take(&mut solved.output);
+        Ok((output, self.solution.outcome(files, solved, check_result, true)))
+    }
+}
+
+impl Trial {
+    pub fn passed(&self) -> bool {
+        self.outcome.check_result.verdict == Verdict::Accepted
+    }
+}

@@ -1,0 +1,156 @@
+//! Testing the testers: the checker must reject nonsense, and the cases that a package keeps
+//! for its validators must come out as they are filed.
+
+use std::fs::File;
+
+use super::form::LARGEST_FILE;
+use super::not_checked;
+use crate::engine::Session;
+use crate::engine::inputs::Inputs;
+use crate::judge::{Data, JudgeTools, TestFiles};
+use crate::problem::{Check, Probe, ProbeKind, Problem, TestCase};
+use crate::program::BuildError;
+use crate::report::Verdict;
+use crate::report::{Code, Finding};
+use crate::text::text_file::read_bounded;
+
+const TESTS_PROBED: usize = 3;
+const NONSENSE: [(&str, &[u8]); 3] = [
+    ("an empty output", b""),
+    ("an output of random letters", b"qzx jvk wpf\n"),
+    ("an output of binary junk", b"\x01\xfe\x7f~\x02\xfd\n"),
+];
+
+pub fn audit(session: &Session<'_>, problem: &Problem, inputs: &Inputs<'_>) -> Vec<Finding> {
+    let jury = match JudgeTools::build(problem, &session.builder) {
+        Ok(jury) => {
+            Some(jury).filter(|_| !problem.judging.is_dialogue() && !problem.is_unjudgeable)
+        }
+        Err(BuildError::Interrupted) => None,
+        Err(error) => {
+            return vec![
+                Finding::error(Code::ToolFailed, error.to_string()).in_problem(&problem.name),
+            ];
+        }
+    };
+    let probe = |probe: &Probe| match probe.kind {
+        ProbeKind::InvalidInput => invalid_input(problem, inputs, probe),
+        _ => filed_output(session, problem, jury.as_ref()?, probe),
+    };
+    let mut findings: Vec<Finding> = session
+        .each("testing the validators", &problem.authoring.probes, probe)
+        .into_iter()
+        .flatten()
+        .collect();
+    if let (Some(jury), Check::Programs(checkers)) = (&jury, &problem.judging.check) {
+        let place = checkers[0].path().unwrap_or(&problem.place.folder);
+        findings.extend(
+            nonsense(session, problem, jury)
+                .into_iter()
+                .map(|finding| problem.about(place, finding)),
+        );
+    } else if problem.judging.task.interactor().is_some() {
+        findings.push(not_checked(problem, "the interactor was not tried on nonsense; file a solution that prints some under wrong_answer"));
+    } else if problem.judging.task.passes() > 1 {
+        findings.push(not_checked(problem, "a multi-pass checker is not tried on nonsense; file a solution that prints some under wrong_answer"));
+    }
+    findings
+}
+
+fn invalid_input(problem: &Problem, inputs: &Inputs<'_>, probe: &Probe) -> Option<Finding> {
+    let input = read_bounded(&probe.input, LARGEST_FILE).ok()?;
+    // Validators are shown every input with LF line ends, so a case about those proves nothing.
+    let is_about_form = crate::engine::inputs::without_windows_marks(&input) != input.as_slice();
+    if !inputs.can_validate()
+        || is_about_form
+        || !inputs.validate(&input, &probe.input_rules).findings.is_empty()
+    {
+        return None;
+    }
+    let finding = if problem.authoring.unrun_validators.is_empty() {
+        Finding::error(
+            Code::LenientValidator,
+            "is filed as invalid, but every validator accepts it; tighten one, or remove the case",
+        )
+    } else {
+        Finding::note(
+            Code::NotChecked,
+            "is filed as invalid, and only a validator that was not run could reject it",
+        )
+    };
+    Some(problem.about(&probe.input, finding))
+}
+
+fn filed_output(
+    session: &Session<'_>,
+    problem: &Problem,
+    jury: &JudgeTools,
+    probe: &Probe,
+) -> Option<Finding> {
+    let [answer, output] = ["ans", "out"].map(|extension| probe.input.with_extension(extension));
+    let rules = problem.tests.last().map(|test| test.rules.clone()).unwrap_or_default();
+    let case = TestCase::new(String::new(), probe.input.clone(), answer, true, rules);
+    let rule = || {
+        let files = TestFiles::open(problem, &case)?;
+        jury.rule(
+            &session.executor,
+            &problem.judging,
+            &files,
+            &case.rules,
+            &File::open(&output).and_then(Data::new)?,
+        )
+    };
+    let finding = match (rule(), probe.kind) {
+        (Err(error), _) => Finding::error(Code::ToolFailed, error.to_string()),
+        (Ok(check_result), _) if check_result.verdict == Verdict::JudgeError => {
+            Finding::error(Code::ToolFailed, check_result.message)
+        }
+        (Ok(check_result), ProbeKind::InvalidOutput) if check_result.is_taken() => Finding::error(
+            Code::LenientChecker,
+            "is filed as invalid, but is accepted; tighten the checker, or remove the case",
+        ),
+        (Ok(check_result), ProbeKind::ValidOutput) if !check_result.is_taken() => Finding::error(
+            Code::StrictChecker,
+            format!("is filed as valid, but is rejected: {}", check_result.message),
+        ),
+        _ => return None,
+    };
+    Some(problem.about(&output, finding))
+}
+
+/// One finding for each kind of nonsense that the checker accepts, or cannot cope with.
+fn nonsense(session: &Session<'_>, problem: &Problem, jury: &JudgeTools) -> Vec<Finding> {
+    let tests = problem.tests.iter().filter(|test| test.is_selected && test.has_answer);
+    let opened = tests.filter_map(|test| Some((test, TestFiles::open(problem, test).ok()?)));
+    let tried: Vec<(&TestCase, TestFiles)> = opened
+        .filter(|(_, files)| !files.answer.head.trim_ascii().is_empty())
+        .take(TESTS_PROBED)
+        .collect();
+    let feed = |(what, bytes): &(&str, &[u8])| {
+        let output = Data::from_bytes(bytes.to_vec());
+        let rule = |(test, files): &(&TestCase, TestFiles)| {
+            Some((
+                test.name.clone(),
+                jury.rule(&session.executor, &problem.judging, files, &test.rules, &output).ok()?,
+            ))
+        };
+        let check_results: Vec<_> = tried.iter().filter_map(rule).collect();
+        if let Some((test, _)) = check_results
+            .iter()
+            .find(|(_, check_result)| check_result.is_taken() && check_result.credit > 0.0)
+        {
+            return Some(Finding::error(
+                Code::LenientChecker,
+                format!("accepts {what} on test {test}; make it check what it reads"),
+            ));
+        }
+        let (test, check_result) = check_results
+            .iter()
+            .find(|(_, check_result)| check_result.verdict == Verdict::JudgeError)?;
+        Some(Finding::warning(
+            Code::ToolFailed,
+            format!("gives JE rather than WA for {what} on test {test}: {}", check_result.message),
+        ))
+    };
+    session.each("testing the checker", &NONSENSE, feed).into_iter().flatten().collect()
+}

@@ -1,0 +1,248 @@
+//! Making, in the cache, the tests that a package describes but does not store.
+//! Afterwards each selected test is real files, or else its problem is not judged.
+
+use std::collections::BTreeMap;
+use std::fs::{self, File};
+use std::io::{self, Read};
+use std::path::{Path, PathBuf};
+use std::sync::OnceLock;
+use std::time::Duration;
+
+use sha2::{Digest, Sha256};
+
+use super::Session;
+use super::inputs::without_windows_marks;
+use crate::cache::{Key, Kind};
+use crate::compare::read_range;
+use crate::files::paths::name_of;
+use crate::judge::{Data, Generator, JudgeError, JudgeTools, TestFiles};
+use crate::layout::Loaded;
+use crate::problem::{GeneratorCall, Problem, TestCase};
+use crate::report::{Code, Finding};
+use crate::text::wording::{few, reason};
+use crate::units::limits::ByteSize;
+
+/// The reference is here to give answers; its time and memory are judged later.
+const PATIENCE: Duration = Duration::from_secs(60);
+const ROOM: ByteSize = ByteSize::mib(1024);
+
+/// A folder in the cache, and the files of the package that it stands in for.
+type Made = (PathBuf, Vec<PathBuf>);
+type Step = fn(&Session<'_>, &Problem) -> Result<Vec<Made>, JudgeError>;
+
+pub fn prepare(session: &Session<'_>, loaded: &mut Loaded) {
+    for problem in loaded.problems.iter_mut().filter(|problem| !problem.is_unjudgeable) {
+        let steps: [Step; 3] = [without_crlf, inputs, answers];
+        match steps
+            .iter()
+            .try_for_each(|step| step(session, problem).map(|made| adopt(problem, made)))
+        {
+            _ if session.interrupt.is_raised() => return,
+            Ok(()) => problem.findings.extend(missed_pins(session, problem)),
+            Err(error) => {
+                let message =
+                    format!("the tests could not be made, so the problem was not judged: {error}");
+                problem
+                    .findings
+                    .push(Finding::error(Code::ToolFailed, message).in_problem(&problem.name));
+                problem.tests.iter_mut().for_each(|test| test.is_selected = false);
+                problem.is_unjudgeable = true;
+            }
+        }
+    }
+}
+
+fn without_crlf(session: &Session<'_>, problem: &Problem) -> Result<Vec<Made>, JudgeError> {
+    let files =
+        selected_files(problem).filter(|path| problem.generated.drops_crlf && has_crlf(path));
+    all(session, "converting line ends", files.collect(), |path| {
+        let key = Key::new().with("line ends").with_file(path)?;
+        stored(session, problem, Some(key), vec![path.to_path_buf()], || {
+            Ok(vec![Data::from_bytes(without_windows_marks(&fs::read(path)?).into_owned())])
+        })
+    })
+}
+
+fn inputs(session: &Session<'_>, problem: &Problem) -> Result<Vec<Made>, JudgeError> {
+    let is_wanted =
+        |call: &&GeneratorCall| call.tests.iter().any(|(test, _)| problem.tests[*test].is_selected);
+    let calls: Vec<&GeneratorCall> = problem.generated.inputs.iter().filter(is_wanted).collect();
+    // Each generator's fingerprint, and the generator itself if a test is not in the cache.
+    let generators: BTreeMap<&str, (OnceLock<_>, OnceLock<_>)> =
+        calls.iter().map(|call| (call.generator.name.as_str(), Default::default())).collect();
+    all(session, "making the tests", calls, |call| {
+        let (builder, source) = (&session.builder, &call.generator);
+        let (print, built) = &generators[source.name.as_str()];
+        let print =
+            print.get_or_init(|| JudgeTools::fingerprint(problem, builder, source)).as_ref();
+        let written: Vec<Option<&str>> =
+            call.tests.iter().map(|(_, file)| file.as_deref()).collect();
+        let key = print.map(|print| Key::new().with_debug(&(print, &call.arguments, &written)));
+        let paths = call.tests.iter().map(|(test, _)| problem.tests[*test].input.clone());
+        stored(session, problem, key, paths.collect(), || {
+            let generator = built.get_or_init(|| Generator::build(problem, builder, source));
+            generator.as_ref().map_err(Clone::clone)?.make(
+                &session.executor,
+                &call.arguments,
+                &written,
+            )
+        })
+    })
+}
+
+fn answers(session: &Session<'_>, problem: &Problem) -> Result<Vec<Made>, JudgeError> {
+    let tests = problem.generated.answers.iter().map(|test| &problem.tests[*test]);
+    let tests: Vec<&TestCase> = tests.filter(|test| test.is_selected).collect();
+    if tests.is_empty() {
+        return Ok(Vec::new());
+    }
+    let reference = problem
+        .reference
+        .as_ref()
+        .map_err(|why| JudgeError::Failed(format!("no answers are stored, and {why}")))?;
+    let mut patient = problem.clone();
+    patient.limits.time = PATIENCE.max(problem.limits.time);
+    patient.limits.memory = ROOM.max(problem.limits.memory);
+
+    let builder = &session.builder;
+    let interactor = problem
+        .judging
+        .task
+        .interactor()
+        .map(|tool| JudgeTools::fingerprint(problem, builder, tool));
+    let key = builder.fingerprint(reference, &problem.build_env).map(|print| {
+        Key::new().with_debug(&(print, interactor, &problem.input_file, &problem.output_file))
+    });
+    let (jury, judge) = (OnceLock::new(), OnceLock::new());
+    all(session, "making the answers", tests, |test| {
+        let key = key.clone().map(|key| key.with_file(&test.input)).transpose()?;
+        stored(session, problem, key, vec![test.answer.clone()], || {
+            let jury = jury
+                .get_or_init(|| JudgeTools::build(problem, builder))
+                .as_ref()
+                .map_err(Clone::clone)?;
+            let judge = judge
+                .get_or_init(|| session.judge(&patient, reference, jury))
+                .as_ref()
+                .map_err(|error| {
+                    JudgeError::Failed(format!(
+                        "the reference {} could not be built: {error}",
+                        reference.name
+                    ))
+                })?;
+            let files =
+                TestFiles::open(problem, &TestCase { has_answer: false, ..(*test).clone() })?;
+            let answer = judge.answer(&files, &Default::default());
+            Ok(vec![
+                answer.map_err(|error| {
+                    JudgeError::Failed(format!("on test {}, {error}", test.name))
+                })?,
+            ])
+        })
+    })
+}
+
+fn missed_pins(session: &Session<'_>, problem: &Problem) -> Option<Finding> {
+    let expected_hashes = problem.generated.expected_hashes.as_ref()?;
+    let files: Vec<&Path> = selected_files(problem).collect();
+    let differs = |path: &&Path| {
+        let name = name_of(path);
+        (expected_hashes.sha256.get(&name) != sha256(path).ok().as_ref()).then_some(name)
+    };
+    let differing: Vec<String> =
+        session.each("checking the tests' hashes", &files, differs).into_iter().flatten().collect();
+    let message = format!(
+        "does not match {} as made here, so these are not the judge's own tests; undo the change to the problem, or renew this file",
+        few(&differing)
+    );
+    (!differing.is_empty()).then(|| {
+        problem.about(&expected_hashes.file, Finding::warning(Code::StaleGenerated, message))
+    })
+}
+
+/// Does `work` on each item in parallel. After a failure, no more are begun.
+fn all<T: Sync>(
+    session: &Session<'_>,
+    doing: &'static str,
+    items: Vec<T>,
+    work: impl Fn(&T) -> Result<Made, JudgeError> + Sync,
+) -> Result<Vec<Made>, JudgeError> {
+    if items.is_empty() {
+        return Ok(Vec::new());
+    }
+    let failure = OnceLock::new();
+    let made = session.each(doing, &items, |item| {
+        failure.get().is_none().then(|| work(item))?.map_err(|error| failure.set(error)).ok()
+    });
+    failure.into_inner().map_or_else(|| Ok(made.into_iter().flatten().collect()), Err)
+}
+
+/// The cache's copies of `paths`, from `make` if it has none. Without a key, `make` will say
+/// why the program that it needs cannot be built.
+fn stored(
+    session: &Session<'_>,
+    problem: &Problem,
+    key: Option<Key>,
+    paths: Vec<PathBuf>,
+    make: impl FnOnce() -> Result<Vec<Data>, JudgeError>,
+) -> Result<Made, JudgeError> {
+    let cache = &session.builder.cache;
+    let names: Vec<&Path> = paths.iter().map(|path| problem.relative(path)).collect();
+    let key = key.map(|key| key.with_debug(&names));
+    if let Some(entry) = key.as_ref().and_then(|key| cache.load::<()>(Kind::Tests, key)) {
+        return Ok((entry.files, paths));
+    }
+    let contents = make()?;
+    let key =
+        key.ok_or_else(|| JudgeError::Failed("a program changed while it was in use".to_owned()))?;
+    let folder = cache.save(Kind::Tests, &key, &(), |folder| {
+        names.iter().zip(&contents).try_for_each(|(name, content)| {
+            let path = folder.join(name);
+            fs::create_dir_all(path.parent().unwrap_or(folder))?;
+            io::copy(&mut content.bytes(), &mut File::create(path)?).map(drop)
+        })
+    });
+    let unsaved =
+        |error| JudgeError::Failed(format!("the cache cannot hold them: {}", reason(&error)));
+    Ok((folder.map_err(unsaved)?, paths))
+}
+
+/// Points the tests at the files that were made.
+fn adopt(problem: &mut Problem, made: Vec<Made>) {
+    let mut moved = BTreeMap::new();
+    for (folder, paths) in made {
+        moved.extend(
+            paths.into_iter().map(|path| (path.clone(), folder.join(problem.relative(&path)))),
+        );
+        problem.generated.folders.insert(folder);
+    }
+    for path in problem.tests.iter_mut().flat_map(|test| [&mut test.input, &mut test.answer]) {
+        if let Some(real) = moved.get(path) {
+            path.clone_from(real);
+        }
+    }
+}
+
+fn selected_files(problem: &Problem) -> impl Iterator<Item = &Path> {
+    let tests = problem.tests.iter().filter(|test| test.is_selected);
+    tests.flat_map(|test| [test.input.as_path(), &test.answer])
+}
+
+/// By its two ends, since one line may fill the rest. In a file that is not text, a CR is data.
+fn has_crlf(path: &Path) -> bool {
+    const END: usize = 4096;
+    let ends = || -> io::Result<Vec<u8>> {
+        let file = crate::text::text_file::open_regular(path)?;
+        let tail = file.metadata()?.len().saturating_sub(END as u64);
+        Ok([read_range(&file, 0, END)?, read_range(&file, tail, END)?].concat())
+    };
+    ends().is_ok_and(|bytes| memchr::memmem::find(&bytes, b"\r\n").is_some() && !bytes.contains(&0))
+}
+
+fn sha256(path: &Path) -> io::Result<String> {
+    let (mut file, mut hash, mut block) = (File::open(path)?, Sha256::new(), vec![0; 256 << 10]);
+    while let length @ 1.. = file.read(&mut block)? {
+        hash.update(&block[..length]);
+    }
+    Ok(hash.finalize().iter().map(|byte| format!("{byte:02x}")).collect())
+}

@@ -1,0 +1,268 @@
+//! From a row of outcomes to a program's result: in test order, scored, and held to its promise.
+
+use crate::commands::RunOptions;
+use crate::engine::Session;
+use crate::engine::matrix::{DETAILED_FAILURES, Outcomes, RunPlan};
+use crate::judge::{CheckResult, Outcome, SkipPolicy, Skips, Tally, broken_promise};
+use crate::problem::Problem;
+use crate::program::{BuildError, Origin};
+use crate::report::Verdict;
+use crate::report::{AppliedLimits, CaseResult, Code, Finding, GroupResult, ProgramResult, millis};
+use crate::units::exact;
+
+/// When all of the jury's solutions are run, one in an unknown language is only a warning.
+pub fn of_rows(
+    session: &Session<'_>,
+    entries: &[RunPlan<'_>],
+    rows: Vec<Outcomes>,
+    options: &RunOptions,
+    findings: &mut Vec<Finding>,
+) -> Vec<ProgramResult> {
+    let mut results = Vec::new();
+    for (entry, row) in entries.iter().zip(rows) {
+        match (&row.built, entry.source.path()) {
+            (Err(BuildError::UnknownLanguage(_)), Some(path))
+                if options.all && entry.source.is_jurys =>
+            {
+                let message =
+                    "is in no known language, and was not run; add the language in config.toml";
+                findings.push(
+                    entry.problem.about(path, Finding::warning(Code::UnknownLanguage, message)),
+                );
+            }
+            _ => results.push(assemble(session, entry, row, &options.flags, findings)),
+        }
+    }
+    results
+}
+
+/// `flags` are those of the command line that a test needs in order to run the same way again.
+pub fn assemble(
+    session: &Session<'_>,
+    entry: &RunPlan<'_>,
+    row: Outcomes,
+    flags: &[String],
+    findings: &mut Vec<Finding>,
+) -> ProgramResult {
+    let problem = entry.problem;
+    for finding in row.findings {
+        findings.extend((!findings.contains(&finding)).then_some(finding));
+    }
+    let mut outcomes = row.outcomes;
+    let ran_enough = mark_skipped(entry, &mut outcomes);
+    let is_complete =
+        (ran_enough && has_every_test(entry)) || matches!(row.built, Err(BuildError::Rejected(_)));
+    let check_results: Vec<Option<&CheckResult>> = outcomes
+        .iter()
+        .map(|outcome| outcome.as_ref().map(|outcome| &outcome.check_result))
+        .collect();
+    let tally = Tally::new(&problem.scoring, &check_results);
+
+    let verdicts = entry.tests.iter().map(|test| {
+        check_results[*test].map_or(Verdict::Skipped, |check_result| check_result.verdict)
+    });
+    let was_cut_short = entry.tests.iter().any(|test| check_results[*test].is_none());
+    let verdict = match &row.built {
+        Ok(_) => Some(Verdict::overall(verdicts))
+            .filter(|verdict| verdict.is_failure() || !was_cut_short)
+            .unwrap_or(Verdict::Skipped),
+        Err(BuildError::Rejected(_)) => Verdict::CompileError,
+        Err(BuildError::Interrupted) => Verdict::Skipped,
+        Err(_) => Verdict::JudgeError,
+    };
+    let has_score = is_complete && verdict != Verdict::JudgeError;
+    let groups = group_results(problem, &check_results, &tally, has_score);
+    let (language, limits) = row.built.clone().unwrap_or_else(|_| {
+        (session.builder.language_name(&entry.source, &problem.build_env), problem.limits)
+    });
+    let cases = if row.built.is_ok() { case_results(entry, outcomes, flags) } else { Vec::new() };
+
+    let deciding = cases.iter().find(|case| case.verdict == verdict && verdict.is_failure());
+    let mut result = ProgramResult {
+        problem: problem.name.clone(),
+        submission: Some(entry.source.name.clone()),
+        language: Some(language),
+        author: None,
+        author_id: None,
+        expected: entry.expectation.overall(),
+        as_expected: false,
+        verdict,
+        score: has_score.then(|| exact::to_float(&tally.score())),
+        max_score: exact::to_float(&tally.max_score()),
+        message: match &row.built {
+            Ok(_) => deciding
+                .map(|case| format!("test {}: {}", case.test, case.sentence()))
+                .unwrap_or_default(),
+            Err(error) => error.to_string(),
+        },
+        limits: AppliedLimits {
+            time_ms: limits.time.as_millis() as u64,
+            memory_kib: limits.memory.as_kib(),
+            time_from: problem.time_from,
+        },
+        groups,
+        cases,
+        handed_in: None,
+        machine: None,
+    };
+    if verdict != Verdict::JudgeError {
+        // A test that cannot be run catches nobody, so it is no excuse. One that was left out is.
+        let had_its_chance = ran_enough && problem.tests.iter().all(|test| test.is_selected);
+        let miss =
+            broken_promise(&entry.expectation, &result, &tally, is_complete || had_its_chance);
+        result.as_expected = miss.is_none();
+        // A plain failure of a solution that should pass speaks for itself.
+        if let Some(miss) =
+            miss.filter(|_| !(entry.expectation.is_accepted() && verdict.is_failure()))
+        {
+            let finding = Finding::error(Code::UnexpectedVerdict, miss);
+            findings.push(
+                problem.about(entry.source.path().unwrap_or(entry.source.name.as_ref()), finding),
+            );
+        }
+    }
+    result
+}
+
+/// Replays the outcomes in test order, so that what counts as skipped does not depend on timing.
+/// Returns whether each of the entry's tests that could change the score has been run.
+fn mark_skipped(entry: &RunPlan<'_>, outcomes: &mut [Option<Outcome>]) -> bool {
+    let mut skips = Skips::new(&entry.problem.scoring, entry.problem.tests.len(), entry.skips);
+    let mut is_complete = true;
+    for &test in &entry.tests {
+        if skips.excuses(test) {
+            let is_decided = entry.skips == SkipPolicy::Decided;
+            let why = if is_decided {
+                "it could no longer change the score"
+            } else {
+                "an earlier test failed"
+            };
+            outcomes[test] = Some(Outcome::without_run(Verdict::Skipped, why));
+            is_complete &= is_decided;
+        } else if let Some(outcome) = &outcomes[test] {
+            skips.note(test, outcome.check_result.verdict);
+        } else {
+            is_complete = false;
+        }
+    }
+    is_complete
+}
+
+fn has_every_test(RunPlan { problem, tests, .. }: &RunPlan<'_>) -> bool {
+    let lost_a_test = |finding: &Finding| {
+        finding.is_error()
+            && matches!(
+                finding.code,
+                Code::DanglingLink | Code::AmbiguousPairing | Code::UnreadableFile
+            )
+    };
+    tests.len() == problem.tests.len() && !problem.findings.iter().any(lost_a_test)
+}
+
+fn group_results(
+    problem: &Problem,
+    check_results: &[Option<&CheckResult>],
+    tally: &Tally<'_>,
+    has_score: bool,
+) -> Vec<GroupResult> {
+    let scoring = &problem.scoring;
+    let named = scoring
+        .groups
+        .iter()
+        .enumerate()
+        .filter_map(|(index, group)| Some((index, group.name.clone()?)));
+    let result = |(index, name)| {
+        let tests = scoring.tests_of(index);
+        GroupResult {
+            name,
+            verdict: Verdict::overall(tests.iter().map(|test| {
+                check_results[*test].map_or(Verdict::Skipped, |check_result| check_result.verdict)
+            })),
+            score: has_score.then(|| exact::to_float(&tally.score_of(index))),
+            max_score: exact::to_float(&scoring.max_score(index).max(tally.score_of(index))),
+        }
+    };
+    named.map(result).collect()
+}
+
+fn case_results(
+    entry: &RunPlan<'_>,
+    mut outcomes: Vec<Option<Outcome>>,
+    flags: &[String],
+) -> Vec<CaseResult> {
+    let problem = entry.problem;
+    let mut group_of: Vec<Option<&String>> = vec![None; problem.tests.len()];
+    for (index, group) in
+        problem.scoring.groups.iter().enumerate().rev().filter(|(_, group)| group.name.is_some())
+    {
+        problem
+            .scoring
+            .tests_of(index)
+            .into_iter()
+            .for_each(|test| group_of[test] = group.name.as_ref());
+    }
+    let mut failures = 0;
+    let result = |&index: &usize| {
+        let test = &problem.tests[index];
+        let Outcome { check_result, usage, was_rerun, is_cached, mut detail, .. } = outcomes[index]
+            .take()
+            .unwrap_or_else(|| Outcome::without_run(Verdict::Skipped, "interrupted"));
+        if check_result.verdict.is_failure() {
+            failures += 1;
+            detail = (failures <= DETAILED_FAILURES).then(|| detail.unwrap_or_default());
+            detail.iter_mut().for_each(|detail| {
+                detail.command =
+                    Some(command_for("run", entry, &[&only(&test.name)[..], flags].concat()))
+            });
+        }
+        CaseResult {
+            test: test.name.clone(),
+            group: group_of[index].cloned(),
+            verdict: check_result.verdict,
+            cpu_ms: usage.map(|usage| millis(usage.cpu)),
+            wall_ms: usage.map(|usage| millis(usage.wall)),
+            memory_kib: usage.map(|usage| usage.memory.as_kib()),
+            credit: check_result.credit,
+            cached: is_cached,
+            rerun: was_rerun,
+            message: check_result.message,
+            hint: check_result.hint,
+            detail,
+        }
+    };
+    entry.tests.iter().map(result).collect()
+}
+
+fn only(test: &str) -> Vec<String> {
+    if test.starts_with('-') {
+        vec![format!("--test={test}")]
+    } else {
+        vec!["--test".to_owned(), test.to_owned()]
+    }
+}
+
+/// The command line that does `command` to this entry alone.
+pub fn command_for(command: &str, entry: &RunPlan<'_>, flags: &[String]) -> String {
+    let problem = entry.problem;
+    let mut words =
+        vec!["gradebench".to_owned(), command.to_owned(), problem.address().display().to_string()];
+    words.extend(flags.iter().cloned());
+    match &entry.source.origin {
+        Origin::Command(command) => words.extend(
+            ["--".to_owned()]
+                .into_iter()
+                .chain(command.iter().map(|word| word.display().to_string())),
+        ),
+        Origin::Builtin(_) | Origin::Bundle(_) => {
+            words.extend(["-s".to_owned(), entry.source.name.clone()])
+        }
+        // A solution inside a zip has no path, but its name among the problem's solutions will do.
+        Origin::Path(path) if problem.place.in_zip && path.starts_with(&problem.place.folder) => {
+            words.extend(["-s".to_owned(), entry.source.name.clone()]);
+        }
+        Origin::Path(path) => words
+            .extend(["-s".to_owned(), crate::files::paths::shorten(path).display().to_string()]),
+    }
+    let quoted = words.iter().map(|word| shlex::try_quote(word).unwrap_or_default());
+    quoted.collect::<Vec<_>>().join(" ")
+}

@@ -1,0 +1,113 @@
+//! `generated.toml`: which tests were generated, from which seed, and with what content.
+//! A file is ours to replace or remove only while it still has the hash recorded here.
+
+use std::collections::BTreeMap;
+use std::io;
+use std::path::{Path, PathBuf};
+
+use serde::{Deserialize, Serialize};
+
+use crate::judge::Data;
+use crate::problem::Problem;
+use crate::report::{Code, Finding};
+use crate::spec::GENERATOR_VERSION;
+use crate::testset::writing;
+use crate::text::text_file::{line_at, open_regular, read_bounded, to_utf8};
+
+const HEADER: &str = "# Written by `gradebench generate`. A test that is not here, or that was edited, is left alone.\n";
+const LARGEST: crate::units::limits::ByteSize = crate::units::limits::ByteSize::mib(256);
+pub const DEFAULT_SEED: u64 = 1;
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Manifest {
+    pub generator_version: u32,
+    /// For a test that has none of its own yet.
+    pub seed: u64,
+    /// Each plan's count as it was stated, whatever a flag made of it.
+    #[serde(default)]
+    pub counts: BTreeMap<String, u64>,
+    /// By `plan/number`.
+    #[serde(default)]
+    pub tests: BTreeMap<String, Record>,
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Record {
+    pub seed: u64,
+    /// The first 128 bits of each file's BLAKE3 hash.
+    pub input: String,
+    pub answer: Option<String>,
+}
+
+impl Manifest {
+    pub fn path(problem: &Problem) -> PathBuf {
+        problem.authoring.home.join("generated.toml")
+    }
+
+    pub fn read(problem: &Problem) -> Result<Self, Finding> {
+        let path = Self::path(problem);
+        if path.symlink_metadata().is_err() {
+            return Ok(Self {
+                generator_version: GENERATOR_VERSION,
+                seed: DEFAULT_SEED,
+                counts: BTreeMap::new(),
+                tests: BTreeMap::new(),
+            });
+        }
+        let fault = |what: &str, line| {
+            let message = format!(
+                "{what}; restore it, or remove it to have every test count as hand-written"
+            );
+            problem.about(&path, Finding::error(Code::InvalidSetting, message).on_line(line))
+        };
+        let bytes = read_bounded(&path, LARGEST)
+            .map_err(|error| fault(&crate::text::wording::reason(&error), None))?;
+        let text = String::from_utf8_lossy(&to_utf8(bytes)).into_owned();
+        let manifest: Self = toml::from_str(&text).map_err(|error| {
+            fault(error.message(), error.span().map(|span| line_at(&text, span.start)))
+        })?;
+        if manifest.generator_version != GENERATOR_VERSION {
+            let message = format!(
+                "is of generator version {}, which this gradebench does not have; upgrade it",
+                manifest.generator_version
+            );
+            return Err(problem.about(&path, Finding::error(Code::InvalidSetting, message)));
+        }
+        match manifest.tests.keys().find(|name| split_name(name).is_none()) {
+            Some(name) => {
+                Err(fault(&format!("`{name}` is not the name of a generated test"), None))
+            }
+            None => Ok(manifest),
+        }
+    }
+
+    pub fn write(&self, problem: &Problem) -> io::Result<()> {
+        let text = format!("{HEADER}{}", toml::to_string(self).map_err(io::Error::other)?);
+        writing::write(problem, &Self::path(problem), text.as_bytes(), true)
+    }
+}
+
+/// Indices count from 0, and names from 1.
+pub fn test_name(plan: &str, index: u64) -> String {
+    format!("{plan}/{:02}", index + 1)
+}
+
+/// `None` for anything that [`test_name`] cannot have made, such as a path that leads elsewhere.
+pub fn split_name(name: &str) -> Option<(&str, u64)> {
+    let (plan, number) = name.split_once('/')?;
+    let index = number.parse::<u64>().ok()?.checked_sub(1)?;
+    (!plan.is_empty() && !plan.starts_with('.') && test_name(plan, index) == name)
+        .then_some((plan, index))
+}
+
+/// The input and the answer of a generated test.
+pub fn files_of(problem: &Problem, name: &str) -> [PathBuf; 2] {
+    ["in", problem.authoring.answer_extension]
+        .map(|extension| problem.authoring.home.join(format!("{name}.{extension}")))
+}
+
+/// `None` if there is nothing at `path`. What cannot be read gets a hash that matches nothing.
+pub fn digest_of(path: &Path) -> Option<String> {
+    path.symlink_metadata().ok()?;
+    Some(open_regular(path).and_then(Data::new).and_then(|data| data.digest()).unwrap_or_default())
+}
