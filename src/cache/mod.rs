@@ -34,21 +34,19 @@ pub enum Kind {
     Build,
     Header,
     Toolchain,
-    TimeLimit,
     Results,
     Tests,
 }
 
 impl Kind {
-    pub const ALL: [Self; 6] =
-        [Self::Build, Self::Header, Self::Toolchain, Self::TimeLimit, Self::Results, Self::Tests];
+    pub const ALL: [Self; 5] =
+        [Self::Build, Self::Header, Self::Toolchain, Self::Results, Self::Tests];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Build => "builds",
             Self::Header => "headers",
             Self::Toolchain => "toolchains",
-            Self::TimeLimit => "time-limits",
             Self::Results => "results",
             Self::Tests => "tests",
         }

@@ -11,6 +11,7 @@ use super::worker::{AccessFlags, WorkerArguments};
 use crate::commands::{Counted, ShardChoice};
 use crate::config::Time;
 use crate::engine::SandboxMode;
+use crate::judge::SkipPolicy;
 use crate::submissions::Pattern;
 use crate::text::legacy_text::Encoding;
 
@@ -308,6 +309,16 @@ pub struct Skipping {
     /// Also run the tests that can no longer change the score
     #[arg(long, conflicts_with = "fail_fast")]
     pub no_skip: bool,
+}
+
+impl Skipping {
+    pub fn policy(&self) -> SkipPolicy {
+        match self {
+            Self { fail_fast: true, .. } => SkipPolicy::AfterFailure,
+            Self { no_skip: true, .. } => SkipPolicy::Never,
+            _ => SkipPolicy::Decided,
+        }
+    }
 }
 
 /// The manifest is TOML, whose integers are signed.

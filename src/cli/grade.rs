@@ -3,12 +3,12 @@
 use std::process::ExitCode;
 
 use super::Error;
-use super::arguments::{General, GradeArguments, Skipping};
+use super::arguments::{General, GradeArguments};
 use super::invocation::Invocation;
 use crate::commands;
-use crate::commands::{Cluster, GradeOptions};
+use crate::commands::GradeOptions;
+use crate::config::Cluster;
 use crate::files::paths::normalize;
-use crate::judge::SkipPolicy;
 use crate::layout::LoadError;
 use crate::submissions;
 
@@ -22,11 +22,7 @@ pub fn grade(general: &General, arguments: &GradeArguments) -> Result<ExitCode, 
         class_list: arguments.roster.clone(),
         encoding: arguments.encoding,
         counted: arguments.attempt,
-        skips: match arguments.skipping {
-            Skipping { fail_fast: true, .. } => SkipPolicy::AfterFailure,
-            Skipping { no_skip: true, .. } => SkipPolicy::Never,
-            _ => SkipPolicy::Decided,
-        },
+        skips: arguments.skipping.policy(),
         shard: arguments.shard,
         cluster: arguments.cluster.as_ref().map(|url| Cluster {
             server: arguments.access.to_server(url),

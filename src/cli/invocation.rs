@@ -47,7 +47,7 @@ impl Invocation<'_> {
             test_globs: &common.tests,
             allows_empty,
         };
-        let mut loaded = layout::load(&self.paths_or_usual(&config), &options, &temp)?;
+        let loaded = layout::load(&self.paths_or_usual(&config), &options, &temp)?;
         destination.spare(&loaded, &[paths, &self.also_reads].concat())?;
 
         let interrupt = Interrupt::install()?;
@@ -56,7 +56,6 @@ impl Invocation<'_> {
         let jobs = common.jobs.map_or_else(|| default_jobs(&config), usize::from);
         let machine = Machine { jobs, sandbox: common.sandbox, uses_cache: !common.no_cache };
         let session = Session::new(machine, languages, &temp, &interrupt, &observer)?;
-        crate::engine::prepare(&session, &mut loaded);
         let report = work(&session, loaded);
         progress.clear();
 

@@ -92,7 +92,9 @@ fn means_run(words: &[OsString], parser: &clap::Command) -> bool {
     if is_command(first) || ["-h", "--help", "-V", "--version"].iter().any(|flag| first == flag) {
         false
     } else if first.as_encoded_bytes().starts_with(b"-") {
-        !words[1..].iter().take_while(|word| *word != "--").any(is_command)
+        // Only the general flags may come before a command, and the parser knows their values.
+        let parsed = parser.clone().ignore_errors(true).try_get_matches_from(words);
+        parsed.is_ok_and(|matches| matches.subcommand().is_none())
     } else {
         Path::new(first).exists()
     }

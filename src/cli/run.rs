@@ -1,5 +1,6 @@
 //! The commands that run a problem's own programs, or the ones that the user names.
 
+use std::path::PathBuf;
 use std::process::ExitCode;
 
 use super::Error;
@@ -10,7 +11,7 @@ use super::arguments::{
 use super::invocation::Invocation;
 use crate::commands;
 use crate::commands::{GenerateOptions, RunOptions, StressOptions, VerifyOptions};
-use crate::engine::{CommandError, Session};
+use crate::engine::{CommandError, Session, SolutionChoice};
 use crate::layout::Loaded;
 use crate::program::{Origin, ProgramSource};
 use crate::render::Format;
@@ -21,27 +22,21 @@ pub fn run(
     arguments: &RunArguments,
     flags: Vec<String>,
 ) -> Result<ExitCode, Error> {
+    let choice = choice(&arguments.batch, &arguments.solutions, flags);
     let options = RunOptions {
-        solutions: arguments.solutions.clone(),
         all: arguments.all,
-        fail_fast: arguments.skipping.fail_fast,
-        no_skip: arguments.skipping.no_skip,
+        skips: arguments.skipping.policy(),
         keeps_transcripts: general.verbose,
-        flags,
-        ..shared_options(&arguments.batch)
     };
     perform(general, &arguments.batch, Tests::Needed, |session, loaded| {
-        commands::run(session, loaded, &options)
+        commands::run(session, loaded, &choice, &options)
     })
 }
 
 pub fn answers(general: &General, arguments: &AnswersArguments) -> Result<ExitCode, Error> {
-    let options = RunOptions {
-        solutions: arguments.solution.iter().cloned().collect(),
-        ..shared_options(&arguments.batch)
-    };
+    let choice = choice(&arguments.batch, arguments.solution.as_slice(), Vec::new());
     perform(general, &arguments.batch, Tests::Needed, |session, loaded| {
-        commands::answers(session, loaded, &options, arguments.force)
+        commands::answers(session, loaded, &choice, arguments.force)
     })
 }
 
@@ -50,26 +45,19 @@ pub fn verify(
     arguments: &VerifyArguments,
     flags: Vec<String>,
 ) -> Result<ExitCode, Error> {
-    let solutions = RunOptions {
-        solutions: arguments.solutions.clone(),
-        flags,
-        ..shared_options(&arguments.batch)
-    };
+    let choice = choice(&arguments.batch, &arguments.solutions, flags);
     let options = VerifyOptions { is_strict: arguments.strict, fixes: arguments.fix };
     perform(general, &arguments.batch, Tests::Needed, |session, loaded| {
-        commands::verify(session, loaded, &solutions, &options)
+        commands::verify(session, loaded, &choice, &options)
     })
 }
 
 pub fn generate(general: &General, arguments: &GenerateArguments) -> Result<ExitCode, Error> {
-    let solutions = RunOptions {
-        solutions: arguments.solution.iter().cloned().collect(),
-        ..shared_options(&arguments.batch)
-    };
+    let choice = choice(&arguments.batch, arguments.solution.as_slice(), Vec::new());
     let options =
         GenerateOptions { seed: arguments.seed, count: arguments.count, checks: arguments.check };
     perform(general, &arguments.batch, Tests::Unused, |session, loaded| {
-        commands::generate(session, loaded, &solutions, &options)
+        commands::generate(session, loaded, &choice, &options)
     })
 }
 
@@ -78,11 +66,7 @@ pub fn stress(
     arguments: &StressArguments,
     flags: Vec<String>,
 ) -> Result<ExitCode, Error> {
-    let solutions = RunOptions {
-        solutions: arguments.solution.iter().cloned().collect(),
-        flags,
-        ..shared_options(&arguments.batch)
-    };
+    let choice = choice(&arguments.batch, arguments.solution.as_slice(), flags);
     let options = StressOptions {
         generator: arguments.generator.clone(),
         spec: arguments.spec.clone(),
@@ -92,7 +76,7 @@ pub fn stress(
         save: arguments.save.clone(),
     };
     perform(general, &arguments.batch, Tests::Unused, |session, loaded| {
-        commands::stress(session, loaded, &solutions, &options)
+        commands::stress(session, loaded, &choice, &options)
     })
 }
 
@@ -103,15 +87,16 @@ enum Tests {
     Unused,
 }
 
-fn shared_options(arguments: &BatchArguments) -> RunOptions {
+fn choice(arguments: &BatchArguments, solutions: &[PathBuf], flags: Vec<String>) -> SolutionChoice {
     let words: Vec<_> = arguments.command.iter().map(|word| word.to_string_lossy()).collect();
-    RunOptions {
+    SolutionChoice {
+        solutions: solutions.to_vec(),
         command: (!words.is_empty()).then(|| {
             ProgramSource::new(Origin::Command(arguments.command.clone()), words.join(" "))
         }),
         reference: arguments.reference.clone(),
         language: arguments.language.clone(),
-        ..RunOptions::default()
+        flags,
     }
 }
 

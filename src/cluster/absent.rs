@@ -1,9 +1,7 @@
 //! What a build without the `cluster` feature has in place of a coordinator and a worker.
 
-use crate::commands::Cluster;
-use crate::config::Server;
-use crate::engine::judging::{Job, Judged};
-use crate::engine::{CommandError, Session};
+use crate::config::{Cluster, Server};
+use crate::engine::{CommandError, Outcomes, RunPlan, Session};
 use crate::exec::Layers;
 use crate::report::Finding;
 
@@ -13,8 +11,8 @@ pub fn judge<'a, L>(
     _: &Session<'_>,
     _: &Cluster,
     _: &str,
-    _: impl Iterator<Item = (Vec<Job<'a>>, Vec<L>)>,
-    _: impl FnMut(L, Judged),
+    _: impl Iterator<Item = (Vec<RunPlan<'a>>, Vec<L>)>,
+    _: impl FnMut(L, Outcomes),
 ) -> Result<(Layers, Option<Finding>), CommandError> {
     Err(CommandError::Usage(ABSENT.to_owned()))
 }

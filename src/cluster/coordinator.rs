@@ -1,4 +1,4 @@
-//! Turning jobs into tickets and files, and what the workers send back into results.
+//! Turning plans into tickets and files, and what the workers send back into results.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::io;
@@ -9,14 +9,15 @@ use serde::Serialize;
 
 use super::nats::{Dispatch, Link, Needs, News, Ticket, hash_of};
 use super::wire_problem::WireProblem;
-use super::{Delivery, VERSION, WireJob, commands_digest, confines};
+use super::{Delivery, VERSION, WireJob, confines};
 use crate::cache::Key;
-use crate::commands::grade::Cluster;
-use crate::engine::judging::{Job, Judged};
-use crate::engine::open_problem::Task;
-use crate::engine::{CommandError, Event, SandboxMode, Session};
+use crate::config::Cluster;
+use crate::engine::{
+    CommandError, Event, OpenProblem, Outcomes, ProblemId, RunPlan, SandboxMode, Session,
+    language_digest,
+};
 use crate::exec::Layers;
-use crate::program::BuildError;
+use crate::program::{BuildError, Origin};
 use crate::report::{Code, Finding};
 use crate::text::wording::few;
 
@@ -24,11 +25,10 @@ use crate::text::wording::few;
 struct Outbox<'a> {
     session: &'a Session<'a>,
     folder: PathBuf,
-    /// With `--no-cache`, it keeps the workers from using theirs.
+    /// With `--no-cache`, it has the workers judge afresh, and replace what they have cached.
     salt: String,
     files: BTreeMap<String, PathBuf>,
-    /// By the problem's name.
-    parcels: HashMap<String, Result<Packed, BuildError>>,
+    problems: HashMap<ProblemId, Result<Packed, BuildError>>,
 }
 
 #[derive(Clone)]
@@ -38,21 +38,20 @@ struct Packed {
     languages: Vec<String>,
 }
 
-/// Calls `record` once for each job. Returns the layers that every worker confined programs with,
+/// Calls `record` once for each plan. Returns the layers that every worker confined programs with,
 /// and a warning if they were too few.
 pub fn judge<'a, L>(
     session: &Session<'_>,
     cluster: &Cluster,
     name: &str,
-    batches: impl Iterator<Item = (Vec<Job<'a>>, Vec<L>)>,
-    mut record: impl FnMut(L, Judged),
+    batches: impl Iterator<Item = (Vec<RunPlan<'a>>, Vec<L>)>,
+    mut record: impl FnMut(L, Outcomes),
 ) -> Result<(Layers, Option<Finding>), CommandError> {
     let link = Link::connect(&cluster.server)?;
-    let mut record = |task: &Task<'_>, label: L, judged: Judged| {
-        for test in task.problem.judged_tests() {
-            let has_failed = judged.row.outcomes[test]
-                .as_ref()
-                .is_some_and(|outcome| outcome.check_result.verdict.is_failure());
+    let mut record = |problem: &OpenProblem, label: L, judged: Outcomes| {
+        for test in problem.judged_tests() {
+            let has_failed =
+                judged.by_test[test].as_ref().is_some_and(|outcome| outcome.verdict().is_failure());
             (session.observer)(Event::Finished { has_failed });
         }
         record(label, judged);
@@ -60,16 +59,18 @@ pub fn judge<'a, L>(
     let mut outbox = Outbox::new(session)?;
     let mut tickets = Vec::new();
     // By ticket: the same program is judged once, whoever sent it.
-    let mut waiting: HashMap<String, (&Task<'_>, Vec<L>)> = HashMap::new();
+    let mut waiting: HashMap<String, (&OpenProblem, Vec<L>)> = HashMap::new();
     for (job, label) in batches.flat_map(|(jobs, labels)| jobs.into_iter().zip(labels)) {
         match outbox.ticket(&job) {
             Ok(ticket) => {
                 let (_, labels) =
-                    waiting.entry(ticket.id.clone()).or_insert((job.task, Vec::new()));
-                tickets.extend(labels.is_empty().then_some(ticket));
+                    waiting.entry(ticket.id.clone()).or_insert((job.problem, Vec::new()));
+                if labels.is_empty() {
+                    tickets.push(ticket);
+                }
                 labels.push(label);
             }
-            Err(fault) => record(job.task, label, Judged::unjudged(job.task, fault)),
+            Err(fault) => record(job.problem, label, Outcomes::new(job.problem, Err(fault))),
         }
     }
 
@@ -78,10 +79,10 @@ pub fn judge<'a, L>(
         News::Workers(machines) => (session.observer)(Event::Workers(machines)),
         News::Notice(message) => (session.observer)(Event::Notice(message)),
         News::Result(ticket, delivery) => {
-            let Some((task, labels)) = waiting.remove(&tickets[ticket].id) else { return };
+            let Some((problem, labels)) = waiting.remove(&tickets[ticket].id) else { return };
             let judged = match delivery {
-                Ok(Delivery { judged, layers })
-                    if judged.row.outcomes.len() == task.problem.tests.len() =>
+                Ok(Delivery { outcomes: judged, layers })
+                    if judged.by_test.len() == problem.tests.len() =>
                 {
                     common = Some(layers.shared_with(common.unwrap_or(layers)));
                     exposed.extend(
@@ -93,13 +94,13 @@ pub fn judge<'a, L>(
                     );
                     judged
                 }
-                Ok(_) => Judged::unjudged(
-                    task,
-                    BuildError::Failed("a worker sent the result of other tests".to_owned()),
+                Ok(_) => Outcomes::new(
+                    problem,
+                    Err(BuildError::Failed("a worker sent the result of other tests".to_owned())),
                 ),
-                Err(message) => Judged::unjudged(task, BuildError::Failed(message)),
+                Err(message) => Outcomes::new(problem, Err(BuildError::Failed(message))),
             };
-            labels.into_iter().for_each(|label| record(task, label, judged.clone()));
+            labels.into_iter().for_each(|label| record(problem, label, judged.clone()));
         }
     };
     let (patience, interrupt) = (cluster.patience, session.interrupt);
@@ -112,10 +113,10 @@ pub fn judge<'a, L>(
         interrupt,
     }
     .run(&mut tell)?;
-    for (task, labels) in waiting.into_values() {
-        labels
-            .into_iter()
-            .for_each(|label| record(task, label, Judged::unjudged(task, BuildError::Interrupted)));
+    for (problem, labels) in waiting.into_values() {
+        labels.into_iter().for_each(|label| {
+            record(problem, label, Outcomes::new(problem, Err(BuildError::Interrupted)))
+        });
     }
     let warning = (!exposed.is_empty()).then(|| {
         Finding::warning(
@@ -128,42 +129,41 @@ pub fn judge<'a, L>(
 
 impl<'a> Outbox<'a> {
     fn new(session: &'a Session<'a>) -> io::Result<Self> {
-        let now = || Key::new().with_debug(&std::time::SystemTime::now()).hex();
+        let now = || Key::new().with_data(&std::time::SystemTime::now()).hex();
         let salt = if session.machine.uses_cache { String::new() } else { now() };
         Ok(Self {
             session,
             folder: session.temp.new_folder()?,
             salt,
             files: BTreeMap::new(),
-            parcels: HashMap::new(),
+            problems: HashMap::new(),
         })
     }
 
-    fn ticket(
-        &mut self,
-        Job { task, program, .. }: &Job<'_>,
-    ) -> Result<Ticket<WireJob>, BuildError> {
-        let program = program.clone()?;
-        if !self.parcels.contains_key(&task.problem.name) {
-            let packed = self.pack(task);
-            self.parcels.insert(task.problem.name.clone(), packed);
+    fn ticket(&mut self, plan: &RunPlan<'_>) -> Result<Ticket<WireJob>, BuildError> {
+        let Origin::Bundle(program) = &plan.source.origin else {
+            return Err(BuildError::Failed("only a submission can be sent to a worker".to_owned()));
+        };
+        if !self.problems.contains_key(&plan.problem.id) {
+            let packed = self.pack(plan);
+            self.problems.insert(plan.problem.id, packed);
         }
-        let parcel = self.parcels[&task.problem.name].clone()?;
-        let job = WireJob { problem: parcel.hash, program: self.add(&*program)? };
-        let names = parcel.languages.iter().map(String::as_str).chain(program.language());
+        let packed = self.problems[&plan.problem.id].clone()?;
+        let job = WireJob { problem: packed.hash, program: self.add(&**program)? };
+        let names = packed.languages.iter().map(String::as_str).chain(program.language());
         let languages = names.filter_map(|name| self.session.builder.languages.named(name).ok());
         let needs = Needs {
             version: VERSION.to_owned(),
             languages: languages
-                .map(|language| (language.name.clone(), commands_digest(language)))
+                .map(|language| (language.name.clone(), language_digest(language)))
                 .collect(),
             confinement: self.session.machine.sandbox == SandboxMode::Require,
         };
-        let files = vec![parcel.files, [job.program.clone()].into()];
-        Ok(Ticket { id: Key::new().with_debug(&(&job, &needs)).hex(), needs, files, job })
+        let files = vec![packed.files, [job.program.clone()].into()];
+        Ok(Ticket { id: Key::new().with_data(&(&job, &needs)).hex(), needs, files, job })
     }
 
-    fn pack(&mut self, task: &Task<'_>) -> Result<Packed, BuildError> {
+    fn pack(&mut self, plan: &RunPlan<'_>) -> Result<Packed, BuildError> {
         let mut files = Vec::new();
         let mut ship = |path: &Path| {
             let hash = hash_of(crate::text::text_file::open_regular(path)?)?;
@@ -171,13 +171,13 @@ impl<'a> Outbox<'a> {
             files.push(hash.clone());
             Ok(hash)
         };
-        let parcel = WireProblem::pack(self.session, task, &self.salt, &mut ship)?;
-        let hash = self.add(&parcel)?;
+        let packed = WireProblem::pack(self.session, plan, &self.salt, &mut ship)?;
+        let hash = self.add(&packed)?;
         files.push(hash.clone());
         Ok(Packed {
             hash,
             files: files.into(),
-            languages: parcel.languages().map(str::to_owned).collect(),
+            languages: packed.languages().map(str::to_owned).collect(),
         })
     }
 

@@ -10,11 +10,8 @@ use serde::{Deserialize, Serialize};
 pub use self::coordinator::judge;
 use self::nats::ClusterError;
 pub use self::worker::work;
-use crate::cache::Key;
-use crate::engine::CommandError;
-use crate::engine::judging::Judged;
+use crate::engine::{CommandError, Outcomes};
 use crate::exec::Layers;
-use crate::program::Language;
 
 const VERSION: &str = crate::cache::BUILD;
 
@@ -27,13 +24,8 @@ struct WireJob {
 
 #[derive(Serialize, Deserialize)]
 struct Delivery {
-    judged: Judged,
+    outcomes: Outcomes,
     layers: Layers,
-}
-
-/// A worker runs only its own commands, so they must be the coordinator's.
-fn commands_digest(language: &Language) -> String {
-    Key::lasting().with_debug(&language.conduct()).hex()
 }
 
 fn confines(layers: Layers) -> bool {

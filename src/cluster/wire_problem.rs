@@ -1,6 +1,5 @@
 //! A problem as a worker gets it: settings and hashes, with no path and no command.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::io;
 use std::path::{Path, PathBuf};
@@ -14,8 +13,7 @@ use super::nats::{Files, JobError};
 use crate::cache::{Key, Kind};
 use crate::compare::{Comparison, StandardChecker};
 use crate::config::Protocol;
-use crate::engine::Session;
-use crate::engine::open_problem::Task;
+use crate::engine::{CachePolicy, OpenProblem, RunPlan, Session};
 use crate::files::paths::stays_inside;
 use crate::judge::{JudgeTools, SkipPolicy};
 use crate::problem::{Check, Judging, Place, Problem, Scoring, TestCase, TestRules};
@@ -46,6 +44,12 @@ pub struct WireProblem {
     tests: Vec<Option<WireTest>>,
 }
 
+pub struct ReceivedProblem {
+    pub problem: OpenProblem,
+    pub skips: SkipPolicy,
+    pub cache: CachePolicy,
+}
+
 #[derive(Serialize, Deserialize)]
 struct Tool {
     name: String,
@@ -64,14 +68,14 @@ struct WireTest {
 }
 
 impl WireProblem {
-    /// `ship` takes note of a file, and gives its hash.
+    /// Packs the problem of a plan. `ship` takes note of a file, and gives its hash.
     pub fn pack(
         session: &Session<'_>,
-        task: &Task<'_>,
+        plan: &RunPlan<'_>,
         salt: &str,
         ship: &mut dyn FnMut(&Path) -> io::Result<String>,
     ) -> Result<Self, BuildError> {
-        let problem = &*task.problem;
+        let problem = plan.problem;
         // Every field is named, so that a new one cannot be left behind.
         let Judging { check, comparison, task: kind, protocol, checker_limits, withholds_stdin } =
             &problem.judging;
@@ -112,22 +116,22 @@ impl WireProblem {
             checker_limits: *checker_limits,
             passes: kind.passes(),
             scoring: problem.scoring.clone(),
-            skips: task.skips,
+            skips: plan.skips,
             tests,
         })
     }
 
-    /// Those of its checkers and its interactor.
+    /// The languages of its checkers and its interactor.
     pub fn languages(&self) -> impl Iterator<Item = &str> {
         self.checkers.iter().chain(&self.interactor).filter_map(|tool| tool.program.language())
     }
 
-    /// Fetches the files that the cache does not have.
+    /// Makes a problem of it again, fetching the files that the cache does not have.
     pub fn unpack(
         self,
         session: &Session<'_>,
         files: &Files<'_>,
-    ) -> Result<Task<'static>, JobError> {
+    ) -> Result<ReceivedProblem, JobError> {
         let unsound =
             || JobError::Lasting("the job has settings that no problem can have".to_owned());
         if !self.is_sound() {
@@ -169,9 +173,8 @@ impl WireProblem {
             scoring: self.scoring,
             ..Problem::new(self.name, "cluster", place)
         };
-        let mut task = Task::new(session, Cow::Owned(problem), self.skips);
-        task.salt = self.salt;
-        Ok(task)
+        let cache = if self.salt.is_empty() { CachePolicy::On } else { CachePolicy::Replace };
+        Ok(ReceivedProblem { problem: OpenProblem::new(problem), skips: self.skips, cache })
     }
 
     fn is_sound(&self) -> bool {
@@ -237,7 +240,7 @@ fn fetched(
     files: &Files<'_>,
     wanted: &BTreeMap<PathBuf, String>,
 ) -> Result<PathBuf, JobError> {
-    let (cache, key) = (&session.builder.cache, Key::new().with_debug(wanted));
+    let (cache, key) = (&session.builder.cache, Key::new().with_data(wanted));
     if let Some(entry) = cache.load::<()>(Kind::Tests, &key) {
         return Ok(entry.files);
     }

@@ -6,26 +6,23 @@ use std::sync::{Arc, Mutex, PoisonError};
 use serde::de::DeserializeOwned;
 
 use super::nats::{self, Files, JobError, JobHandler, Link, Needs};
-use super::wire_problem::WireProblem;
-use super::{Delivery, VERSION, WireJob, commands_digest, confines};
+use super::wire_problem::{ReceivedProblem, WireProblem};
+use super::{Delivery, VERSION, WireJob, confines};
 use crate::config::Server;
-use crate::engine::judging::{self, Job, THIS_MACHINE};
-use crate::engine::open_problem::Task;
-use crate::engine::{CommandError, Event, Session};
-use crate::program::{BuildError, Bundle};
-use crate::report::Verdict;
+use crate::engine::{CommandError, Event, RunPlan, Session, THIS_MACHINE, language_digest};
+use crate::program::{BuildError, Bundle, Origin, ProgramSource};
 use crate::text::wording::count;
 
-const TASKS_KEPT: usize = 64;
+const PROBLEMS_KEPT: usize = 64;
 
 struct Worker<'a> {
     session: &'a Session<'a>,
     name: &'a str,
-    /// By the hash of the parcel.
-    tasks: Mutex<HashMap<String, Arc<Task<'static>>>>,
+    /// By the hash of what was sent.
+    problems: Mutex<HashMap<String, Arc<ReceivedProblem>>>,
 }
 
-/// Returns on Ctrl-C.
+/// Judges the jobs of the server's gradings, until Ctrl-C.
 pub fn work(
     session: &Session<'_>,
     server: &Server,
@@ -42,8 +39,8 @@ pub fn work(
         })
         .collect::<Result<_, _>>()?;
     let worker =
-        Worker { session, name: name.unwrap_or(&THIS_MACHINE.name), tasks: Mutex::default() };
-    session.findings.iter().for_each(|finding| worker.notice(&finding.message));
+        Worker { session, name: name.unwrap_or(&THIS_MACHINE.name), problems: Mutex::default() };
+    session.findings.iter().for_each(|finding| worker.notice(&finding.sentence()));
     worker.notice(&format!(
         "{} works for {}, {} at a time; Ctrl-C ends it",
         worker.name,
@@ -69,7 +66,7 @@ impl JobHandler for Worker<'_> {
             return Some("it does not confine programs".to_owned());
         }
         needs.languages.iter().find_map(|(name, digest)| match builder.languages.named(name) {
-            Ok(own) if commands_digest(own) == *digest => builder
+            Ok(own) if language_digest(own) == *digest => builder
                 .toolchain(own)
                 .and_then(|_| builder.check_health(name))
                 .err()
@@ -80,23 +77,24 @@ impl JobHandler for Worker<'_> {
         })
     }
 
-    fn work(&self, job_hashes: WireJob, files: &Files<'_>) -> Result<(Delivery, bool), JobError> {
-        let (session, task) = (self.session, self.task(&job_hashes.problem, files)?);
-        let program: Bundle = fetch(&job_hashes.program, files)?;
-        let name = job_hashes.program.chars().take(8).collect();
-        self.notice(&format!("judging {}: {name}", task.problem.name));
+    fn work(&self, job: WireJob, files: &Files<'_>) -> Result<(Delivery, bool), JobError> {
+        let session = self.session;
+        let ReceivedProblem { problem, skips, cache } = &*self.problem(&job.problem, files)?;
+        let program: Bundle = fetch(&job.program, files)?;
+        let name: String = job.program.chars().take(8).collect();
+        self.notice(&format!("judging {}: {name}", problem.name));
         session.builder.expect_more_like(&program);
-        let job = Job { task: &task, name, program: Ok(Arc::new(program)) };
-        let mut judged = judging::judge(session, &[job]).remove(0);
-        judged.machine.iter_mut().for_each(|machine| self.name.clone_into(&mut machine.name));
-        let is_lasting = matches!(judged.row.built, Ok(_) | Err(BuildError::Rejected(_)))
-            && judged
-                .row
-                .outcomes
-                .iter()
-                .flatten()
-                .all(|outcome| outcome.check_result.verdict != Verdict::JudgeError);
-        Ok((Delivery { judged, layers: session.executor.tier().layers }, is_lasting))
+        let source = ProgramSource::new(Origin::Bundle(Arc::new(program)), name);
+        let plan = RunPlan { skips: *skips, cache: *cache, ..RunPlan::new(problem, source) };
+        let mut outcomes = session.judge_more(&[plan]).remove(0);
+        outcomes.machine.iter_mut().for_each(|machine| self.name.clone_into(&mut machine.name));
+        let is_lasting = matches!(outcomes.built, Ok(_) | Err(BuildError::Rejected(_)))
+            && outcomes.by_test.iter().flatten().all(|outcome| outcome.is_lasting);
+        if matches!(outcomes.built, Err(BuildError::Failed(_))) {
+            // Its checker may be what failed to build, and the next job should try again.
+            self.problems.lock().unwrap_or_else(PoisonError::into_inner).remove(&job.problem);
+        }
+        Ok((Delivery { outcomes, layers: session.executor.tier().layers }, is_lasting))
     }
 
     fn notice(&self, message: &str) {
@@ -105,17 +103,17 @@ impl JobHandler for Worker<'_> {
 }
 
 impl Worker<'_> {
-    /// The lock is held while its files come, so that they come once.
-    fn task(&self, hash: &str, files: &Files<'_>) -> Result<Arc<Task<'static>>, JobError> {
-        let mut tasks = self.tasks.lock().unwrap_or_else(PoisonError::into_inner);
-        if let Some(task) = tasks.get(hash) {
-            return Ok(Arc::clone(task));
-        } else if tasks.len() == TASKS_KEPT {
-            tasks.clear();
+    /// Gives the problem with this hash. The lock is held while its files come, so they come once.
+    fn problem(&self, hash: &str, files: &Files<'_>) -> Result<Arc<ReceivedProblem>, JobError> {
+        let mut problems = self.problems.lock().unwrap_or_else(PoisonError::into_inner);
+        if let Some(problem) = problems.get(hash) {
+            return Ok(Arc::clone(problem));
+        } else if problems.len() == PROBLEMS_KEPT {
+            problems.clear();
         }
-        let task = Arc::new(fetch::<WireProblem>(hash, files)?.unpack(self.session, files)?);
-        tasks.insert(hash.to_owned(), Arc::clone(&task));
-        Ok(task)
+        let problem = Arc::new(fetch::<WireProblem>(hash, files)?.unpack(self.session, files)?);
+        problems.insert(hash.to_owned(), Arc::clone(&problem));
+        Ok(problem)
     }
 }
 

@@ -5,20 +5,18 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use crate::commands::RunOptions;
-use crate::engine::matrix::{self, RunPlan};
-use crate::engine::{CommandError, Session, nothing_to_do, results, time_limit};
-use crate::judge::{CheckResult, Judge, JudgeError, Outcome, RunResult, SkipPolicy, TestFiles};
+use crate::engine::{CommandError, RunPlan, Session, SolutionChoice, results};
+use crate::judge::{Case, CheckResult, Data, Evaluation, Judge, JudgeError, Outcome};
 use crate::layout::Loaded;
 use crate::problem::{Expectation, Problem, TestCase};
 use crate::program::ProgramSource;
-use crate::report::Verdict;
-use crate::report::{Code, Command, Finding, Report};
+use crate::report::{Code, Command, Finding, Report, Verdict};
 use crate::testset::writing;
+use crate::text::line_ends::without_windows_marks;
 use crate::text::wording::reason;
 
-const MINDS_LINE_ENDS: &str =
-    "has Windows line ends, and they change the reference's output; run `gradebench verify --fix`";
+const MINDS_LINE_ENDS: &str = "has Windows line ends, and they change the reference's output";
+const FIX: &str = "`gradebench verify --fix`";
 
 /// What became of the files, gathered from all threads.
 #[derive(Default)]
@@ -30,40 +28,29 @@ struct Ledger {
 pub fn answers(
     session: &Session<'_>,
     mut loaded: Loaded,
-    options: &RunOptions,
+    choice: &SolutionChoice,
     force: bool,
 ) -> Result<Report, CommandError> {
-    options.expect_one_problem(&loaded)?;
-    let mut findings = Vec::new();
-    let mut references = Vec::new();
-    for problem in &loaded.problems {
-        references.push(reference(session, problem, options, &mut findings)?);
-    }
-    if references.iter().all(Option::is_none) {
-        return Err(nothing_to_do(&loaded, findings));
-    }
-    time_limit::relax(&mut loaded.problems);
     loaded.problems.iter_mut().for_each(answer_each_file_once);
-
-    let entry = |(problem, source): (_, Option<ProgramSource>)| {
-        let problem: &Problem = problem;
-        let tests =
-            (0..problem.tests.len()).filter(|test| problem.tests[*test].is_selected).collect();
-        Some(RunPlan {
-            problem,
-            source: source?,
+    let set = session.open(loaded);
+    choice.expect_one_problem(&set)?;
+    let (mut findings, mut plans) = (Vec::new(), Vec::new());
+    for problem in &set.problems {
+        plans.extend(reference(session, problem, choice, &mut findings)?.map(|source| RunPlan {
             expectation: Expectation::accepted(),
-            tests,
-            skips: SkipPolicy::Never,
-        })
-    };
-    let entries: Vec<RunPlan<'_>> =
-        loaded.problems.iter().zip(references).filter_map(entry).collect();
+            tests:
+                (0..problem.tests.len()).filter(|test| problem.tests[*test].is_selected).collect(),
+            limits: problem.limits_for_answers(),
+            ..RunPlan::new(problem, source)
+        }));
+    }
+    if plans.is_empty() {
+        return Err(set.nothing_to_do(findings));
+    }
     let ledger = Mutex::default();
-    let work = |judge: &Judge<'_>, _, test: usize, wants_detail| {
-        answer(judge, &judge.problem.tests[test], wants_detail, force, &ledger)
-    };
-    let rows = matrix::run(session, &entries, "answering", false, &work);
+    let outcomes = session.judge_with("answering", &plans, |judge, test| {
+        answer(judge, &judge.problem.tests[test], force, &ledger)
+    });
 
     let Ledger { mut written, findings: mut more } =
         ledger.into_inner().unwrap_or_else(PoisonError::into_inner);
@@ -72,11 +59,7 @@ pub fn answers(
         (finding.problem.clone(), finding.path.as_deref().map(crate::text::natural_order::key))
     });
     findings.extend(more);
-    let results = entries
-        .iter()
-        .zip(rows)
-        .map(|(entry, row)| results::assemble(session, entry, row, &[], &mut findings));
-    let mut results: Vec<_> = results.collect();
+    let mut results = results::of_plans(session, &plans, outcomes, false, &[], &mut findings);
     for result in &mut results {
         // A score would be of the answers that were there before; `run` needs them all to be.
         result.score = None;
@@ -89,7 +72,7 @@ pub fn answers(
     }
     Ok(Report {
         written: Some(written),
-        ..session.report(Command::Answers, &loaded, results, findings)?
+        ..session.report(Command::Answers, &set, results, findings)?
     })
 }
 
@@ -107,19 +90,19 @@ fn answer_each_file_once(problem: &mut Problem) {
 fn reference(
     session: &Session<'_>,
     problem: &Problem,
-    options: &RunOptions,
+    choice: &SolutionChoice,
     findings: &mut Vec<Finding>,
 ) -> Result<Option<ProgramSource>, CommandError> {
     let refuse = |why: &str| Finding::error(Code::NotWritten, why).in_problem(&problem.name);
     let chosen = if problem.is_unjudgeable || !problem.tests.iter().any(|test| test.is_selected) {
         return Ok(None);
     } else if problem.place.in_zip {
-        Err(refuse("nothing is written into a zip; unpack it first"))
+        Err(refuse("nothing is written into a zip").hint("unpack it first"))
     } else if let Some(why) = needs_none(problem) {
         findings.push(Finding::note(Code::NotWritten, why).in_problem(&problem.name));
         return Ok(None);
     } else {
-        options.trusted_solution(session, problem)?
+        choice.trusted(session, problem)?
     };
     Ok(chosen.map_err(|finding| findings.push(finding)).ok())
 }
@@ -139,99 +122,70 @@ fn needs_none(problem: &Problem) -> Option<&'static str> {
 fn answer(
     judge: &Judge<'_>,
     test: &TestCase,
-    wants_detail: bool,
     force: bool,
     ledger: &Mutex<Ledger>,
 ) -> Result<Outcome, JudgeError> {
     let problem = judge.problem;
-    let note = |path: &Path, finding| {
-        ledger
-            .lock()
-            .unwrap_or_else(PoisonError::into_inner)
-            .findings
-            .push(problem.about(path, finding))
-    };
+    let ledger = || ledger.lock().unwrap_or_else(PoisonError::into_inner);
+    let note = |path: &Path, finding| ledger().findings.push(problem.about(path, finding));
     // An answer that cannot even be read is one that `--force` may replace.
-    let (files, is_readable) = match TestFiles::open(problem, test) {
-        Err(_) if force => {
-            (TestFiles::open(problem, &TestCase { has_answer: false, ..test.clone() })?, false)
-        }
-        files => (files?, test.has_answer),
+    let case = match Case::open(problem, test) {
+        Err(_) if force => Case::open(problem, &TestCase { has_answer: false, ..test.clone() })?,
+        case => case?,
     };
-    let solved = judge.solve_for_answer(&files, &test.rules)?;
-    if let Some(failure) = solved.check_result.clone() {
-        return Ok(judge.outcome(&files, solved, failure, wants_detail));
-    }
-    if is_readable {
-        let check_result = judge.rule(&files, &test.rules, &solved)?;
-        let differs = check_result.verdict != Verdict::Accepted;
-        if differs && !force && check_result.verdict != Verdict::JudgeError {
-            let message = format!(
-                "differs from the reference's output ({}), and was kept; --force replaces it",
-                check_result.message
-            );
-            note(&test.answer, Finding::error(Code::WrongAnswerFile, message));
+    let Evaluation { outcome, output, has_run_well } = judge.evaluate_reference(&case)?;
+    let differs = outcome.verdict() != Verdict::Accepted;
+    if !has_run_well || (case.has_answer && !(differs && force)) {
+        if has_run_well && differs && outcome.verdict() != Verdict::JudgeError {
+            let how = outcome.check_result.sentence();
+            let message = format!("differs from the reference's output ({how}), and was kept");
+            let finding = Finding::error(Code::WrongAnswerFile, message);
+            note(&test.answer, finding.hint("--force replaces it"));
         }
-        if !(differs && force) {
-            return Ok(judge.outcome(&files, solved, check_result, wants_detail));
-        }
+        return Ok(outcome);
     }
 
-    if let Some(objection) = judge.objection_to_answer(&files, &test.rules, &solved.output)? {
-        return Ok(judge.outcome(&files, solved, objection, wants_detail));
+    let case = case.with_answer(output);
+    let ends_as = |check_result| Ok(Outcome { check_result, detail: None, ..outcome.clone() });
+    if let Some(objection) = judge.objection_to_answer(&case)? {
+        return ends_as(objection);
     }
-    let minds_line_ends = files.input.has_crlf() && minds_line_ends(judge, test, &files, &solved)?;
+    let has_cr = case.input.has_cr();
+    let minds_line_ends = has_cr && minds_line_ends(judge, &case)?;
     if minds_line_ends && !force {
-        let message = format!("was not answered: it {MINDS_LINE_ENDS}, then `answers`");
-        note(&test.input, Finding::error(Code::LineEndings, message));
-        return Ok(judge.outcome(&files, solved, CheckResult::new(Verdict::Skipped, ""), false));
+        let message = format!("was not answered: it {MINDS_LINE_ENDS}");
+        let finding = Finding::error(Code::LineEndings, message);
+        note(&test.input, finding.hint(format!("run {FIX}, then `answers`")));
+        return ends_as(CheckResult::new(Verdict::Skipped, ""));
     }
-    match writing::write(problem, &test.answer, solved.output.bytes(), test.has_answer) {
-        Ok(()) => {
-            let path = problem.shown(&test.answer).display().to_string();
-            ledger.lock().unwrap_or_else(PoisonError::into_inner).written.push(path);
-            if solved.output.size == 0 {
-                note(
-                    &test.answer,
-                    Finding::warning(
-                        Code::EmptyFile,
-                        "the reference printed nothing, so the answer is empty",
-                    ),
-                );
-            }
-            if files.input.has_crlf() {
-                let finding = if minds_line_ends {
-                    Finding::warning(
-                        Code::LineEndings,
-                        format!("{MINDS_LINE_ENDS}, then `answers --force`"),
-                    )
-                } else {
-                    Finding::note(
-                        Code::LineEndings,
-                        "has Windows line ends, which make no difference to the reference, but may to another program; `gradebench verify --fix` mends them",
-                    )
-                };
-                note(&test.input, finding);
-            }
-        }
-        Err(error) => note(
-            &test.answer,
-            Finding::error(Code::NotWritten, format!("was not written: {}", reason(&error))),
-        ),
+    if let Err(error) = writing::write(problem, &test.answer, case.answer.bytes(), test.has_answer)
+    {
+        let message = format!("was not written: {}", reason(&error));
+        note(&test.answer, Finding::error(Code::NotWritten, message));
+        return ends_as(CheckResult::new(Verdict::Accepted, ""));
     }
-    Ok(judge.outcome(&files, solved, CheckResult::new(Verdict::Accepted, ""), false))
+    ledger().written.push(problem.shown(&test.answer).display().to_string());
+    if case.answer.size == 0 {
+        let message = "the reference printed nothing, so the answer is empty";
+        note(&test.answer, Finding::warning(Code::EmptyFile, message));
+    }
+    if minds_line_ends {
+        let finding = Finding::warning(Code::LineEndings, MINDS_LINE_ENDS);
+        note(&test.input, finding.hint(format!("run {FIX}, then `answers --force`")));
+    } else if has_cr {
+        let message = "has Windows line ends, which make no difference to the reference, but may to another program";
+        note(
+            &test.input,
+            Finding::note(Code::LineEndings, message).hint(format!("{FIX} mends them")),
+        );
+    }
+    ends_as(CheckResult::new(Verdict::Accepted, ""))
 }
 
-/// Windows hides each CR from a program, so an old solution may count it as part of a line here.
-fn minds_line_ends(
-    judge: &Judge<'_>,
-    test: &TestCase,
-    files: &TestFiles,
-    solved: &RunResult,
-) -> Result<bool, JudgeError> {
-    let mut input = files.input.to_vec()?;
-    input.retain(|byte| *byte != b'\r');
-    let plain = TestFiles { answer: solved.output.share()?, ..TestFiles::without_answer(input) };
-    let again = judge.solve(&plain, &test.rules)?;
-    Ok(again.check_result.is_none() && !judge.rule(&plain, &test.rules, &again)?.is_taken())
+/// Whether the reference answers otherwise when the input has LF line ends. Windows hides each CR
+/// from a program, so an old solution may count it as part of a line here.
+fn minds_line_ends(judge: &Judge<'_>, case: &Case) -> Result<bool, JudgeError> {
+    let input = Data::from_bytes(without_windows_marks(&case.input.to_vec()?).into_owned());
+    let again = judge.evaluate(&Case { input, ..case.share()? })?;
+    Ok(again.has_run_well && !again.outcome.check_result.is_taken())
 }

@@ -3,14 +3,11 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::commands::RunOptions;
 use crate::engine::inputs::Inputs;
-use crate::engine::{CommandError, Session, nothing_to_do, time_limit};
-use crate::judge::{Data, Judge, JudgeTools, TestFiles};
+use crate::engine::{CommandError, OpenProblem, Session, SolutionChoice};
+use crate::judge::{Case, Data, Judge};
 use crate::layout::Loaded;
-use crate::problem::{Problem, TestRules};
-use crate::report::Verdict;
-use crate::report::{Code, Command, Finding, Report};
+use crate::report::{Code, Command, Finding, Report, Verdict};
 use crate::testset::manifest::{Manifest, Record, digest_of, files_of};
 use crate::testset::plans::{self, Maker, Target};
 use crate::testset::writing;
@@ -34,21 +31,19 @@ struct Changes {
 
 struct Generation<'a> {
     session: &'a Session<'a>,
-    problem: &'a Problem,
+    problem: &'a OpenProblem,
     options: &'a GenerateOptions,
     inputs: &'a Inputs<'a>,
     manifest: &'a Manifest,
-    reference: Option<(Judge<'a>, &'a JudgeTools)>,
+    reference: Option<Judge<'a>>,
 }
 
 pub fn generate(
     session: &Session<'_>,
     mut loaded: Loaded,
-    solutions: &RunOptions,
+    choice: &SolutionChoice,
     options: &GenerateOptions,
 ) -> Result<Report, CommandError> {
-    solutions.expect_one_problem(&loaded)?;
-    time_limit::relax(&mut loaded.problems);
     let (mut changes, mut any_was_done) = (Changes::default(), false);
     for problem in &mut loaded.problems {
         // Tests that are missing or half there are what this command mends.
@@ -56,23 +51,23 @@ pub fn generate(
             .findings
             .retain(|finding| !matches!(finding.code, Code::NoTests | Code::MissingInput));
     }
-    let has_plans = |problem: &&Problem| {
+    let set = session.open(loaded);
+    choice.expect_one_problem(&set)?;
+    let has_plans = |problem: &&OpenProblem| {
         let authoring = &problem.authoring;
         authoring.test_list.is_none()
             && (authoring.spec.is_some()
                 || !authoring.plans.is_empty()
                 || Manifest::path(problem).exists())
     };
-    for problem in
-        loaded.problems.iter().filter(has_plans).filter(|problem| !problem.is_unjudgeable)
-    {
-        let reference = solutions.trusted_solution(session, problem)?;
+    for problem in set.problems.iter().filter(has_plans).filter(|problem| !problem.is_unjudgeable) {
+        let reference = choice.trusted(session, problem)?;
         match generate_problem(session, problem, reference, options, &mut changes) {
             Ok(()) => any_was_done = true,
             Err(faults) => changes.findings.extend(faults),
         }
     }
-    for problem in loaded.problems.iter().filter(|problem| !has_plans(problem)) {
+    for problem in set.problems.iter().filter(|problem| !has_plans(problem)) {
         let finding = if any_was_done { Finding::note } else { Finding::error };
         let message = match &problem.authoring.test_list {
             Some(list) => format!("{} lists the tests, so new ones would never be run; add them with the judge's own tools", crate::files::paths::name_of(list)),
@@ -81,7 +76,7 @@ pub fn generate(
         changes.findings.push(finding(Code::NotWritten, message).in_problem(&problem.name));
     }
     if !any_was_done && !session.interrupt.is_raised() {
-        return Err(nothing_to_do(&loaded, changes.findings));
+        return Err(set.nothing_to_do(changes.findings));
     }
 
     let Changes { written, removed, mut findings, tests } = changes;
@@ -97,7 +92,7 @@ pub fn generate(
             removed.len()
         )
     };
-    let mut report = session.report(Command::Generate, &loaded, Vec::new(), findings)?;
+    let mut report = session.report(Command::Generate, &set, Vec::new(), findings)?;
     (report.written, report.removed, report.summary) =
         (Some(written), Some(removed), Some(summary));
     Ok(report)
@@ -105,7 +100,7 @@ pub fn generate(
 
 fn generate_problem(
     session: &Session<'_>,
-    problem: &Problem,
+    problem: &OpenProblem,
     reference: Result<crate::program::ProgramSource, Finding>,
     options: &GenerateOptions,
     changes: &mut Changes,
@@ -124,32 +119,26 @@ fn generate_problem(
     }
     let manifest = Manifest::read(problem).map_err(|fault| vec![fault])?;
     let makers = plans::makers(session, problem, &inputs).map_err(|fault| vec![fault])?;
-    let jury =
-        JudgeTools::build(problem, &session.builder).map_err(|error| failed(error.to_string()))?;
+    problem.tools(&session.builder).map_err(|error| failed(error.to_string()))?;
     let reference = match reference {
         _ if problem.judging.is_dialogue() => None,
-        Ok(source) => Some(session.judge(problem, &source, &jury).map_err(|error| {
-            failed(format!("the reference {} could not be built: {error}", source.name))
-        })?),
+        Ok(source) => {
+            Some(session.build_judge(problem, &source, problem.limits_for_answers()).map_err(
+                |error| {
+                    failed(format!("the reference {} could not be built: {error}", source.name))
+                },
+            )?)
+        }
         Err(why) => {
-            let message = format!(
-                "only inputs were made, since {}",
-                why.message.replace("-s", "--reference")
-            );
+            let message = format!("only inputs were made, since {}", why.sentence());
             changes
                 .findings
                 .push(Finding::warning(Code::MissingAnswer, message).in_problem(&problem.name));
             None
         }
     };
-    let generation = Generation {
-        session,
-        problem,
-        options,
-        inputs: &inputs,
-        manifest: &manifest,
-        reference: reference.map(|judge| (judge, &jury)),
-    };
+    let generation =
+        Generation { session, problem, options, inputs: &inputs, manifest: &manifest, reference };
     generation.run(&makers, changes);
     Ok(())
 }
@@ -196,13 +185,13 @@ impl Generation<'_> {
     fn prune(&self, name: &str, record: &Record, changes: &mut Changes) -> bool {
         let files = files_of(self.problem, name);
         if self.options.checks {
-            changes.findings.push(self.stale(&files[0], "is of no plan any more"));
+            changes.findings.push(self.stale(&files[0], "no longer belongs to a plan"));
             return false;
         }
         let on_disk = files.each_ref().map(|file| digest_of(file));
         if !is_untouched(&on_disk, Some(record)) {
             let message =
-                "is of no plan any more, but was edited; it stays, as a hand-written test";
+                "no longer belongs to a plan, but was edited; it stays, as a hand-written test";
             changes
                 .findings
                 .push(self.problem.about(&files[0], Finding::note(Code::StaleGenerated, message)));
@@ -237,27 +226,23 @@ impl Generation<'_> {
         let failed = |error: &dyn std::fmt::Display| {
             Finding::error(Code::ToolFailed, format!("was not written: {error}"))
         };
-        let (test, rules) = (TestFiles::without_answer(input), self.rules_for(target));
-        let answer = self
-            .reference
-            .as_ref()
-            .map(|(judge, _)| judge.answer(&test, &rules))
-            .transpose()
-            .map_err(|error| failed(&error))?;
-        if let Some(((judge, _), answer)) = self.reference.as_ref().zip(answer.as_ref())
-            && let Some(objection) =
-                judge.objection_to_answer(&test, &rules, answer).map_err(|error| failed(&error))?
-        {
-            return Err(failed(&format_args!(
-                "the reference got {}: {}",
-                objection.verdict, objection.message
-            )));
+        let rules = self.problem.rules_for_new_test(Some(&target.maker.name));
+        let mut test = Case::without_answer(Data::from_bytes(input), &rules);
+        if let Some(judge) = &self.reference {
+            test = judge.answer(&test).map_err(|error| failed(&error))?;
+            if let Some(objection) =
+                judge.objection_to_answer(&test).map_err(|error| failed(&error))?
+            {
+                let (verdict, why) = (objection.verdict, objection.sentence());
+                return Err(failed(&format_args!("the reference got {verdict}: {why}")));
+            }
         }
+        let answer = test.has_answer.then_some(&test.answer);
         let digest = |data: &Data| data.digest().map_err(|error| failed(&error));
         let mut new = Record {
             seed: target.seed,
             input: digest(&test.input)?,
-            answer: answer.as_ref().map(digest).transpose()?,
+            answer: answer.map(digest).transpose()?,
         };
 
         let [input_path, answer_path] = files_of(self.problem, &target.name);
@@ -267,9 +252,7 @@ impl Generation<'_> {
         if input_is_same && on_disk[1].is_some() && on_disk[1] != new.answer {
             // The input stands, so its answer is replaced only by `answers --force`.
             new.answer = old.and_then(|old| old.answer.clone());
-            changes.findings.extend(
-                answer.and_then(|answer| self.disagreement(&answer_path, test, &rules, &answer)),
-            );
+            changes.findings.extend(answer.and_then(|_| self.disagreement(&answer_path, &test)));
             return Ok(new);
         }
         if !input_is_same && !is_untouched(&on_disk, old) {
@@ -301,38 +284,21 @@ impl Generation<'_> {
             self.write(&input_path, &test.input, on_disk[0].is_some(), changes)?;
         }
         if let Some(answer) = answer.filter(|_| !input_is_same || on_disk[1].is_none()) {
-            self.write(&answer_path, &answer, false, changes)?;
+            self.write(&answer_path, answer, false, changes)?;
         }
         Ok(new)
     }
 
-    /// The limits and comparison of the test's folder, where it has tests already.
-    fn rules_for(&self, target: &Target<'_>) -> TestRules {
-        let folder = self.problem.authoring.home.join(&target.maker.name);
-        let sibling = self.problem.tests.iter().find(|test| test.input.parent() == Some(&folder));
-        sibling.map(|test| (*test.rules).clone()).unwrap_or_default()
-    }
-
-    fn disagreement(
-        &self,
-        path: &Path,
-        test: TestFiles,
-        rules: &TestRules,
-        output: &Data,
-    ) -> Option<Finding> {
-        let (_, jury) = self.reference.as_ref()?;
-        let files = TestFiles {
-            answer: std::fs::File::open(path).and_then(Data::new).unwrap_or_default(),
-            ..test
-        };
-        let check_result =
-            jury.rule(&self.session.executor, &self.problem.judging, &files, rules, output).ok()?;
-        let message = format!(
-            "differs from the reference's output ({}), and was kept; `gradebench answers --force` replaces it",
-            check_result.message
-        );
-        (check_result.verdict != Verdict::Accepted)
-            .then(|| self.problem.about(path, Finding::error(Code::WrongAnswerFile, message)))
+    /// An error if the answer at `path` does not accept the reference's, which `case` holds.
+    fn disagreement(&self, path: &Path, case: &Case) -> Option<Finding> {
+        let stored = std::fs::File::open(path).and_then(Data::new).unwrap_or_default();
+        let as_stored = case.share().ok()?.with_answer(stored);
+        let result = self.session.check(self.problem, &as_stored, &case.answer).ok()?;
+        let message =
+            format!("differs from the reference's output ({}), and was kept", result.sentence());
+        let finding = Finding::error(Code::WrongAnswerFile, message)
+            .hint("`gradebench answers --force` replaces it");
+        (result.verdict != Verdict::Accepted).then(|| self.problem.about(path, finding))
     }
 
     fn write(

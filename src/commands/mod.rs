@@ -3,16 +3,14 @@
 
 mod answers;
 mod generate;
-pub mod grade;
-mod merge;
+mod grade;
 mod run;
 mod stress;
 mod verify;
 
 pub use self::answers::answers;
 pub use self::generate::{GenerateOptions, generate};
-pub use self::grade::{Cluster, Counted, GradeOptions, ShardChoice, grade, note_changes};
-pub use self::merge::merge;
+pub use self::grade::{Counted, GradeOptions, ShardChoice, grade, merge, note_changes};
 pub use self::run::{RunOptions, run};
 pub use self::stress::{StressOptions, stress};
 pub use self::verify::{VerifyOptions, verify};

@@ -17,7 +17,7 @@ use serde::Deserialize;
 
 pub use self::build::{BuildMethod, BuildOptions, Define, Standard};
 pub use self::language::{ImportRule, LanguageSettings};
-pub use self::server_address::Server;
+pub use self::server_address::{Cluster, Server};
 pub use self::settings::{
     CompareMode, GroupScoring, GroupSettings, PlanSettings, Preset, Protocol, Settings,
 };

@@ -1,18 +1,18 @@
 //! Whether an input is valid: by the problem's spec, by its groups' specs, and by its outside
 //! validators.
 
-use std::borrow::Cow;
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::Session;
+use super::keys;
 use super::result_cache::ResultCache;
-use crate::cache::Key;
-use crate::judge::{InputValidator, JudgeError, JudgeTools};
+use super::session::Session;
+use crate::judge::{InputValidator, JudgeError};
 use crate::problem::{InputRules, Problem};
 use crate::program::BuildError;
 use crate::report::{Code, Finding};
 use crate::spec::{Culprit, Reached, Spec};
+use crate::text::line_ends::without_windows_marks;
 use crate::text::text_file::read_settings;
 use crate::text::wording::reason;
 
@@ -21,7 +21,7 @@ pub struct Inputs<'a> {
     problem: &'a Problem,
     /// By path. One that could not be read is absent, and is among the faults.
     pub specs: BTreeMap<PathBuf, Spec>,
-    validators: Vec<(InputValidator, ResultCache<'a, Option<String>>)>,
+    validators: Vec<(InputValidator, ResultCache<'a>)>,
     /// What keeps a spec or a validator from being used.
     pub faults: Vec<Finding>,
 }
@@ -35,8 +35,8 @@ pub struct Validation {
 }
 
 impl<'a> Inputs<'a> {
-    /// With `remembers`, the outside validators' results are cached.
-    pub fn new(session: &'a Session<'a>, problem: &'a Problem, remembers: bool) -> Self {
+    /// Reads the specs and builds the validators. With `is_cached`, the outside validators' results are cached.
+    pub fn new(session: &'a Session<'a>, problem: &'a Problem, is_cached: bool) -> Self {
         let mut inputs = Self {
             session,
             problem,
@@ -61,17 +61,9 @@ impl<'a> Inputs<'a> {
         for validator in &authoring.validators {
             match InputValidator::build(problem, &session.builder, validator) {
                 Ok(built) => {
-                    let print = remembers
-                        .then(|| {
-                            JudgeTools::fingerprint(problem, &session.builder, &validator.source)
-                        })
+                    let key = is_cached
+                        .then(|| keys::of_validator(session, problem, validator))
                         .flatten();
-                    let key = print.map(|print| {
-                        Key::new()
-                            .with(print)
-                            .with(&validator.source.name)
-                            .with_debug(&validator.protocol)
-                    });
                     inputs.validators.push((built, ResultCache::open(&session.builder.cache, key)));
                 }
                 Err(BuildError::Interrupted) => {}
@@ -132,27 +124,24 @@ impl<'a> Inputs<'a> {
         }
         // Line ends are a finding of their own, and would hide whatever else is wrong.
         let input = without_windows_marks(input);
-        let key = Key::new().with(&input).with_debug(&(&rules.arguments, &rules.groups));
-        let ask =
-            |(validator, result_cache): &(InputValidator, ResultCache<'_, Option<String>>)| {
-                let run = || {
-                    validator
-                        .objection(&self.session.executor, &input, rules)
-                        .inspect(|objection| result_cache.put(&key, objection))
-                };
-                match result_cache.get(&key).map_or_else(run, Ok) {
-                    Ok(objection) => objection.map(|objection| {
-                        Finding::error(Code::InvalidInput, &objection)
-                            .on_line(line_named_in(&objection))
-                    }),
-                    Err(JudgeError::Interrupted) => {
-                        Some(Finding::note(Code::NotChecked, "was not validated: interrupted"))
-                    }
-                    Err(JudgeError::Failed(message)) => {
-                        Some(Finding::error(Code::ToolFailed, message))
-                    }
-                }
+        let key = keys::of_input(&input, rules);
+        let ask = |(validator, cache): &(InputValidator, ResultCache<'_>)| {
+            let run = || {
+                validator
+                    .objection(&self.session.executor, &input, rules)
+                    .inspect(|objection| cache.store(&key, objection))
             };
+            match cache.lookup(&key).map_or_else(run, Ok) {
+                Ok(objection) => objection.map(|objection| {
+                    Finding::error(Code::InvalidInput, &objection)
+                        .on_line(line_named_in(&objection))
+                }),
+                Err(JudgeError::Interrupted) => {
+                    Some(Finding::note(Code::NotChecked, "was not validated: interrupted"))
+                }
+                Err(JudgeError::Failed(message)) => Some(Finding::error(Code::ToolFailed, message)),
+            }
+        };
         self.validators.iter().filter_map(ask).collect()
     }
 }
@@ -167,19 +156,6 @@ fn read_spec(path: &Path) -> Result<Spec, Finding> {
 pub fn spec_fault(error: crate::spec::SpecError) -> Finding {
     Finding::error(Code::InvalidSpec, format!("column {}: {}", error.column, error.message))
         .on_line(Some(error.line as u64))
-}
-
-/// With LF line ends and no byte-order mark.
-pub fn without_windows_marks(bytes: &[u8]) -> Cow<'_, [u8]> {
-    let bytes = bytes.strip_prefix(crate::text::text_file::BYTE_ORDER_MARK).unwrap_or(bytes);
-    if memchr::memchr(b'\r', bytes).is_none() {
-        return Cow::Borrowed(bytes);
-    }
-    let kept = bytes
-        .iter()
-        .enumerate()
-        .filter(|(at, byte)| !(**byte == b'\r' && bytes.get(at + 1) == Some(&b'\n')));
-    Cow::Owned(kept.map(|(_, byte)| if *byte == b'\r' { b'\n' } else { *byte }).collect())
 }
 
 /// testlib ends its complaint with `(stdin, line 3)`.

@@ -1,159 +1,207 @@
-//! Judging submissions through the cache of results. A local run and a worker both come here.
+//! Judging plans through the cache of results. A cached outcome is what a fresh run would give:
+//! nothing is stored that the machine may have caused, or whose files changed meanwhile.
 
-use std::collections::HashMap;
-use std::sync::{Arc, LazyLock};
+use std::collections::{HashMap, HashSet};
+use std::sync::OnceLock;
 
 use rayon::prelude::*;
-use serde::{Deserialize, Serialize};
 
-use super::open_problem::Task;
-use crate::engine::matrix::{self, Outcomes, RunPlan};
-use crate::engine::result_cache::ResultCache;
-use crate::engine::{Event, Session};
-use crate::judge::{Judge, JudgeError, Outcome, Skips};
-use crate::program::{BuildError, Bundle};
-use crate::report::JudgedOn;
+use super::plan::{Built, CachePolicy, DETAILED_FAILURES, Outcomes, RunPlan};
+use super::result_cache::ResultCache;
+use super::session::Session;
+use super::{Event, keys, machine, matrix};
+use crate::cache::Key;
+use crate::judge::{Case, Judge, JudgeError, LimitOverride, Outcome, Skips};
+use crate::program::ProgramSource;
 use crate::report::Verdict;
 
-/// One submission on one problem.
-pub struct Job<'a> {
-    pub task: &'a Task<'a>,
-    pub name: String,
-    pub program: Result<Arc<Bundle>, BuildError>,
+/// A plan, with what the cache has of it.
+struct CachedPlan<'a> {
+    session: &'a Session<'a>,
+    plan: &'a RunPlan<'a>,
+    key: Option<Key>,
+    cache: ResultCache<'a>,
+    /// Whether the programs that were built are still those that the key was made from.
+    key_holds: OnceLock<bool>,
 }
 
-#[derive(Clone, Serialize, Deserialize)]
-pub struct Judged {
-    pub row: Outcomes,
-    /// `None` if it never came to a compiler.
-    pub machine: Option<JudgedOn>,
-}
-
-/// A job as far as it is known before anything runs.
-struct Opened<'a> {
-    entry: RunPlan<'a>,
-    key: Option<String>,
-    result_cache: ResultCache<'a, Outcome>,
-    /// Set if nothing needs to run.
-    row: Option<Outcomes>,
-}
-
-impl Judged {
-    pub fn unjudged(task: &Task<'_>, why: BuildError) -> Self {
-        let outcomes = vec![None; task.problem.tests.len()];
-        Self { row: Outcomes { built: Err(why), outcomes, findings: Vec::new() }, machine: None }
-    }
-}
-
-/// `jobs` has each problem's together.
-pub fn judge(session: &Session<'_>, jobs: &[Job<'_>]) -> Vec<Judged> {
-    let mut opened: Vec<Opened<'_>> =
-        session.in_parallel(|| jobs.par_iter().map(|job| Opened::new(session, job)).collect());
-
-    // The same program gets the same verdict, whoever sent it.
-    let mut first_with_key = HashMap::new();
-    let twins: Vec<usize> = (0..jobs.len())
-        .map(|job| {
-            opened[job].key.clone().map_or(job, |key| *first_with_key.entry(key).or_insert(job))
-        })
-        .collect();
-    let pending: Vec<usize> =
-        (0..jobs.len()).filter(|job| opened[*job].row.is_none() && twins[*job] == *job).collect();
-    for job in (0..jobs.len()).filter(|job| pending.binary_search(job).is_err()) {
-        opened[job]
-            .entry
-            .tests
-            .iter()
-            .for_each(|_| (session.observer)(Event::Finished { has_failed: false }));
+impl Session<'_> {
+    /// Judges every plan in one parallel pass, and gives their outcomes in the same order.
+    pub fn judge(&self, doing: &'static str, plans: &[RunPlan<'_>]) -> Vec<Outcomes> {
+        self.announce(doing, plans);
+        self.judge_more(plans)
     }
 
-    let entries: Vec<RunPlan<'_>> = pending.iter().map(|job| opened[*job].entry.clone()).collect();
-    let work = |judge: &Judge<'_>,
-                entry: usize,
-                test: usize,
-                wants_detail: bool|
-     -> Result<Outcome, JudgeError> {
-        let (result_cache, key) =
-            (&opened[pending[entry]].result_cache, jobs[pending[entry]].task.key_of(test));
-        if let Some(known) = key.and_then(|key| result_cache.get(key)) {
-            return Ok(Outcome { is_cached: true, ..known });
-        }
-        let outcome = judge.judge(&judge.problem.tests[test], wants_detail)?;
-        // Ctrl-C reaches the programs too, and may be what ended this one.
-        if let Some(key) = key.filter(|_| {
-            outcome.check_result.verdict != Verdict::JudgeError && !session.interrupt.is_raised()
-        }) {
-            result_cache.put(key, &outcome);
-        }
-        Ok(outcome)
-    };
-    for (job, row) in pending.iter().zip(matrix::resume(session, &entries, false, &work)) {
-        opened[*job].row = Some(row);
-    }
-
-    let mut all: Vec<Judged> = Vec::new();
-    for ((job, Opened { row, .. }), twin) in jobs.iter().zip(opened).zip(twins) {
-        let machine = job.program.as_ref().ok().map(|program| this_machine(session, program));
-        all.push(Judged { row: row.unwrap_or_else(|| all[twin].row.clone()), machine });
-    }
-    all
-}
-
-impl<'a> Opened<'a> {
-    fn new(session: &'a Session<'_>, job: &Job<'a>) -> Self {
-        let (task, problem) = (job.task, &job.task.problem);
-        let entry = task.entry(&job.name, job.program.clone().unwrap_or_default());
-        let fingerprint = |_| session.builder.fingerprint(&entry.source, &problem.build_env);
-        let fingerprint = job.program.as_ref().ok().and_then(fingerprint);
-        let key = fingerprint.and_then(|program| Some(task.key(session)?.with(program)));
-        let result_cache = ResultCache::open(&session.builder.cache, key.clone());
-        let row = match &job.program {
-            Ok(program) => recall(task, program, &entry, &result_cache),
-            Err(fault) => Some(Judged::unjudged(task, fault.clone()).row),
+    /// Judges plans as a part of a pass that has been announced already.
+    pub fn judge_more(&self, plans: &[RunPlan<'_>]) -> Vec<Outcomes> {
+        let keys: Vec<Option<Key>> = self.in_parallel(|| {
+            hash_tests(plans);
+            plans.par_iter().map(|plan| keys::of_results(self, plan)).collect()
+        });
+        let twins = first_twins(plans, &keys);
+        let look_up = |(index, key): (usize, Option<Key>)| {
+            let cached =
+                (twins[index] == index).then(|| CachedPlan::open(self, &plans[index], key));
+            match cached.as_ref().and_then(CachedPlan::lookup_all) {
+                Some(known) => (Some(known), None),
+                None => (None, cached),
+            }
         };
-        Self { key: key.map(|key| key.with(&problem.name).hex()), entry, result_cache, row }
+        let (known, to_run): (Vec<_>, Vec<_>) =
+            self.in_parallel(|| keys.into_par_iter().enumerate().map(look_up).unzip());
+        for (plan, _) in plans.iter().zip(&to_run).filter(|(_, cached)| cached.is_none()) {
+            self.pass_over(plan.tests.len());
+        }
+
+        let pending: Vec<&CachedPlan<'_>> = to_run.iter().flatten().collect();
+        let pending_plans: Vec<&RunPlan<'_>> = pending.iter().map(|cached| cached.plan).collect();
+        let work = |judge: &Judge<'_>, plan: usize, test| pending[plan].outcome(judge, test);
+        let mut fresh = matrix::run(self, &pending_plans, &work).into_iter();
+
+        let mut all: Vec<Outcomes> = Vec::new();
+        for (index, known) in known.into_iter().enumerate() {
+            let own = if to_run[index].is_some() { fresh.next() } else { known };
+            let mut outcomes = own.unwrap_or_else(|| all[twins[index]].clone());
+            outcomes.machine = machine::for_program(&self.builder, &plans[index].source);
+            all.push(outcomes);
+        }
+        all
+    }
+
+    /// The same pass with no cache, for a command that has its own use for each run.
+    pub fn judge_with(
+        &self,
+        doing: &'static str,
+        plans: &[RunPlan<'_>],
+        work: impl Fn(&Judge<'_>, usize) -> Result<Outcome, JudgeError> + Sync,
+    ) -> Vec<Outcomes> {
+        self.announce(doing, plans);
+        matrix::run(self, &plans.iter().collect::<Vec<_>>(), &|judge, _, test| work(judge, test))
+    }
+
+    fn announce(&self, doing: &'static str, plans: &[RunPlan<'_>]) {
+        let total = plans.iter().map(|plan| plan.tests.len()).sum();
+        (self.observer)(Event::Started { doing, total });
     }
 }
 
-/// The row, if the cache has every test that matters. Then even the build is not needed.
-fn recall(
-    task: &Task<'_>,
-    program: &Bundle,
-    entry: &RunPlan<'_>,
-    result_cache: &ResultCache<'_, Outcome>,
-) -> Option<Outcomes> {
-    let problem = entry.problem;
-    let mut skips = Skips::new(&problem.scoring, problem.tests.len(), entry.skips);
-    let mut outcomes = vec![None; problem.tests.len()];
-    for &test in &entry.tests {
-        if !skips.excuses(test) {
-            let known = result_cache.get(task.key_of(test)?)?;
-            skips.note(test, known.check_result.verdict);
-            outcomes[test] = Some(Outcome { is_cached: true, ..known });
+/// Hashes, in parallel, each test that a key will be made from.
+fn hash_tests(plans: &[RunPlan<'_>]) {
+    let mut seen = HashSet::new();
+    let cached = plans.iter().filter(|plan| plan.cache != CachePolicy::Off);
+    let tests: Vec<_> = cached
+        .filter(|plan| seen.insert((plan.problem.id, &plan.tests)))
+        .flat_map(|plan| plan.tests.iter().map(|test| (plan.problem, *test)))
+        .collect();
+    tests.par_iter().for_each(|(problem, test)| _ = problem.content(problem.run_for(*test)));
+}
+
+/// For each plan, the first that asks for the same. So one program gets one verdict, whoever sent it.
+fn first_twins(plans: &[RunPlan<'_>], keys: &[Option<Key>]) -> Vec<usize> {
+    let mut firsts = HashMap::new();
+    let first = |(index, (plan, key)): (usize, (&RunPlan<'_>, &Option<Key>))| {
+        let Some(key) = key else { return index };
+        let work = key.clone().with_data(&(&plan.tests, plan.skips));
+        *firsts.entry((plan.problem.id, work.hex())).or_insert(index)
+    };
+    plans.iter().zip(keys).enumerate().map(first).collect()
+}
+
+impl<'a> CachedPlan<'a> {
+    fn open(session: &'a Session<'a>, plan: &'a RunPlan<'a>, key: Option<Key>) -> Self {
+        #[cfg(feature = "cluster")]
+        if let (CachePolicy::Replace, Some(key)) = (plan.cache, &key) {
+            session.builder.cache.retire(crate::cache::Kind::Results, key);
+        }
+        let cache = ResultCache::open(&session.builder.cache, key.clone());
+        Self { session, plan, key, cache, key_holds: OnceLock::new() }
+    }
+
+    /// The outcomes, if the cache has every test that matters. Then even the build is not needed.
+    fn lookup_all(&self) -> Option<Outcomes> {
+        let RunPlan { problem, tests, skips, .. } = self.plan;
+        let built: Built = self.cache.lookup(&keys::of_build())?;
+        // The pass is what warns of answers that can be read, or refuses the program.
+        if self.session.exposure(problem, &built).is_some() {
+            return None;
+        }
+        let mut outcomes = Outcomes::new(problem, Ok(built));
+        let mut skips = Skips::new(&problem.scoring, problem.tests.len(), *skips);
+        let mut failures = 0;
+        for &test in tests {
+            if !skips.excuses(test) {
+                let mut known = self.lookup(problem.run_for(test))?;
+                skips.note(test, known.verdict());
+                failures += usize::from(known.verdict().is_failure());
+                known.detail.take_if(|_| failures > DETAILED_FAILURES);
+                outcomes.by_test[test] = Some(known);
+            }
+        }
+        Some(outcomes)
+    }
+
+    fn lookup(&self, test: usize) -> Option<Outcome> {
+        self.key.as_ref()?;
+        let known = self.cache.lookup(&keys::of_test(self.plan.problem, test)?)?;
+        Some(Outcome { is_cached: true, ..known })
+    }
+
+    fn outcome(&self, judge: &Judge<'_>, test: usize) -> Result<Outcome, JudgeError> {
+        let problem = self.plan.problem;
+        let test = problem.run_for(test);
+        if let Some(known) = self.timed(judge, test).or_else(|| self.lookup(test)) {
+            return Ok(known);
+        }
+        let evaluation = judge.evaluate(&Case::open(problem, &problem.tests[test])?)?;
+        if self.plan.cache == CachePolicy::Off {
+            return Ok(evaluation.outcome);
+        }
+        if let Some(path) = problem.content(test).and_then(|content| content.changed_file()) {
+            let path = problem.shown(path);
+            let message = format!("{} changed while it was in use; run this again", path.display());
+            return Err(JudgeError::Failed(message));
+        }
+        let outcome = Outcome { digest: Some(evaluation.output.digest()?), ..evaluation.outcome };
+        self.store(judge, test, &outcome);
+        Ok(outcome)
+    }
+
+    /// The run from which the time limit was inferred, if it also kept within that limit.
+    fn timed(&self, judge: &Judge<'_>, test: usize) -> Option<Outcome> {
+        let RunPlan { problem, source, limits, cache, keeps_transcripts, .. } = self.plan;
+        let wants_transcript = *keeps_transcripts && problem.judging.task.interactor().is_some();
+        if *limits != LimitOverride::NONE || *cache == CachePolicy::SecondRun || wants_transcript {
+            return None;
+        }
+        let is_same = |timed: &ProgramSource| {
+            *source == ProgramSource { name: source.name.clone(), ..timed.clone() }
+        };
+        let (_, outcomes) = problem.timed.iter().find(|(timed, _)| is_same(timed))?;
+        let outcome = outcomes[test].as_ref()?;
+        let (usage, allowed) = (outcome.usage?, judge.allowed(&problem.tests[test].rules));
+        let is_usable = usage.cpu <= allowed.time
+            && usage.wall <= allowed.wall()
+            && !matches!(outcome.verdict(), Verdict::TimeLimit | Verdict::JudgeError)
+            && (outcome.detail.is_some() || !outcome.verdict().is_failure())
+            && !(outcome.is_cached && *cache == CachePolicy::Off);
+        is_usable.then(|| outcome.clone())
+    }
+
+    fn store(&self, judge: &Judge<'_>, test: usize, outcome: &Outcome) {
+        // Ctrl-C reaches the programs too, and may be what ended this one.
+        if !outcome.is_lasting || self.session.interrupt.is_raised() {
+            return;
+        }
+        let key_holds = self.key_holds.get_or_init(|| {
+            let now = keys::of_results(self.session, self.plan);
+            let holds = now.map(|key| key.hex()) == self.key.as_ref().map(Key::hex);
+            if holds {
+                self.cache.store(&keys::of_build(), &Built::of(judge));
+            }
+            holds
+        });
+        if let (true, Some(key)) = (key_holds, keys::of_test(self.plan.problem, test)) {
+            self.cache.store(&key, outcome);
         }
     }
-    let built = Ok((program.language()?.to_owned(), program.allowance.added_to(problem.limits)));
-    Some(Outcomes { built, outcomes, findings: Vec::new() })
 }
-
-fn this_machine(Session { builder, .. }: &Session<'_>, program: &Bundle) -> JudgedOn {
-    let language = program.language().and_then(|name| builder.languages.named(name).ok());
-    let toolchain = language.and_then(|language| builder.toolchain(language).ok());
-    JudgedOn {
-        compiler: toolchain.map(|toolchain| toolchain.version.clone()),
-        ..THIS_MACHINE.clone()
-    }
-}
-
-pub static THIS_MACHINE: LazyLock<JudgedOn> = LazyLock::new(|| {
-    let system = rustix::system::uname();
-    let cpus = std::fs::read_to_string("/proc/cpuinfo").unwrap_or_default();
-    let model = cpus
-        .lines()
-        .find_map(|line| Some(line.strip_prefix("model name")?.split_once(':')?.1.trim()));
-    JudgedOn {
-        name: system.nodename().to_string_lossy().into_owned(),
-        cpu: model.map_or_else(|| system.machine().to_string_lossy().into_owned(), str::to_owned),
-        compiler: None,
-    }
-});

@@ -3,132 +3,69 @@
 //! Each build is queued a few programs ahead of its tests, so that compiling and running
 //! overlap and no core waits for a build that another has only just begun.
 
-use std::collections::BTreeSet;
 use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Mutex, OnceLock, PoisonError};
 
 use rayon::iter::{ParallelBridge, ParallelIterator};
-use serde::{Deserialize, Serialize};
 
-use super::{Event, SandboxMode, Session};
-use crate::exec;
-use crate::judge::{Judge, JudgeError, JudgeTools, Outcome, SkipPolicy, Skips};
-use crate::problem::{Expectation, Problem};
-use crate::program::{BuildError, Language, Program, ProgramSource};
+use super::Event;
+use super::plan::{Built, DETAILED_FAILURES, Outcomes, RunPlan};
+use super::session::Session;
+use crate::judge::{Judge, JudgeError, Outcome, Skips};
+use crate::program::{BuildError, Language};
 use crate::report::Verdict;
-use crate::report::{Code, Finding};
 
 const PROGRAMS_AHEAD_PER_JOB: usize = 4;
 
-/// How many of a program's failures keep their details.
-pub const DETAILED_FAILURES: usize = 10;
-
-/// One program to run on some of a problem's tests.
-#[derive(Clone)]
-pub struct RunPlan<'a> {
-    pub problem: &'a Problem,
-    pub source: ProgramSource,
-    pub expectation: Expectation,
-    /// In order.
-    pub tests: Vec<usize>,
-    pub skips: SkipPolicy,
-}
-
-/// What came of an [`RunPlan`].
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Outcomes {
-    /// The language and the limits as they applied to it, or why there is no program.
-    pub built: Result<(String, crate::units::limits::Limits), BuildError>,
-    /// By the problem's tests; `None` for one that did not run.
-    pub outcomes: Vec<Option<Outcome>>,
-    pub findings: Vec<Finding>,
-}
-
-/// What to do with one test, given the indices of the entry and of the test. The flag says
-/// whether a failure's details are wanted.
-pub type Work<'a> =
-    dyn Fn(&Judge<'_>, usize, usize, bool) -> Result<Outcome, JudgeError> + Sync + 'a;
+/// What to do with one test, given the indices of the plan and of the test.
+pub type Work<'a> = dyn Fn(&Judge<'_>, usize, usize) -> Result<Outcome, JudgeError> + Sync + 'a;
 
 enum Job<'a> {
     Header(&'a Language),
-    JudgeTools(usize),
+    Tools(usize),
     Build(usize),
     Test(usize, usize),
 }
 
 struct Progress<'a> {
-    jury: &'a OnceLock<Result<JudgeTools, BuildError>>,
     judge: OnceLock<Result<Judge<'a>, BuildError>>,
-    exposure: OnceLock<Finding>,
     /// Tests that are the same files share the first one's slot.
     outcomes: Vec<OnceLock<Option<Outcome>>>,
     skips: Mutex<Skips<'a>>,
     failures: AtomicUsize,
 }
 
-struct Grid<'a> {
+struct Matrix<'a> {
     session: &'a Session<'a>,
-    entries: &'a [RunPlan<'a>],
+    plans: &'a [&'a RunPlan<'a>],
     progress: Vec<Progress<'a>>,
-    keeps_transcripts: bool,
 }
 
-/// `entries` has each problem's together.
-pub fn run(
-    session: &Session<'_>,
-    entries: &[RunPlan<'_>],
-    doing: &'static str,
-    keeps_transcripts: bool,
-    work: &Work<'_>,
-) -> Vec<Outcomes> {
-    (session.observer)(Event::Started {
-        doing,
-        total: entries.iter().map(|entry| entry.tests.len()).sum(),
-    });
-    resume(session, entries, keeps_transcripts, work)
-}
-
-/// Like [`run`], as a part of a pass that has been announced.
-pub fn resume(
-    session: &Session<'_>,
-    entries: &[RunPlan<'_>],
-    keeps_transcripts: bool,
-    work: &Work<'_>,
-) -> Vec<Outcomes> {
-    let by_problem = || entries.chunk_by(|a, b| std::ptr::eq(a.problem, b.problem));
-    let juries: Vec<OnceLock<_>> = by_problem().map(|_| OnceLock::new()).collect();
-    let with_jury = by_problem()
-        .zip(&juries)
-        .flat_map(|(entries, jury)| entries.iter().map(move |entry| (entry, jury)));
-    let progress = with_jury.map(|(entry, jury)| Progress::new(entry, jury)).collect();
-    let matrix = Grid { session, entries, progress, keeps_transcripts };
-
+pub fn run(session: &Session<'_>, plans: &[&RunPlan<'_>], work: &Work<'_>) -> Vec<Outcomes> {
+    let progress = plans.iter().map(|plan| Progress::new(plan)).collect();
+    let matrix = Matrix { session, plans, progress };
     session.in_parallel(|| matrix.jobs().par_bridge().for_each(|job| matrix.perform(job, work)));
-    matrix
-        .progress
-        .into_iter()
-        .zip(entries)
-        .map(|(progress, entry)| progress.into_row(entry))
-        .collect()
+    let done = matrix.progress.into_iter().zip(plans);
+    done.map(|(progress, plan)| progress.into_outcomes(session, plan)).collect()
 }
 
-impl<'a> Grid<'a> {
+impl<'a> Matrix<'a> {
     fn jobs(&self) -> impl Iterator<Item = Job<'a>> + Send + use<'a, '_> {
-        let entries = self.entries;
-        let programs = entries.iter().map(|entry| (&entry.source, &entry.problem.build_env));
+        let plans = self.plans;
+        let programs = plans.iter().map(|plan| (&plan.source, &plan.problem.build_env));
         let headers = self.session.builder.headers_wanted(programs);
 
         let builds = move |index: usize| {
             let opens_problem =
-                index == 0 || !std::ptr::eq(entries[index - 1].problem, entries[index].problem);
-            opens_problem.then_some(Job::JudgeTools(index)).into_iter().chain([Job::Build(index)])
+                index == 0 || plans[index - 1].problem.id != plans[index].problem.id;
+            opens_problem.then_some(Job::Tools(index)).into_iter().chain([Job::Build(index)])
         };
-        let ahead = (PROGRAMS_AHEAD_PER_JOB * self.session.machine.jobs).min(entries.len());
-        let rest = entries.iter().enumerate().flat_map(move |(index, entry)| {
-            let next = Some(index + ahead).filter(|next| *next < entries.len());
+        let ahead = (PROGRAMS_AHEAD_PER_JOB * self.session.machine.jobs).min(plans.len());
+        let rest = plans.iter().enumerate().flat_map(move |(index, plan)| {
+            let next = Some(index + ahead).filter(|next| *next < plans.len());
             next.into_iter()
                 .flat_map(builds)
-                .chain(entry.tests.iter().map(move |test| Job::Test(index, *test)))
+                .chain(plan.tests.iter().map(move |test| Job::Test(index, *test)))
         });
         let jobs =
             headers.into_iter().map(Job::Header).chain((0..ahead).flat_map(builds)).chain(rest);
@@ -136,12 +73,13 @@ impl<'a> Grid<'a> {
     }
 
     fn perform(&self, job: Job<'_>, work: &Work<'_>) {
+        let builder = &self.session.builder;
         match job {
             // Without the header, builds are only slower.
-            Job::Header(language) => drop(self.announced("a precompiled header", || {
-                self.session.builder.precompile_header(language)
-            })),
-            Job::JudgeTools(index) => drop(self.jury(index)),
+            Job::Header(language) => {
+                drop(self.announced("a precompiled header", || builder.precompile_header(language)))
+            }
+            Job::Tools(index) => drop(self.plans[index].problem.tools(builder)),
             Job::Build(index) => drop(self.judge(index)),
             Job::Test(index, test) => {
                 let verdict =
@@ -153,30 +91,13 @@ impl<'a> Grid<'a> {
         }
     }
 
-    fn jury(&self, index: usize) -> Result<&'a JudgeTools, BuildError> {
-        let build = || JudgeTools::build(self.entries[index].problem, &self.session.builder);
-        self.progress[index].jury.get_or_init(build).as_ref().map_err(Clone::clone)
-    }
-
     fn judge(&self, index: usize) -> Result<&Judge<'a>, &BuildError> {
-        let (session, RunPlan { problem, source, .. }) = (self.session, &self.entries[index]);
+        let RunPlan { problem, source, limits, keeps_transcripts, .. } = self.plans[index];
         let build = || {
-            let program =
-                self.announced(&source.name, || session.builder.build(source, &problem.build_env))?;
-            if let Some(exposure) = exposure(session, problem, &program) {
-                if session.machine.sandbox == SandboxMode::Require {
-                    return Err(BuildError::Failed(exposure.message));
-                }
-                let _ = self.progress[index].exposure.set(exposure);
-            }
-            Ok(Judge::new(
-                problem,
-                program,
-                self.jury(index)?,
-                &session.executor,
-                &session.builder,
-                self.keeps_transcripts,
-            ))
+            let mut judge = self
+                .announced(&source.name, || self.session.build_judge(problem, source, *limits))?;
+            judge.keeps_transcripts = *keeps_transcripts;
+            Ok(judge)
         };
         self.progress[index].judge.get_or_init(build).as_ref()
     }
@@ -184,32 +105,34 @@ impl<'a> Grid<'a> {
     fn test(
         &self,
         judge: &Judge<'_>,
-        entry: usize,
-        index: usize,
+        plan: usize,
+        test: usize,
         work: &Work<'_>,
     ) -> Option<Verdict> {
-        let progress = &self.progress[entry];
+        let progress = &self.progress[plan];
         let skips = || progress.skips.lock().unwrap_or_else(PoisonError::into_inner);
-        if skips().excuses(index) {
+        if skips().excuses(test) {
             return None;
         }
-        let perform = || {
-            let wants_detail = progress.failures.load(Ordering::Relaxed) < 2 * DETAILED_FAILURES;
-            match work(judge, entry, index, wants_detail) {
-                Ok(outcome) => Some(outcome),
-                Err(JudgeError::Interrupted) => None,
-                Err(JudgeError::Failed(message)) => {
-                    Some(Outcome::without_run(Verdict::JudgeError, message))
+        // Runs end out of order, so more details are kept than a report will show.
+        let most_detailed = 2 * DETAILED_FAILURES + self.session.machine.jobs;
+        let perform = || match work(judge, plan, test) {
+            Ok(mut outcome) => {
+                if outcome.verdict().is_failure()
+                    && progress.failures.fetch_add(1, Ordering::Relaxed) >= most_detailed
+                {
+                    outcome.detail = None;
                 }
+                Some(outcome)
+            }
+            Err(JudgeError::Interrupted) => None,
+            Err(JudgeError::Failed(message)) => {
+                Some(Outcome::without_run(Verdict::JudgeError, message))
             }
         };
-        let verdict = progress.outcomes[slot(judge.problem, index)]
-            .get_or_init(perform)
-            .as_ref()?
-            .check_result
-            .verdict;
-        progress.failures.fetch_add(usize::from(verdict.is_failure()), Ordering::Relaxed);
-        skips().note(index, verdict);
+        let slot = &progress.outcomes[self.plans[plan].problem.run_for(test)];
+        let verdict = slot.get_or_init(perform).as_ref()?.verdict();
+        skips().note(test, verdict);
         Some(verdict)
     }
 
@@ -222,57 +145,28 @@ impl<'a> Grid<'a> {
 }
 
 impl<'a> Progress<'a> {
-    fn new(entry: &RunPlan<'a>, jury: &'a OnceLock<Result<JudgeTools, BuildError>>) -> Self {
-        let tests = &entry.problem.tests;
+    fn new(plan: &RunPlan<'a>) -> Self {
+        let tests = &plan.problem.tests;
         Self {
-            jury,
             judge: OnceLock::new(),
-            exposure: OnceLock::new(),
             outcomes: tests.iter().map(|_| OnceLock::new()).collect(),
-            skips: Mutex::new(Skips::new(&entry.problem.scoring, tests.len(), entry.skips)),
+            skips: Mutex::new(Skips::new(&plan.problem.scoring, tests.len(), plan.skips)),
             failures: AtomicUsize::new(0),
         }
     }
 
-    fn into_row(self, entry: &RunPlan<'_>) -> Outcomes {
-        let mut outcomes: Vec<Option<Outcome>> =
+    fn into_outcomes(self, session: &Session<'_>, plan: &RunPlan<'_>) -> Outcomes {
+        let mut by_test: Vec<Option<Outcome>> =
             self.outcomes.into_iter().map(|slot| slot.into_inner().flatten()).collect();
-        for &test in &entry.tests {
-            let first = slot(entry.problem, test);
+        for &test in &plan.tests {
+            let first = plan.problem.run_for(test);
             if first != test {
-                outcomes[test] = outcomes[first].clone();
+                by_test[test] = by_test[first].clone();
             }
         }
         let judge = self.judge.into_inner().unwrap_or(Err(BuildError::Interrupted));
-        let built = judge.map(|judge| {
-            (judge.program.language.clone(), judge.program.allowed(entry.problem.limits))
-        });
-        Outcomes { built, outcomes, findings: self.exposure.into_inner().into_iter().collect() }
+        let built = judge.map(|judge| Built::of(&judge));
+        let exposure = built.iter().filter_map(|built| session.exposure(plan.problem, built));
+        Outcomes { findings: exposure.collect(), built, by_test, machine: None }
     }
-}
-
-fn slot(problem: &Problem, test: usize) -> usize {
-    let tests = &problem.tests;
-    tests[test].same_as.filter(|first| tests[*first].rules == tests[test].rules).unwrap_or(test)
-}
-
-/// A finding if the answers lie inside a path that the program is allowed to read.
-fn exposure(session: &Session<'_>, problem: &Problem, program: &Program) -> Option<Finding> {
-    const MOST_FOLDERS: usize = 64;
-    if program.is_users_command {
-        return None;
-    }
-    let mut folders = BTreeSet::new();
-    for folder in problem.tests.iter().filter_map(|test| test.answer.parent()) {
-        if folders.len() < MOST_FOLDERS && folders.last() != Some(&folder) {
-            folders.insert(folder);
-        }
-    }
-    let granted = exec::exposes(&program.readable, folders)
-        .filter(|_| session.executor.tier().layers.hide_answers())?;
-    let message = format!(
-        "the answers were readable to programs, because they lie inside {}; move them, or narrow `readable`",
-        granted.display()
-    );
-    Some(Finding::warning(Code::WeakConfinement, message).in_problem(&problem.name))
 }

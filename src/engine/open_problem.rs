@@ -1,151 +1,109 @@
-//! A problem made ready for a class: all that a verdict on it depends on is hashed once.
+//! A problem that is ready to be judged. Commands can only read it. What many runs share, such as
+//! the checker and the hashes of the tests, is made once, when it is first needed.
 
-use std::borrow::Cow;
+use std::ops::Deref;
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::OnceLock;
+use std::sync::atomic::{AtomicUsize, Ordering};
 
-use walkdir::WalkDir;
-
+use super::CommandError;
+use super::test_content::TestContent;
 use crate::cache::Key;
-use crate::engine::Session;
-use crate::engine::matrix::RunPlan;
-use crate::judge::{JudgeTools, SkipPolicy};
-use crate::problem::{Expectation, Problem, TestCase, TestRules};
-use crate::program::{Bundle, Language, Origin, ProgramSource};
-use crate::report::Digests;
+use crate::files::paths::name_of;
+use crate::judge::{JudgeTools, Outcome};
+use crate::problem::Problem;
+use crate::program::{BuildError, Builder, ProgramSource};
+use crate::report::{Code, Finding};
 
-pub struct Task<'a> {
-    pub problem: Cow<'a, Problem>,
-    /// Sets its results apart from those that the cache has.
-    pub salt: String,
-    pub skips: SkipPolicy,
-    /// Why nothing can be judged on it.
-    pub fault: Option<String>,
-    pub digests: Digests,
-    /// By test; `None` for one that cannot be read.
-    tests: Vec<Option<Key>>,
-    key: OnceLock<Option<Key>>,
-    has_legacy_text: OnceLock<bool>,
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct ProblemId(usize);
+
+pub struct OpenProblem {
+    pub id: ProblemId,
+    pub(super) problem: Problem,
+    /// The runs from which the time limit was inferred: each solution's outcomes, by test.
+    pub(super) timed: Vec<(ProgramSource, Vec<Option<Outcome>>)>,
+    pub(super) settings_key: OnceLock<Option<Key>>,
+    tools: OnceLock<Result<JudgeTools, BuildError>>,
+    contents: Vec<OnceLock<Option<TestContent>>>,
 }
 
-impl<'a> Task<'a> {
-    pub fn new(session: &Session<'_>, problem: Cow<'a, Problem>, skips: SkipPolicy) -> Self {
-        let judged = problem.judged_tests();
-        let mut tests = vec![None; problem.tests.len()];
-        for (test, key) in session
-            .each("reading the tests", &judged, |test| (*test, test_key(&problem.tests[*test])))
-        {
-            tests[test] = key;
-        }
-        let digest = |test: &usize| {
-            (
-                problem.tests[*test].name.clone(),
-                tests[*test].as_ref().map(Key::hex).unwrap_or_default(),
-            )
-        };
-        let digests = Digests {
-            limits: Key::lasting().with_debug(&problem.limits).hex(),
-            judging: session
-                .builder
-                .languages
-                .all()
-                .iter()
-                .fold(judging_key(&problem), with_language)
-                .hex(),
-            scoring: Key::lasting().with_debug(&(&problem.scoring, skips)).hex(),
-            tests: judged.iter().map(digest).collect(),
-        };
-        let fault = (problem.is_unjudgeable || judged.is_empty()).then(|| {
-            format!("the problem {} cannot be judged until its errors are mended", problem.name)
-        });
+pub struct ProblemSet {
+    pub problems: Vec<OpenProblem>,
+    /// About what could not be made into a problem.
+    pub findings: Vec<Finding>,
+}
+
+impl OpenProblem {
+    /// Takes a problem whose tests are all stored; `Session::open` takes any.
+    pub fn new(problem: Problem) -> Self {
+        static OPENED: AtomicUsize = AtomicUsize::new(0);
         Self {
+            id: ProblemId(OPENED.fetch_add(1, Ordering::Relaxed)),
+            contents: problem.tests.iter().map(|_| OnceLock::new()).collect(),
             problem,
-            salt: String::new(),
-            skips,
-            fault,
-            digests,
-            tests,
-            key: OnceLock::new(),
-            has_legacy_text: OnceLock::new(),
+            timed: Vec::new(),
+            settings_key: OnceLock::new(),
+            tools: OnceLock::new(),
         }
     }
 
-    /// Covers all but the program and the test. `None` if results cannot be kept.
-    pub fn key(&self, session: &Session<'_>) -> Option<Key> {
-        let find = || {
-            let key = Key::for_verdict()
-                .with(&self.salt)
-                .with_debug(&(self.problem.limits, self.problem.judging_settings()))
-                .with_debug(&JudgeTools::fingerprints(&self.problem, &session.builder)?);
-            self.problem.build_env.readable.iter().try_fold(key, |key, path| key.with_listing(path))
-        };
-        self.key.get_or_init(find).clone()
+    /// The checkers and the interactor, built.
+    pub fn tools(&self, builder: &Builder) -> Result<&JudgeTools, BuildError> {
+        let tools = self.tools.get_or_init(|| JudgeTools::build(&self.problem, builder));
+        tools.as_ref().map_err(Clone::clone)
     }
 
-    pub fn entry(&self, name: &str, program: Arc<Bundle>) -> RunPlan<'_> {
-        RunPlan {
-            problem: &self.problem,
-            source: ProgramSource::new(Origin::Bundle(program), name),
-            expectation: Expectation::default(),
-            tests: self.problem.judged_tests(),
-            skips: self.skips,
-        }
+    /// `None` for a test that cannot be read.
+    pub(super) fn content(&self, test: usize) -> Option<&TestContent> {
+        self.contents[test].get_or_init(|| TestContent::read(&self.tests[test]).ok()).as_ref()
     }
 
-    pub fn key_of(&self, test: usize) -> Option<&Key> {
-        self.tests[test].as_ref()
+    /// The test whose run counts for `test`: an earlier one, if that is the same files.
+    pub(super) fn run_for(&self, test: usize) -> usize {
+        let tests = &self.tests;
+        tests[test].same_as.filter(|first| tests[*first].rules == tests[test].rules).unwrap_or(test)
     }
 
-    /// Whether the tests are neither ASCII nor UTF-8.
-    pub fn has_legacy_text(&self) -> bool {
-        let is_legacy = |path: &Path| {
-            crate::text::text_file::read_start(path, 64 << 10).is_ok_and(|start| {
-                str::from_utf8(&start).is_err_and(|error| error.error_len().is_some())
-            })
-        };
-        *self.has_legacy_text.get_or_init(|| {
-            self.problem.tests.iter().any(|test| is_legacy(&test.answer) || is_legacy(&test.input))
+    /// An error for each selected test that needs an answer and has none.
+    pub fn missing_answers(&self) -> impl Iterator<Item = Finding> {
+        self.tests.iter().filter(|test| test.is_selected && !self.can_judge(test)).map(|test| {
+            let (input, answer) = (name_of(&test.input), name_of(&test.answer));
+            let finding =
+                Finding::error(Code::MissingAnswer, format!("{input} has no answer ({answer})"));
+            self.about(&test.input, finding.hint("`gradebench answers` writes it"))
         })
     }
 }
 
-fn test_key(test: &TestCase) -> Option<Key> {
-    let rules = TestRules { files: None, ..(*test.rules).clone() };
-    let mut key = Key::lasting().with_debug(&rules).with_file(&test.input).ok()?;
-    if test.has_answer {
-        key = key.with_file(&test.answer).ok()?;
+impl Deref for OpenProblem {
+    type Target = Problem;
+
+    fn deref(&self) -> &Problem {
+        &self.problem
     }
-    test.rules.files.iter().try_fold(key, |key, folder| with_content(key, folder))
 }
 
-/// The same on every machine that has the same files.
-fn judging_key(problem: &Problem) -> Key {
-    let build_env = &problem.build_env;
-    let added = build_env
-        .overlays
-        .values()
-        .chain(build_env.grader.iter().flat_map(|grader| grader.files.values()));
-    let files =
-        problem.judging.tools().filter_map(ProgramSource::path).chain(added.map(AsRef::as_ref));
-    let key = Key::lasting().with_debug(&(problem.judging_settings(), &build_env.constants));
-    files.fold(key, |key, path| with_content(key.clone(), path).unwrap_or(key))
-}
+impl ProblemSet {
+    /// The findings of the set and of each problem in it.
+    pub(super) fn all_findings(&self) -> impl Iterator<Item = &Finding> {
+        self.findings.iter().chain(self.problems.iter().flat_map(|problem| &problem.findings))
+    }
 
-fn with_language(key: Key, language: &Language) -> Key {
-    let settings = &language.settings;
-    key.with_debug(&(language.conduct(), settings.time_factor, settings.extra_memory))
-}
-
-fn with_content(key: Key, top: &Path) -> Option<Key> {
-    WalkDir::new(top).follow_links(true).sort_by_file_name().into_iter().try_fold(
-        key,
-        |key, entry| {
-            let entry = entry.ok()?;
-            if entry.file_type().is_file() {
-                key.with_debug(&entry.relative_path()).with_file(entry.path()).ok()
-            } else {
-                Some(key)
+    /// The error for a set in which nothing could be run. Its findings have paths that the user
+    /// can open, since no report will name the problems' folders.
+    pub fn nothing_to_do(&self, more: Vec<Finding>) -> CommandError {
+        let full_path = |finding: &Finding| {
+            let is_its = |problem: &&OpenProblem| Some(&problem.name) == finding.problem.as_ref();
+            match (self.problems.iter().find(is_its), &finding.path) {
+                (Some(problem), Some(path)) => finding.clone().at(problem.shown(Path::new(path))),
+                _ => finding.clone(),
             }
-        },
-    )
+        };
+        let mut findings: Vec<Finding> = self.all_findings().chain(&more).map(full_path).collect();
+        if findings.iter().any(Finding::is_error) {
+            findings.retain(Finding::is_error);
+        }
+        CommandError::NothingToDo(findings)
+    }
 }

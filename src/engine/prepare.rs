@@ -10,27 +10,41 @@ use std::time::Duration;
 
 use sha2::{Digest, Sha256};
 
-use super::Session;
-use super::inputs::without_windows_marks;
+use super::keys;
+use super::open_problem::{OpenProblem, ProblemSet};
+use super::session::Session;
 use crate::cache::{Key, Kind};
-use crate::compare::read_range;
 use crate::files::paths::name_of;
-use crate::judge::{Data, Generator, JudgeError, JudgeTools, TestFiles};
+use crate::judge::{Case, Data, Generator, JudgeError, JudgeTools, LimitOverride};
 use crate::layout::Loaded;
 use crate::problem::{GeneratorCall, Problem, TestCase};
 use crate::report::{Code, Finding};
+use crate::text::line_ends::{has_cr, without_windows_marks};
+use crate::text::text_file::open_regular;
 use crate::text::wording::{few, reason};
 use crate::units::limits::ByteSize;
 
 /// The reference is here to give answers; its time and memory are judged later.
-const PATIENCE: Duration = Duration::from_secs(60);
-const ROOM: ByteSize = ByteSize::mib(1024);
+const REFERENCE_LIMITS: LimitOverride = LimitOverride {
+    time_factor: 1,
+    least_time: Duration::from_secs(60),
+    least_memory: ByteSize::mib(1024),
+};
 
 /// A folder in the cache, and the files of the package that it stands in for.
 type Made = (PathBuf, Vec<PathBuf>);
 type Step = fn(&Session<'_>, &Problem) -> Result<Vec<Made>, JudgeError>;
 
-pub fn prepare(session: &Session<'_>, loaded: &mut Loaded) {
+impl Session<'_> {
+    /// Makes the tests that are not stored, and hands the problems over to the engine.
+    pub fn open(&self, mut loaded: Loaded) -> ProblemSet {
+        make_tests(self, &mut loaded);
+        let problems = loaded.problems.into_iter().map(OpenProblem::new).collect();
+        ProblemSet { problems, findings: loaded.findings }
+    }
+}
+
+fn make_tests(session: &Session<'_>, loaded: &mut Loaded) {
     for problem in loaded.problems.iter_mut().filter(|problem| !problem.is_unjudgeable) {
         let steps: [Step; 3] = [without_crlf, inputs, answers];
         match steps
@@ -38,7 +52,7 @@ pub fn prepare(session: &Session<'_>, loaded: &mut Loaded) {
             .try_for_each(|step| step(session, problem).map(|made| adopt(problem, made)))
         {
             _ if session.interrupt.is_raised() => return,
-            Ok(()) => problem.findings.extend(missed_pins(session, problem)),
+            Ok(()) => problem.findings.extend(unexpected_hashes(session, problem)),
             Err(error) => {
                 let message =
                     format!("the tests could not be made, so the problem was not judged: {error}");
@@ -53,10 +67,11 @@ pub fn prepare(session: &Session<'_>, loaded: &mut Loaded) {
 }
 
 fn without_crlf(session: &Session<'_>, problem: &Problem) -> Result<Vec<Made>, JudgeError> {
-    let files =
-        selected_files(problem).filter(|path| problem.generated.drops_crlf && has_crlf(path));
+    let files = selected_files(problem).filter(|path| {
+        problem.generated.drops_crlf && open_regular(path).and_then(has_cr).unwrap_or(false)
+    });
     all(session, "converting line ends", files.collect(), |path| {
-        let key = Key::new().with("line ends").with_file(path)?;
+        let key = keys::of_converted(path)?;
         stored(session, problem, Some(key), vec![path.to_path_buf()], || {
             Ok(vec![Data::from_bytes(without_windows_marks(&fs::read(path)?).into_owned())])
         })
@@ -77,7 +92,7 @@ fn inputs(session: &Session<'_>, problem: &Problem) -> Result<Vec<Made>, JudgeEr
             print.get_or_init(|| JudgeTools::fingerprint(problem, builder, source)).as_ref();
         let written: Vec<Option<&str>> =
             call.tests.iter().map(|(_, file)| file.as_deref()).collect();
-        let key = print.map(|print| Key::new().with_debug(&(print, &call.arguments, &written)));
+        let key = print.map(|print| keys::of_generated(print, call));
         let paths = call.tests.iter().map(|(test, _)| problem.tests[*test].input.clone());
         stored(session, problem, key, paths.collect(), || {
             let generator = built.get_or_init(|| Generator::build(problem, builder, source));
@@ -100,49 +115,27 @@ fn answers(session: &Session<'_>, problem: &Problem) -> Result<Vec<Made>, JudgeE
         .reference
         .as_ref()
         .map_err(|why| JudgeError::Failed(format!("no answers are stored, and {why}")))?;
-    let mut patient = problem.clone();
-    patient.limits.time = PATIENCE.max(problem.limits.time);
-    patient.limits.memory = ROOM.max(problem.limits.memory);
-
-    let builder = &session.builder;
-    let interactor = problem
-        .judging
-        .task
-        .interactor()
-        .map(|tool| JudgeTools::fingerprint(problem, builder, tool));
-    let key = builder.fingerprint(reference, &problem.build_env).map(|print| {
-        Key::new().with_debug(&(print, interactor, &problem.input_file, &problem.output_file))
-    });
-    let (jury, judge) = (OnceLock::new(), OnceLock::new());
+    let key = keys::of_reference(session, problem, reference);
+    let (open, judge) = (OnceLock::new(), OnceLock::new());
     all(session, "making the answers", tests, |test| {
-        let key = key.clone().map(|key| key.with_file(&test.input)).transpose()?;
+        let key = key.clone().map(|key| keys::of_answer(key, test)).transpose()?;
         stored(session, problem, key, vec![test.answer.clone()], || {
-            let jury = jury
-                .get_or_init(|| JudgeTools::build(problem, builder))
-                .as_ref()
-                .map_err(Clone::clone)?;
-            let judge = judge
-                .get_or_init(|| session.judge(&patient, reference, jury))
-                .as_ref()
-                .map_err(|error| {
-                    JudgeError::Failed(format!(
-                        "the reference {} could not be built: {error}",
-                        reference.name
-                    ))
-                })?;
-            let files =
-                TestFiles::open(problem, &TestCase { has_answer: false, ..(*test).clone() })?;
-            let answer = judge.answer(&files, &Default::default());
-            Ok(vec![
-                answer.map_err(|error| {
-                    JudgeError::Failed(format!("on test {}, {error}", test.name))
-                })?,
-            ])
+            let open = open.get_or_init(|| OpenProblem::new(problem.clone()));
+            open.tools(&session.builder)?;
+            let judge =
+                judge.get_or_init(|| session.build_judge(open, reference, REFERENCE_LIMITS));
+            let judge = judge.as_ref().map_err(|error| {
+                let name = &reference.name;
+                JudgeError::Failed(format!("the reference {name} could not be built: {error}"))
+            })?;
+            let input = Case::open(problem, &TestCase { has_answer: false, ..(*test).clone() })?;
+            let failed = |error| JudgeError::Failed(format!("on test {}, {error}", test.name));
+            Ok(vec![judge.answer(&input).map_err(failed)?.answer])
         })
     })
 }
 
-fn missed_pins(session: &Session<'_>, problem: &Problem) -> Option<Finding> {
+fn unexpected_hashes(session: &Session<'_>, problem: &Problem) -> Option<Finding> {
     let expected_hashes = problem.generated.expected_hashes.as_ref()?;
     let files: Vec<&Path> = selected_files(problem).collect();
     let differs = |path: &&Path| {
@@ -152,11 +145,15 @@ fn missed_pins(session: &Session<'_>, problem: &Problem) -> Option<Finding> {
     let differing: Vec<String> =
         session.each("checking the tests' hashes", &files, differs).into_iter().flatten().collect();
     let message = format!(
-        "does not match {} as made here, so these are not the judge's own tests; undo the change to the problem, or renew this file",
+        "does not match {} as made here, so these are not the judge's own tests",
         few(&differing)
     );
     (!differing.is_empty()).then(|| {
-        problem.about(&expected_hashes.file, Finding::warning(Code::StaleGenerated, message))
+        problem.about(
+            &expected_hashes.file,
+            Finding::warning(Code::StaleGenerated, message)
+                .hint("undo the change to the problem, or renew this file"),
+        )
     })
 }
 
@@ -188,7 +185,7 @@ fn stored(
 ) -> Result<Made, JudgeError> {
     let cache = &session.builder.cache;
     let names: Vec<&Path> = paths.iter().map(|path| problem.relative(path)).collect();
-    let key = key.map(|key| key.with_debug(&names));
+    let key = key.map(|key| names.iter().fold(key, |key, name| key.with_path(name)));
     if let Some(entry) = key.as_ref().and_then(|key| cache.load::<()>(Kind::Tests, key)) {
         return Ok((entry.files, paths));
     }
@@ -226,17 +223,6 @@ fn adopt(problem: &mut Problem, made: Vec<Made>) {
 fn selected_files(problem: &Problem) -> impl Iterator<Item = &Path> {
     let tests = problem.tests.iter().filter(|test| test.is_selected);
     tests.flat_map(|test| [test.input.as_path(), &test.answer])
-}
-
-/// By its two ends, since one line may fill the rest. In a file that is not text, a CR is data.
-fn has_crlf(path: &Path) -> bool {
-    const END: usize = 4096;
-    let ends = || -> io::Result<Vec<u8>> {
-        let file = crate::text::text_file::open_regular(path)?;
-        let tail = file.metadata()?.len().saturating_sub(END as u64);
-        Ok([read_range(&file, 0, END)?, read_range(&file, tail, END)?].concat())
-    };
-    ends().is_ok_and(|bytes| memchr::memmem::find(&bytes, b"\r\n").is_some() && !bytes.contains(&0))
 }
 
 fn sha256(path: &Path) -> io::Result<String> {

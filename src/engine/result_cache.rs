@@ -1,10 +1,9 @@
-//! One program's results, by the hash of each test. Each is appended to a file in the cache as
-//! it arrives, so a killed run loses none; a line that is torn or damaged is passed over.
+//! The one cache of results: a program's records, each under a key of its own. A record is appended
+//! to a file as it arrives, so a killed run loses none; a line that is damaged is passed over.
 
 use std::collections::HashMap;
 use std::fs::File;
 use std::io::Write;
-use std::marker::PhantomData;
 use std::path::PathBuf;
 
 use serde::Serialize;
@@ -12,16 +11,15 @@ use serde::de::DeserializeOwned;
 
 use crate::cache::{Cache, Key};
 
-pub struct ResultCache<'a, T> {
+pub struct ResultCache<'a> {
     cache: &'a Cache,
     /// `None` for a program that cannot be told by its content, and so is never cached.
     file: Option<(Key, PathBuf)>,
     /// As JSON.
     known: HashMap<String, String>,
-    value: PhantomData<fn(T) -> T>,
 }
 
-impl<'a, T: Serialize + DeserializeOwned> ResultCache<'a, T> {
+impl<'a> ResultCache<'a> {
     pub fn open(cache: &'a Cache, key: Option<Key>) -> Self {
         let file = key.map(|key| (key.clone(), cache.journal(&key)));
         let mut known = HashMap::new();
@@ -37,15 +35,15 @@ impl<'a, T: Serialize + DeserializeOwned> ResultCache<'a, T> {
                 }
             }
         }
-        Self { cache, file, known, value: PhantomData }
+        Self { cache, file, known }
     }
 
-    pub fn get(&self, test: &Key) -> Option<T> {
+    pub fn lookup<T: DeserializeOwned>(&self, test: &Key) -> Option<T> {
         serde_json::from_str(self.known.get(&test.hex())?).ok()
     }
 
-    /// A result that cannot be stored is only run again.
-    pub fn put(&self, test: &Key, value: &T) {
+    /// Appends a record. One that cannot be written is only made again next time.
+    pub fn store(&self, test: &Key, value: &impl Serialize) {
         let (Some((key, path)), Ok(value)) = (&self.file, serde_json::to_string(value)) else {
             return;
         };

@@ -1,68 +1,74 @@
-//! From a row of outcomes to a program's result: in test order, scored, and held to its promise.
+//! From a program's outcomes to its result: in test order, scored, and held to its promise.
 
-use crate::commands::RunOptions;
-use crate::engine::Session;
-use crate::engine::matrix::{DETAILED_FAILURES, Outcomes, RunPlan};
+use super::plan::{DETAILED_FAILURES, Outcomes, RunPlan};
+use super::session::Session;
 use crate::judge::{CheckResult, Outcome, SkipPolicy, Skips, Tally, broken_promise};
 use crate::problem::Problem;
 use crate::program::{BuildError, Origin};
-use crate::report::Verdict;
-use crate::report::{AppliedLimits, CaseResult, Code, Finding, GroupResult, ProgramResult, millis};
+use crate::report::{
+    AppliedLimits, CaseResult, Code, Finding, GroupResult, ProgramResult, Verdict, millis,
+};
 use crate::units::exact;
 
-/// When all of the jury's solutions are run, one in an unknown language is only a warning.
-pub fn of_rows(
+/// Assembles each plan's result. With `skips_unknown`, a solution of the jury's in an unknown
+/// language is a warning instead.
+pub fn of_plans(
     session: &Session<'_>,
-    entries: &[RunPlan<'_>],
-    rows: Vec<Outcomes>,
-    options: &RunOptions,
+    plans: &[RunPlan<'_>],
+    all_judged: Vec<Outcomes>,
+    skips_unknown: bool,
+    flags: &[String],
     findings: &mut Vec<Finding>,
 ) -> Vec<ProgramResult> {
     let mut results = Vec::new();
-    for (entry, row) in entries.iter().zip(rows) {
-        match (&row.built, entry.source.path()) {
+    for (plan, judged) in plans.iter().zip(all_judged) {
+        match (&judged.built, plan.source.path()) {
             (Err(BuildError::UnknownLanguage(_)), Some(path))
-                if options.all && entry.source.is_jurys =>
+                if skips_unknown && plan.source.is_jurys =>
             {
-                let message =
-                    "is in no known language, and was not run; add the language in config.toml";
+                let finding = Finding::warning(
+                    Code::UnknownLanguage,
+                    "is in no known language, and was not run",
+                );
                 findings.push(
-                    entry.problem.about(path, Finding::warning(Code::UnknownLanguage, message)),
+                    plan.problem.about(path, finding.hint("add the language in config.toml")),
                 );
             }
-            _ => results.push(assemble(session, entry, row, &options.flags, findings)),
+            _ => results.push(assemble(session, plan, judged, flags, findings)),
         }
     }
     results
 }
 
-/// `flags` are those of the command line that a test needs in order to run the same way again.
+/// Assembles one result. `flags` are those that a test needs in order to run the same way again.
 pub fn assemble(
     session: &Session<'_>,
-    entry: &RunPlan<'_>,
-    row: Outcomes,
+    plan: &RunPlan<'_>,
+    judged: Outcomes,
     flags: &[String],
     findings: &mut Vec<Finding>,
 ) -> ProgramResult {
-    let problem = entry.problem;
-    for finding in row.findings {
-        findings.extend((!findings.contains(&finding)).then_some(finding));
+    let problem = plan.problem;
+    for finding in judged.findings {
+        if !findings.contains(&finding) {
+            findings.push(finding);
+        }
     }
-    let mut outcomes = row.outcomes;
-    let ran_enough = mark_skipped(entry, &mut outcomes);
-    let is_complete =
-        (ran_enough && has_every_test(entry)) || matches!(row.built, Err(BuildError::Rejected(_)));
+    let mut outcomes = judged.by_test;
+    let ran_enough = mark_skipped(plan, &mut outcomes);
+    let is_complete = (ran_enough && has_every_test(plan))
+        || matches!(judged.built, Err(BuildError::Rejected(_)));
     let check_results: Vec<Option<&CheckResult>> = outcomes
         .iter()
         .map(|outcome| outcome.as_ref().map(|outcome| &outcome.check_result))
         .collect();
     let tally = Tally::new(&problem.scoring, &check_results);
 
-    let verdicts = entry.tests.iter().map(|test| {
+    let verdicts = plan.tests.iter().map(|test| {
         check_results[*test].map_or(Verdict::Skipped, |check_result| check_result.verdict)
     });
-    let was_cut_short = entry.tests.iter().any(|test| check_results[*test].is_none());
-    let verdict = match &row.built {
+    let was_cut_short = plan.tests.iter().any(|test| check_results[*test].is_none());
+    let verdict = match &judged.built {
         Ok(_) => Some(Verdict::overall(verdicts))
             .filter(|verdict| verdict.is_failure() || !was_cut_short)
             .unwrap_or(Verdict::Skipped),
@@ -72,24 +78,25 @@ pub fn assemble(
     };
     let has_score = is_complete && verdict != Verdict::JudgeError;
     let groups = group_results(problem, &check_results, &tally, has_score);
-    let (language, limits) = row.built.clone().unwrap_or_else(|_| {
-        (session.builder.language_name(&entry.source, &problem.build_env), problem.limits)
-    });
-    let cases = if row.built.is_ok() { case_results(entry, outcomes, flags) } else { Vec::new() };
+    let (language, limits) = match &judged.built {
+        Ok(built) => (built.language.clone(), built.limits),
+        Err(_) => (session.builder.language_name(&plan.source, &problem.build_env), problem.limits),
+    };
+    let cases = if judged.built.is_ok() { case_results(plan, outcomes, flags) } else { Vec::new() };
 
     let deciding = cases.iter().find(|case| case.verdict == verdict && verdict.is_failure());
     let mut result = ProgramResult {
         problem: problem.name.clone(),
-        submission: Some(entry.source.name.clone()),
+        submission: Some(plan.source.name.clone()),
         language: Some(language),
         author: None,
         author_id: None,
-        expected: entry.expectation.overall(),
+        expected: plan.expectation.overall(),
         as_expected: false,
         verdict,
         score: has_score.then(|| exact::to_float(&tally.score())),
         max_score: exact::to_float(&tally.max_score()),
-        message: match &row.built {
+        message: match &judged.built {
             Ok(_) => deciding
                 .map(|case| format!("test {}: {}", case.test, case.sentence()))
                 .unwrap_or_default(),
@@ -103,21 +110,21 @@ pub fn assemble(
         groups,
         cases,
         handed_in: None,
-        machine: None,
+        machine: judged.machine.map(Box::new),
     };
     if verdict != Verdict::JudgeError {
         // A test that cannot be run catches nobody, so it is no excuse. One that was left out is.
         let had_its_chance = ran_enough && problem.tests.iter().all(|test| test.is_selected);
         let miss =
-            broken_promise(&entry.expectation, &result, &tally, is_complete || had_its_chance);
+            broken_promise(&plan.expectation, &result, &tally, is_complete || had_its_chance);
         result.as_expected = miss.is_none();
         // A plain failure of a solution that should pass speaks for itself.
         if let Some(miss) =
-            miss.filter(|_| !(entry.expectation.is_accepted() && verdict.is_failure()))
+            miss.filter(|_| !(plan.expectation.is_accepted() && verdict.is_failure()))
         {
             let finding = Finding::error(Code::UnexpectedVerdict, miss);
             findings.push(
-                problem.about(entry.source.path().unwrap_or(entry.source.name.as_ref()), finding),
+                problem.about(plan.source.path().unwrap_or(plan.source.name.as_ref()), finding),
             );
         }
     }
@@ -125,13 +132,13 @@ pub fn assemble(
 }
 
 /// Replays the outcomes in test order, so that what counts as skipped does not depend on timing.
-/// Returns whether each of the entry's tests that could change the score has been run.
-fn mark_skipped(entry: &RunPlan<'_>, outcomes: &mut [Option<Outcome>]) -> bool {
-    let mut skips = Skips::new(&entry.problem.scoring, entry.problem.tests.len(), entry.skips);
+/// Returns whether each of the plan's tests that could change the score has been run.
+fn mark_skipped(plan: &RunPlan<'_>, outcomes: &mut [Option<Outcome>]) -> bool {
+    let mut skips = Skips::new(&plan.problem.scoring, plan.problem.tests.len(), plan.skips);
     let mut is_complete = true;
-    for &test in &entry.tests {
+    for &test in &plan.tests {
         if skips.excuses(test) {
-            let is_decided = entry.skips == SkipPolicy::Decided;
+            let is_decided = plan.skips == SkipPolicy::Decided;
             let why = if is_decided {
                 "it could no longer change the score"
             } else {
@@ -153,7 +160,10 @@ fn has_every_test(RunPlan { problem, tests, .. }: &RunPlan<'_>) -> bool {
         finding.is_error()
             && matches!(
                 finding.code,
-                Code::DanglingLink | Code::AmbiguousPairing | Code::UnreadableFile
+                Code::MissingInput
+                    | Code::DanglingLink
+                    | Code::AmbiguousPairing
+                    | Code::UnreadableFile
             )
     };
     tests.len() == problem.tests.len() && !problem.findings.iter().any(lost_a_test)
@@ -186,11 +196,11 @@ fn group_results(
 }
 
 fn case_results(
-    entry: &RunPlan<'_>,
+    plan: &RunPlan<'_>,
     mut outcomes: Vec<Option<Outcome>>,
     flags: &[String],
 ) -> Vec<CaseResult> {
-    let problem = entry.problem;
+    let problem = plan.problem;
     let mut group_of: Vec<Option<&String>> = vec![None; problem.tests.len()];
     for (index, group) in
         problem.scoring.groups.iter().enumerate().rev().filter(|(_, group)| group.name.is_some())
@@ -212,7 +222,7 @@ fn case_results(
             detail = (failures <= DETAILED_FAILURES).then(|| detail.unwrap_or_default());
             detail.iter_mut().for_each(|detail| {
                 detail.command =
-                    Some(command_for("run", entry, &[&only(&test.name)[..], flags].concat()))
+                    Some(command_for("run", plan, &[&only(&test.name)[..], flags].concat()))
             });
         }
         CaseResult {
@@ -230,7 +240,7 @@ fn case_results(
             detail,
         }
     };
-    entry.tests.iter().map(result).collect()
+    plan.tests.iter().map(result).collect()
 }
 
 fn only(test: &str) -> Vec<String> {
@@ -241,24 +251,24 @@ fn only(test: &str) -> Vec<String> {
     }
 }
 
-/// The command line that does `command` to this entry alone.
-pub fn command_for(command: &str, entry: &RunPlan<'_>, flags: &[String]) -> String {
-    let problem = entry.problem;
+/// The command line that does `command` to this plan alone.
+pub fn command_for(command: &str, plan: &RunPlan<'_>, flags: &[String]) -> String {
+    let problem = plan.problem;
     let mut words =
         vec!["gradebench".to_owned(), command.to_owned(), problem.address().display().to_string()];
     words.extend(flags.iter().cloned());
-    match &entry.source.origin {
+    match &plan.source.origin {
         Origin::Command(command) => words.extend(
             ["--".to_owned()]
                 .into_iter()
                 .chain(command.iter().map(|word| word.display().to_string())),
         ),
         Origin::Builtin(_) | Origin::Bundle(_) => {
-            words.extend(["-s".to_owned(), entry.source.name.clone()])
+            words.extend(["-s".to_owned(), plan.source.name.clone()])
         }
         // A solution inside a zip has no path, but its name among the problem's solutions will do.
         Origin::Path(path) if problem.place.in_zip && path.starts_with(&problem.place.folder) => {
-            words.extend(["-s".to_owned(), entry.source.name.clone()]);
+            words.extend(["-s".to_owned(), plan.source.name.clone()]);
         }
         Origin::Path(path) => words
             .extend(["-s".to_owned(), crate::files::paths::shorten(path).display().to_string()]),

@@ -1,43 +1,23 @@
-//! A session.
+//! What one command shares among all its runs: the builder, the sandboxes, the cache and the pool
+//! of threads.
 
+use std::collections::BTreeSet;
 use std::io;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::open_problem::OpenProblem;
+use super::plan::Built;
+use super::{CommandError, Event};
 use crate::cache::Cache;
-use crate::exec::Interrupt;
-use crate::exec::{Executor, Layers};
+use crate::exec::{self, Executor, Interrupt, Layers};
 use crate::files::temp_area::TempArea;
-use crate::judge::{Judge, JudgeTools};
-use crate::layout::Loaded;
-use crate::problem::{Check, Problem};
-use crate::program::{BuildError, Builder, Languages, Origin, ProgramSource};
-use crate::report::{Code, Command, Finding, ProblemSummary, ProgramResult, Report};
+use crate::judge::{Case, CheckResult, Data, Judge, JudgeError, LimitOverride};
+use crate::problem::Problem;
+use crate::program::{BuildError, Builder, Languages, ProgramSource};
+use crate::report::{Code, Finding};
 use crate::text::wording::reason;
-
-pub enum Event<'a> {
-    /// A pass over `total` tests begins; 0 if their count is not known.
-    Started {
-        doing: &'static str,
-        total: usize,
-    },
-    Building {
-        name: &'a str,
-    },
-    Built {
-        name: &'a str,
-    },
-    /// One test is done, or will not be run.
-    Finished {
-        has_failed: bool,
-    },
-    /// The machines of a cluster that are there now.
-    #[cfg_attr(not(feature = "cluster"), expect(dead_code))]
-    Workers(&'a [String]),
-    #[cfg_attr(not(feature = "cluster"), expect(dead_code))]
-    Notice(&'a str),
-}
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum SandboxMode {
@@ -46,19 +26,6 @@ pub enum SandboxMode {
     /// Refuse to run unless answers are hidden and the network is shut
     Require,
     Off,
-}
-
-#[derive(Debug, thiserror::Error)]
-pub enum CommandError {
-    #[error("{0}")]
-    Usage(String),
-    /// No problem could be worked on, for these reasons.
-    #[error("nothing could be run")]
-    NothingToDo(Vec<Finding>),
-    #[error(transparent)]
-    Roster(#[from] crate::submissions::RosterError),
-    #[error("cannot start: {}", reason(.0))]
-    Io(#[from] io::Error),
 }
 
 pub struct Machine {
@@ -95,8 +62,10 @@ impl<'a> Session<'a> {
         let mut findings = Vec::new();
         let lasting = Cache::default_folder().filter(|_| machine.uses_cache).and_then(|folder| {
             let unusable = |error: io::Error| {
-                let message = format!("cannot hold the cache ({}), so nothing is kept; set GRADEBENCH_CACHE to another folder", reason(&error));
-                findings.push(Finding::warning(Code::CacheUnavailable, message).at(&folder));
+                let message =
+                    format!("cannot hold the cache ({}), so nothing is kept", reason(&error));
+                let finding = Finding::warning(Code::CacheUnavailable, message);
+                findings.push(finding.hint("set GRADEBENCH_CACHE to another folder").at(&folder));
             };
             Cache::open(&folder).map_err(unusable).ok()
         });
@@ -121,12 +90,12 @@ impl<'a> Session<'a> {
         })
     }
 
-    /// A worker has a pool of one thread for each job, and a job stays on it.
+    /// Does `work` on the session's pool. A worker has a pool for each job, and the job stays there.
     pub fn in_parallel<R: Send>(&self, work: impl FnOnce() -> R + Send) -> R {
         if rayon::current_thread_index().is_some() { work() } else { self.pool.install(work) }
     }
 
-    /// Does `work` on each item in parallel, in place of a pass over the tests.
+    /// Does `work` on each item in parallel, with progress. After Ctrl-C the rest are left out.
     pub fn each<T: Sync, R: Send>(
         &self,
         doing: &'static str,
@@ -142,168 +111,56 @@ impl<'a> Session<'a> {
         self.in_parallel(|| items.par_iter().with_max_len(1).filter_map(one).collect())
     }
 
-    pub fn judge<'j>(
+    /// Tells the observer that so many tests will not be run.
+    pub fn pass_over(&self, tests: usize) {
+        (0..tests).for_each(|_| (self.observer)(Event::Finished { has_failed: false }));
+    }
+
+    /// Builds a program and its problem's tools, for a command that makes its own cases.
+    pub fn build_judge<'j>(
         &'j self,
-        problem: &'j Problem,
+        problem: &'j OpenProblem,
         source: &ProgramSource,
-        jury: &'j JudgeTools,
+        limits: LimitOverride,
     ) -> Result<Judge<'j>, BuildError> {
         let program = self.builder.build(source, &problem.build_env)?;
-        Ok(Judge::new(problem, program, jury, &self.executor, &self.builder, false))
+        let tools = problem.tools(&self.builder)?;
+        let judge = Judge::new(problem, program, limits, tools, &self.executor, &self.builder);
+        if self.machine.sandbox == SandboxMode::Require
+            && let Some(exposure) = self.exposure(problem, &Built::of(&judge))
+        {
+            return Err(BuildError::Failed(exposure.sentence()));
+        }
+        Ok(judge)
     }
 
-    /// Refuses what cannot be done with the user's own command.
-    pub fn admit(&self, source: &ProgramSource, problem: &Problem) -> Result<(), CommandError> {
-        let refusal = if !matches!(source.origin, Origin::Command(_)) {
-            return Ok(());
-        } else if self.machine.sandbox == SandboxMode::Require {
-            "a command after `--` is never confined; with --sandbox require, pass the program with -s"
-        } else if problem.input_file.is_some() || problem.output_file.is_some() {
-            "a command after `--` runs in the current folder, where named input and output files would overwrite yours; pass the program with -s"
-        } else {
-            return Ok(());
-        };
-        Err(CommandError::Usage(refusal.to_owned()))
-    }
-
-    pub fn report(
+    /// Gives the verdict on an output that no program has printed.
+    pub fn check(
         &self,
-        command: Command,
-        loaded: &Loaded,
-        results: Vec<ProgramResult>,
-        mut more: Vec<Finding>,
-    ) -> Result<Report, CommandError> {
-        if self.executor.refuses() {
-            let message = "--sandbox require: this machine cannot hide answers and shut the network; `gradebench doctor` says why";
-            return Err(CommandError::Usage(message.to_owned()));
-        }
-        let has_command =
-            results.iter().any(|result| result.language.as_deref() == Some("command"));
-        let layers = if has_command { Layers::default() } else { self.executor.tier().layers };
-        more.extend(
-            self.weakness(layers, has_command)
-                .filter(|_| !results.is_empty() || command == Command::Generate),
-        );
-        Ok(self.report_with(layers, command, loaded, results, more))
+        problem: &OpenProblem,
+        case: &Case,
+        output: &Data,
+    ) -> Result<CheckResult, JudgeError> {
+        problem.tools(&self.builder)?.check(&self.executor, &problem.judging, case, output)
     }
 
-    /// `layers` are those that every program ran under.
-    pub fn report_with(
-        &self,
-        layers: Layers,
-        command: Command,
-        loaded: &Loaded,
-        results: Vec<ProgramResult>,
-        more: Vec<Finding>,
-    ) -> Report {
-        let own = loaded.problems.iter().flat_map(|problem| &problem.findings);
-        let mut findings: Vec<Finding> =
-            self.findings.iter().chain(&loaded.findings).chain(own).cloned().chain(more).collect();
-        if !matches!(command, Command::Run | Command::Grade) {
-            findings = crate::report::gather(findings);
-        }
-        findings.sort_by_key(|finding| finding.severity);
-        let interrupted = self.interrupt.is_raised();
-        Report {
-            schema: 1,
-            command,
-            ok: !interrupted
-                && results.iter().all(|result| result.as_expected)
-                && !findings.iter().any(Finding::is_error),
-            interrupted,
-            sandbox: layers.names().into_iter().map(str::to_owned).collect(),
-            problems: loaded.problems.iter().map(summary).collect(),
-            results,
-            findings,
-            written: None,
-            removed: None,
-            stress: None,
-            summary: None,
-            grading: None,
-        }
-    }
-
-    pub fn weakness(&self, layers: Layers, has_command: bool) -> Option<Finding> {
-        let (code, doctor) = (Code::WeakConfinement, "`gradebench doctor` gives the remedy");
-        Some(if has_command {
-            Finding::note(
-                code,
-                "a command after `--` is not confined, so the answers were readable to it",
-            )
-        } else if self.machine.sandbox == SandboxMode::Off {
-            Finding::warning(
-                code,
-                "the sandbox was off, so the answers were readable to every program",
-            )
-        } else if !layers.hide_answers() {
-            Finding::warning(
-                code,
-                format!(
-                    "this machine cannot confine files, so the answers were readable to every program; {doctor}"
-                ),
-            )
-        } else if !layers.shut_network() {
-            Finding::warning(code, format!("programs could use the network; {doctor}"))
-        } else if !layers.namespaces {
-            Finding::note(
-                code,
-                format!(
-                    "without user namespaces, programs could see the names and sizes of files, though not read them; {doctor}"
-                ),
-            )
-        } else {
-            return None;
-        })
-    }
-}
-
-pub fn summary(problem: &Problem) -> ProblemSummary {
-    let judging = &problem.judging;
-    let comparison = problem
-        .tests
-        .iter()
-        .rev()
-        .find_map(|test| test.rules.comparison)
-        .unwrap_or(judging.comparison);
-    ProblemSummary {
-        name: problem.name.clone(),
-        title: problem.title.clone(),
-        path: problem.place.shown.display().to_string(),
-        layout: problem.layout.to_owned(),
-        tests: problem.tests.iter().filter(|test| test.is_selected).count(),
-        judging: match &judging.check {
-            _ if judging.task.interactor().is_some() => "interactive".to_owned(),
-            Check::Compare => comparison.to_string(),
-            Check::Standard(checker) => format!("checker {}", checker.name()),
-            Check::Programs(_) => "own checker".to_owned(),
-        },
-        scored: problem.scoring.is_stated,
-        time_note: problem.time_note.clone(),
-        timing: Vec::new(),
-        samples: problem
-            .tests
-            .iter()
-            .filter(|test| test.is_sample)
-            .map(|test| test.name.clone())
-            .collect(),
-        digests: None,
-    }
-}
-
-/// The findings of a set in which nothing could be run, each with a path that the user can open.
-pub fn nothing_to_do(loaded: &Loaded, more: Vec<Finding>) -> CommandError {
-    let full_path = |finding: &Finding| {
-        let problem =
-            loaded.problems.iter().find(|problem| Some(&problem.name) == finding.problem.as_ref());
-        match (problem, &finding.path) {
-            (Some(problem), Some(path)) => {
-                finding.clone().at(problem.shown(std::path::Path::new(path)))
+    /// A warning if the answers lie inside a path that the program is allowed to read.
+    pub fn exposure(&self, problem: &Problem, built: &Built) -> Option<Finding> {
+        const MOST_FOLDERS: usize = 64;
+        let mut folders = BTreeSet::new();
+        for folder in problem.tests.iter().filter_map(|test| test.answer.parent()) {
+            if folders.len() < MOST_FOLDERS && folders.last() != Some(&folder) {
+                folders.insert(folder);
             }
-            _ => finding.clone(),
         }
-    };
-    let own = loaded.problems.iter().flat_map(|problem| &problem.findings);
-    let all: Vec<Finding> = loaded.findings.iter().chain(own).chain(&more).map(full_path).collect();
-    let errors: Vec<Finding> = all.iter().filter(|finding| finding.is_error()).cloned().collect();
-    CommandError::NothingToDo(if errors.is_empty() { all } else { errors })
+        let granted = exec::exposes(built.readable.as_ref()?, folders)?;
+        if !self.executor.tier().layers.hide_answers() {
+            return None;
+        }
+        let place = granted.display();
+        let message =
+            format!("the answers were readable to programs, because they lie inside {place}");
+        let finding = Finding::warning(Code::WeakConfinement, message);
+        Some(finding.hint("move them, or narrow `readable`").in_problem(&problem.name))
+    }
 }

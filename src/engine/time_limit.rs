@@ -1,131 +1,109 @@
 //! Finding the time limit of a problem that states none, from the times of its solutions.
-//! What was measured is cached, so the limit stays put until a solution or an input changes.
+//! Those runs are cached like any other, so the limit stays put until one of them would change.
 
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
-
-use super::Session;
-use super::matrix::{self, Outcomes, RunPlan};
-use crate::cache::{Key, Kind};
-use crate::judge::SkipPolicy;
-use crate::problem::{Expectation, Inference, Problem};
+use super::open_problem::OpenProblem;
+use super::plan::{CachePolicy, Outcomes, RunPlan};
+use super::session::Session;
+use crate::judge::{LimitOverride, SkipPolicy};
+use crate::problem::{Inference, Problem, TestCase, TestGlob};
+use crate::program::ProgramSource;
 use crate::report::Verdict;
 use crate::units::limits::{LimitSource, show_duration};
 
 /// The limit under which solutions are timed. One that passes it does not count.
-const PATIENCE: Duration = Duration::from_secs(20);
+const TIMING_LIMIT: Duration = Duration::from_secs(20);
 
-#[derive(Serialize, Deserialize)]
 struct Slowest {
     time: Duration,
     solution: String,
     test: String,
 }
 
-pub fn infer(session: &Session<'_>, problems: Vec<&mut Problem>) {
-    let cache = &session.builder.cache;
-    let mut pending = Vec::new();
-    for problem in problems {
-        let Some(mut inference) = problem.inference.take() else { continue };
-        let key = key(session, problem, &mut inference);
-        match cache.load::<Slowest>(Kind::TimeLimit, &key) {
-            Some(entry) => apply(problem, &inference, Some(entry.record)),
-            None if inference.solutions.is_empty() => apply(problem, &inference, None),
-            None => pending.push((problem, inference, key)),
-        }
-    }
-    if pending.is_empty() {
-        return;
-    }
-
-    let patient = |problem: &Problem| {
-        let mut copy = problem.clone();
-        copy.limits.time = PATIENCE;
-        copy
-    };
-    let copies: Vec<Problem> = pending.iter().map(|(problem, ..)| patient(problem)).collect();
-    let entries: Vec<RunPlan<'_>> = copies
-        .iter()
-        .zip(&pending)
-        .flat_map(|(copy, (_, inference, _))| entries(copy, inference))
-        .collect();
-    let rows = matrix::run(
-        session,
-        &entries,
-        "timing the jury's solutions",
-        false,
-        &|judge, _, test, _| judge.judge(&judge.problem.tests[test], false),
-    );
-
-    for (copy, (problem, inference, key)) in copies.iter().zip(pending) {
-        let own = entries.iter().zip(&rows).filter(|(entry, _)| std::ptr::eq(entry.problem, copy));
-        let slowest = own
-            .filter_map(|(entry, row)| slowest_of(entry, row))
-            .max_by_key(|slowest| slowest.time);
-        if let Some(slowest) = slowest.as_ref().filter(|_| !session.interrupt.is_raised()) {
-            let _ = cache.save(Kind::TimeLimit, &key, slowest, |_| Ok(()));
-        }
-        apply(problem, &inference, slowest);
-    }
-}
-
-/// For a command that only needs the reference to finish, a limit yet to be inferred is no limit.
-pub fn relax(problems: &mut [Problem]) {
-    for problem in problems.iter_mut().filter(|problem| problem.inference.is_some()) {
-        (problem.limits.time, problem.inference) = (PATIENCE.max(problem.limits.time), None);
-    }
-}
-
-/// Also drops the solutions that cannot be built on this machine.
-fn key(session: &Session<'_>, problem: &Problem, inference: &mut Inference) -> Key {
-    let mut key = Key::new().with_debug(&problem.limits.memory);
-    inference.solutions.retain(|(source, tests)| {
-        let fingerprint = session.builder.fingerprint(source, &problem.build_env);
-        key = key.clone().with_debug(&(&fingerprint, tests.as_ref().map(|glob| &glob.text)));
-        fingerprint.is_some()
-    });
-    let inputs = problem.tests.iter().filter(|test| {
-        test.same_as.is_none() && problem.can_judge(test) && !inference.solutions.is_empty()
-    });
-    inputs.fold(key, |key, test| key.clone().with(&test.name).with_file(&test.input).unwrap_or(key))
-}
-
-fn entries<'a>(problem: &'a Problem, inference: &Inference) -> Vec<RunPlan<'a>> {
-    let entry = |(source, glob): &(_, Option<crate::problem::TestGlob>)| {
-        let counts = |test: &crate::problem::TestCase| {
-            problem.can_judge(test) && glob.as_ref().is_none_or(|glob| glob.matches(&test.name))
+impl Session<'_> {
+    /// Gives a time limit to each of `problems` that still needs one.
+    pub fn infer_time_limits<'p>(&self, problems: impl IntoIterator<Item = &'p mut OpenProblem>) {
+        let mut problems: Vec<&mut OpenProblem> = problems.into_iter().collect();
+        problems.retain(|problem| problem.inference.is_some() && !problem.is_unjudgeable);
+        let plans: Vec<RunPlan<'_>> =
+            problems.iter().flat_map(|problem| self.timing_plans(problem)).collect();
+        let outcomes = match plans[..] {
+            [] => Vec::new(),
+            _ => self.judge("timing the jury's solutions", &plans),
         };
-        let tests = (0..problem.tests.len()).filter(|test| counts(&problem.tests[*test])).collect();
-        RunPlan {
-            problem,
-            source: Clone::clone(source),
-            expectation: Expectation::default(),
-            tests,
-            skips: SkipPolicy::AfterTimeLimit,
+        let timed = |(plan, outcomes): (RunPlan<'_>, Outcomes)| {
+            (plan.problem.id, slowest_of(&plan, &outcomes), (plan.source, outcomes.by_test))
+        };
+        let mut timed: Vec<_> = plans.into_iter().zip(outcomes).map(timed).collect();
+
+        for problem in problems {
+            let own = timed.extract_if(.., |(id, ..)| *id == problem.id);
+            let (slowest, runs): (Vec<_>, _) = own.map(|(_, slowest, run)| (slowest, run)).unzip();
+            problem.timed = runs;
+            let Some(inference) = problem.problem.inference.take() else { continue };
+            if self.interrupt.is_raised() {
+                problem.problem.time_note =
+                    Some("the time limit was not inferred: interrupted".into());
+            } else {
+                let slowest = slowest.into_iter().flatten().max_by_key(|slowest| slowest.time);
+                apply(&mut problem.problem, &inference, slowest);
+            }
         }
-    };
-    inference.solutions.iter().map(entry).collect()
+    }
+
+    /// Leaves out the solutions that cannot be built on this machine.
+    fn timing_plans<'p>(&self, problem: &'p OpenProblem) -> Vec<RunPlan<'p>> {
+        let plan = |(source, glob): &(ProgramSource, Option<TestGlob>)| {
+            let counts = |test: &TestCase| {
+                problem.can_judge(test) && glob.as_ref().is_none_or(|glob| glob.matches(&test.name))
+            };
+            RunPlan {
+                tests: (0..problem.tests.len())
+                    .filter(|test| counts(&problem.tests[*test]))
+                    .collect(),
+                limits: problem.limits_for_answers(),
+                skips: SkipPolicy::AfterTimeLimit,
+                cache: CachePolicy::On,
+                ..RunPlan::new(problem, source.clone())
+            }
+        };
+        let solutions = problem.inference.iter().flat_map(|inference| &inference.solutions);
+        solutions
+            .filter(|(source, _)| self.builder.fingerprint(source, &problem.build_env).is_some())
+            .map(plan)
+            .collect()
+    }
+}
+
+impl OpenProblem {
+    /// The limits for a reference that only has to finish. A time limit that is yet to be
+    /// inferred is a generous one.
+    pub fn limits_for_answers(&self) -> LimitOverride {
+        let least_time = if self.inference.is_some() { TIMING_LIMIT } else { Duration::ZERO };
+        LimitOverride { least_time, ..LimitOverride::NONE }
+    }
 }
 
 /// A solution that times out, or fails on every test, says nothing about the time that is needed.
-fn slowest_of(entry: &RunPlan<'_>, row: &Outcomes) -> Option<Slowest> {
-    let (_, allowed) = row.built.as_ref().ok()?;
-    let outcomes =
-        || entry.tests.iter().filter_map(|test| Some((*test, row.outcomes[*test].as_ref()?)));
-    if outcomes().any(|(_, outcome)| outcome.check_result.verdict == Verdict::TimeLimit)
-        || !outcomes().any(|(_, outcome)| outcome.check_result.is_taken())
+fn slowest_of(plan: &RunPlan<'_>, outcomes: &Outcomes) -> Option<Slowest> {
+    let allowed = outcomes.built.as_ref().ok()?.limits.time;
+    let runs =
+        || plan.tests.iter().filter_map(|test| Some((*test, outcomes.by_test[*test].as_ref()?)));
+    if runs().any(|(_, outcome)| outcome.verdict() == Verdict::TimeLimit)
+        || !runs().any(|(_, outcome)| outcome.check_result.is_taken())
     {
         return None;
     }
-    let (test, time) = outcomes()
+    let (test, time) = runs()
         .filter_map(|(test, outcome)| Some((test, outcome.usage?.cpu)))
         .max_by_key(|(_, time)| *time)?;
-    let time = time.div_f64(allowed.time.div_duration_f64(PATIENCE));
+    let language_factor =
+        allowed.div_duration_f64(plan.limits.applied_to(plan.problem.limits).time);
     Some(Slowest {
-        time,
-        solution: entry.source.name.clone(),
-        test: entry.problem.tests[test].name.clone(),
+        time: time.div_f64(language_factor),
+        solution: plan.source.name.clone(),
+        test: plan.problem.tests[test].name.clone(),
     })
 }
 

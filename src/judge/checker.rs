@@ -6,9 +6,9 @@ use std::os::fd::AsFd;
 use std::path::Path;
 use std::time::Duration;
 
-use super::passes::Feedback;
-use super::reply::{FEEDBACK_FOLDER, LEMON_FILES, Reply, lemon_full_score};
-use super::{CheckResult, Data, JudgeError, TestFiles};
+use super::feedback::{FEEDBACK_FOLDER, Feedback};
+use super::reply::{LEMON_FILES, Reply, lemon_full_score};
+use super::{Case, CheckResult, Data, JudgeError};
 use crate::config::Protocol;
 use crate::exec::{Bounds, Executor, Lease, Request, Scratch, stream};
 use crate::problem::{Check, Judging, Problem, TestRules};
@@ -56,7 +56,7 @@ impl JudgeTools {
         })
     }
 
-    /// Changes whenever one of the jury's tools would.
+    /// Gives a hash that changes whenever this tool of the jury's would.
     pub fn fingerprint(
         problem: &Problem,
         builder: &Builder,
@@ -65,7 +65,7 @@ impl JudgeTools {
         builder.fingerprint(tool, &build_env(problem, tool))
     }
 
-    /// Of the checkers and the interactor.
+    /// The fingerprints of the checkers and the interactor.
     pub fn fingerprints(problem: &Problem, builder: &Builder) -> Option<Vec<String>> {
         problem.judging.tools().map(|tool| Self::fingerprint(problem, builder, tool)).collect()
     }
@@ -79,33 +79,31 @@ impl JudgeTools {
         builder.bundle(tool, &build_env(problem, tool))
     }
 
-    /// The verdict on an output.
-    pub fn rule(
+    /// Gives the verdict on an output.
+    pub fn check(
         &self,
         executor: &Executor,
         judging: &Judging,
-        files: &TestFiles,
-        rules: &TestRules,
+        case: &Case,
         output: &Data,
     ) -> Result<CheckResult, JudgeError> {
         let mismatch = match &judging.check {
             Check::Programs(_) => {
-                return Ok(self.check(executor, files, rules, output, &Feedback::default())?.0);
+                return Ok(self.run_checkers(executor, case, output, &Feedback::default())?.0);
             }
-            Check::Standard(checker) => checker.compare(&files.answer, output)?,
+            Check::Standard(checker) => checker.compare(&case.answer, output)?,
             Check::Compare => {
-                rules.comparison.unwrap_or(judging.comparison).compare(&files.answer, output)?
+                case.rules.comparison.unwrap_or(judging.comparison).compare(&case.answer, output)?
             }
         };
         Ok(mismatch.map_or_else(|| CheckResult::new(Verdict::Accepted, ""), CheckResult::from))
     }
 
-    /// The ruling of the first checker that rejects, or else of the one that gives the least.
-    pub(super) fn check(
+    /// The result of the first checker that rejects, or else of the one that gives the least.
+    pub(super) fn run_checkers(
         &self,
         executor: &Executor,
-        files: &TestFiles,
-        rules: &TestRules,
+        case: &Case,
         output: &Data,
         kept: &Feedback,
     ) -> Result<(CheckResult, Feedback), JudgeError> {
@@ -114,10 +112,10 @@ impl JudgeTools {
         for checker in &self.checkers {
             // A checker mostly holds little more than its three files.
             let _permit = executor.memory_semaphore.admit(
-                ByteSize(4 * (files.input.size + files.answer.size + output.size))
+                ByteSize(4 * (case.input.size + case.answer.size + output.size))
                     .min(self.limits.memory),
             );
-            let mut sandbox = self.furnish(executor, checker, files, output.size, kept)?;
+            let mut sandbox = self.furnish(executor, checker, case, output.size, kept)?;
             let stdin = if self.protocol == Protocol::Kattis {
                 stream::input(output.bytes())?
             } else {
@@ -126,7 +124,7 @@ impl JudgeTools {
                 stream::empty()?
             };
             let stdout = stream::output()?;
-            let request = self.request(checker, &sandbox, rules, Duration::ZERO);
+            let request = self.request(checker, &sandbox, &case.rules, Duration::ZERO);
             let execution = sandbox.run(&request, &stdin, Some(stdout.as_fd()))?;
             let reply = Reply {
                 role: "checker",
@@ -134,7 +132,8 @@ impl JudgeTools {
                 stdout: &Data::new(stdout)?.head,
                 scratch: &sandbox.scratch,
             };
-            let next = reply.check_result(self, rules.checker_score);
+            let next =
+                reply.check_result(self.protocol, self.is_multi_pass, case.rules.checker_score);
             feedback = self.feedback(&sandbox.scratch)?;
             if !next.is_taken() {
                 return Ok((next, feedback));
@@ -154,15 +153,15 @@ impl JudgeTools {
         &self,
         executor: &'a Executor,
         tool: &Program,
-        files: &TestFiles,
+        case: &Case,
         output_size: u64,
         kept: &Feedback,
     ) -> Result<Lease<'a>, JudgeError> {
-        let needed = (files.input.size + files.answer.size + output_size + 1)
-            .next_multiple_of(SCRATCH_STEP.0);
+        let needed =
+            (case.input.size + case.answer.size + output_size + 1).next_multiple_of(SCRATCH_STEP.0);
         let sandbox = executor.lease(&tool.policy(ByteSize(needed) + SCRATCH_STEP))?;
-        sandbox.scratch.put(INPUT, files.input.content())?;
-        sandbox.scratch.put(ANSWER, files.answer.content())?;
+        sandbox.scratch.put(INPUT, case.input.content())?;
+        sandbox.scratch.put(ANSWER, case.answer.content())?;
         if self.protocol == Protocol::Kattis {
             sandbox.scratch.make_folder(Path::new(FEEDBACK_FOLDER))?;
             kept.restore(&sandbox.scratch)?;
@@ -170,7 +169,7 @@ impl JudgeTools {
         Ok(sandbox)
     }
 
-    /// `waiting` is how long the tool may have to wait for the program.
+    /// The request that starts a tool. `waiting` is how long it may have to wait for the program.
     pub(super) fn request(
         &self,
         tool: &Program,
@@ -214,7 +213,7 @@ impl JudgeTools {
     }
 }
 
-/// A tool looks for its headers in the package, and gets none of the submissions' extra files.
+/// What a tool is built with: the package's headers, and none of the submissions' extra files.
 fn build_env(problem: &Problem, source: &ProgramSource) -> BuildEnv {
     let beside =
         source.path().and_then(|path| if path.is_dir() { Some(path) } else { path.parent() });
@@ -233,7 +232,7 @@ fn build_env(problem: &Problem, source: &ProgramSource) -> BuildEnv {
     }
 }
 
-/// A jury's tool that does not compile is a judge error.
+/// Builds one of the jury's tools. One that does not compile is a judge error.
 pub(super) fn build_tool(
     problem: &Problem,
     builder: &Builder,

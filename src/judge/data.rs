@@ -3,26 +3,40 @@
 use std::fs::File;
 use std::io::{self, BufReader, Read};
 use std::path::Path;
+use std::sync::Arc;
 
 use super::JudgeError;
 use crate::compare::Source;
 use crate::files::digest;
-use crate::problem::{Problem, TestCase};
+use crate::problem::{Problem, TestCase, TestRules};
+use crate::text::line_ends;
 use crate::text::text_file::{BYTE_ORDER_MARK, is_utf16};
 use crate::text::wording::reason;
 
 const HEAD: u64 = 4096;
 const BLOCK: u64 = 256 << 10;
 
-pub struct TestFiles {
+/// An input to judge a program on, with all that applies to it.
+pub struct Case {
     pub input: Data,
-    /// Empty if the test has none.
+    /// Empty if there is none.
     pub answer: Data,
+    pub has_answer: bool,
+    pub rules: Arc<TestRules>,
 }
 
-impl TestFiles {
-    pub fn without_answer(input: Vec<u8>) -> Self {
-        Self { input: Data::from_bytes(input), answer: Data::default() }
+impl Case {
+    pub fn without_answer(input: Data, rules: &Arc<TestRules>) -> Self {
+        Self { input, answer: Data::default(), has_answer: false, rules: Arc::clone(rules) }
+    }
+
+    pub fn with_answer(self, answer: Data) -> Self {
+        Self { answer, has_answer: true, ..self }
+    }
+
+    pub fn share(&self) -> io::Result<Self> {
+        let (input, answer) = (self.input.share()?, self.answer.share()?);
+        Ok(Self { input, answer, has_answer: self.has_answer, rules: Arc::clone(&self.rules) })
     }
 
     pub fn open(problem: &Problem, test: &TestCase) -> Result<Self, JudgeError> {
@@ -41,8 +55,8 @@ impl TestFiles {
             }
             Ok(data)
         };
-        let answer = if test.has_answer { open(&test.answer)? } else { Data::default() };
-        Ok(Self { input: open(&test.input)?, answer })
+        let case = Self::without_answer(open(&test.input)?, &test.rules);
+        Ok(if test.has_answer { case.with_answer(open(&test.answer)?) } else { case })
     }
 }
 
@@ -96,8 +110,8 @@ impl Data {
         })
     }
 
-    pub fn has_crlf(&self) -> bool {
-        self.head.contains(&b'\r')
+    pub fn has_cr(&self) -> bool {
+        line_ends::has_cr(self.bytes()).unwrap_or(false)
     }
 
     fn read_from(&self, offset: u64) -> impl Read {

@@ -7,9 +7,9 @@ use std::sync::LazyLock;
 
 use regex::bytes::Regex;
 
-use super::{Data, Judge, RunResult, TestFiles};
+use super::{Case, Data, Judge, RunResult};
 use crate::config::FileName;
-use crate::exec::Scratch;
+use crate::exec::{Execution, Scratch};
 use crate::report::Verdict;
 use crate::report::{Detail, Excerpt};
 use crate::text::wording::{clipped, visible, visible_lines};
@@ -17,6 +17,10 @@ use crate::text::wording::{clipped, visible, visible_lines};
 const SHORT_INPUT_BYTES: u64 = 600;
 const SHORT_INPUT_LINES: usize = 16;
 const STDERR_LINES: usize = 8;
+
+/// How programs say that a file or a module is not there.
+const ABSENCES: [&str; 4] =
+    ["No such file or directory", "No module named", "Cannot find module", "ENOENT"];
 
 /// A file opened by a literal name, in C, C++, Pascal, Python, Java, Rust or JavaScript,
 /// and the mode if one follows.
@@ -49,7 +53,7 @@ pub fn misplaced_io(
     judge: &Judge<'_>,
     scratch: &Scratch,
     mut stdin: &File,
-    files: &TestFiles,
+    case: &Case,
     output: &Data,
 ) -> Option<String> {
     let own_input = judge.problem.input_file.as_ref().map(|name| name.0.as_str());
@@ -65,7 +69,7 @@ pub fn misplaced_io(
     });
 
     let stdin_is_untouched =
-        files.input.size > 0 && stdin.stream_position().is_ok_and(|position| position == 0);
+        case.input.size > 0 && stdin.stream_position().is_ok_and(|position| position == 0);
     let opened: Vec<String> = if stdin_is_untouched {
         opened_for_reading(&judge.program.source_text)
     } else {
@@ -108,10 +112,16 @@ fn opened_for_reading(source: &[u8]) -> Vec<String> {
         .collect()
 }
 
-pub fn likely_cause(
+/// Whether a failed run says that it lacks something, which may be installed before the next one.
+pub fn may_lack_something(execution: &Execution) -> bool {
+    const LOADERS: [&str; 4] = ["ImportError", "NoClassDefFoundError", "LoadError", "Can't locate"];
+    ABSENCES.iter().chain(&LOADERS).any(|sign| execution.stderr.mentions(sign))
+}
+
+pub(super) fn likely_cause(
     judge: &Judge<'_>,
-    files: &TestFiles,
-    solved: &RunResult,
+    case: &Case,
+    run: &RunResult,
     verdict: Verdict,
 ) -> Option<String> {
     const REFUSALS: [&str; 5] = [
@@ -121,9 +131,7 @@ pub fn likely_cause(
         "Network is unreachable",
         "EPERM",
     ];
-    const ABSENCES: [&str; 4] =
-        ["No such file or directory", "No module named", "Cannot find module", "ENOENT"];
-    let says = |signs: &[&str]| signs.iter().any(|sign| solved.execution.stderr.mentions(sign));
+    let says = |signs: &[&str]| signs.iter().any(|sign| run.execution.stderr.mentions(sign));
     let layers = judge.executor.wanted;
     let is_confined = !judge.program.is_users_command && layers != layers.unconfined();
     let forks = || {
@@ -149,8 +157,7 @@ pub fn likely_cause(
         "the sandbox may be the cause: a program gets no network, no child processes and no files but its own (docs/sandbox.md)"
     } else if is_confined && says(&ABSENCES) {
         "the sandbox may be the cause: it hides other files, and `readable` in the settings shows them (docs/sandbox.md)"
-    } else if files.input.has_crlf()
-        && matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError)
+    } else if matches!(verdict, Verdict::WrongAnswer | Verdict::RuntimeError) && case.input.has_cr()
     {
         "note that the input has Windows line ends"
     } else {
@@ -159,15 +166,15 @@ pub fn likely_cause(
     Some(cause.to_owned())
 }
 
-pub fn gather(
-    files: &TestFiles,
-    solved: RunResult,
+pub(super) fn gather(
+    case: &Case,
+    run: &mut RunResult,
     excerpts: Option<(Excerpt, Excerpt)>,
 ) -> Detail {
-    let input = &files.input;
+    let input = &case.input;
     let is_short = input.size <= SHORT_INPUT_BYTES
         && input.head.split(|byte| *byte == b'\n').count() <= SHORT_INPUT_LINES + 1;
-    let stderr = solved.execution.stderr.bytes();
+    let stderr = run.execution.stderr.bytes();
     let mut last_lines: Vec<String> = stderr
         .trim_ascii_end()
         .rsplit(|byte| *byte == b'\n')
@@ -181,7 +188,7 @@ pub fn gather(
         expected,
         actual,
         stderr: Some(last_lines.join("\n")).filter(|text| !text.is_empty()),
-        transcript: solved.transcript,
+        transcript: run.transcript.take(),
         command: None,
     }
 }

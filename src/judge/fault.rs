@@ -72,9 +72,9 @@ pub fn of(
     Some(CheckResult::new(verdict, format!("the program {message}")))
 }
 
-pub fn doubt(solved: &RunResult, limits: Limits) -> Option<Doubt> {
-    let execution = &solved.execution;
-    match solved.check_result.as_ref()?.verdict {
+pub(super) fn doubt(run: &RunResult, limits: Limits) -> Option<Doubt> {
+    let execution = &run.execution;
+    match run.check_result.as_ref()?.verdict {
         Verdict::TimeLimit
             if execution.stop == Some(Stop::Cpu) || execution.cpu > overrun(limits.time) =>
         {

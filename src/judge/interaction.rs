@@ -15,12 +15,12 @@ use std::time::{Duration, Instant};
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
 use super::checker::OUTPUT;
-use super::passes::Feedback;
+use super::feedback::Feedback;
 use super::reply::Reply;
-use super::{CheckResult, Data, Judge, JudgeError, RunResult, TestFiles, fault};
+use super::{Case, CheckResult, Data, Judge, JudgeError, RunResult, fault};
 use crate::config::Protocol;
 use crate::exec::{Execution, Request, Sandbox, Scratch, Stop, stream};
-use crate::problem::{Check, TestRules};
+use crate::problem::Check;
 use crate::report::Verdict;
 use crate::text::wording::clipped;
 use crate::units::limits::{ByteSize, Limits};
@@ -46,27 +46,30 @@ struct Ending {
     interactor_was_first: bool,
 }
 
-pub fn run(
+pub(super) fn run(
     judge: &Judge<'_>,
     program: &mut Sandbox,
     request: &Request,
     limits: Limits,
-    files: &TestFiles,
-    rules: &TestRules,
+    case: &Case,
     kept: &Feedback,
 ) -> Result<RunResult, JudgeError> {
-    let jury = judge.jury;
-    let tool = jury
+    let tools = judge.tools;
+    let tool = tools
         .interactor
         .as_ref()
         .ok_or_else(|| JudgeError::Failed("there is no interactor".to_owned()))?;
-    let mut interactor = jury.furnish(judge.executor, tool, files, limits.output.0, kept)?;
+    let mut interactor = tools.furnish(judge.executor, tool, case, limits.output.0, kept)?;
     // The program's wall clock stretches under load, and the interactor has to outwait it.
-    let tool_request = jury.request(tool, &interactor, rules, limits.wall() * Stop::MOST_STRETCH);
+    let tool_request =
+        tools.request(tool, &interactor, &case.rules, limits.wall() * Stop::MOST_STRETCH);
 
-    let ruling_of = |execution: &Execution, scratch: &Scratch| {
-        Reply { role: "interactor", execution, stdout: b"", scratch }
-            .check_result(jury, rules.checker_score)
+    let result_of = |execution: &Execution, scratch: &Scratch| {
+        Reply { role: "interactor", execution, stdout: b"", scratch }.check_result(
+            tools.protocol,
+            tools.is_multi_pass,
+            case.rules.checker_score,
+        )
     };
 
     let log = judge.keeps_transcripts.then(Log::default);
@@ -84,8 +87,8 @@ pub fn run(
                     &mut interactor,
                     &mut said,
                     &heard.reader,
-                    jury.limits.time,
-                    |ended, scratch| !ruling_of(ended, scratch).is_taken(),
+                    tools.limits.time,
+                    |ended, scratch| !result_of(ended, scratch).is_taken(),
                 )
             });
         if ending.is_err() {
@@ -96,8 +99,8 @@ pub fn run(
     })?;
 
     let check_result =
-        first_cause(&ending, ruling_of(&ending.interactor, &interactor.scratch), limits, judge);
-    let checker_follows = jury.protocol == Protocol::Testlib
+        first_cause(&ending, result_of(&ending.interactor, &interactor.scratch), limits, judge);
+    let checker_follows = tools.protocol == Protocol::Testlib
         && !matches!(judge.problem.judging.check, Check::Compare);
     Ok(RunResult {
         output: interactor.scratch.open(OUTPUT).map(Data::new).transpose()?.unwrap_or_default(),
@@ -107,7 +110,7 @@ pub fn run(
         misplaced_io: None,
         transcript: log.map(transcript),
         was_rerun: false,
-        feedback: jury.feedback(&interactor.scratch)?,
+        feedback: tools.feedback(&interactor.scratch)?,
     })
 }
 
@@ -208,13 +211,9 @@ fn first_cause(
             Verdict::JudgeError,
             "the interactor used most of the program's wall-clock time; raise the time limit",
         ),
-        Some(own) if only_waited && !ending.interactor_was_first => CheckResult::new(
-            own.verdict,
-            format!(
-                "{}; both sides waited for each other, so flush the output after every line",
-                own.message
-            ),
-        ),
+        Some(own) if only_waited && !ending.interactor_was_first => {
+            own.with_hint("both sides waited for each other, so flush the output after every line")
+        }
         Some(own) => own,
     }
 }

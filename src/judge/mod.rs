@@ -2,11 +2,14 @@
 //! execution becomes a verdict, and it keeps the rule that a fault of the data, a checker or
 //! the machine is JE and never counts against the program.
 
+mod batch;
 mod checker;
 mod data;
 mod detail;
 mod fault;
+mod feedback;
 mod interaction;
+mod outcome;
 mod passes;
 mod promise;
 mod reply;
@@ -19,66 +22,42 @@ use std::io;
 use std::sync::atomic::AtomicU32;
 use std::time::Duration;
 
-use serde::{Deserialize, Serialize};
+use serde::Serialize;
 
 pub use self::checker::JudgeTools;
-pub use self::data::{Data, TestFiles};
+pub use self::data::{Case, Data};
+use self::outcome::RunResult;
+pub use self::outcome::{CheckResult, Evaluation, Outcome, ResourceUsage};
 pub use self::promise::broken_promise;
-pub use self::running::RunResult;
 pub use self::score::Tally;
 pub use self::skips::{SkipPolicy, Skips};
 pub use self::tools::{Generator, InputValidator};
-use crate::compare::Mismatch;
-use crate::exec::{ExecError, Executor};
-use crate::problem::{Problem, TestCase, TestRules};
+use crate::exec::{ExecError, Execution, Executor};
+use crate::problem::{Check, Problem, TestRules};
 use crate::program::{BuildError, Builder, Program};
 use crate::report::Verdict;
-use crate::report::{Detail, Excerpt};
 use crate::text::wording::reason;
-use crate::units::limits::ByteSize;
+use crate::units::limits::{ByteSize, Limits};
 
 /// Judges one program on one problem.
 pub struct Judge<'a> {
     pub problem: &'a Problem,
     pub program: Program,
+    pub keeps_transcripts: bool,
+    limits: LimitOverride,
     executor: &'a Executor,
     builder: &'a Builder,
-    jury: &'a JudgeTools,
-    keeps_transcripts: bool,
+    tools: &'a JudgeTools,
     /// How often a doubtful TLE has stood up to being run again.
     confirmed: AtomicU32,
 }
 
-/// A verdict with its reasons.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct CheckResult {
-    pub verdict: Verdict,
-    /// The share of the test's worth that was earned.
-    pub credit: f64,
-    /// Points that a checker gave outright, in place of a share.
-    pub points: Option<f64>,
-    pub message: String,
-    pub hint: Option<String>,
-    excerpts: Option<Box<(Excerpt, Excerpt)>>,
-}
-
-/// All that is kept of one program on one test.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Outcome {
-    pub check_result: CheckResult,
-    pub usage: Option<ResourceUsage>,
-    pub was_rerun: bool,
-    pub is_cached: bool,
-    /// A hash of the output, where a command has asked for one.
-    pub digest: Option<String>,
-    pub detail: Option<Box<Detail>>,
-}
-
-#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
-pub struct ResourceUsage {
-    pub cpu: Duration,
-    pub wall: Duration,
-    pub memory: ByteSize,
+/// More time or memory than a problem gives, for a run that is not held to its limits.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+pub struct LimitOverride {
+    pub time_factor: u32,
+    pub least_time: Duration,
+    pub least_memory: ByteSize,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -94,174 +73,119 @@ impl<'a> Judge<'a> {
     pub fn new(
         problem: &'a Problem,
         program: Program,
-        jury: &'a JudgeTools,
+        limits: LimitOverride,
+        tools: &'a JudgeTools,
         executor: &'a Executor,
         builder: &'a Builder,
-        keeps_transcripts: bool,
     ) -> Self {
-        Self {
-            problem,
-            program,
-            executor,
-            builder,
-            jury,
-            keeps_transcripts,
-            confirmed: AtomicU32::new(0),
-        }
+        let (keeps_transcripts, confirmed) = (false, AtomicU32::new(0));
+        Self { problem, program, keeps_transcripts, limits, executor, builder, tools, confirmed }
     }
 
-    pub fn judge(&self, test: &TestCase, wants_detail: bool) -> Result<Outcome, JudgeError> {
-        let files = TestFiles::open(self.problem, test)?;
-        let solved = self.solve(&files, &test.rules)?;
-        let check_result = self.rule(&files, &test.rules, &solved)?;
-        Ok(self.outcome(&files, solved, check_result, wants_detail))
+    /// Runs the program on a case. The verdict is its own failure, else the interactor's word,
+    /// else the checker's.
+    pub fn evaluate(&self, case: &Case) -> Result<Evaluation, JudgeError> {
+        let run = self.run(case)?;
+        self.conclude(case, run, |output| self.check(case, output))
     }
 
-    /// The verdict on a run: its own failure, else the interactor's, else the checker's.
-    pub fn rule(
-        &self,
-        files: &TestFiles,
-        rules: &TestRules,
-        solved: &RunResult,
-    ) -> Result<CheckResult, JudgeError> {
-        if let Some(check_result) = &solved.check_result {
-            return Ok(check_result.clone());
-        }
-        self.jury.rule(self.executor, &self.problem.judging, files, rules, &solved.output)
-    }
-
-    /// Solves a test as a reference does, whose output will be trusted. So a program that
-    /// exits well but wrote elsewhere has failed.
-    pub fn solve_for_answer(
-        &self,
-        files: &TestFiles,
-        rules: &TestRules,
-    ) -> Result<RunResult, JudgeError> {
+    /// Evaluates a program whose output will be trusted. It has failed if it exits well but wrote
+    /// elsewhere, and on a case with no answer any output passes.
+    pub fn evaluate_reference(&self, case: &Case) -> Result<Evaluation, JudgeError> {
         if let Some(cause) = detail::windows_format(&self.program.source_text) {
-            return Err(JudgeError::Failed(format!(
-                "the reference cannot be trusted here: {cause}"
-            )));
+            let message = format!("the reference cannot be trusted here: {cause}");
+            return Err(JudgeError::Failed(message));
         }
-        let mut solved = self.solve(files, rules)?;
-        if solved.check_result.is_none() && solved.misplaced_io.is_some() {
-            solved.check_result = Some(CheckResult::new(
-                Verdict::RuntimeError,
-                "the program did not use the given input and output",
-            ));
+        let mut run = self.run(case)?;
+        if run.check_result.is_none() && run.misplaced_io.is_some() {
+            let message = "the program did not use the given input and output";
+            run.check_result = Some(CheckResult::new(Verdict::RuntimeError, message));
         }
-        Ok(solved)
+        self.conclude(case, run, |output| match case.has_answer {
+            true => self.check(case, output),
+            false => Ok(CheckResult::new(Verdict::Accepted, "")),
+        })
     }
 
-    /// The checker's ruling, if it does not accept `output` even with itself for the answer.
-    pub fn objection_to_answer(
-        &self,
-        files: &TestFiles,
-        rules: &TestRules,
-        output: &Data,
-    ) -> Result<Option<CheckResult>, JudgeError> {
-        if matches!(self.problem.judging.check, crate::problem::Check::Compare) {
+    /// Runs the reference on a case's input, and gives that case with the output for its answer.
+    pub fn answer(&self, case: &Case) -> Result<Case, JudgeError> {
+        let input = Case::without_answer(case.input.share()?, &case.rules);
+        let Evaluation { outcome, output, has_run_well } = self.evaluate_reference(&input)?;
+        if has_run_well {
+            return Ok(input.with_answer(output));
+        }
+        let stderr = outcome.detail.and_then(|detail| detail.stderr).unwrap_or_default();
+        let said = stderr.lines().last().map(|line| format!(": {line}")).unwrap_or_default();
+        let (verdict, why) = (outcome.check_result.verdict, outcome.check_result.sentence());
+        Err(JudgeError::Failed(format!("the reference got {verdict}, as {why}{said}")))
+    }
+
+    /// The checker's objection, if it does not accept a case's own answer as an output.
+    pub fn objection_to_answer(&self, case: &Case) -> Result<Option<CheckResult>, JudgeError> {
+        if matches!(self.problem.judging.check, Check::Compare) {
             return Ok(None);
         }
-        let files = TestFiles { input: files.input.share()?, answer: output.share()? };
-        let check_result =
-            self.jury.rule(self.executor, &self.problem.judging, &files, rules, output)?;
-        Ok(Some(check_result).filter(|check_result| !check_result.is_taken()))
+        Ok(Some(self.check(case, &case.answer)?).filter(|result| !result.is_taken()))
     }
 
-    /// The reference's output, or why there is none.
-    pub fn answer(&self, files: &TestFiles, rules: &TestRules) -> Result<Data, JudgeError> {
-        let solved = self.solve_for_answer(files, rules)?;
-        let Some(failure) = solved.check_result.clone() else { return Ok(solved.output) };
-        let Outcome { check_result, detail, .. } = self.outcome(files, solved, failure, true);
-        let said = detail
-            .and_then(|detail| Some(format!(": {}", detail.stderr?.lines().last()?)))
-            .unwrap_or_default();
-        Err(JudgeError::Failed(format!(
-            "the reference got {}, as {}{said}",
-            check_result.verdict,
-            check_result.sentence()
-        )))
+    /// The limits on a test with these rules, with what the program's language is allowed.
+    pub fn allowed(&self, rules: &TestRules) -> Limits {
+        self.program.allowed(self.stated_limits(rules))
     }
 
-    pub fn outcome(
+    fn stated_limits(&self, rules: &TestRules) -> Limits {
+        let limits = self.problem.limits;
+        self.limits.applied_to(Limits {
+            time: rules.time.unwrap_or(limits.time),
+            memory: rules.memory.unwrap_or(limits.memory),
+            ..limits
+        })
+    }
+
+    fn check(&self, case: &Case, output: &Data) -> Result<CheckResult, JudgeError> {
+        self.tools.check(self.executor, &self.problem.judging, case, output)
+    }
+
+    /// Has the output checked unless the run decided the test, and adds what explains a failure.
+    fn conclude(
         &self,
-        files: &TestFiles,
-        solved: RunResult,
-        mut check_result: CheckResult,
-        wants_detail: bool,
-    ) -> Outcome {
-        if !matches!(check_result.verdict, Verdict::Accepted | Verdict::JudgeError)
-            && let Some(cause) = solved
-                .misplaced_io
-                .clone()
-                .or_else(|| detail::likely_cause(self, files, &solved, check_result.verdict))
+        case: &Case,
+        mut run: RunResult,
+        check: impl FnOnce(&Data) -> Result<CheckResult, JudgeError>,
+    ) -> Result<Evaluation, JudgeError> {
+        let has_run_well = run.check_result.is_none();
+        let mut check_result = run.check_result.take().map_or_else(|| check(&run.output), Ok)?;
+        let verdict = check_result.verdict;
+        if !matches!(verdict, Verdict::Accepted | Verdict::JudgeError)
+            && let Some(cause) =
+                run.misplaced_io.take().or_else(|| detail::likely_cause(self, case, &run, verdict))
         {
-            check_result.add_hint(cause);
+            check_result = check_result.with_hint(cause);
         }
-        let excerpts = check_result.excerpts.take();
-        let is_wanted =
-            solved.transcript.is_some() || (wants_detail && check_result.verdict.is_failure());
-        let execution = &solved.execution;
-        Outcome {
-            usage: Some(ResourceUsage {
-                cpu: execution.cpu,
-                wall: execution.wall,
-                memory: execution.memory,
-            }),
-            was_rerun: solved.was_rerun,
-            is_cached: false,
-            digest: None,
-            detail: is_wanted
-                .then(|| Box::new(detail::gather(files, solved, excerpts.map(|both| *both)))),
+        let excerpts = check_result.excerpts.take().map(|both| *both);
+        let has_detail = run.transcript.is_some() || verdict.is_failure();
+        let Execution { cpu, wall, memory, .. } = run.execution;
+        let outcome = Outcome {
             check_result,
-        }
-    }
-}
-
-impl CheckResult {
-    pub fn new(verdict: Verdict, message: impl Into<String>) -> Self {
-        let credit = f64::from(verdict == Verdict::Accepted);
-        Self { verdict, credit, points: None, message: message.into(), hint: None, excerpts: None }
-    }
-
-    fn add_hint(&mut self, hint: String) {
-        self.hint = Some(match self.hint.take() {
-            Some(first) => format!("{first}; {hint}"),
-            None => hint,
-        });
-    }
-
-    /// The message and the hint, as people read them.
-    pub fn sentence(&self) -> String {
-        crate::report::sentence(&self.message, self.hint.as_deref())
-    }
-
-    /// Whether the output was taken, for all or part of the marks.
-    pub fn is_taken(&self) -> bool {
-        matches!(self.verdict, Verdict::Accepted | Verdict::Partial)
-    }
-}
-
-impl From<Mismatch> for CheckResult {
-    fn from(mismatch: Mismatch) -> Self {
-        Self {
-            excerpts: mismatch.excerpts.map(Box::new),
-            hint: mismatch.hint,
-            ..Self::new(mismatch.verdict, mismatch.message)
-        }
-    }
-}
-
-impl Outcome {
-    pub fn without_run(verdict: Verdict, message: impl Into<String>) -> Self {
-        Self {
-            check_result: CheckResult::new(verdict, message),
-            usage: None,
-            was_rerun: false,
+            usage: Some(ResourceUsage { cpu, wall, memory }),
+            was_rerun: run.was_rerun,
             is_cached: false,
+            is_lasting: verdict != Verdict::JudgeError
+                && !(verdict.is_failure() && detail::may_lack_something(&run.execution)),
             digest: None,
-            detail: None,
-        }
+            detail: has_detail.then(|| Box::new(detail::gather(case, &mut run, excerpts))),
+        };
+        Ok(Evaluation { outcome, output: run.output, has_run_well })
+    }
+}
+
+impl LimitOverride {
+    pub const NONE: Self =
+        Self { time_factor: 1, least_time: Duration::ZERO, least_memory: ByteSize(0) };
+
+    pub fn applied_to(self, limits: Limits) -> Limits {
+        let time = self.least_time.max(limits.time * self.time_factor);
+        Limits { time, memory: self.least_memory.max(limits.memory), ..limits }
     }
 }
 

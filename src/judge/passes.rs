@@ -1,42 +1,30 @@
 //! Multi-pass problems: the program is run again for as long as the checker or the interactor
 //! leaves it another input. Limits hold for each pass, and only the jury keeps anything between.
 
-use std::io;
-use std::path::{Path, PathBuf};
-
-use super::reply::{FEEDBACK_FOLDER, NEXT_INPUT};
-use super::{CheckResult, Data, Judge, JudgeError, RunResult, TestFiles};
-use crate::exec::{Execution, Scratch};
-use crate::problem::TestRules;
+use super::feedback::Feedback;
+use super::{Case, CheckResult, Data, Judge, JudgeError, RunResult};
+use crate::exec::Execution;
 use crate::report::Verdict;
 
-/// What the jury's tool left in its feedback folder.
-#[derive(Default)]
-pub struct Feedback(Vec<(PathBuf, Vec<u8>)>);
-
-/// The last pass, with its ruling and with the largest figures of any.
-pub fn run(
-    judge: &Judge<'_>,
-    files: &TestFiles,
-    rules: &TestRules,
-) -> Result<RunResult, JudgeError> {
+/// Runs every pass. Gives the last one, with the verdict and the greatest usage of any.
+pub(super) fn run(judge: &Judge<'_>, case: &Case) -> Result<RunResult, JudgeError> {
     let most = judge.problem.judging.task.passes();
-    let mut files = TestFiles { input: files.input.share()?, answer: files.answer.share()? };
+    let mut case = case.share()?;
     let (mut earlier, mut feedback) = (None, Feedback::default());
     let mut pass = 1;
     loop {
-        let mut solved = judge.solve_once(&files, rules, &feedback)?;
+        let mut run = judge.run_pass(&case, &feedback)?;
         let mut check_result;
-        (check_result, feedback) = match solved.check_result.take() {
-            Some(check_result) => (check_result, std::mem::take(&mut solved.feedback)),
-            None => judge.jury.check(judge.executor, &files, rules, &solved.output, &feedback)?,
+        (check_result, feedback) = match run.check_result.take() {
+            Some(check_result) => (check_result, std::mem::take(&mut run.feedback)),
+            None => judge.tools.run_checkers(judge.executor, &case, &run.output, &feedback)?,
         };
         if let Some(earlier) = earlier {
-            take_in(&mut solved, earlier);
+            take_in(&mut run, earlier);
         }
         match feedback.take_next_input().filter(|_| check_result.is_taken()) {
             Some(input) if pass < most => {
-                (files.input, earlier, pass) = (Data::from_bytes(input), Some(solved), pass + 1);
+                (case.input, earlier, pass) = (Data::from_bytes(input), Some(run), pass + 1);
                 continue;
             }
             Some(_) => {
@@ -50,35 +38,16 @@ pub fn run(
             }
             None => {}
         }
-        return Ok(RunResult { check_result: Some(check_result), ..solved });
+        return Ok(RunResult { check_result: Some(check_result), ..run });
     }
 }
 
-fn take_in(solved: &mut RunResult, earlier: RunResult) {
-    let Execution { cpu, wall, memory, .. } = &mut solved.execution;
+fn take_in(run: &mut RunResult, earlier: RunResult) {
+    let Execution { cpu, wall, memory, .. } = &mut run.execution;
     *cpu = earlier.execution.cpu.max(*cpu);
     *wall = earlier.execution.wall.max(*wall);
     *memory = earlier.execution.memory.max(*memory);
-    solved.was_rerun |= earlier.was_rerun;
-    let both = earlier.transcript.zip(solved.transcript.take());
-    solved.transcript = both.map(|(first, second)| format!("{first}\n---\n{second}"));
-}
-
-impl Feedback {
-    pub(super) fn gather(scratch: &Scratch) -> io::Result<Self> {
-        let names = scratch.files().into_iter().filter(|name| name.starts_with(FEEDBACK_FOLDER));
-        let opened = names.filter_map(|name| Some((scratch.open(&name)?, name)));
-        let read = opened.map(|(file, name)| Ok((name, Data::new(file)?.to_vec()?)));
-        read.collect::<io::Result<_>>().map(Self)
-    }
-
-    pub(super) fn restore(&self, scratch: &Scratch) -> io::Result<()> {
-        self.0.iter().try_for_each(|(name, content)| scratch.put(name, content.as_slice()))
-    }
-
-    fn take_next_input(&mut self) -> Option<Vec<u8>> {
-        let wanted = Path::new(FEEDBACK_FOLDER).join(NEXT_INPUT);
-        let index = self.0.iter().position(|(name, _)| *name == wanted)?;
-        Some(self.0.remove(index).1)
-    }
+    run.was_rerun |= earlier.was_rerun;
+    let both = earlier.transcript.zip(run.transcript.take());
+    run.transcript = both.map(|(first, second)| format!("{first}\n---\n{second}"));
 }

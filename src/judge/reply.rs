@@ -1,6 +1,7 @@
 //! Reading what a checker or an interactor answered. Anything outside its protocol is JE.
 
-use super::{CheckResult, JudgeTools};
+use super::CheckResult;
+use super::feedback::{FEEDBACK_FOLDER, NEXT_INPUT};
 use crate::compare::read_range;
 use crate::config::Protocol;
 use crate::exec::{Execution, Exit, Scratch};
@@ -8,10 +9,6 @@ use crate::problem::CheckerScore;
 use crate::report::Verdict;
 use crate::text::wording::clipped;
 
-/// The Kattis protocol wants the slash.
-pub const FEEDBACK_FOLDER: &str = "feedback/";
-
-pub const NEXT_INPUT: &str = "nextpass.in";
 /// Where a Lemon checker writes its score and its message.
 pub const LEMON_FILES: [&str; 2] = ["score", "message"];
 
@@ -34,15 +31,18 @@ pub struct Reply<'a> {
 }
 
 impl Reply<'_> {
-    pub fn check_result(&self, jury: &JudgeTools, score: CheckerScore) -> CheckResult {
+    pub fn check_result(
+        &self,
+        protocol: Protocol,
+        is_multi_pass: bool,
+        score: CheckerScore,
+    ) -> CheckResult {
         let stderr = self.execution.stderr.bytes();
-        let read = match (self.execution.stop, self.execution.exit, jury.protocol) {
+        let read = match (self.execution.stop, self.execution.exit, protocol) {
             (None, Exit::Code(code), Protocol::Testlib) => {
                 testlib(code, &String::from_utf8_lossy(&stderr), score)
             }
-            (None, Exit::Code(code), Protocol::Kattis) => {
-                self.kattis(code, score, jury.is_multi_pass)
-            }
+            (None, Exit::Code(code), Protocol::Kattis) => self.kattis(code, score, is_multi_pass),
             (None, Exit::Code(0), Protocol::Cms) => cms(self.stdout, &stderr),
             (None, Exit::Code(0), Protocol::Lemon) => self.lemon(lemon_full_score(score)),
             (None, Exit::Code(0), Protocol::Syzoj) => first_number(self.stdout)

@@ -5,7 +5,7 @@
 
 use serde::{Deserialize, Serialize};
 
-use crate::problem::{Acceptance, Member, Scoring};
+use crate::problem::{Acceptance, Expectation, Member, Problem, Scoring};
 use crate::report::Verdict;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -15,6 +15,16 @@ pub enum SkipPolicy {
     Decided,
     AfterFailure,
     AfterTimeLimit,
+}
+
+impl SkipPolicy {
+    /// This policy, unless the tests that it would skip are needed after all: by a promise about
+    /// every test, or because a part of the tests has no score to decide.
+    pub fn allowed_by(self, problem: &Problem, expectation: &Expectation) -> Self {
+        let is_whole = problem.tests.iter().all(|test| test.is_selected);
+        let needs_all = !is_whole || expectation.needs_every_test();
+        if self == Self::Decided && needs_all { Self::Never } else { self }
+    }
 }
 
 pub struct Skips<'a> {

@@ -3,7 +3,9 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
+use super::TestRules;
 use crate::config::Protocol;
 use crate::program::ProgramSource;
 
@@ -22,6 +24,8 @@ pub struct Authoring {
     /// Where new tests go, and their answers' extension.
     pub home: PathBuf,
     pub answer_extension: &'static str,
+    /// What applies to a new test while there is no other to take after.
+    pub test_rules: Arc<TestRules>,
     /// What applies to a new test in a folder of that name below `home`.
     pub rules_by_folder: BTreeMap<String, InputRules>,
 }

@@ -1,5 +1,5 @@
 //! The tests that a package describes but does not store. A layout says how they are made,
-//! and `batch` makes them in the cache before any command starts.
+//! and the engine makes them in the cache before any command starts.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};

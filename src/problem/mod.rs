@@ -212,21 +212,19 @@ impl Problem {
                 && matches!(self.judging.check, Check::Compare))
     }
 
-    /// All that decides a verdict besides the limits, the tests and the programs, for a hash.
-    pub fn judging_settings(&self) -> impl std::fmt::Debug {
-        let Judging { check, comparison, task, protocol, checker_limits, withholds_stdin } =
-            &self.judging;
-        let standard = check.standard_name().unwrap_or_default();
-        let files = (&self.input_file, &self.output_file, withholds_stdin);
-        (
-            files,
-            comparison,
-            standard,
-            protocol,
-            checker_limits,
-            task.interactor().is_some(),
-            task.passes(),
-        )
+    /// The rules for a test that does not exist yet: those of most tests in `folder`, which lies
+    /// below the home of new tests, or else those of most hidden tests.
+    pub fn rules_for_new_test(&self, folder: Option<&str>) -> Arc<TestRules> {
+        let folder = folder.map(|name| self.authoring.home.join(name));
+        let commonest = |is_like: &dyn Fn(&TestCase) -> bool| {
+            let like = self.tests.iter().filter(|test| is_like(test));
+            let rules: Vec<_> = like.map(|test| &test.rules).collect();
+            let longest = rules.chunk_by(|a, b| a == b).max_by_key(|run| run.len())?;
+            Some(Arc::new(TestRules { files: None, ..(**longest[0]).clone() }))
+        };
+        commonest(&|test| test.input.parent() == folder.as_deref())
+            .or_else(|| commonest(&|test| !test.is_sample))
+            .unwrap_or_else(|| Arc::clone(&self.authoring.test_rules))
     }
 
     /// `path` below the problem's folder.

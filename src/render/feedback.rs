@@ -6,7 +6,7 @@ use super::text::evidence;
 use super::words::{self, meaning, readable};
 use super::{Options, Style};
 use crate::report::Verdict;
-use crate::report::{CaseResult, FileUse, ProgramResult, Report};
+use crate::report::{CaseResult, Code, FileUse, Finding, ProgramResult, Report};
 use crate::text::wording::count;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
@@ -25,9 +25,13 @@ impl Reveal {
     }
 }
 
-/// If not, a program could print a hidden test while it ran on a sample, or `#include` one.
+/// Whether the tests were out of reach. If not, a program could print a hidden test while it
+/// ran on a sample, or `#include` one.
 fn hid_the_tests(report: &Report) -> bool {
+    let exposes =
+        |finding: &Finding| finding.code == Code::WeakConfinement && finding.problem.is_some();
     report.sandbox.iter().any(|layer| layer == "namespaces" || layer == "landlock")
+        && !report.findings.iter().any(exposes)
 }
 
 /// `left_out` are the author's files that were not graded.

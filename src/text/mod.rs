@@ -1,6 +1,7 @@
 //! Text: reading what people saved, ordering names, and wording what is shown to them.
 
 pub mod legacy_text;
+pub mod line_ends;
 pub mod natural_order;
 pub mod text_file;
 pub mod wording;

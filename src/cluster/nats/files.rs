@@ -6,7 +6,6 @@ use async_nats::jetstream::object_store::{ObjectMetadata, ObjectStore};
 use tokio::io::{AsyncRead, AsyncReadExt};
 
 use super::link::{ClusterError, Link, failed};
-use super::worker::JobError;
 
 const CHUNK: usize = 128 << 10;
 /// What a message needs besides its payload.
@@ -16,6 +15,21 @@ const HEADROOM: usize = 1024;
 pub struct Files<'a> {
     pub(super) link: &'a Link,
     pub(super) store: ObjectStore,
+}
+
+#[derive(Clone, Debug, thiserror::Error)]
+pub enum JobError {
+    /// Another try may go better.
+    #[error(transparent)]
+    Passing(#[from] ClusterError),
+    #[error("{0}")]
+    Lasting(String),
+}
+
+impl From<io::Error> for JobError {
+    fn from(error: io::Error) -> Self {
+        Self::Passing(failed(error))
+    }
 }
 
 pub fn hash_of(content: impl Read) -> io::Result<String> {

@@ -15,9 +15,9 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 pub use self::coordinator::{Dispatch, News, Ticket};
-pub use self::files::{Files, hash_of};
+pub use self::files::{Files, JobError, hash_of};
 pub use self::link::{ClusterError, Link};
-pub use self::worker::{JobError, JobHandler, serve};
+pub use self::worker::{JobHandler, serve};
 
 /// A job goes to another worker when its own has been silent for this long.
 const CLAIM: Duration = Duration::from_secs(8);

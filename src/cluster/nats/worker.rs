@@ -1,7 +1,6 @@
 //! Taking jobs from every grading on the server, for as long as the process lives.
 
 use std::collections::VecDeque;
-use std::io;
 use std::sync::{Arc, Mutex, PoisonError, RwLock};
 use std::time::{Duration, Instant};
 
@@ -14,7 +13,8 @@ use tokio::task::AbortHandle;
 
 use super::link::{ClusterError, Link, failed, promptly};
 use super::{
-    Files, HEARTBEAT, Needs, PRESENCE_SUBJECT, Presence, QUEUE_PREFIX, Reply, Run, hash_of, job_of,
+    Files, HEARTBEAT, JobError, Needs, PRESENCE_SUBJECT, Presence, QUEUE_PREFIX, Reply, Run,
+    hash_of, job_of,
 };
 use crate::exec::Interrupt;
 
@@ -34,21 +34,6 @@ pub trait JobHandler: Sync {
     /// The result, and whether it is lasting.
     fn work(&self, job: Self::Job, files: &Files<'_>) -> Result<(Self::Result, bool), JobError>;
     fn notice(&self, message: &str);
-}
-
-#[derive(Clone, Debug, thiserror::Error)]
-pub enum JobError {
-    /// Another try may go better.
-    #[error(transparent)]
-    Passing(#[from] ClusterError),
-    #[error("{0}")]
-    Lasting(String),
-}
-
-impl From<io::Error> for JobError {
-    fn from(error: io::Error) -> Self {
-        Self::Passing(failed(error))
-    }
 }
 
 struct Worker<'a, H> {
@@ -84,7 +69,7 @@ struct Claim<'a> {
     renewal: AbortHandle,
 }
 
-/// Returns on Ctrl-C, with the unfinished jobs given back. Each slot runs one job at a time.
+/// Runs jobs, one at a time in each slot, until Ctrl-C. Unfinished jobs are then given back.
 pub fn serve(
     link: &Link,
     handler: &impl JobHandler,

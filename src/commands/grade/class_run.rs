@@ -1,23 +1,23 @@
-//! From a class to its results: the attempts that count become jobs, and what is judged is
+//! From a class to its results: the attempts that count become plans, and what is judged is
 //! signed with its author's name.
 
 use std::path::Path;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
 use super::submission_files::SubmissionFiles;
-use super::{Counted, GradeOptions};
+use super::{Counted, GradeOptions, can_be_judged};
 use crate::cache::Key;
-use crate::engine::judging::{self, Job, Judged};
-use crate::engine::open_problem::Task;
-use crate::engine::{CommandError, Event, Session, results};
+use crate::engine::{
+    CachePolicy, CommandError, Event, OpenProblem, Outcomes, RunPlan, Session, THIS_MACHINE,
+    class_digest, results,
+};
 use crate::exec::Layers;
-use crate::judge::Tally;
-use crate::problem::Problem;
-use crate::program::BuildError;
-use crate::report::Verdict;
-use crate::report::{AppliedLimits, Finding, HandedIn, ProgramResult};
+use crate::judge::{SkipPolicy, Tally};
+use crate::problem::{Expectation, Problem};
+use crate::program::{BuildError, Bundle, Origin, ProgramSource};
+use crate::report::{AppliedLimits, Finding, HandedIn, ProgramResult, Verdict};
 use crate::submissions::{Class, Submission};
 use crate::units::exact;
 
@@ -27,13 +27,13 @@ const BATCH: usize = 256;
 const DETAILED_FAILURES: usize = 3;
 
 pub struct ClassRun<'a> {
-    pub session: &'a Session<'a>,
-    pub tasks: &'a [Task<'a>],
-    pub class: &'a Class,
-    pub options: &'a GradeOptions,
+    session: &'a Session<'a>,
+    problems: &'a [OpenProblem],
+    class: &'a Class,
+    options: &'a GradeOptions,
+    has_legacy_text: Vec<OnceLock<bool>>,
 }
 
-#[derive(Default)]
 pub struct Graded {
     /// By author, then by problem.
     pub results: Vec<ProgramResult>,
@@ -42,7 +42,7 @@ pub struct Graded {
     pub layers: Option<Layers>,
 }
 
-/// Whose a job is.
+/// Whose work a plan judges.
 struct Label<'a> {
     submission: &'a Submission,
     language: Option<String>,
@@ -50,8 +50,18 @@ struct Label<'a> {
 }
 
 impl<'a> ClassRun<'a> {
+    pub fn new(
+        session: &'a Session<'a>,
+        problems: &'a [OpenProblem],
+        class: &'a Class,
+        options: &'a GradeOptions,
+    ) -> Self {
+        let has_legacy_text = vec![OnceLock::new(); problems.len()];
+        Self { session, problems, class, options, has_legacy_text }
+    }
+
     pub fn grade(&self) -> Result<Graded, CommandError> {
-        let Self { session, tasks, class, options } = *self;
+        let Self { session, problems, class, options, .. } = *self;
         let is_ours = |turn: usize| options.shard.is_none_or(|shard| shard.takes(turn));
         let ours = class.submissions.iter().enumerate().filter(|(turn, _)| is_ours(*turn));
         let attempts: Vec<(&Submission, usize)> = ours
@@ -60,74 +70,91 @@ impl<'a> ClassRun<'a> {
             })
             .collect();
         let tests: Vec<usize> =
-            tasks.iter().map(|task| task.problem.judged_tests().len()).collect();
+            problems.iter().map(|problem| problem.judged_tests().len()).collect();
         let total = attempts.iter().map(|(submission, _)| tests[submission.problem]).sum();
         (session.observer)(Event::Started { doing: "grading", total });
 
         let staging = session.temp.new_folder()?;
+        let mut unjudged = Vec::new();
         let batches = attempts.chunks(BATCH).map(|batch| {
-            let job = |(submission, attempt): &(&'a Submission, usize)| {
-                self.job(submission, *attempt, &staging)
+            let stage = |(submission, attempt): &(&'a Submission, usize)| {
+                self.stage(submission, *attempt, &staging)
             };
-            session.in_parallel(|| batch.par_iter().map(job).unzip::<_, _, Vec<_>, Vec<_>>())
+            let mut ready = (Vec::new(), Vec::new());
+            for (program, label) in
+                session.in_parallel(|| batch.par_iter().map(stage).collect::<Vec<_>>())
+            {
+                match program {
+                    Ok(program) => ready.extend([(self.plan(&label, program), label)]),
+                    Err(fault) => unjudged.push((label, fault)),
+                }
+            }
+            ready
         });
-        let mut table: Vec<Option<ProgramResult>> = vec![None; class.authors.len() * tasks.len()];
-        let cell = |submission: &Submission| submission.author * tasks.len() + submission.problem;
+        let mut table: Vec<Option<ProgramResult>> =
+            vec![None; class.authors.len() * problems.len()];
+        let cell =
+            |submission: &Submission| submission.author * problems.len() + submission.problem;
         let mut findings = Vec::new();
-        let mut record = |label: Label<'_>, judged: Judged| {
+        let mut record = |label: Label<'_>, outcomes: Outcomes| {
             let kept = &mut table[cell(label.submission)];
-            let result = self.result(label, judged, &mut findings);
+            let result = self.result(label, outcomes, &mut findings);
             if kept.as_ref().is_none_or(|other| worth(other) < worth(&result)) {
                 *kept = Some(result);
             }
         };
-        let mut graded = Graded::default();
+        let (mut layers, mut warning) = (None, None);
         if let Some(cluster) = &options.cluster {
-            let (layers, warning) =
-                crate::cluster::judge(session, cluster, &self.run_name(), batches, record)?;
-            graded.layers = Some(layers);
-            findings.extend(warning);
+            let done =
+                crate::cluster::judge(session, cluster, &self.run_name(), batches, &mut record)?;
+            (layers, warning) = (Some(done.0), done.1);
         } else {
-            for (jobs, labels) in batches {
+            for (plans, labels) in batches {
+                let outcomes = session.judge_more(&plans);
                 labels
                     .into_iter()
-                    .zip(judging::judge(session, &jobs))
-                    .for_each(|(label, judged)| record(label, judged));
+                    .zip(outcomes)
+                    .for_each(|(label, outcomes)| record(label, outcomes));
             }
         }
+        for (label, fault) in unjudged {
+            let problem = label.submission.problem;
+            session.pass_over(tests[problem]);
+            record(label, Outcomes::new(&problems[problem], Err(fault)));
+        }
+        findings.extend(warning);
 
         let mut is_missing = vec![true; table.len()];
         class.submissions.iter().for_each(|submission| is_missing[cell(submission)] = false);
         for index in (0..table.len()).filter(|index| is_missing[*index] && is_ours(*index)) {
             table[index] =
-                Some(self.missing(index / tasks.len(), &tasks[index % tasks.len()].problem));
+                Some(self.missing(index / problems.len(), &problems[index % problems.len()]));
         }
-        Ok(Graded { results: table.into_iter().flatten().collect(), findings, ..graded })
+        Ok(Graded { results: table.into_iter().flatten().collect(), findings, layers })
     }
 
     /// A hash of the whole class, by which shares are known to fit.
     pub fn digest(&self) -> String {
         let one = |submission: &Submission| {
-            let add = |key: Key, attempt: usize| {
-                key.with_debug(&self.read(submission, attempt).ok().map(|handed| handed.digest()))
-            };
-            self.counted(submission)
-                .fold(Key::lasting().with_debug(&(submission.author, submission.problem)), add)
-                .hex()
+            let digest = |attempt| self.read(submission, attempt).ok().map(|files| files.digest());
+            (submission.author, submission.problem, self.counted(submission).map(digest).collect())
         };
-        let all: Vec<String> =
-            self.session.in_parallel(|| self.class.submissions.par_iter().map(one).collect());
-        Key::lasting().with_debug(&(&self.class.authors, all)).hex()
+        let Class { authors, submissions, .. } = self.class;
+        let all: Vec<_> = self.session.in_parallel(|| submissions.par_iter().map(one).collect());
+        class_digest(authors, &all)
     }
 
-    /// The same when this grading is started again, even if its files have changed.
+    pub fn skips(&self, problem: &Problem) -> SkipPolicy {
+        self.options.skips.allowed_by(problem, &Expectation::default())
+    }
+
+    /// The grading's name on a cluster: the same when it is started again, even on changed files.
     fn run_name(&self) -> String {
-        let problems = self.tasks.iter().map(|task| &task.problem.place.shown);
-        let paths: Vec<_> = problems
-            .chain([&self.options.submissions])
-            .map(|path| crate::files::paths::normalize(path))
-            .collect();
-        Key::new().with(&judging::THIS_MACHINE.name).with_debug(&(paths, self.options.shard)).hex()
+        let problems = self.problems.iter().map(|problem| &problem.place.shown);
+        let paths = problems.chain([&self.options.submissions]);
+        let shard = self.options.shard.map(|shard| (shard.number, shard.count));
+        let key = Key::new().with_data(&(&THIS_MACHINE.name, shard));
+        paths.fold(key, |key, path| key.with_path(&crate::files::paths::normalize(path))).hex()
     }
 
     fn counted(&self, submission: &Submission) -> std::ops::Range<usize> {
@@ -136,7 +163,15 @@ impl<'a> ClassRun<'a> {
     }
 
     fn read(&self, submission: &Submission, attempt: usize) -> Result<SubmissionFiles, BuildError> {
-        let keeps_bytes = || self.tasks[submission.problem].has_legacy_text();
+        let is_legacy = |path: &Path| {
+            crate::text::text_file::read_start(path, 64 << 10).is_ok_and(|start| {
+                str::from_utf8(&start).is_err_and(|error| error.error_len().is_some())
+            })
+        };
+        let tests = &self.problems[submission.problem].tests;
+        let has_legacy_text =
+            || tests.iter().any(|test| is_legacy(&test.answer) || is_legacy(&test.input));
+        let keeps_bytes = || *self.has_legacy_text[submission.problem].get_or_init(has_legacy_text);
         SubmissionFiles::read(
             &submission.attempts[attempt],
             &self.session.builder.languages,
@@ -145,20 +180,22 @@ impl<'a> ClassRun<'a> {
         )
     }
 
-    fn job(
+    /// Reads an attempt, and gathers it into a program.
+    fn stage(
         &self,
         submission: &'a Submission,
         attempt: usize,
         staging: &Path,
-    ) -> (Job<'a>, Label<'a>) {
-        let (task, builder) = (&self.tasks[submission.problem], &self.session.builder);
+    ) -> (Result<Bundle, BuildError>, Label<'a>) {
+        let (problem, builder) = (&self.problems[submission.problem], &self.session.builder);
         let (sent, handed) = (&submission.attempts[attempt], self.read(submission, attempt));
-        let program = match (&task.fault, &handed) {
-            (Some(fault), _) => Err(BuildError::Failed(fault.clone())),
-            (_, Err(fault)) => Err(fault.clone()),
-            (_, Ok(handed)) => {
-                handed.bundle(builder, &task.problem.build_env, staging).map(Arc::new)
-            }
+        let program = match &handed {
+            _ if !can_be_judged(problem) => Err(BuildError::Failed(format!(
+                "the problem {} cannot be judged until its errors are mended",
+                problem.name
+            ))),
+            Err(fault) => Err(fault.clone()),
+            Ok(handed) => handed.bundle(builder, &problem.build_env, staging),
         };
         let handed = handed.as_ref().ok();
         let by_extension =
@@ -174,19 +211,29 @@ impl<'a> ClassRun<'a> {
                 sources: handed.map(SubmissionFiles::texts).unwrap_or_default(),
             },
         };
-        (Job { task, name: sent.name.clone(), program }, label)
+        (program, label)
+    }
+
+    fn plan(&self, label: &Label<'_>, program: Bundle) -> RunPlan<'a> {
+        let problem = &self.problems[label.submission.problem];
+        let name = &label.submission.attempts[label.handed_in.attempt - 1].name;
+        let source = ProgramSource::new(Origin::Bundle(Arc::new(program)), name);
+        RunPlan {
+            skips: self.skips(problem),
+            cache: CachePolicy::On,
+            ..RunPlan::new(problem, source)
+        }
     }
 
     fn result(
         &self,
         label: Label<'_>,
-        judged: Judged,
+        outcomes: Outcomes,
         findings: &mut Vec<Finding>,
     ) -> ProgramResult {
+        let plan = self.plan(&label, Bundle::default());
         let Label { submission, language, handed_in } = label;
-        let name = &submission.attempts[handed_in.attempt - 1].name;
-        let entry = self.tasks[submission.problem].entry(name, Arc::default());
-        let mut result = results::assemble(self.session, &entry, judged.row, &[], findings);
+        let mut result = results::assemble(self.session, &plan, outcomes, &[], findings);
         let failures = result.cases.iter_mut().filter(|case| case.verdict.is_failure());
         for (rank, case) in failures.enumerate() {
             case.detail = case.detail.take().filter(|_| rank < DETAILED_FAILURES);
@@ -199,7 +246,6 @@ impl<'a> ClassRun<'a> {
             author: Some(author.name.clone()),
             author_id: author.id.clone(),
             handed_in: Some(Box::new(handed_in)),
-            machine: judged.machine.map(Box::new),
             ..result
         }
     }
@@ -233,7 +279,7 @@ impl<'a> ClassRun<'a> {
     }
 }
 
-/// An attempt with no score may be the best one, so it must not be hidden by another.
+/// Ranks the attempts. One with no score may be the best, so no other may hide it.
 fn worth(result: &ProgramResult) -> (bool, bool, Option<f64>, bool, Option<usize>) {
     (
         result.verdict == Verdict::JudgeError,

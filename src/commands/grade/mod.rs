@@ -3,26 +3,23 @@
 
 mod changes;
 mod class_run;
-pub(super) mod likeness;
+mod likeness;
+mod merge;
 mod shard;
 mod submission_files;
 
-use std::borrow::Cow;
 use std::path::PathBuf;
-use std::time::Duration;
 
 pub use self::changes::note_changes;
 use self::class_run::{ClassRun, Graded};
+pub use self::merge::merge;
 pub use self::shard::ShardChoice;
-use crate::commands::run::missing_answers;
-use crate::config::Server;
-use crate::engine::open_problem::Task;
-use crate::engine::{CommandError, Session, nothing_to_do, time_limit};
+use crate::config::Cluster;
+use crate::engine::{CommandError, OpenProblem, ProblemSet, Session, problem_digests};
 use crate::judge::SkipPolicy;
 use crate::layout::Loaded;
 use crate::problem::{Combine, Place, Problem, Scoring};
-use crate::report::Verdict;
-use crate::report::{Command, Grading, ProgramResult, Report, Shard};
+use crate::report::{Command, Grading, ProgramResult, Report, Shard, Verdict};
 use crate::submissions::{self, Class, Pattern};
 use crate::text::legacy_text::Encoding;
 
@@ -40,13 +37,6 @@ pub struct GradeOptions {
     pub set_aside: Vec<PathBuf>,
 }
 
-#[cfg_attr(not(feature = "cluster"), expect(dead_code))]
-pub struct Cluster {
-    pub server: Server,
-    /// How long a job may have no worker or server before it fails.
-    pub patience: Duration,
-}
-
 /// Which of an author's attempts at a problem counts.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Counted {
@@ -56,57 +46,43 @@ pub enum Counted {
 
 pub fn grade(
     session: &Session<'_>,
-    mut loaded: Loaded,
+    loaded: Loaded,
     options: &GradeOptions,
 ) -> Result<Report, CommandError> {
-    if loaded
-        .problems
-        .iter()
-        .all(|problem| problem.is_unjudgeable || problem.judged_tests().is_empty())
-    {
-        return Err(nothing_to_do(
-            &loaded,
-            loaded.problems.iter().flat_map(missing_answers).collect(),
-        ));
+    let mut set = session.open(loaded);
+    let missing = set.problems.iter().flat_map(OpenProblem::missing_answers).collect();
+    if !set.problems.iter().any(|problem| can_be_judged(problem)) {
+        return Err(set.nothing_to_do(missing));
     }
     if options.shard.is_some() {
-        shard::expect_stated_limits(&loaded.problems, "--shard")?;
+        shard::expect_stated_limits(&set.problems, "--shard")?;
     }
     if options.cluster.is_some() {
-        shard::expect_stated_limits(&loaded.problems, "--cluster")?;
-        if let Some(Problem { name, .. }) =
-            loaded.problems.iter().find(|problem| !problem.build_env.readable.is_empty())
+        shard::expect_stated_limits(&set.problems, "--cluster")?;
+        if let Some(name) = set
+            .problems
+            .iter()
+            .find(|problem| !problem.build_env.readable.is_empty())
+            .map(|problem| &problem.name)
         {
             return Err(CommandError::Usage(format!(
                 "{name} lets programs read other files, and a worker takes no path from a job; set `readable` under [languages.NAME] on every machine, or use --shard"
             )));
         }
     }
-    stand_in_for_broken_problems(&mut loaded);
-    let mut class = read_class(session, &loaded, options)?;
+    stand_in_for_broken_problems(&mut set);
+    let mut class = read_class(session, &set, options)?;
     let mut findings = std::mem::take(&mut class.findings);
-    findings.extend(loaded.problems.iter().flat_map(missing_answers));
+    findings.extend(missing);
     if options.is_dry_run {
-        let report = session.report(Command::Grade, &loaded, Vec::new(), findings)?;
+        let report = session.report(Command::Grade, &set, Vec::new(), findings)?;
         return Ok(Report { grading: Some(grading(class, options, None)), ..report });
     }
 
-    time_limit::infer(
-        session,
-        loaded.problems.iter_mut().filter(|problem| !problem.is_unjudgeable).collect(),
-    );
-    let skips = |problem: &Problem| match options.skips {
-        SkipPolicy::Decided if !problem.tests.iter().all(|test| test.is_selected) => {
-            SkipPolicy::Never
-        }
-        skips => skips,
-    };
-    let tasks: Vec<Task<'_>> = loaded
-        .problems
-        .iter()
-        .map(|problem| Task::new(session, Cow::Borrowed(problem), skips(problem)))
-        .collect();
-    let class_run = ClassRun { session, tasks: &tasks, class: &class, options };
+    session.infer_time_limits(&mut set.problems);
+    let class_run = ClassRun::new(session, &set.problems, &class, options);
+    let digests = |problem| problem_digests(session, problem, class_run.skips(problem));
+    let digests: Vec<_> = set.problems.iter().map(digests).collect();
     let Graded { results, findings: more, layers } = class_run.grade()?;
     findings.extend(more);
     let shard = options.shard.map(|ShardChoice { number, count }| Shard {
@@ -114,45 +90,52 @@ pub fn grade(
         count,
         submissions: class_run.digest(),
     });
-    findings.extend(shard.is_none().then(|| likeness::findings(&results)).into_iter().flatten());
+    if shard.is_none() {
+        findings.extend(likeness::findings(&results));
+    }
 
     let mut report = match layers {
-        Some(layers) => session.report_with(layers, Command::Grade, &loaded, results, findings),
-        None => session.report(Command::Grade, &loaded, results, findings)?,
+        Some(layers) => session.report_with(layers, Command::Grade, &set, results, findings),
+        None => session.report(Command::Grade, &set, results, findings)?,
     };
-    for (summary, task) in report.problems.iter_mut().zip(tasks) {
-        summary.digests = Some(task.digests);
+    for (summary, digests) in report.problems.iter_mut().zip(digests) {
+        summary.digests = Some(digests);
     }
     report.summary = Some(summary(&report.results));
     Ok(Report { grading: Some(grading(class, options, shard)), ..report })
 }
 
-/// Otherwise work for a broken problem would be taken for another's, and totals would look final.
-fn stand_in_for_broken_problems(loaded: &mut Loaded) {
-    for name in loaded
+fn can_be_judged(problem: &Problem) -> bool {
+    !problem.is_unjudgeable && !problem.judged_tests().is_empty()
+}
+
+/// Adds an empty problem for each that could not be loaded. Otherwise the work for it would be
+/// taken for another's, and totals would look final.
+fn stand_in_for_broken_problems(set: &mut ProblemSet) {
+    for name in set
         .findings
         .iter()
         .filter(|finding| finding.is_error())
         .filter_map(|finding| finding.problem.as_ref())
     {
-        if loaded.problems.iter().all(|problem| problem.name != *name) {
+        if set.problems.iter().all(|problem| problem.name != *name) {
             let place = Place { folder: PathBuf::new(), shown: ".".into(), in_zip: false };
             let scoring = Scoring::flat(std::iter::empty(), Combine::Sum);
-            loaded.problems.push(Problem {
+            set.problems.push(OpenProblem::new(Problem {
                 is_unjudgeable: true,
                 scoring,
-                ..Problem::new(name.clone(), loaded.problems[0].layout, place)
-            });
+                ..Problem::new(name.clone(), set.problems[0].layout, place)
+            }));
         }
     }
 }
 
 fn read_class(
     session: &Session<'_>,
-    loaded: &Loaded,
+    set: &ProblemSet,
     options: &GradeOptions,
 ) -> Result<Class, CommandError> {
-    let problems = loaded.problems.iter().map(|problem| &problem.place.folder);
+    let problems = set.problems.iter().map(|problem| &problem.place.folder);
     let set_aside: Vec<PathBuf> =
         problems.chain(&options.set_aside).filter_map(|path| path.canonicalize().ok()).collect();
     let reading = submissions::Options {
@@ -163,12 +146,9 @@ fn read_class(
         takes_every_attempt: options.counted == Counted::Best,
         set_aside: &set_aside,
     };
-    Ok(submissions::read(
-        &options.submissions,
-        &loaded.problems,
-        &reading,
-        &session.temp.new_folder()?,
-    )?)
+    let problems: Vec<Problem> =
+        set.problems.iter().map(|problem| Problem::clone(problem)).collect();
+    Ok(submissions::read(&options.submissions, &problems, &reading, &session.temp.new_folder()?)?)
 }
 
 fn grading(class: Class, options: &GradeOptions, shard: Option<Shard>) -> Grading {
@@ -183,7 +163,7 @@ fn grading(class: Class, options: &GradeOptions, shard: Option<Shard>) -> Gradin
     }
 }
 
-pub(super) fn summary(results: &[ProgramResult]) -> String {
+fn summary(results: &[ProgramResult]) -> String {
     let handed_in = results.iter().filter(|result| result.verdict != Verdict::Missing).count();
     let runs =
         || results.iter().flat_map(|result| &result.cases).filter(|case| case.cpu_ms.is_some());

@@ -2,8 +2,7 @@
 
 use std::str::FromStr;
 
-use crate::engine::CommandError;
-use crate::problem::Problem;
+use crate::engine::{CommandError, OpenProblem};
 
 #[derive(Clone, Copy, Debug)]
 pub struct ShardChoice {
@@ -33,8 +32,8 @@ impl ShardChoice {
     }
 }
 
-/// A limit that is inferred from times would differ between machines.
-pub fn expect_stated_limits(problems: &[Problem], flag: &str) -> Result<(), CommandError> {
+/// Refuses a limit that is inferred from times, since it would differ between machines.
+pub fn expect_stated_limits(problems: &[OpenProblem], flag: &str) -> Result<(), CommandError> {
     problems.iter().find(|problem| problem.inference.is_some()).map_or(Ok(()), |problem| {
         Err(CommandError::Usage(format!(
             "{} states no time limit, and one that is inferred differs between machines; with {flag}, pass -t, or set `time_limit` in its problem.toml",

@@ -1,4 +1,4 @@
-//! `stress`: find an input on which a solution and the reference part, shrink it, and show it.
+//! `stress`: find an input on which a solution and the reference differ, shrink it, and show it.
 
 mod search;
 
@@ -6,12 +6,12 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
 use self::search::{Breakdown, Search, Trial};
-use crate::commands::RunOptions;
-use crate::commands::run::default_solution;
 use crate::engine::inputs::Inputs;
-use crate::engine::matrix::{Outcomes, RunPlan};
-use crate::engine::{CommandError, Session, nothing_to_do, results, time_limit};
-use crate::judge::{Data, Generator, JudgeTools, SkipPolicy};
+use crate::engine::{
+    Built, CommandError, OpenProblem, Outcomes, ProblemSet, RunPlan, Session, SolutionChoice,
+    results,
+};
+use crate::judge::{Data, Generator, LimitOverride};
 use crate::layout::Loaded;
 use crate::problem::{Combine, Expectation, PlanSource, Problem, Scoring, TestCase};
 use crate::program::{BuildError, ProgramSource};
@@ -22,7 +22,7 @@ use crate::text::wording::{count, few, reason};
 
 const USUAL_DURATION: Duration = Duration::from_secs(10);
 /// The reference is often a brute force.
-const REFERENCE_PATIENCE: u32 = 10;
+const REFERENCE_LIMITS: LimitOverride = LimitOverride { time_factor: 10, ..LimitOverride::NONE };
 
 pub struct StressOptions {
     pub generator: Option<PathBuf>,
@@ -35,29 +35,27 @@ pub struct StressOptions {
 
 pub fn stress(
     session: &Session<'_>,
-    mut loaded: Loaded,
-    solutions: &RunOptions,
+    loaded: Loaded,
+    choice: &SolutionChoice,
     options: &StressOptions,
 ) -> Result<Report, CommandError> {
-    prepare(session, &mut loaded, options)?;
-    let problem = &loaded.problems[0];
-    let (source, reference) = programs(session, problem, solutions)?;
+    let set = open_one(session, loaded, options)?;
+    let problem = &set.problems[0];
+    let source = choice.trusted(session, problem)?;
+    let source = source.map_err(|finding| CommandError::Usage(finding.sentence()))?;
+    let needs_reference = !problem.judging.is_dialogue();
+    let reference = needs_reference.then(|| choice.reference_for(session, problem, &source));
+    let reference = reference.transpose()?;
     let inputs = Inputs::new(session, problem, false);
     if !inputs.faults.is_empty() {
-        return Err(nothing_to_do(&loaded, inputs.faults.clone()));
+        return Err(set.nothing_to_do(inputs.faults.clone()));
     }
     let unbuilt = |what: &str, error: BuildError| CommandError::Usage(format!("{what}{error}"));
-    let mut patient = problem.clone();
-    patient.limits.time *= REFERENCE_PATIENCE;
-    let jury = JudgeTools::build(problem, &session.builder).map_err(|error| unbuilt("", error))?;
+    problem.tools(&session.builder).map_err(|error| unbuilt("", error))?;
+    let build_reference = |source| session.build_judge(problem, &source, REFERENCE_LIMITS);
     let (solution, (reference, generator)) = session.pool.join(
-        || session.judge(problem, &source, &jury),
-        || {
-            (
-                reference.map(|reference| session.judge(&patient, &reference, &jury)).transpose(),
-                generator(session, problem, options),
-            )
-        },
+        || session.build_judge(problem, &source, LimitOverride::NONE),
+        || (reference.map(build_reference).transpose(), generator(session, problem, options)),
     );
     let (reference, generator) = (
         reference.map_err(|error| unbuilt("the reference could not be built: ", error))?,
@@ -75,35 +73,30 @@ pub fn stress(
         shrunk_from: None,
     };
     let (mut findings, mut written) = (Vec::new(), Vec::new());
-    let mut row = Outcomes {
-        built: Err(BuildError::Interrupted),
-        outcomes: vec![None],
-        findings: Vec::new(),
-    };
-    match solution {
-        Err(error) => row.built = Err(error),
-        Ok(solution) => {
-            row.built =
-                Ok((solution.program.language.clone(), solution.program.allowed(problem.limits)));
-            let search = Search { session, inputs: &inputs, generator, reference, solution, seed };
-            if let Some(trial) = hunt(&search, options, &mut stress, &mut findings) {
-                if let Some(folder) = options.save.as_ref().filter(|_| !trial.passed()) {
-                    let saved = save(problem, folder, &trial, &mut written);
-                    findings.extend(saved.err().map(|error| {
-                        Finding::error(
-                            Code::NotWritten,
-                            format!("the input was not saved: {}", reason(&error)),
-                        )
-                        .at(folder)
-                    }));
-                }
-                row.outcomes[0] = Some(trial.outcome);
+    let built = solution.as_ref().map(Built::of).map_err(Clone::clone);
+    let mut outcomes = Outcomes { by_test: vec![None], ..Outcomes::new(problem, built) };
+    findings.extend(outcomes.built.iter().filter_map(|built| session.exposure(problem, built)));
+    if let Ok(solution) = solution {
+        let rules = problem.rules_for_new_test(None);
+        let search =
+            Search { session, inputs: &inputs, generator, reference, solution, rules, seed };
+        if let Some(trial) = hunt(&search, options, &mut stress, &mut findings) {
+            if let Some(folder) = options.save.as_ref().filter(|_| !trial.passed()) {
+                let saved = save(problem, folder, &trial, &mut written);
+                findings.extend(saved.err().map(|error| {
+                    Finding::error(
+                        Code::NotWritten,
+                        format!("the input was not saved: {}", reason(&error)),
+                    )
+                    .at(folder)
+                }));
             }
+            outcomes.by_test[0] = Some(trial.outcome);
         }
     }
 
-    let result = result(session, problem, source, row, stress.seed, solutions, &mut findings);
-    let mut report = session.report(Command::Stress, &loaded, vec![result], findings)?;
+    let result = result(session, problem, source, outcomes, stress.seed, choice, &mut findings);
+    let mut report = session.report(Command::Stress, &set, vec![result], findings)?;
     let tried =
         format!("{} in {:.1} s", count(stress.iterations as usize, "input"), stress.seconds);
     report.summary = Some(match (stress.input.is_some(), report.ok || report.interrupted) {
@@ -115,12 +108,12 @@ pub fn stress(
     Ok(report)
 }
 
-/// Leaves one problem, whose own tests and their faults play no part.
-fn prepare(
+/// Opens the one problem, whose own tests and their faults play no part.
+fn open_one(
     session: &Session<'_>,
-    loaded: &mut Loaded,
+    mut loaded: Loaded,
     options: &StressOptions,
-) -> Result<(), CommandError> {
+) -> Result<ProblemSet, CommandError> {
     if loaded.problems.len() > 1 {
         let names =
             few(loaded.problems.iter().map(|problem| problem.address().display().to_string()));
@@ -128,53 +121,16 @@ fn prepare(
             "stress takes one problem, but there are several here ({names}); give one's folder"
         )));
     }
-    if loaded.problems.first().is_none_or(|problem| problem.is_unjudgeable) {
-        return Err(nothing_to_do(loaded, Vec::new()));
+    for problem in loaded.problems.iter_mut().filter(|problem| !problem.is_unjudgeable) {
+        problem.findings.retain(|finding| !finding.is_error());
+        problem.authoring.spec = options.spec.clone().or(problem.authoring.spec.take());
     }
-    time_limit::infer(session, loaded.problems.iter_mut().collect());
-    let problem = &mut loaded.problems[0];
-    problem.findings.retain(|finding| !finding.is_error());
-    problem.authoring.spec = options.spec.clone().or(problem.authoring.spec.take());
-    Ok(())
-}
-
-/// The solution to try, and the reference unless the problem is interactive.
-fn programs(
-    session: &Session<'_>,
-    problem: &Problem,
-    options: &RunOptions,
-) -> Result<(ProgramSource, Option<ProgramSource>), CommandError> {
-    let solution = options
-        .trusted_solution(session, problem)?
-        .map_err(|finding| CommandError::Usage(finding.message))?;
-    if problem.judging.is_dialogue() {
-        return Ok((solution, None));
-    } else if let Some(text) = &options.reference {
-        return Ok((solution, Some(options.typed_solution(problem, text)?.source)));
+    let mut set = session.open(loaded);
+    if set.problems.first().is_none_or(|problem| problem.is_unjudgeable) {
+        return Err(set.nothing_to_do(Vec::new()));
     }
-    let others = || problem.solutions.iter().filter(|other| other.source.origin != solution.origin);
-    let unfiled: Vec<&ProgramSource> =
-        others().filter(|other| other.expectation.is_empty()).map(|other| &other.source).collect();
-    let reference = default_solution(session, problem)
-        .ok()
-        .map(|usual| usual.source)
-        .filter(|usual| usual.origin != solution.origin);
-    let accepted =
-        || others().find(|other| other.expectation.is_accepted()).map(|other| other.source.clone());
-    let reference = reference
-        .or_else(accepted)
-        .or_else(|| (unfiled.len() == 1).then(|| unfiled[0].clone()))
-        .ok_or_else(|| {
-            let candidates = Some(few(unfiled.iter().map(|source| &source.name)))
-                .filter(|names| !names.is_empty());
-            let candidates =
-                candidates.map(|names| format!(" (one of {names}?)")).unwrap_or_default();
-            CommandError::Usage(format!(
-                "there is no reference to compare {} with; pass one with --reference{candidates}",
-                solution.name
-            ))
-        })?;
-    Ok((solution, Some(reference)))
+    session.infer_time_limits(&mut set.problems);
+    Ok(set)
 }
 
 /// The generator that was given; or, with no spec, that of the first plan that takes a seed.
@@ -228,12 +184,12 @@ fn hunt(
     match find? {
         Ok(trial) if trial.passed() => Some(trial),
         Ok(found) => {
-            let size = found.files.input.size;
+            let size = found.case.input.size;
             let trial = search.smallest(found);
-            stress.shrunk_from = (trial.files.input.size < size).then_some(size as usize);
+            stress.shrunk_from = (trial.case.input.size < size).then_some(size as usize);
             stress.seed = search.seed_of(trial.number);
             (stress.input, stress.expected, stress.actual) =
-                (text(&trial.files.input), text(&trial.files.answer), text(&trial.output));
+                (text(&trial.case.input), text(&trial.case.answer), text(&trial.output));
             Some(trial)
         }
         Err(breakdown) => {
@@ -264,7 +220,7 @@ fn save(
     let is_free = |paths: &[PathBuf; 2]| paths.iter().all(|path| path.symlink_metadata().is_err());
     let paths = (1..).map(pair).find(is_free).unwrap_or_else(|| pair(0));
     let files = if problem.judging.is_dialogue() { 1 } else { 2 };
-    for (path, data) in paths.iter().zip([&trial.files.input, &trial.files.answer]).take(files) {
+    for (path, data) in paths.iter().zip([&trial.case.input, &trial.case.answer]).take(files) {
         writing::write(problem, &crate::files::paths::normalize(path), data.bytes(), false)?;
         written.push(path.display().to_string());
     }
@@ -276,9 +232,9 @@ fn result(
     session: &Session<'_>,
     problem: &Problem,
     source: ProgramSource,
-    row: Outcomes,
+    outcomes: Outcomes,
     seed: u64,
-    options: &RunOptions,
+    choice: &SolutionChoice,
     findings: &mut Vec<Finding>,
 ) -> crate::report::ProgramResult {
     let test = TestCase::new(
@@ -288,23 +244,17 @@ fn result(
         true,
         Default::default(),
     );
-    let problem = Problem {
+    let problem = OpenProblem::new(Problem {
         tests: vec![test],
         scoring: Scoring::flat(0..1, Combine::Average),
         ..problem.clone()
-    };
-    let entry = RunPlan {
-        problem: &problem,
-        source,
-        expectation: Expectation::accepted(),
-        tests: vec![0],
-        skips: SkipPolicy::Never,
-    };
-    let mut result = results::assemble(session, &entry, row, &[], findings);
+    });
+    let plan = RunPlan { expectation: Expectation::accepted(), ..RunPlan::new(&problem, source) };
+    let mut result = results::assemble(session, &plan, outcomes, &[], findings);
     result.cases.retain(|case| case.cpu_ms.is_some());
-    let flags = [&options.flags[..], &["--seed".to_owned(), seed.to_string()]].concat();
+    let flags = [&choice.flags[..], &["--seed".to_owned(), seed.to_string()]].concat();
     for detail in result.cases.iter_mut().filter_map(|case| case.detail.as_mut()) {
-        detail.command = Some(results::command_for("stress", &entry, &flags));
+        detail.command = Some(results::command_for("stress", &plan, &flags));
     }
     result
 }

@@ -5,12 +5,12 @@
 
 use std::ops::ControlFlow;
 use std::sync::atomic::{AtomicU64, Ordering};
-use std::sync::{Mutex, PoisonError};
+use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
 use crate::engine::inputs::{Inputs, spec_fault};
 use crate::engine::{Event, Session};
-use crate::judge::{Data, Generator, Judge, JudgeError, Outcome, TestFiles};
+use crate::judge::{Case, Data, Evaluation, Generator, Judge, JudgeError, Outcome};
 use crate::problem::{InputRules, TestRules};
 use crate::report::Verdict;
 use crate::report::{Code, Finding};
@@ -28,13 +28,14 @@ pub struct Search<'a> {
     /// An interactive problem has none.
     pub reference: Option<Judge<'a>>,
     pub solution: Judge<'a>,
+    pub rules: Arc<TestRules>,
     pub seed: u64,
 }
 
 /// The solution's run on one input.
 pub struct Trial {
     pub number: u64,
-    pub files: TestFiles,
+    pub case: Case,
     pub output: Data,
     pub outcome: Outcome,
 }
@@ -92,7 +93,7 @@ impl Search<'_> {
 
     /// A smaller input that is valid and fails the same way, or else `found` itself.
     pub fn smallest(&self, found: Trial) -> Trial {
-        let verdict = found.outcome.check_result.verdict;
+        let verdict = found.outcome.verdict();
         let Some(spec) = self.inputs.spec() else {
             let tries = if verdict == Verdict::TimeLimit {
                 TRIES_FOR_SMALLER_TLE
@@ -104,31 +105,31 @@ impl Search<'_> {
                 let input = self
                     .input(*number)
                     .ok()
-                    .filter(|input| (input.len() as u64) < found.files.input.size)?;
+                    .filter(|input| (input.len() as u64) < found.case.input.size)?;
                 self.try_input(*number, input)?
                     .ok()
-                    .filter(|trial| trial.outcome.check_result.verdict == verdict)
+                    .filter(|trial| trial.outcome.verdict() == verdict)
             };
             let others = self
                 .session
                 .each("looking for a smaller input", &numbers, smaller)
                 .into_iter()
                 .flatten();
-            return others.min_by_key(|trial| trial.files.input.size).unwrap_or(found);
+            return others.min_by_key(|trial| trial.case.input.size).unwrap_or(found);
         };
 
         (self.session.observer)(Event::Started { doing: "shrinking", total: 0 });
         let (started, mut failures) = (Instant::now(), Vec::new());
-        let smallest = spec.shrink(&found.files.input.head, &mut |candidate| {
+        let smallest = spec.shrink(&found.case.input.head, &mut |candidate| {
             if self.session.interrupt.is_raised() || started.elapsed() > LONGEST_SHRINK {
                 return ControlFlow::Break(());
             }
             (self.session.observer)(Event::Finished { has_failed: false });
             let trial = self.try_input(found.number, candidate.to_vec()).and_then(Result::ok);
-            let trial = trial.filter(|trial| trial.outcome.check_result.verdict == verdict);
+            let trial = trial.filter(|trial| trial.outcome.verdict() == verdict);
             ControlFlow::Continue(trial.map(|trial| failures = vec![trial]).is_some())
         });
-        failures.into_iter().find(|trial| trial.files.input.head == smallest).unwrap_or(found)
+        failures.into_iter().find(|trial| trial.case.input.head == smallest).unwrap_or(found)
     }
 
     /// The seed from which the input of this number is found again.
@@ -170,7 +171,7 @@ impl Search<'_> {
     fn try_input(&self, number: u64, input: Vec<u8>) -> Option<Find> {
         let invalid =
             self.inputs.validate(&input, &InputRules::default()).findings.into_iter().next();
-        let mut files = TestFiles::without_answer(input);
+        let case = Case::without_answer(Data::from_bytes(input), &self.rules);
         let finding = match invalid {
             Some(fault) => {
                 let line = fault.line.map(|line| format!(" on line {line}")).unwrap_or_default();
@@ -179,33 +180,31 @@ impl Search<'_> {
                     format!("a generated input is not valid{line}, {}", fault.message),
                 )
             }
-            None => match self.judge(&mut files) {
-                Ok((output, outcome)) => return Some(Ok(Trial { number, files, output, outcome })),
+            None => match self.judge(number, &case) {
+                Ok(trial) => return Some(Ok(trial)),
                 Err(JudgeError::Interrupted) => return None,
                 Err(JudgeError::Failed(message)) => Finding::error(Code::ToolFailed, message),
             },
         };
         (!self.session.interrupt.is_raised())
-            .then(|| Err(Box::new(Breakdown { number, finding, input: Some(files.input.head) })))
+            .then(|| Err(Box::new(Breakdown { number, finding, input: Some(case.input.head) })))
     }
 
-    fn judge(&self, files: &mut TestFiles) -> Result<(Data, Outcome), JudgeError> {
-        let rules = TestRules::default();
-        if let Some(reference) = &self.reference {
-            files.answer = reference.answer(files, &rules)?;
+    fn judge(&self, number: u64, input: &Case) -> Result<Trial, JudgeError> {
+        let case = match &self.reference {
+            Some(reference) => reference.answer(input)?,
+            None => input.share()?,
+        };
+        let Evaluation { outcome, output, .. } = self.solution.evaluate(&case)?;
+        if outcome.verdict() == Verdict::JudgeError {
+            return Err(JudgeError::Failed(outcome.check_result.sentence()));
         }
-        let mut solved = self.solution.solve(files, &rules)?;
-        let check_result = self.solution.rule(files, &rules, &solved)?;
-        if check_result.verdict == Verdict::JudgeError {
-            return Err(JudgeError::Failed(check_result.message));
-        }
-        let output = std::mem::take(&mut solved.output);
-        Ok((output, self.solution.outcome(files, solved, check_result, true)))
+        Ok(Trial { number, case, output, outcome })
     }
 }
 
 impl Trial {
     pub fn passed(&self) -> bool {
-        self.outcome.check_result.verdict == Verdict::Accepted
+        self.outcome.verdict() == Verdict::Accepted
     }
 }

@@ -4,93 +4,65 @@
 //! If independent accepted solutions then agree, the file is blamed and those verdicts count.
 //! Either way, a test whose answer is in doubt catches no wrong solution by that answer alone.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
-use super::solutions::JurySolutions;
-use crate::engine::matrix::{self, Outcomes, RunPlan};
-use crate::judge::{Data, Judge, JudgeError, JudgeTools, Outcome, SkipPolicy, TestFiles};
-use crate::report::Verdict;
-use crate::report::{Code, Finding};
+use super::jury_solutions::JurySolutions;
+use crate::engine::{Outcomes, RunPlan};
+use crate::judge::{Case, Data, LimitOverride, SkipPolicy};
+use crate::report::{Code, Finding, Verdict};
 use crate::text::wording::few;
 
-pub fn settle(solutions: &JurySolutions<'_>, rows: &mut [Outcomes]) -> Vec<Finding> {
-    let stand_ins = stand_ins(solutions, rows);
+pub fn settle(solutions: &JurySolutions<'_>, all_judged: &mut [Outcomes]) -> Vec<Finding> {
+    let stand_ins = stand_ins(solutions, all_judged);
     if stand_ins.is_empty() {
         return Vec::new();
     }
-    let again = |entry: &RunPlan<'_>| {
-        entry.tests.iter().copied().filter(|test| stand_ins.contains_key(test)).collect()
+    let again = |plan: &RunPlan<'_>| {
+        plan.tests.iter().copied().filter(|test| stand_ins.contains_key(test)).collect()
     };
-    let entries: Vec<RunPlan<'_>> = solutions
-        .entries
+    let plans: Vec<RunPlan<'_>> = solutions
+        .plans
         .iter()
-        .map(|entry| RunPlan { tests: again(entry), skips: SkipPolicy::Never, ..entry.clone() })
+        .map(|plan| RunPlan { tests: again(plan), skips: SkipPolicy::Never, ..plan.clone() })
         .collect();
-    let work = |judge: &Judge<'_>, _, index: usize, wants_detail| -> Result<Outcome, JudgeError> {
-        let test = &judge.problem.tests[index];
-        let files = TestFiles {
-            answer: Data::from_bytes(stand_ins[&index].clone()),
-            ..TestFiles::open(judge.problem, test)?
-        };
-        let solved = judge.solve(&files, &test.rules)?;
-        let check_result = judge.rule(&files, &test.rules, &solved)?;
-        Ok(judge.outcome(&files, solved, check_result, wants_detail))
-    };
-    let second = matrix::run(solutions.session, &entries, "weighing doubted answers", false, &work);
-    stand_ins.keys().filter_map(|test| decide(solutions, *test, rows, &second)).collect()
+    let second = solutions.session.judge_with("weighing doubted answers", &plans, |judge, test| {
+        let case = Case::open(judge.problem, &judge.problem.tests[test])?;
+        Ok(judge.evaluate(&case.with_answer(Data::from_bytes(stand_ins[&test].clone())))?.outcome)
+    });
+    stand_ins.keys().filter_map(|test| decide(solutions, *test, all_judged, &second)).collect()
 }
 
-fn rejects(row: &Outcomes, test: usize) -> bool {
-    row.outcomes[test].as_ref().is_some_and(|outcome| {
-        matches!(outcome.check_result.verdict, Verdict::WrongAnswer | Verdict::Presentation)
+fn rejects(judged: &Outcomes, test: usize) -> bool {
+    judged.by_test[test].as_ref().is_some_and(|outcome| {
+        matches!(outcome.verdict(), Verdict::WrongAnswer | Verdict::Presentation)
     })
 }
 
-fn passes(row: &Outcomes, test: usize) -> bool {
-    row.outcomes[test]
-        .as_ref()
-        .is_some_and(|outcome| outcome.check_result.verdict == Verdict::Accepted)
-}
-
-/// The accepted solutions for which `holds`. Copies of one program count once.
-fn agreeing(solutions: &JurySolutions<'_>, holds: impl Fn(usize) -> bool) -> Vec<usize> {
-    let mut seen = BTreeSet::new();
-    let mut is_new = |entry: &RunPlan<'_>| {
-        let source = entry.source.path().and_then(|path| std::fs::read(path).ok());
-        seen.insert(source.unwrap_or_else(|| entry.source.name.clone().into_bytes()))
-    };
-    let accepted = (0..solutions.entries.len())
-        .filter(|index| solutions.entries[*index].expectation.is_accepted() && holds(*index));
-    accepted.filter(|index| is_new(&solutions.entries[*index])).collect()
+fn passes(judged: &Outcomes, test: usize) -> bool {
+    judged.by_test[test].as_ref().is_some_and(|outcome| outcome.verdict() == Verdict::Accepted)
 }
 
 /// For each test on which more accepted solutions fail than pass, the first one's output.
-fn stand_ins(solutions: &JurySolutions<'_>, rows: &[Outcomes]) -> BTreeMap<usize, Vec<u8>> {
+fn stand_ins(solutions: &JurySolutions<'_>, all_judged: &[Outcomes]) -> BTreeMap<usize, Vec<u8>> {
     let JurySolutions { session, problem, .. } = *solutions;
     let doubted = |test: usize| {
-        let against = agreeing(solutions, |entry| rejects(&rows[entry], test));
+        let against = solutions.agreeing(|plan| rejects(&all_judged[plan], test));
         (!against.is_empty()
-            && against.len() > agreeing(solutions, |entry| passes(&rows[entry], test)).len())
+            && against.len() > solutions.agreeing(|plan| passes(&all_judged[plan], test)).len())
         .then(|| (test, against[0]))
     };
     let doubted: Vec<(usize, usize)> = (0..problem.tests.len())
         .filter(|_| !problem.judging.is_dialogue())
         .filter_map(doubted)
         .collect();
-    let Some(jury) =
-        doubted.first().and_then(|_| JudgeTools::build(problem, &session.builder).ok())
-    else {
+    if doubted.is_empty() {
         return BTreeMap::new();
-    };
-    let solve = |&(index, entry): &(usize, usize)| {
-        let (test, judge) = (
-            &problem.tests[index],
-            session.judge(problem, &solutions.entries[entry].source, &jury).ok()?,
-        );
-        Some((
-            index,
-            judge.answer(&TestFiles::open(problem, test).ok()?, &test.rules).ok()?.to_vec().ok()?,
-        ))
+    }
+    let solve = |&(test, plan): &(usize, usize)| {
+        let judge =
+            session.build_judge(problem, &solutions.plans[plan].source, LimitOverride::NONE);
+        let case = judge.ok()?.answer(&Case::open(problem, &problem.tests[test]).ok()?).ok()?;
+        Some((test, case.answer.to_vec().ok()?))
     };
     session.each("solving doubted tests", &doubted, solve).into_iter().flatten().collect()
 }
@@ -98,43 +70,37 @@ fn stand_ins(solutions: &JurySolutions<'_>, rows: &[Outcomes]) -> BTreeMap<usize
 fn decide(
     solutions: &JurySolutions<'_>,
     test: usize,
-    rows: &mut [Outcomes],
+    all_judged: &mut [Outcomes],
     second: &[Outcomes],
 ) -> Option<Finding> {
     let against =
-        agreeing(solutions, |entry| rejects(&rows[entry], test) && passes(&second[entry], test));
-    let backing = agreeing(solutions, |entry| passes(&rows[entry], test)).len();
-    let difference = rows[*against.first()?].outcomes[test].as_ref()?.check_result.message.clone();
-    let names = few(against.iter().map(|entry| &solutions.entries[*entry].source.name));
+        solutions.agreeing(|plan| rejects(&all_judged[plan], test) && passes(&second[plan], test));
+    let backing = solutions.agreeing(|plan| passes(&all_judged[plan], test)).len();
+    let rejection = &all_judged[*against.first()?].by_test[test].as_ref()?.check_result;
+    let (difference, line) = (rejection.sentence(), rejection.answer_line);
+    let names = few(against.iter().map(|plan| &solutions.plans[*plan].source.name));
     let is_blamed = against.len() >= 2 && against.len() > backing;
     if !is_blamed && backing > 0 {
         return None;
     }
-    for ((entry, row), again) in solutions
-        .entries
+    for ((plan, judged), again) in solutions
+        .plans
         .iter()
-        .zip(rows)
+        .zip(all_judged)
         .zip(second)
-        .filter(|(_, again)| again.outcomes[test].is_some())
+        .filter(|(_, again)| again.by_test[test].is_some())
     {
-        if is_blamed || (!entry.expectation.is_accepted() && passes(again, test)) {
-            row.outcomes[test].clone_from(&again.outcomes[test]);
+        if is_blamed || (!plan.expectation.is_accepted() && passes(again, test)) {
+            judged.by_test[test].clone_from(&again.by_test[test]);
         }
     }
-    let message = if is_blamed {
-        format!(
-            "is wrong: {names} agree against it ({difference}); `gradebench answers --force` rewrites it"
-        )
+    let (message, hint) = if is_blamed {
+        let message = format!("is wrong: {names} agree against it (in their output, {difference})");
+        (message, "`gradebench answers --force` rewrites it")
     } else {
-        format!(
-            "is not what {names} prints ({difference}); one of the two is wrong, and another accepted solution would tell which"
-        )
+        let message = format!("is not what {names} prints (in its output, {difference})");
+        (message, "one of the two is wrong, and another accepted solution would tell which")
     };
-    let line = difference
-        .strip_prefix("line ")
-        .and_then(|rest| rest.split([',', ':']).next()?.parse().ok());
-    Some(solutions.problem.about(
-        &solutions.problem.tests[test].answer,
-        Finding::error(Code::WrongAnswerFile, message).on_line(line),
-    ))
+    let finding = Finding::error(Code::WrongAnswerFile, message).hint(hint).on_line(line);
+    Some(solutions.problem.about(&solutions.problem.tests[test].answer, finding))
 }

@@ -7,43 +7,42 @@ use std::path::{Path, PathBuf};
 use super::form::{self, LARGEST_FILE};
 use crate::cache::Key;
 use crate::engine::Session;
-use crate::engine::inputs::{Inputs, without_windows_marks};
-use crate::judge::{Data, TestFiles};
+use crate::engine::inputs::Inputs;
+use crate::judge::{Case, Data};
 use crate::problem::{Check, Problem, TestCase};
 use crate::report::{Code, Finding, Severity};
 use crate::spec::Reached;
 use crate::testset::manifest::{Manifest, digest_of, files_of};
 use crate::testset::plans;
+use crate::text::line_ends::without_windows_marks;
 use crate::text::text_file::{is_utf16, read_bounded};
 use crate::text::wording::reason;
 
-/// By test: a hash of its input and one of its answer, or `None` for one that cannot be run.
-pub type Contents = Vec<Option<[String; 2]>>;
-
 #[derive(Default)]
 struct Examined {
-    hashes: Option<[String; 2]>,
+    is_readable: bool,
     /// A hash of the input, whatever its line ends.
     sameness: Option<String>,
     reached: Vec<(PathBuf, Reached)>,
     findings: Vec<Finding>,
 }
 
+/// Returns, by test, whether a program can be run on it.
 pub fn audit(
     session: &Session<'_>,
     problem: &Problem,
     inputs: &Inputs<'_>,
     findings: &mut Vec<Finding>,
-) -> Contents {
+) -> Vec<bool> {
     let selected: Vec<usize> =
         (0..problem.tests.len()).filter(|test| problem.tests[*test].is_selected).collect();
-    let mut contents = vec![None; problem.tests.len()];
+    let mut readable = vec![false; problem.tests.len()];
     let mut reached: BTreeMap<PathBuf, Reached> = BTreeMap::new();
     let mut with_input: HashMap<String, Vec<usize>> = HashMap::new();
     for (test, examined) in session.each("reading the tests", &selected, |test| {
         (*test, examine(problem, &problem.tests[*test], inputs))
     }) {
-        contents[test] = examined.hashes;
+        readable[test] = examined.is_readable;
         findings.extend(examined.findings);
         examined
             .reached
@@ -68,7 +67,7 @@ pub fn audit(
             }));
         }
     }
-    contents
+    readable
 }
 
 fn examine(problem: &Problem, test: &TestCase, inputs: &Inputs<'_>) -> Examined {
@@ -109,12 +108,11 @@ fn examine(problem: &Problem, test: &TestCase, inputs: &Inputs<'_>) -> Examined 
     };
     let Some(input) = input else { return examined };
 
-    let hash = |bytes: &[u8]| Key::new().with(bytes).hex();
-    examined.hashes = answer.map(|answer| [hash(&input), hash(&answer)]);
+    examined.is_readable = answer.is_some();
     examined.sameness = Some(
         Key::new()
             .with(without_windows_marks(&input).trim_ascii_end())
-            .with_debug(&(&test.rules.program_arguments, &test.rules.files))
+            .with_data(&(&test.rules.program_arguments, &test.rules.files))
             .hex(),
     );
     let validation = inputs.validate(&input, &test.input_rules);
@@ -174,7 +172,7 @@ fn repetition(problem: &Problem, index: usize, earlier: &[usize]) -> Option<Find
 /// With a checker there may be many right answers, so only built-in comparison can tell.
 fn answers_conflict(problem: &Problem, first: &TestCase, second: &TestCase) -> Option<bool> {
     let answer = |test: &TestCase| {
-        TestFiles::open(problem, test).ok().filter(|_| test.has_answer).map(|files| files.answer)
+        Case::open(problem, test).ok().filter(|_| test.has_answer).map(|files| files.answer)
     };
     let (one, other): (Data, Data) = (answer(first)?, answer(second)?);
     let other = Data::from_bytes(without_windows_marks(&other.to_vec().ok()?).into_owned());
@@ -213,7 +211,7 @@ pub fn stale_tests(session: &Session<'_>, problem: &Problem, inputs: &Inputs<'_>
     };
     let orphans = manifest.tests.keys().filter(|name| plans::is_stale(name, &makers, &manifest));
     let mut findings: Vec<Finding> = orphans
-        .map(|name| stale(name, "is of no plan any more; run `gradebench generate`"))
+        .map(|name| stale(name, "no longer belongs to a plan; run `gradebench generate`"))
         .collect();
 
     let mut targets = plans::targets(problem, &makers, &manifest, None, None);

@@ -7,10 +7,10 @@ use memchr::{memchr, memchr_iter, memmem};
 
 use crate::compare::Spacing;
 use crate::engine::Session;
-use crate::engine::inputs::without_windows_marks;
 use crate::problem::{Problem, TestCase};
 use crate::report::{Code, Finding};
 use crate::testset::writing;
+use crate::text::line_ends::without_windows_marks;
 use crate::text::text_file::{BYTE_ORDER_MARK, is_utf16, read_bounded, to_utf8};
 use crate::text::wording::reason;
 use crate::units::limits::ByteSize;

@@ -4,17 +4,16 @@
 mod blame;
 mod files;
 mod form;
+mod jury_solutions;
 mod probes;
 mod solutions;
 mod timing;
 
-use crate::commands::RunOptions;
-use crate::commands::run::missing_answers;
 use crate::engine::inputs::Inputs;
-use crate::engine::{CommandError, Session, nothing_to_do, time_limit};
+use crate::engine::{CommandError, Session, SolutionChoice};
 use crate::layout::Loaded;
 use crate::problem::Problem;
-use crate::report::{Code, Command, Finding, Report, Severity};
+use crate::report::{Code, Command, Finding, ProgramResult, Report, Severity, Verdict};
 use crate::text::wording::count;
 
 pub struct VerifyOptions {
@@ -25,42 +24,41 @@ pub struct VerifyOptions {
 
 pub fn verify(
     session: &Session<'_>,
-    mut loaded: Loaded,
-    solutions: &RunOptions,
+    loaded: Loaded,
+    choice: &SolutionChoice,
     options: &VerifyOptions,
 ) -> Result<Report, CommandError> {
-    if loaded.problems.iter().all(|problem| {
+    let mut set = session.open(loaded);
+    if set.problems.iter().all(|problem| {
         problem.tests.is_empty()
             && problem.findings.iter().all(|finding| finding.code == Code::NoTests)
     }) {
-        return Err(nothing_to_do(&loaded, Vec::new()));
+        return Err(set.nothing_to_do(Vec::new()));
     }
-    if loaded.problems.len() > 1 && solutions.reference.is_some() {
-        solutions.expect_one_problem(&loaded)?;
+    if choice.reference.is_some() {
+        choice.expect_one_problem(&set)?;
     }
     let (mut findings, mut fixed) = (Vec::new(), Vec::new());
-    let mut contents = Vec::new();
-    for problem in &loaded.problems {
+    let mut readable = Vec::new();
+    for problem in &set.problems {
         if options.fixes {
             fixed.extend(form::fix(session, problem, &mut findings));
         }
         let inputs = Inputs::new(session, problem, true);
         findings.extend(
-            missing_answers(problem)
+            problem
+                .missing_answers()
                 .chain(inputs.faults.iter().cloned())
                 .chain(unchecked_inputs(problem, &inputs)),
         );
-        contents.push(files::audit(session, problem, &inputs, &mut findings));
+        readable.push(files::audit(session, problem, &inputs, &mut findings));
         findings.extend(files::stale_tests(session, problem, &inputs));
         findings.extend(probes::audit(session, problem, &inputs));
     }
-    time_limit::infer(
-        session,
-        loaded.problems.iter_mut().filter(|problem| !problem.is_unjudgeable).collect(),
-    );
-    let judged = solutions::audit(session, &loaded.problems, &contents, solutions, &mut findings)?;
+    session.infer_time_limits(&mut set.problems);
+    let judged = solutions::audit(session, &set.problems, &readable, choice, &mut findings)?;
 
-    let mut report = session.report(Command::Verify, &loaded, judged.results, findings)?;
+    let mut report = session.report(Command::Verify, &set, judged.results, findings)?;
     for (summary, timing) in report.problems.iter_mut().zip(judged.timings) {
         summary.timing = timing;
     }
@@ -79,8 +77,13 @@ pub fn verify(
     } else {
         String::new()
     };
-    report.summary =
-        Some(format!("{tests} and {} checked{mended}", count(report.results.len(), "solution")));
+    let solutions = count(report.results.len(), "solution");
+    let is_done = |result: &&ProgramResult| result.verdict != Verdict::Skipped;
+    report.summary = Some(if report.interrupted {
+        format!("{} of {solutions} checked{mended}", report.results.iter().filter(is_done).count())
+    } else {
+        format!("{tests} and {solutions} checked{mended}")
+    });
     report.written = options.fixes.then_some(fixed);
     Ok(report)
 }

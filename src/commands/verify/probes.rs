@@ -5,9 +5,9 @@ use std::fs::File;
 
 use super::form::LARGEST_FILE;
 use super::not_checked;
-use crate::engine::Session;
 use crate::engine::inputs::Inputs;
-use crate::judge::{Data, JudgeTools, TestFiles};
+use crate::engine::{OpenProblem, Session};
+use crate::judge::{Case, Data};
 use crate::problem::{Check, Probe, ProbeKind, Problem, TestCase};
 use crate::program::BuildError;
 use crate::report::Verdict;
@@ -21,12 +21,10 @@ const NONSENSE: [(&str, &[u8]); 3] = [
     ("an output of binary junk", b"\x01\xfe\x7f~\x02\xfd\n"),
 ];
 
-pub fn audit(session: &Session<'_>, problem: &Problem, inputs: &Inputs<'_>) -> Vec<Finding> {
-    let jury = match JudgeTools::build(problem, &session.builder) {
-        Ok(jury) => {
-            Some(jury).filter(|_| !problem.judging.is_dialogue() && !problem.is_unjudgeable)
-        }
-        Err(BuildError::Interrupted) => None,
+pub fn audit(session: &Session<'_>, problem: &OpenProblem, inputs: &Inputs<'_>) -> Vec<Finding> {
+    let can_check = match problem.tools(&session.builder) {
+        Ok(_) => !problem.judging.is_dialogue() && !problem.is_unjudgeable,
+        Err(BuildError::Interrupted) => false,
         Err(error) => {
             return vec![
                 Finding::error(Code::ToolFailed, error.to_string()).in_problem(&problem.name),
@@ -35,19 +33,18 @@ pub fn audit(session: &Session<'_>, problem: &Problem, inputs: &Inputs<'_>) -> V
     };
     let probe = |probe: &Probe| match probe.kind {
         ProbeKind::InvalidInput => invalid_input(problem, inputs, probe),
-        _ => filed_output(session, problem, jury.as_ref()?, probe),
+        _ if can_check => filed_output(session, problem, probe),
+        _ => None,
     };
     let mut findings: Vec<Finding> = session
         .each("testing the validators", &problem.authoring.probes, probe)
         .into_iter()
         .flatten()
         .collect();
-    if let (Some(jury), Check::Programs(checkers)) = (&jury, &problem.judging.check) {
+    if let (true, Check::Programs(checkers)) = (can_check, &problem.judging.check) {
         let place = checkers[0].path().unwrap_or(&problem.place.folder);
         findings.extend(
-            nonsense(session, problem, jury)
-                .into_iter()
-                .map(|finding| problem.about(place, finding)),
+            nonsense(session, problem).into_iter().map(|finding| problem.about(place, finding)),
         );
     } else if problem.judging.task.interactor().is_some() {
         findings.push(not_checked(problem, "the interactor was not tried on nonsense; file a solution that prints some under wrong_answer"));
@@ -60,7 +57,7 @@ pub fn audit(session: &Session<'_>, problem: &Problem, inputs: &Inputs<'_>) -> V
 fn invalid_input(problem: &Problem, inputs: &Inputs<'_>, probe: &Probe) -> Option<Finding> {
     let input = read_bounded(&probe.input, LARGEST_FILE).ok()?;
     // Validators are shown every input with LF line ends, so a case about those proves nothing.
-    let is_about_form = crate::engine::inputs::without_windows_marks(&input) != input.as_slice();
+    let is_about_form = crate::text::line_ends::without_windows_marks(&input) != input.as_slice();
     if !inputs.can_validate()
         || is_about_form
         || !inputs.validate(&input, &probe.input_rules).findings.is_empty()
@@ -81,26 +78,18 @@ fn invalid_input(problem: &Problem, inputs: &Inputs<'_>, probe: &Probe) -> Optio
     Some(problem.about(&probe.input, finding))
 }
 
-fn filed_output(
-    session: &Session<'_>,
-    problem: &Problem,
-    jury: &JudgeTools,
-    probe: &Probe,
-) -> Option<Finding> {
+fn filed_output(session: &Session<'_>, problem: &OpenProblem, probe: &Probe) -> Option<Finding> {
     let [answer, output] = ["ans", "out"].map(|extension| probe.input.with_extension(extension));
-    let rules = problem.tests.last().map(|test| test.rules.clone()).unwrap_or_default();
-    let case = TestCase::new(String::new(), probe.input.clone(), answer, true, rules);
-    let rule = || {
-        let files = TestFiles::open(problem, &case)?;
-        jury.rule(
-            &session.executor,
-            &problem.judging,
-            &files,
-            &case.rules,
+    let rules = problem.rules_for_new_test(None);
+    let test = TestCase::new(String::new(), probe.input.clone(), answer, true, rules);
+    let check = || {
+        session.check(
+            problem,
+            &Case::open(problem, &test)?,
             &File::open(&output).and_then(Data::new)?,
         )
     };
-    let finding = match (rule(), probe.kind) {
+    let finding = match (check(), probe.kind) {
         (Err(error), _) => Finding::error(Code::ToolFailed, error.to_string()),
         (Ok(check_result), _) if check_result.verdict == Verdict::JudgeError => {
             Finding::error(Code::ToolFailed, check_result.message)
@@ -119,22 +108,19 @@ fn filed_output(
 }
 
 /// One finding for each kind of nonsense that the checker accepts, or cannot cope with.
-fn nonsense(session: &Session<'_>, problem: &Problem, jury: &JudgeTools) -> Vec<Finding> {
+fn nonsense(session: &Session<'_>, problem: &OpenProblem) -> Vec<Finding> {
     let tests = problem.tests.iter().filter(|test| test.is_selected && test.has_answer);
-    let opened = tests.filter_map(|test| Some((test, TestFiles::open(problem, test).ok()?)));
-    let tried: Vec<(&TestCase, TestFiles)> = opened
-        .filter(|(_, files)| !files.answer.head.trim_ascii().is_empty())
+    let opened = tests.filter_map(|test| Some((test, Case::open(problem, test).ok()?)));
+    let tried: Vec<(&TestCase, Case)> = opened
+        .filter(|(_, case)| !case.answer.head.trim_ascii().is_empty())
         .take(TESTS_PROBED)
         .collect();
     let feed = |(what, bytes): &(&str, &[u8])| {
         let output = Data::from_bytes(bytes.to_vec());
-        let rule = |(test, files): &(&TestCase, TestFiles)| {
-            Some((
-                test.name.clone(),
-                jury.rule(&session.executor, &problem.judging, files, &test.rules, &output).ok()?,
-            ))
+        let check = |(test, case): &(&TestCase, Case)| {
+            Some((test.name.clone(), session.check(problem, case, &output).ok()?))
         };
-        let check_results: Vec<_> = tried.iter().filter_map(rule).collect();
+        let check_results: Vec<_> = tried.iter().filter_map(check).collect();
         if let Some((test, _)) = check_results
             .iter()
             .find(|(_, check_result)| check_result.is_taken() && check_result.credit > 0.0)

@@ -1,18 +1,14 @@
 //! Running the jury's solutions, through the cache of results, and what their verdicts say
 //! about the set.
 
-use super::files::Contents;
+use super::jury_solutions::JurySolutions;
 use super::{blame, not_checked, timing};
-use crate::cache::Key;
-use crate::commands::RunOptions;
-use crate::commands::run::default_solution;
-use crate::engine::matrix::{self, Outcomes, RunPlan};
-use crate::engine::result_cache::ResultCache;
-use crate::engine::{CommandError, Session, results};
-use crate::judge::{Judge, JudgeError, Outcome, SkipPolicy, TestFiles};
-use crate::problem::{JurySolution, Problem, ScorePromise};
-use crate::report::Verdict;
-use crate::report::{Code, Finding, ProgramResult};
+use crate::engine::{
+    CachePolicy, CommandError, OpenProblem, Outcomes, RunPlan, Session, SolutionChoice, results,
+};
+use crate::judge::SkipPolicy;
+use crate::problem::{JurySolution, ScorePromise};
+use crate::report::{Code, Finding, ProgramResult, Verdict};
 
 pub struct Judged {
     pub results: Vec<ProgramResult>,
@@ -20,178 +16,65 @@ pub struct Judged {
     pub timings: Vec<Vec<String>>,
 }
 
-/// One problem's entries, with the reference first if it has one.
-pub struct JurySolutions<'a> {
-    pub session: &'a Session<'a>,
-    pub problem: &'a Problem,
-    pub contents: &'a Contents,
-    pub entries: &'a [RunPlan<'a>],
-}
-
+/// `readable` says, by problem and test, whether a program can be run on it.
 pub fn audit(
     session: &Session<'_>,
-    problems: &[Problem],
-    contents: &[Contents],
-    options: &RunOptions,
+    problems: &[OpenProblem],
+    readable: &[Vec<bool>],
+    choice: &SolutionChoice,
     findings: &mut Vec<Finding>,
 ) -> Result<Judged, CommandError> {
-    let mut entries = Vec::new();
-    let mut contents_of_entry = Vec::new();
-    for (problem, contents) in problems.iter().zip(contents) {
-        let tests: Vec<usize> =
-            problem.judged_tests().into_iter().filter(|test| contents[*test].is_some()).collect();
-        for JurySolution { source, expectation } in
-            jury_solutions(session, problem, options)?.into_iter().filter(|_| !tests.is_empty())
-        {
-            // A partial solution is there for its score, and may time out on most tests.
-            let is_partial =
-                expectation.score == Some(ScorePromise::Partial) && !expectation.needs_every_test();
-            let skips = if is_partial && tests.len() == problem.tests.len() {
-                SkipPolicy::Decided
-            } else {
-                SkipPolicy::Never
-            };
-            entries.push(RunPlan { problem, source, expectation, tests: tests.clone(), skips });
-            contents_of_entry.push(contents);
+    let (mut plans, mut ranges) = (Vec::new(), Vec::new());
+    for (problem, readable) in problems.iter().zip(readable) {
+        let start = plans.len();
+        let mut tests = problem.judged_tests();
+        tests.retain(|test| readable[*test]);
+        if !problem.is_unjudgeable && !tests.is_empty() {
+            let solutions = choice.all(session, problem)?.into_iter();
+            plans.extend(solutions.map(|solution| plan(problem, solution, &tests)));
+        }
+        ranges.push(start..plans.len());
+    }
+    let mut outcomes = session.judge("running", &plans);
+
+    let mut timings = Vec::new();
+    for (problem, own) in problems.iter().zip(ranges) {
+        let solutions = JurySolutions { session, problem, plans: &plans[own.clone()] };
+        // What is concluded from a part of the runs may not be so.
+        if !session.interrupt.is_raised() {
+            findings.extend(gaps(&solutions));
+            findings.extend(blame::settle(&solutions, &mut outcomes[own.clone()]));
+            findings.extend(nondeterminism(&solutions, &outcomes[own.clone()]));
+            timings.push(timing::audit(&solutions, &outcomes[own], findings));
         }
     }
-    let mut rows = remembered(session, &entries, &contents_of_entry, "running", "first");
-
-    let (mut timings, mut start) = (Vec::new(), 0);
-    for (problem, contents) in problems.iter().zip(contents) {
-        let own = start
-            ..start
-                + entries[start..]
-                    .iter()
-                    .take_while(|entry| std::ptr::eq(entry.problem, problem))
-                    .count();
-        start = own.end;
-        let (solutions, rows) = (
-            JurySolutions { session, problem, contents, entries: &entries[own.clone()] },
-            &mut rows[own],
-        );
-        findings.extend(gaps(&solutions));
-        findings.extend(blame::settle(&solutions, rows));
-        findings.extend(nondeterminism(&solutions, rows));
-        timings.push(timing::audit(&solutions, rows, findings));
-    }
-    let results = results::of_rows(
-        session,
-        &entries,
-        rows,
-        &RunOptions { all: true, ..options.clone() },
-        findings,
-    );
-    findings.extend(
-        results
-            .iter()
-            .filter_map(|result| failed_accepted(result, &entries, findings))
-            .collect::<Vec<_>>(),
-    );
+    let results = results::of_plans(session, &plans, outcomes, true, &choice.flags, findings);
+    let failed = results.iter().filter_map(|result| failed_accepted(result, &plans, findings));
+    findings.extend(failed.collect::<Vec<_>>());
     Ok(Judged { results, timings })
 }
 
-fn jury_solutions(
-    session: &Session<'_>,
-    problem: &Problem,
-    options: &RunOptions,
-) -> Result<Vec<JurySolution>, CommandError> {
-    if problem.is_unjudgeable {
-        return Ok(Vec::new());
+fn plan<'a>(problem: &'a OpenProblem, solution: JurySolution, tests: &[usize]) -> RunPlan<'a> {
+    let JurySolution { source, expectation } = solution;
+    // A partial solution is there for its score, and may time out on most tests.
+    let may_skip = expectation.score == Some(ScorePromise::Partial)
+        && !expectation.needs_every_test()
+        && tests.len() == problem.tests.len();
+    RunPlan {
+        expectation,
+        tests: tests.to_vec(),
+        skips: if may_skip { SkipPolicy::Decided } else { SkipPolicy::Never },
+        cache: CachePolicy::On,
+        ..RunPlan::new(problem, source)
     }
-    let typed = options
-        .reference
-        .iter()
-        .chain(&options.solutions)
-        .map(|text| options.typed_solution(problem, text));
-    let mut chosen: Vec<JurySolution> = typed.collect::<Result<_, _>>()?;
-    if let Some(source) = &options.command {
-        session.admit(source, problem)?;
-        chosen.push(JurySolution {
-            source: source.clone(),
-            expectation: crate::problem::Expectation::accepted(),
-        });
-    }
-    if options.reference.is_none() {
-        chosen.splice(..0, default_solution(session, problem).ok());
-    }
-    let mut distinct: Vec<JurySolution> = Vec::new();
-    for solution in chosen.into_iter().chain(problem.solutions.iter().cloned()) {
-        if !distinct.iter().any(|known| known.source.origin == solution.source.origin) {
-            distinct.push(solution);
-        }
-    }
-    Ok(distinct)
-}
-
-/// Judges through the cache. A result stands for as long as the program, the test, the limits
-/// and the judging are the same; `round` tells apart runs that must not share one.
-pub fn remembered(
-    session: &Session<'_>,
-    entries: &[RunPlan<'_>],
-    contents: &[&Contents],
-    doing: &'static str,
-    round: &str,
-) -> Vec<Outcomes> {
-    let memos: Vec<ResultCache<'_, Outcome>> = entries
-        .iter()
-        .map(|entry| {
-            ResultCache::open(
-                &session.builder.cache,
-                program_key(session, entry).map(|key| key.with(round)),
-            )
-        })
-        .collect();
-    let work = |judge: &Judge<'_>,
-                entry: usize,
-                index: usize,
-                wants_detail: bool|
-     -> Result<Outcome, JudgeError> {
-        let test = &judge.problem.tests[index];
-        let key = Key::new().with_debug(&(&contents[entry][index], &test.rules));
-        // Extra files are not part of the key.
-        if let Some(known) = memos[entry].get(&key).filter(|_| test.rules.files.is_none()) {
-            return Ok(Outcome { is_cached: true, ..known });
-        }
-        let files = TestFiles::open(judge.problem, test)?;
-        let solved = judge.solve(&files, &test.rules)?;
-        let (digest, check_result) =
-            (solved.output.digest()?, judge.rule(&files, &test.rules, &solved)?);
-        let outcome = Outcome {
-            digest: Some(digest),
-            ..judge.outcome(&files, solved, check_result, wants_detail)
-        };
-        if outcome.check_result.verdict != Verdict::JudgeError && !session.interrupt.is_raised() {
-            memos[entry].put(&key, &outcome);
-        }
-        Ok(outcome)
-    };
-    matrix::run(session, entries, doing, false, &work)
-}
-
-fn program_key(
-    session: &Session<'_>,
-    RunPlan { problem, source, .. }: &RunPlan<'_>,
-) -> Option<Key> {
-    let settings = (problem.limits, problem.judging_settings());
-    let programs = (
-        session.builder.fingerprint(source, &problem.build_env)?,
-        crate::judge::JudgeTools::fingerprints(problem, &session.builder)?,
-    );
-    // What a program may read besides its input can change without our knowing.
-    problem
-        .build_env
-        .readable
-        .is_empty()
-        .then(|| Key::for_verdict().with_debug(&(settings, programs)))
 }
 
 /// What the set lacks the solutions to check.
 fn gaps(solutions: &JurySolutions<'_>) -> Vec<Finding> {
     let problem = solutions.problem;
-    let accepted = solutions.entries.iter().filter(|entry| entry.expectation.is_accepted()).count();
+    let accepted = solutions.plans.iter().filter(|plan| plan.expectation.is_accepted()).count();
     let wrong =
-        solutions.entries.iter().filter(|entry| !entry.expectation.is_empty()).count() - accepted;
+        solutions.plans.iter().filter(|plan| !plan.expectation.is_empty()).count() - accepted;
     let mut notes = Vec::new();
     if problem.is_unjudgeable || problem.judged_tests().is_empty() {
         return notes;
@@ -214,23 +97,20 @@ fn gaps(solutions: &JurySolutions<'_>) -> Vec<Finding> {
     notes
 }
 
-fn nondeterminism(solutions: &JurySolutions<'_>, rows: &[Outcomes]) -> Option<Finding> {
-    let (entry, first) = solutions
-        .entries
+fn nondeterminism(solutions: &JurySolutions<'_>, all_judged: &[Outcomes]) -> Option<Finding> {
+    let (plan, first) = solutions
+        .plans
         .first()
-        .zip(rows.first())
-        .filter(|(entry, _)| entry.expectation.is_accepted())?;
-    let output = |row: &Outcomes, test: usize| {
-        let outcome = row.outcomes[test].as_ref()?;
+        .zip(all_judged.first())
+        .filter(|(plan, _)| plan.expectation.is_accepted())?;
+    let output = |judged: &Outcomes, test: usize| {
+        let outcome = judged.by_test[test].as_ref()?;
         outcome.digest.clone().filter(|_| {
             outcome.check_result.is_taken()
-                || matches!(
-                    outcome.check_result.verdict,
-                    Verdict::WrongAnswer | Verdict::Presentation
-                )
+                || matches!(outcome.verdict(), Verdict::WrongAnswer | Verdict::Presentation)
         })
     };
-    let tests: Vec<usize> = entry
+    let tests: Vec<usize> = plan
         .tests
         .iter()
         .copied()
@@ -238,17 +118,10 @@ fn nondeterminism(solutions: &JurySolutions<'_>, rows: &[Outcomes]) -> Option<Fi
             output(first, *test).is_some() && solutions.problem.judging.task.interactor().is_none()
         })
         .collect();
-    let again = [RunPlan { tests: tests.clone(), ..entry.clone() }];
-    let second = remembered(
-        solutions.session,
-        &again,
-        &[solutions.contents],
-        "running the reference again",
-        "second",
-    )
-    .pop()?;
+    let again = RunPlan { tests: tests.clone(), cache: CachePolicy::SecondRun, ..plan.clone() };
+    let second = solutions.session.judge("running the reference again", &[again]).pop()?;
     let test = tests.into_iter().find(|test| {
-        second.outcomes[*test].is_some()
+        second.by_test[*test].is_some()
             && output(&second, *test).is_some_and(|digest| Some(digest) != output(first, *test))
     })?;
     let message = format!(
@@ -256,18 +129,15 @@ fn nondeterminism(solutions: &JurySolutions<'_>, rows: &[Outcomes]) -> Option<Fi
         solutions.problem.tests[test].name
     );
     // Where a checker takes many answers, a randomised reference is common.
-    let is_accepted = |row: &Outcomes| {
-        row.outcomes
-            .iter()
-            .flatten()
-            .all(|outcome| outcome.check_result.verdict == Verdict::Accepted)
+    let is_accepted = |judged: &Outcomes| {
+        judged.by_test.iter().flatten().all(|outcome| outcome.verdict() == Verdict::Accepted)
     };
     let is_harmless = !solutions.problem.judging.checkers().is_empty()
         && is_accepted(first)
         && is_accepted(&second);
     let finding = if is_harmless { Finding::note } else { Finding::warning };
     Some(solutions.problem.about(
-        entry.source.path().unwrap_or(entry.source.name.as_ref()),
+        plan.source.path().unwrap_or(plan.source.name.as_ref()),
         finding(Code::Nondeterministic, message),
     ))
 }
@@ -275,13 +145,13 @@ fn nondeterminism(solutions: &JurySolutions<'_>, rows: &[Outcomes]) -> Option<Fi
 /// A finding for an accepted solution that fails, unless a doubted answer file explains it.
 fn failed_accepted(
     result: &ProgramResult,
-    entries: &[RunPlan<'_>],
+    plans: &[RunPlan<'_>],
     findings: &[Finding],
 ) -> Option<Finding> {
-    let entry = entries
+    let plan = plans
         .iter()
-        .find(|entry| entry.problem.name == result.problem && entry.source.name == result.name())?;
-    let problem = entry.problem;
+        .find(|plan| plan.problem.name == result.problem && plan.source.name == result.name())?;
+    let problem = plan.problem;
     let is_doubted = |name: &str| {
         let answer = problem
             .tests
@@ -297,7 +167,7 @@ fn failed_accepted(
     let is_unexplained = result.cases.is_empty()
         || result.cases.iter().any(|case| case.verdict.is_failure() && !is_doubted(&case.test));
     let is_missed = !result.as_expected
-        && entry.expectation.is_accepted()
+        && plan.expectation.is_accepted()
         && result.verdict.is_failure()
         && result.verdict != Verdict::JudgeError;
     let message = format!(
@@ -307,7 +177,7 @@ fn failed_accepted(
     );
     (is_missed && is_unexplained).then(|| {
         problem.about(
-            entry.source.path().unwrap_or(entry.source.name.as_ref()),
+            plan.source.path().unwrap_or(plan.source.name.as_ref()),
             Finding::error(Code::UnexpectedVerdict, message),
         )
     })

@@ -3,17 +3,16 @@
 
 use std::time::Duration;
 
-use super::solutions::{JurySolutions, remembered};
-use crate::engine::matrix::{Outcomes, RunPlan};
-use crate::judge::SkipPolicy;
-use crate::report::Verdict;
-use crate::report::{Code, Finding};
+use super::jury_solutions::JurySolutions;
+use crate::engine::{Outcomes, RunPlan};
+use crate::judge::{LimitOverride, SkipPolicy};
+use crate::report::{Code, Finding, Verdict};
 use crate::units::limits::show_duration as show;
 
 const ABOVE_ACCEPTED: f64 = 2.0;
 const BELOW_TOO_SLOW: f64 = 1.5;
-/// Too-slow solutions are timed up to this many limits.
-const PATIENCE: u32 = 2;
+/// Solutions that should time out are timed up to twice the limit.
+const TOO_SLOW_LIMITS: LimitOverride = LimitOverride { time_factor: 2, ..LimitOverride::NONE };
 const STEP: Duration = Duration::from_millis(500);
 
 /// A solution's slowest test, as a share of the limit that it had.
@@ -27,15 +26,15 @@ struct Slowest<'a> {
 /// Returns the lines that show the times and the arithmetic.
 pub fn audit(
     solutions: &JurySolutions<'_>,
-    rows: &[Outcomes],
+    all_judged: &[Outcomes],
     findings: &mut Vec<Finding>,
 ) -> Vec<String> {
     let (problem, limit) = (solutions.problem, solutions.problem.limits.time);
     let by_share = |a: &Slowest<'_>, b: &Slowest<'_>| a.share.total_cmp(&b.share);
     let accepted =
-        solutions.entries.iter().zip(rows).filter(|(entry, _)| entry.expectation.is_accepted());
+        solutions.plans.iter().zip(all_judged).filter(|(plan, _)| plan.expectation.is_accepted());
     let Some(slowest) =
-        accepted.filter_map(|(entry, row)| slowest_of(solutions, entry, row)).max_by(by_share)
+        accepted.filter_map(|(plan, judged)| slowest_of(solutions, plan, judged)).max_by(by_share)
     else {
         return Vec::new();
     };
@@ -73,7 +72,7 @@ pub fn audit(
         show(needed),
         show(suggested)
     );
-    if let Some(fastest) = too_slow(solutions, rows).into_iter().min_by(by_share) {
+    if let Some(fastest) = too_slow(solutions, all_judged).into_iter().min_by(by_share) {
         lines.push(format!(
             "fastest too slow: {}, {:.0}% of the limit",
             describe(&fastest),
@@ -101,14 +100,14 @@ pub fn audit(
 
 fn slowest_of<'a>(
     solutions: &JurySolutions<'a>,
-    entry: &RunPlan<'_>,
-    row: &Outcomes,
+    plan: &RunPlan<'_>,
+    judged: &Outcomes,
 ) -> Option<Slowest<'a>> {
-    let (_, allowed) = row.built.as_ref().ok()?;
-    let factor = allowed.time.div_duration_f64(entry.problem.limits.time);
-    let solution = &solutions.entries.iter().find(|own| own.source == entry.source)?.source.name;
+    let allowed = judged.built.as_ref().ok()?.limits;
+    let factor = allowed.time.div_duration_f64(plan.limits.applied_to(plan.problem.limits).time);
+    let solution = &solutions.plans.iter().find(|own| own.source == plan.source)?.source.name;
     let of_test = |index: &usize| {
-        let (test, outcome) = (&solutions.problem.tests[*index], row.outcomes[*index].as_ref()?);
+        let (test, outcome) = (&solutions.problem.tests[*index], judged.by_test[*index].as_ref()?);
         let (cpu, limit) = (
             outcome.usage?.cpu,
             test.rules.time.unwrap_or(solutions.problem.limits.time).mul_f64(factor),
@@ -117,48 +116,39 @@ fn slowest_of<'a>(
             share: cpu.div_duration_f64(limit),
             solution,
             test: &test.name,
-            was_stopped: outcome.check_result.verdict == Verdict::TimeLimit,
+            was_stopped: outcome.verdict() == Verdict::TimeLimit,
         })
     };
-    entry.tests.iter().filter_map(of_test).max_by(|a, b| a.share.total_cmp(&b.share))
+    plan.tests.iter().filter_map(of_test).max_by(|a, b| a.share.total_cmp(&b.share))
 }
 
-/// Runs the solutions that should time out, and did by their CPU time, with more patience.
-fn too_slow<'a>(solutions: &JurySolutions<'a>, rows: &[Outcomes]) -> Vec<Slowest<'a>> {
-    let mut patient = solutions.problem.clone();
-    patient.limits.time *= PATIENCE;
-    for test in patient.tests.iter_mut().filter(|test| test.rules.time.is_some()) {
-        std::sync::Arc::make_mut(&mut test.rules).time =
-            test.rules.time.map(|time| time * PATIENCE);
-    }
-    let again = |(entry, row): (&RunPlan<'_>, &Outcomes)| {
+/// Runs the solutions that should time out, and did by their CPU time, with more time.
+fn too_slow<'a>(solutions: &JurySolutions<'a>, all_judged: &[Outcomes]) -> Vec<Slowest<'a>> {
+    let again = |(plan, judged): (&RunPlan<'a>, &Outcomes)| {
         let spun_out = |index: &usize| {
             let limit =
                 solutions.problem.tests[*index].rules.time.unwrap_or(solutions.problem.limits.time);
-            row.outcomes[*index].as_ref().is_some_and(|outcome| {
-                outcome.check_result.verdict == Verdict::TimeLimit
+            judged.by_test[*index].as_ref().is_some_and(|outcome| {
+                outcome.verdict() == Verdict::TimeLimit
                     && outcome.usage.is_some_and(|usage| usage.cpu > limit)
             })
         };
-        let tests: Vec<usize> = entry.tests.iter().copied().filter(spun_out).collect();
+        let tests: Vec<usize> = plan.tests.iter().copied().filter(spun_out).collect();
         let should_time_out =
-            entry.expectation.overall().is_some_and(|verdicts| verdicts == [Verdict::TimeLimit]);
-        let (source, expectation) = (entry.source.clone(), entry.expectation.clone());
-        (should_time_out && !tests.is_empty()).then_some(RunPlan {
-            problem: &patient,
-            source,
-            expectation,
+            plan.expectation.overall().is_some_and(|verdicts| verdicts == [Verdict::TimeLimit]);
+        (should_time_out && !tests.is_empty()).then(|| RunPlan {
             tests,
+            limits: TOO_SLOW_LIMITS,
             skips: SkipPolicy::AfterTimeLimit,
+            ..plan.clone()
         })
     };
-    let entries: Vec<RunPlan<'_>> = solutions.entries.iter().zip(rows).filter_map(again).collect();
-    let rows = remembered(
-        solutions.session,
-        &entries,
-        &vec![solutions.contents; entries.len()],
-        "timing the slow solutions",
-        "patient",
-    );
-    entries.iter().zip(&rows).filter_map(|(entry, row)| slowest_of(solutions, entry, row)).collect()
+    let plans: Vec<RunPlan<'_>> =
+        solutions.plans.iter().zip(all_judged).filter_map(again).collect();
+    let all_judged = solutions.session.judge("timing the slow solutions", &plans);
+    plans
+        .iter()
+        .zip(&all_judged)
+        .filter_map(|(plan, judged)| slowest_of(solutions, plan, judged))
+        .collect()
 }

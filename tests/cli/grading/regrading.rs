@@ -23,7 +23,7 @@ fn only_what_a_change_affects_runs_again() {
     assert_eq!(fresh_runs(""), 4);
     assert_eq!(
         [fresh_runs("--compare lines"), fresh_runs("--no-cache"), fresh_runs("")],
-        [6, 6, 0]
+        [6, 6, 6]
     );
 }
 

@@ -117,6 +117,9 @@ impl Walk<'_> {
         };
         self.inherited.push(settings.clone());
         let rules = (Arc::new(self.rules()?), Arc::new(self.input_rules()?));
+        if depth == 0 || name == Path::new("secret") {
+            self.problem.authoring.test_rules = Arc::clone(&rules.0);
+        }
 
         let inner = |stem: &Path| {
             (stem.iter().count() > depth + 1)

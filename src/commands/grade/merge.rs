@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
 
-use crate::commands::grade::{likeness, summary};
+use super::{likeness, summary};
 use crate::report::{Code, Digests, Finding, Grading, ProblemSummary, Report, Shard};
 use crate::text::wording::few;
 

@@ -1,0 +1,110 @@
+//! The keys under which the engine caches. Each covers all that could change what it stands for.
+//! A key is `None` where some of that cannot be read, and then nothing is cached.
+
+use std::io;
+use std::path::Path;
+
+use super::open_problem::OpenProblem;
+use super::plan::{CachePolicy, RunPlan};
+use super::session::Session;
+use crate::cache::Key;
+use crate::judge::JudgeTools;
+use crate::problem::{GeneratorCall, InputRules, Judging, Problem, TestCase, TestRules, Validator};
+use crate::program::ProgramSource;
+
+/// One program's results on one problem, whichever the tests.
+pub fn of_results(session: &Session<'_>, plan: &RunPlan<'_>) -> Option<Key> {
+    if plan.cache == CachePolicy::Off {
+        return None;
+    }
+    let (builder, problem) = (&session.builder, plan.problem);
+    let program = builder.fingerprint(&plan.source, &problem.build_env)?;
+    let tools = JudgeTools::fingerprints(problem, builder)?;
+    let settings = problem.settings_key.get_or_init(|| of_settings(session, problem)).clone()?;
+    let is_second_run = plan.cache == CachePolicy::SecondRun;
+    Some(settings.with_data(&(program, tools, problem.limits, plan.limits, is_second_run)))
+}
+
+/// What a verdict depends on besides the programs, the limits and the test.
+fn of_settings(session: &Session<'_>, problem: &Problem) -> Option<Key> {
+    // Every field is named, so that a new one cannot be left out.
+    let Judging { check, comparison, task, protocol, checker_limits, withholds_stdin } =
+        &problem.judging;
+    let key = Key::for_verdict()
+        .with_data(&session.executor.tier().layers)
+        .with_data(&(check.standard_name(), comparison, protocol, checker_limits))
+        .with_data(&(task.interactor().is_some(), task.passes()))
+        .with_data(&(named_files(problem), withholds_stdin));
+    problem.build_env.readable.iter().try_fold(key, |key, path| key.with_listing(path))
+}
+
+fn named_files(problem: &Problem) -> [Option<&String>; 2] {
+    [&problem.input_file, &problem.output_file].map(|name| name.as_ref().map(|name| &name.0))
+}
+
+/// One test among a program's results. The name counts, because a set may repeat a test on purpose
+/// to catch a program that is right only by luck.
+pub fn of_test(problem: &OpenProblem, index: usize) -> Option<Key> {
+    let (test, content) = (&problem.tests[index], problem.content(index)?);
+    let key = with_rules(Key::lasting().with(&test.name), &test.rules)
+        .with_data(&(content.input.as_bytes(), content.answer.map(|answer| *answer.as_bytes())));
+    Some(
+        content
+            .extras
+            .iter()
+            .fold(key, |key, (name, file)| key.with_path(name).with(file.as_bytes())),
+    )
+}
+
+/// The record of the build among a program's results.
+pub fn of_build() -> Key {
+    Key::lasting().with("build")
+}
+
+/// One validator's findings, whichever the inputs.
+pub fn of_validator(
+    session: &Session<'_>,
+    problem: &Problem,
+    validator: &Validator,
+) -> Option<Key> {
+    let program = JudgeTools::fingerprint(problem, &session.builder, &validator.source)?;
+    Some(Key::for_verdict().with_data(&(program, &validator.source.name, validator.protocol)))
+}
+
+/// One input among a validator's findings.
+pub fn of_input(input: &[u8], rules: &InputRules) -> Key {
+    Key::lasting().with(input).with_data(&(&rules.arguments, &rules.groups))
+}
+
+/// A test file with its line ends changed to LF.
+pub fn of_converted(path: &Path) -> io::Result<Key> {
+    Key::for_verdict().with("line ends").with_file(path)
+}
+
+/// The inputs that one call of a generator makes, given the generator's fingerprint.
+pub fn of_generated(generator: &str, call: &GeneratorCall) -> Key {
+    let written: Vec<_> = call.tests.iter().map(|(_, file)| file).collect();
+    Key::for_verdict().with_data(&(generator, &call.arguments, written))
+}
+
+/// The answers that a reference makes, whichever the tests.
+pub fn of_reference(
+    session: &Session<'_>,
+    problem: &Problem,
+    source: &ProgramSource,
+) -> Option<Key> {
+    let program = session.builder.fingerprint(source, &problem.build_env)?;
+    let interactor = (problem.judging.task.interactor())
+        .map(|tool| JudgeTools::fingerprint(problem, &session.builder, tool));
+    Some(Key::for_verdict().with_data(&(program, interactor, named_files(problem))))
+}
+
+/// The answer to one test, given the key of the reference.
+pub fn of_answer(reference: Key, test: &TestCase) -> io::Result<Key> {
+    reference.with_data(&test.rules.program_arguments).with_file(&test.input)
+}
+
+/// The extra files count by their content, and not by where they lie.
+fn with_rules(key: Key, rules: &TestRules) -> Key {
+    key.with_data(&TestRules { files: None, ..rules.clone() })
+}

@@ -1,0 +1,128 @@
+//! From a command's results and findings to its [`Report`].
+
+use super::CommandError;
+use super::open_problem::ProblemSet;
+use super::session::{SandboxMode, Session};
+use crate::exec::Layers;
+use crate::problem::{Check, Problem};
+use crate::report::{Code, Command, Finding, ProblemSummary, ProgramResult, Report};
+
+impl Session<'_> {
+    /// The report of a command whose programs ran on this machine.
+    pub fn report(
+        &self,
+        command: Command,
+        set: &ProblemSet,
+        results: Vec<ProgramResult>,
+        mut more: Vec<Finding>,
+    ) -> Result<Report, CommandError> {
+        if self.executor.refuses() {
+            let message = "--sandbox require: this machine cannot hide answers and shut the network; `gradebench doctor` says why";
+            return Err(CommandError::Usage(message.to_owned()));
+        }
+        let has_command =
+            results.iter().any(|result| result.language.as_deref() == Some("command"));
+        let layers = if has_command { Layers::default() } else { self.executor.tier().layers };
+        if !results.is_empty() || command == Command::Generate {
+            more.extend(self.weakness(layers, has_command));
+        }
+        Ok(self.report_with(layers, command, set, results, more))
+    }
+
+    /// The report of a command whose programs all ran under `layers`.
+    pub fn report_with(
+        &self,
+        layers: Layers,
+        command: Command,
+        set: &ProblemSet,
+        results: Vec<ProgramResult>,
+        more: Vec<Finding>,
+    ) -> Report {
+        let mut findings: Vec<Finding> =
+            self.findings.iter().chain(set.all_findings()).cloned().chain(more).collect();
+        if !matches!(command, Command::Run | Command::Grade) {
+            findings = crate::report::gather(findings);
+        }
+        findings.sort_by_key(|finding| finding.severity);
+        let interrupted = self.interrupt.is_raised();
+        Report {
+            schema: 1,
+            command,
+            ok: !interrupted
+                && results.iter().all(|result| result.as_expected)
+                && !findings.iter().any(Finding::is_error),
+            interrupted,
+            sandbox: layers.names().into_iter().map(str::to_owned).collect(),
+            problems: set.problems.iter().map(|problem| summary(problem)).collect(),
+            results,
+            findings,
+            written: None,
+            removed: None,
+            stress: None,
+            summary: None,
+            grading: None,
+        }
+    }
+
+    fn weakness(&self, layers: Layers, has_command: bool) -> Option<Finding> {
+        let (code, doctor) = (Code::WeakConfinement, "`gradebench doctor` gives the remedy");
+        Some(if has_command {
+            Finding::note(
+                code,
+                "a command after `--` is not confined, so the answers were readable to it",
+            )
+        } else if self.machine.sandbox == SandboxMode::Off {
+            Finding::warning(
+                code,
+                "the sandbox was off, so the answers were readable to every program",
+            )
+        } else if !layers.hide_answers() {
+            Finding::warning(
+                code,
+                "this machine cannot confine files, so the answers were readable to every program",
+            )
+            .hint(doctor)
+        } else if !layers.shut_network() {
+            Finding::warning(code, "programs could use the network").hint(doctor)
+        } else if !layers.namespaces {
+            Finding::note(
+                code,
+                "without user namespaces, programs could see the names and sizes of files, though not read them").hint(doctor)
+        } else {
+            return None;
+        })
+    }
+}
+
+fn summary(problem: &Problem) -> ProblemSummary {
+    let judging = &problem.judging;
+    let comparison = problem
+        .tests
+        .iter()
+        .rev()
+        .find_map(|test| test.rules.comparison)
+        .unwrap_or(judging.comparison);
+    ProblemSummary {
+        name: problem.name.clone(),
+        title: problem.title.clone(),
+        path: problem.place.shown.display().to_string(),
+        layout: problem.layout.to_owned(),
+        tests: problem.tests.iter().filter(|test| test.is_selected).count(),
+        judging: match &judging.check {
+            _ if judging.task.interactor().is_some() => "interactive".to_owned(),
+            Check::Compare => comparison.to_string(),
+            Check::Standard(checker) => format!("checker {}", checker.name()),
+            Check::Programs(_) => "own checker".to_owned(),
+        },
+        scored: problem.scoring.is_stated,
+        time_note: problem.time_note.clone(),
+        timing: Vec::new(),
+        samples: problem
+            .tests
+            .iter()
+            .filter(|test| test.is_sample)
+            .map(|test| test.name.clone())
+            .collect(),
+        digests: None,
+    }
+}

@@ -1,0 +1,54 @@
+//! The usual task: the program reads its input, from stdin or a file, and writes an output.
+
+use std::os::fd::AsFd;
+
+use super::feedback::Feedback;
+use super::{Case, CheckResult, Data, Judge, JudgeError, RunResult, detail, fault};
+use crate::exec::{Request, Sandbox, stream};
+use crate::report::Verdict;
+use crate::units::limits::{ByteSize, Limits};
+
+pub(super) fn run(
+    judge: &Judge<'_>,
+    sandbox: &mut Sandbox,
+    request: &Request,
+    allowed: Limits,
+    case: &Case,
+) -> Result<RunResult, JudgeError> {
+    // A program that reads a named file may as well have the input on stdin too, unless
+    // the problem's own judge would fail it for reading that.
+    let is_withheld = judge.problem.judging.withholds_stdin && judge.problem.input_file.is_some();
+    let stdin = if is_withheld { stream::empty()? } else { stream::input(case.input.content())? };
+    let stdout = stream::output()?;
+    let execution = sandbox.run(request, &stdin, Some(stdout.as_fd()))?;
+    let stdout = Data::new(stdout)?;
+    let (written, wanted) = match &judge.problem.output_file {
+        Some(name) => (sandbox.scratch.open(&name.0).map(Data::new).transpose()?, Some(&name.0)),
+        None => (None, None),
+    };
+    let size = ByteSize(stdout.size.max(written.as_ref().map_or(0, |file| file.size)));
+    let mut check_result = fault::of(&execution, size, allowed, &judge.program);
+    if (check_result.is_some() || wanted.is_some()) && sandbox.scratch.disk_is_full() {
+        return Err(JudgeError::Failed(
+            "the disk is full; free some space, or set TMPDIR".to_owned(),
+        ));
+    }
+    if let (Some(name), None, None) = (wanted, &written, &check_result) {
+        let advice = if stdout.size > 0 { ", but printed to stdout" } else { "" };
+        check_result = Some(CheckResult::new(
+            Verdict::WrongAnswer,
+            format!("the program did not write {name}{advice}"),
+        ));
+    }
+    let output = if wanted.is_some() { written.unwrap_or_default() } else { stdout };
+    let misplaced_io = detail::misplaced_io(judge, &sandbox.scratch, &stdin, case, &output);
+    Ok(RunResult {
+        execution,
+        output,
+        check_result,
+        misplaced_io,
+        transcript: None,
+        was_rerun: false,
+        feedback: Feedback::default(),
+    })
+}
