@@ -5,9 +5,9 @@ use std::path::PathBuf;
 
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
+use super::cluster_flags::{AccessFlags, WorkerArguments};
 use super::report_flags::ReportFlags;
 use super::setting_flags::SettingFlags;
-use super::worker::{AccessFlags, WorkerArguments};
 use crate::commands::{Counted, ShardChoice};
 use crate::config::Time;
 use crate::engine::SandboxMode;

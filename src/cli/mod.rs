@@ -2,6 +2,7 @@
 
 mod arguments;
 mod cache;
+mod cluster_flags;
 mod doctor;
 mod grade;
 mod init;

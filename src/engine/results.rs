@@ -118,10 +118,11 @@ pub fn assemble(
         let miss =
             broken_promise(&plan.expectation, &result, &tally, is_complete || had_its_chance);
         result.as_expected = miss.is_none();
-        // A plain failure of a solution that should pass speaks for itself.
-        if let Some(miss) =
-            miss.filter(|_| !(plan.expectation.is_accepted() && verdict.is_failure()))
-        {
+        // A plain failure of a solution that should pass speaks for itself, and a run that was cut
+        // short has broken no promise yet.
+        let is_told =
+            verdict == Verdict::Skipped || (plan.expectation.is_accepted() && verdict.is_failure());
+        if let (Some(miss), false) = (miss, is_told) {
             let finding = Finding::error(Code::UnexpectedVerdict, miss);
             findings.push(
                 problem.about(plan.source.path().unwrap_or(plan.source.name.as_ref()), finding),

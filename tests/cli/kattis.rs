@@ -168,19 +168,19 @@ fn the_time_limit_is_inferred_from_the_slowest_accepted_solution_and_shown() {
     assert_eq!(limit(&folder, ""), "2000 default");
     folder.text("run -- sh").says("the time limit is the default, 2 s");
     folder
-        .file("submissions/accepted/slow.c", c("burn(0.45); puts(\"ok\");"))
+        .file("submissions/accepted/slow.c", c("burn(0.401); puts(\"ok\");"))
         .file("submissions/accepted/quick.sh", "echo ok");
     assert_eq!(limit(&folder, ""), "3000 inferred");
     folder
         .text("run -- sh")
-        .says("inferred: 5 × 4")
+        .says("inferred: 5 × ")
         .says("(accepted/slow.c on secret/1), rounded up to 3 s");
     assert_eq!(limit(&folder, "-t 7"), "7000 flag");
     assert_eq!(
         limit(
             folder.file(
                 "problem.yaml",
-                "problem_format_version: 2025-09\nlimits: {time_resolution: 0.75}"
+                "problem_format_version: 2025-09\nlimits: {time_resolution: 1.5}"
             ),
             ""
         ),

@@ -11,6 +11,7 @@ mod comparing;
 #[cfg(target_os = "linux")]
 mod confinement;
 mod docs;
+mod engine;
 mod finding;
 mod generating;
 mod grading;

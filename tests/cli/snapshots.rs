@@ -40,7 +40,7 @@ const WRAPS: &str = "read a b; echo $(((a + b) % 256))";
 const QUITS: &str = "echo 'out of ideas' >&2; exit 3";
 
 /// Masks what differs from run to run and from machine to machine.
-pub fn steady(text: &str) -> String {
+fn steady(text: &str) -> String {
     let masks = [
         (r" *[0-9.]+ (ms|µs)", " [time]"),
         (r" *[0-9]+\.[0-9]+ s\b", " [time]"),

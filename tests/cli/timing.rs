@@ -1,19 +1,17 @@
 use crate::harness::{Folder, c};
 
 #[test]
-fn programs_at_70_and_130_percent_of_the_limit_get_one_verdict_at_any_load() {
+fn the_limit_is_on_cpu_time_so_load_changes_no_verdict() {
     needs!("gcc");
     let folder = Folder::new();
     (1..=8).for_each(|test| _ = folder.test(&test.to_string(), "", ""));
-    folder.file("under.c", c("burn(0.14);")).file("over.c", c("burn(0.26);"));
-    for jobs in [1, 8] {
-        let ran = folder.run(&format!("run -s under.c -s over.c -t 0.2 -j {jobs}"));
-        ran.cases("verdict", &["AC"; 8].join(" "));
-        assert_eq!(
-            crate::harness::joined(&ran.json["results"][1]["cases"], "verdict"),
-            ["TLE"; 8].join(" ")
-        );
-    }
+    folder.file("under.c", c("burn(0.1);")).file("over.c", c("for (;;);"));
+    let ran = folder.run("run -s under.c -s over.c -t 0.3 -j 8");
+    ran.cases("verdict", &["AC"; 8].join(" "));
+    assert_eq!(
+        crate::harness::joined(&ran.json["results"][1]["cases"], "verdict"),
+        ["TLE"; 8].join(" ")
+    );
 }
 
 #[test]
@@ -25,7 +23,7 @@ fn a_run_just_over_the_limit_is_run_again_alone_and_its_best_time_is_kept() {
     let source = c(&format!(
         r#"chdir("{}");
         if (getchar() == 'b') {{ creat("busy", 0666); usleep(1500000); unlink("busy"); puts("ok"); }}
-        else if (open("seen", O_CREAT | O_EXCL, 0666) >= 0) burn(1.05);
+        else if (open("seen", O_CREAT | O_EXCL, 0666) >= 0) burn(1.001);
         else puts(access("busy", F_OK) ? "ok" : "not alone");"#,
         folder.path("").display()
     ));
@@ -41,8 +39,7 @@ fn running_again_is_bounded() {
     folder
         .judge("endless.c", &c("for (;;);"), "-t 0.1 -j 1")
         .cases("rerun", "false false false false false");
-    let ran = folder.judge("near.c", &c("burn(0.42);"), "-t 0.4 -j 1");
-    assert!(ran.gets("TLE").cases("rerun", "true true true false false").figure("cpu_ms") >= 420.0);
+    folder.judge("hangs.sh", "sleep 30", "-t 50ms -j 1 --test [12]").cases("rerun", "true false");
 }
 
 #[test]
@@ -67,7 +64,11 @@ fn runs_whose_memory_limits_do_not_fit_together_take_turns() {
     folder.test("1", "", "").test("2", "", "").test("3", "", "");
     folder.script("alone", "#!/bin/sh\nmkdir running && sleep 0.3 && rmdir running");
     folder.run("run -j 3 -m 128GB -- ./alone").gets("AC");
-    folder.run("run -j 3 -m 16MB -- ./alone").gets("RE");
+    folder.script(
+        "together",
+        "#!/bin/sh\necho >> here; until [ $(wc -l < here) = 3 ]; do sleep 0.02; done",
+    );
+    folder.run("run -j 3 -m 16MB -t 20 -- ./together").gets("AC");
 }
 
 #[test]

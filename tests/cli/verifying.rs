@@ -283,12 +283,12 @@ fn a_limit_too_near_either_side_is_reported_with_the_arithmetic() {
     let folder = Folder::new();
     folder
         .test("tests/1", "1\n", "x\n")
-        .file("solutions/accepted/a.c", c("burn(0.3); puts(\"x\");"));
-    folder.file("solutions/time_limit_exceeded/t.c", c("burn(0.65); puts(\"x\");"));
-    let ran = folder.text("verify -t 0.5");
-    ran.says("more than half of the limit of 500 ms; 1 s would leave room")
-        .says("fastest too slow: 65")
-        .says("should time out takes only 65")
+        .file("solutions/accepted/a.c", c("burn(0.501); puts(\"x\");"));
+    folder.file("solutions/time_limit_exceeded/t.c", c("burn(1.001); puts(\"x\");"));
+    let ran = folder.text("verify -t 1");
+    ran.says("more than half of the limit of 1 s; 1.5 s would leave room")
+        .says("fastest too slow: 1")
+        .says("should time out takes only 1")
         .exits(0);
 }
 

@@ -92,12 +92,9 @@ fn being_killed_at_random_moments_loses_no_result_and_changes_no_grade() {
         );
     }
     let undisturbed = folder.run("grade class --no-cache").table();
-    let stored = || {
-        folder
-            .snapshot("../cache")
-            .iter()
-            .filter(|(name, _)| name.extension().is_some_and(|ending| ending == "log"))
-            .count()
+    let stored = || -> usize {
+        let results = folder.snapshot("../cache/store-1/results").into_iter();
+        results.map(|(_, log)| String::from_utf8_lossy(&log).matches("verdict").count()).sum()
     };
     let mut rng = fastrand::Rng::with_seed(6);
     for round in 0..4 {
