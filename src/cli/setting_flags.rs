@@ -6,9 +6,10 @@ use std::path::PathBuf;
 use clap::parser::ValueSource;
 use clap::{ArgMatches, Args};
 
+use crate::compare::Extract;
 use crate::config::{
-    BuildMethod, CommandLine, CompareMode, Define, FileName, NamePattern, Preset, Protocol,
-    Settings, Size, Standard, Time, ToleranceValue,
+    BuildMethod, CommandLine, CompareMode, Define, ExitCodeRule, FileName, NamePattern, Points,
+    Preset, Protocol, Settings, Size, Standard, Time, ToleranceValue,
 };
 
 #[derive(Args)]
@@ -35,6 +36,18 @@ pub struct SettingFlags {
     /// Take upper and lower case as the same
     #[arg(long, help_heading = "Judging")]
     ignore_case: bool,
+    /// Compare only what this regular expression captures, in the answer and in the output
+    #[arg(long, value_name = "REGEX", allow_hyphen_values = true, help_heading = "Judging")]
+    extract: Option<Extract>,
+    /// Whether an exit code other than 0 is a run-time error [default: fail]
+    #[arg(long, value_name = "RULE", help_heading = "Judging")]
+    exit_code: Option<ExitCodeRule>,
+    /// What each problem is worth; its tests or groups keep their shares
+    #[arg(long, value_name = "NUMBER", help_heading = "Judging")]
+    points: Option<Points>,
+    /// Tests that feedback shows in full, and that still earn points, as 'visible/*'
+    #[arg(long, value_name = "GLOB", help_heading = "Judging")]
+    public: Vec<String>,
     /// A checker's source, or a standard testlib checker such as wcmp or rcmp6
     #[arg(long, value_name = "FILE", conflicts_with = "compare", help_heading = "Judging")]
     checker: Option<PathBuf>,
@@ -54,6 +67,9 @@ pub struct SettingFlags {
     /// The program writes this file rather than stdout
     #[arg(long, value_name = "NAME", help_heading = "Files")]
     output_file: Option<FileName>,
+    /// A file or folder to put in every run's working folder
+    #[arg(long, alias = "file", value_name = "PATH", help_heading = "Files")]
+    files: Vec<PathBuf>,
     /// How inputs are named, with * for the test's name, as 'q*.txt'
     #[arg(long, value_name = "PATTERN", help_heading = "Files")]
     input_pattern: Option<NamePattern>,
@@ -122,6 +138,11 @@ impl SettingFlags {
             compare: self.compare,
             tolerance: self.tolerance,
             ignore_case: self.ignore_case.then_some(true),
+            extract: self.extract.clone(),
+            exit_code: self.exit_code,
+            points: self.points,
+            public: (!self.public.is_empty()).then(|| self.public.clone()),
+            files: (!self.files.is_empty()).then(|| self.files.clone()),
             checker: self.checker.clone(),
             interactor: self.interactor.clone(),
             validator: self.validator.clone(),

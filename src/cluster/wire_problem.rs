@@ -7,11 +7,10 @@ use std::sync::Arc;
 use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
-use walkdir::WalkDir;
 
 use super::nats::{Files, JobError};
 use crate::cache::{Key, Kind};
-use crate::compare::{Comparison, StandardChecker};
+use crate::compare::{Comparison, Extract, StandardChecker};
 use crate::config::Protocol;
 use crate::engine::{CachePolicy, OpenProblem, RunPlan, Session};
 use crate::files::paths::stays_inside;
@@ -31,6 +30,8 @@ pub struct WireProblem {
     limits: Limits,
     named_files: [Option<String>; 2],
     withholds_stdin: bool,
+    extract: Option<Extract>,
+    ignores_exit_code: bool,
     comparison: Comparison,
     standard_checker: Option<String>,
     checkers: Vec<Tool>,
@@ -62,7 +63,8 @@ struct WireTest {
     input: String,
     answer: Option<String>,
     same_as: Option<usize>,
-    /// Without its `files`, which are in `extra_files`.
+    is_shown: bool,
+    /// Without its `files`, which are in `extra_files` with the problem's.
     rules: TestRules,
     extra_files: BTreeMap<PathBuf, String>,
 }
@@ -77,8 +79,16 @@ impl WireProblem {
     ) -> Result<Self, BuildError> {
         let problem = plan.problem;
         // Every field is named, so that a new one cannot be left behind.
-        let Judging { check, comparison, task: kind, protocol, checker_limits, withholds_stdin } =
-            &problem.judging;
+        let Judging {
+            check,
+            comparison,
+            task: kind,
+            protocol,
+            checker_limits,
+            withholds_stdin,
+            extract,
+            ignores_exit_code,
+        } = &problem.judging;
         let tool = |source: &ProgramSource| {
             let unfit = |error| {
                 BuildError::Failed(format!("{} cannot be sent to workers: {error}", source.name))
@@ -98,8 +108,10 @@ impl WireProblem {
                 ))
             };
             let same_as = test.same_as.filter(|first| tests[*first].is_some());
-            tests[index] =
-                Some(WireTest { same_as, ..WireTest::pack(test, ship).map_err(unreadable)? });
+            tests[index] = Some(WireTest {
+                same_as,
+                ..WireTest::pack(problem, test, ship).map_err(unreadable)?
+            });
         }
         Ok(Self {
             name: problem.name.clone(),
@@ -108,6 +120,8 @@ impl WireProblem {
             named_files: [&problem.input_file, &problem.output_file]
                 .map(|name| name.clone().map(|name| name.0)),
             withholds_stdin: *withholds_stdin,
+            extract: extract.clone(),
+            ignores_exit_code: *ignores_exit_code,
             comparison: *comparison,
             standard_checker: check.standard_name().map(str::to_owned),
             checkers: problem.judging.checkers().iter().map(tool).collect::<Result<_, _>>()?,
@@ -169,6 +183,8 @@ impl WireProblem {
                 protocol: self.protocol,
                 checker_limits: self.checker_limits,
                 withholds_stdin: self.withholds_stdin,
+                extract: self.extract,
+                ignores_exit_code: self.ignores_exit_code,
             },
             scoring: self.scoring,
             ..Problem::new(self.name, "cluster", place)
@@ -197,23 +213,20 @@ impl WireProblem {
 
 impl WireTest {
     fn pack(
+        problem: &Problem,
         test: &TestCase,
         ship: &mut dyn FnMut(&Path) -> io::Result<String>,
     ) -> io::Result<Self> {
         let mut extra_files = BTreeMap::new();
-        for entry in
-            test.rules.files.iter().flat_map(|folder| WalkDir::new(folder).follow_links(true))
-        {
-            let entry = entry.map_err(io::Error::other)?;
-            if entry.path().is_file() {
-                extra_files.insert(entry.relative_path().to_owned(), ship(entry.path())?);
-            }
+        for (name, path) in problem.working_files(&test.rules)? {
+            extra_files.insert(name, ship(&path)?);
         }
         Ok(Self {
             name: test.name.clone(),
             input: ship(&test.input)?,
             answer: test.has_answer.then(|| ship(&test.answer)).transpose()?,
             same_as: None,
+            is_shown: test.is_shown(),
             rules: TestRules { files: None, ..(*test.rules).clone() },
             extra_files,
         })
@@ -230,7 +243,7 @@ impl WireTest {
         let answer = self.answer.as_ref().map(one).transpose()?.unwrap_or_default();
         let test =
             TestCase::new(self.name, one(&self.input)?, answer, self.answer.is_some(), rules);
-        Ok(TestCase { same_as: self.same_as, ..test })
+        Ok(TestCase { same_as: self.same_as, is_public: self.is_shown, ..test })
     }
 }
 

@@ -1,6 +1,8 @@
 //! `run`: solve every case, and judge it.
 
-use crate::engine::{CommandError, Outcomes, RunPlan, Session, SolutionChoice, results};
+use crate::engine::{
+    CommandError, Outcomes, RunPlan, Session, SolutionChoice, common_failures, results,
+};
 use crate::judge::SkipPolicy;
 use crate::layout::Loaded;
 use crate::problem::{Expectation, JurySolution, Problem};
@@ -55,7 +57,11 @@ pub fn run(
     if results.is_empty() && !findings.iter().any(Finding::is_error) {
         findings.push(Finding::error(Code::NoSolution, "no solution could be run"));
     }
-    session.report(Command::Run, &set, results, findings)
+    let mut report = session.report(Command::Run, &set, results, findings)?;
+    let unexpected: Vec<_> = report.results.iter().filter(|result| !result.as_expected).collect();
+    report.findings.extend(common_failures::findings(&report.problems, &unexpected));
+    report.findings.sort_by_key(|finding| finding.severity);
+    Ok(report)
 }
 
 /// The solutions to run on a problem. With `all`, those that the user named come last.

@@ -5,46 +5,57 @@ use std::io;
 use super::difference::Difference;
 use super::window::{Source, is_space, read_range};
 use super::{Comparison, Spacing, Tolerance, look_alike, number};
+use crate::report::Cause;
 use crate::text::text_file::BYTE_ORDER_MARK;
 
 /// Outputs larger than this are not searched for the right lines among wrong ones.
 const LARGEST_SEARCHED: usize = 1 << 20;
+
+/// What to tell a person, and the cause if a setting would make the output pass.
+pub type Explanation = (String, Option<Cause>);
 
 pub fn explain(
     rule: &Comparison,
     difference: &Difference,
     answer: &dyn Source,
     output: &dyn Source,
-) -> io::Result<Option<String>> {
+) -> io::Result<Option<Explanation>> {
     let passes = |looser: Comparison| looser.first_split(answer, output).map(|s| s.is_none());
     let (expected, actual) = (&difference.expected.token, &difference.actual.token);
+    let found = |hint: &str, cause| Ok(Some((hint.to_owned(), cause)));
 
     if difference.in_spacing && passes(Comparison { spacing: Spacing::Tokens, ..*rule })? {
-        return Ok(Some("only whitespace differs".to_owned()));
+        return found("only whitespace differs", Some(Cause::Whitespace));
     }
     if expected.eq_ignore_ascii_case(actual) && passes(Comparison { ignore_case: true, ..*rule })? {
-        return Ok(Some("only letter case differs (try --ignore-case)".to_owned()));
+        return found("only letter case differs (try --ignore-case)", Some(Cause::LetterCase));
     }
     if let Some(hint) = look_alike::explain(expected, actual) {
-        return Ok(Some(hint));
+        return found(&hint, None);
     }
     if let Some(bits) = wrapped_width(expected, actual) {
-        return Ok(Some(format!("that is the answer wrapped to {bits} bits: an integer overflow")));
+        return found(
+            &format!("that is the answer wrapped to {bits} bits: an integer overflow"),
+            None,
+        );
     }
     if rule.tolerance.is_none() && (is_fraction(expected) || is_fraction(actual)) {
         for (digits, error) in [(6, 1e-6), (4, 1e-4)] {
             if passes(Comparison { tolerance: Some(Tolerance::either(error)), ..*rule })? {
-                let advice = format!("try --tolerance {error:e}");
-                return Ok(Some(format!("the numbers agree to {digits} digits ({advice})")));
+                let hint =
+                    format!("the numbers agree to {digits} digits (try --tolerance {error:e})");
+                return found(&hint, Some(Cause::Rounding { digits }));
             }
         }
     }
-    if answer.size()?.max(output.size()?) <= LARGEST_SEARCHED as u64 {
-        let answer = read_range(answer, 0, LARGEST_SEARCHED)?;
-        let answer = answer.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&answer);
-        return Ok(extra_text(answer, &read_range(output, 0, LARGEST_SEARCHED)?).map(str::to_owned));
+    if answer.size()?.max(output.size()?) > LARGEST_SEARCHED as u64 {
+        return Ok(None);
     }
-    Ok(None)
+    let ends_well = passes(Comparison { spacing: Spacing::Ending, ..*rule })?;
+    let answer = read_range(answer, 0, LARGEST_SEARCHED)?;
+    let answer = answer.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&answer);
+    let output = read_range(output, 0, LARGEST_SEARCHED)?;
+    Ok(extra_text(answer, &output, ends_well).map(|(hint, cause)| (hint.to_owned(), cause)))
 }
 
 fn wrapped_width(expected: &[u8], actual: &[u8]) -> Option<u32> {
@@ -63,15 +74,36 @@ fn is_fraction(token: &[u8]) -> bool {
     number::parse(token).is_some() && token.iter().any(|byte| b".eE".contains(byte))
 }
 
-fn extra_text(answer: &[u8], output: &[u8]) -> Option<&'static str> {
+/// `ends_well` is whether the output ends with the answer.
+fn extra_text(
+    answer: &[u8],
+    output: &[u8],
+    ends_well: bool,
+) -> Option<(&'static str, Option<Cause>)> {
+    const AMONG_PROMPTS: &str = "the right values are there, among prompts or labels";
+    let ends_token: fn(&u8) -> bool = |byte| is_space(*byte);
+    let (wanted, printed) = (pieces(answer, ends_token), pieces(output, ends_token));
+    let is_prompt = |token: &&[u8]| token.iter().any(|byte| b":=?".contains(byte));
+    // Words alone may be a wrong answer, such as `not prime`.
+    let before = &printed[..(printed.len() + 1).saturating_sub(wanted.len()).min(printed.len())];
+    let asks = before.iter().any(|token| {
+        is_prompt(token)
+            || ["enter", "input"].iter().any(|word| token.eq_ignore_ascii_case(word.as_bytes()))
+    });
+    if ends_well && asks && !wanted.is_empty() {
+        return Some((AMONG_PROMPTS, Some(Cause::Prompts)));
+    }
     let is_line_end: fn(&u8) -> bool = |byte| *byte == b'\n';
     if extras(&pieces(answer, is_line_end), &pieces(output, is_line_end)).is_some() {
-        return Some("extra lines surround the right ones (debug output belongs on stderr)");
+        return Some((
+            "extra lines surround the right ones (debug output belongs on stderr)",
+            None,
+        ));
     }
-    let ends_token: fn(&u8) -> bool = |byte| is_space(*byte);
-    let extra = extras(&pieces(answer, ends_token), &pieces(output, ends_token))?;
-    let is_prompt = extra.iter().any(|token| token.ends_with(b":") || token.ends_with(b"="));
-    is_prompt.then_some("the right values are there, among prompts or labels")
+    let extra = extras(&wanted, &printed).filter(|extra| extra.iter().any(is_prompt))?;
+    let numbers_tell = wanted.iter().all(|token| number::parse(token).is_some())
+        && !extra.iter().any(|token| token.iter().any(u8::is_ascii_digit));
+    Some((AMONG_PROMPTS, numbers_tell.then_some(Cause::Labels)))
 }
 
 fn pieces(bytes: &[u8], is_separator: fn(&u8) -> bool) -> Vec<&[u8]> {

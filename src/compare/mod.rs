@@ -3,6 +3,7 @@
 
 mod difference;
 mod ending;
+mod extract;
 mod hints;
 mod look_alike;
 mod number;
@@ -17,11 +18,12 @@ use std::io;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::extract::Extract;
 pub use self::number::Tolerance;
 use self::scan::Split;
 pub use self::testlib::StandardChecker;
 pub use self::window::{Source, read_range};
-use crate::report::{Excerpt, Verdict};
+use crate::report::{Cause, Excerpt, Verdict};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Comparison {
@@ -58,6 +60,7 @@ pub struct Mismatch {
     pub verdict: Verdict,
     pub message: String,
     pub hint: Option<String>,
+    pub cause: Option<Cause>,
     /// The differing line of the answer and of the output.
     pub excerpts: Option<(Excerpt, Excerpt)>,
 }
@@ -81,8 +84,9 @@ impl Comparison {
         }
         let difference = difference::Difference::at(split, answer, output)?;
         let message = difference.message();
-        let hint = hints::explain(self, &difference, answer, output)?.map(String::from);
-        Ok(Some(Mismatch { verdict, message, hint, excerpts: Some(difference.into_excerpts()) }))
+        let (hint, cause) = hints::explain(self, &difference, answer, output)?.unzip();
+        let (cause, excerpts) = (cause.flatten(), Some(difference.into_excerpts()));
+        Ok(Some(Mismatch { verdict, message, hint, cause, excerpts }))
     }
 
     fn first_split(&self, answer: &dyn Source, output: &dyn Source) -> io::Result<Option<Split>> {

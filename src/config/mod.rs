@@ -19,10 +19,11 @@ pub use self::build::{BuildMethod, BuildOptions, Define, Standard};
 pub use self::language::{ImportRule, LanguageSettings};
 pub use self::server_address::{Cluster, Server};
 pub use self::settings::{
-    CompareMode, GroupScoring, GroupSettings, PlanSettings, Preset, Protocol, Settings,
+    CompareMode, ExitCodeRule, GroupScoring, GroupSettings, PlanSettings, Preset, Protocol,
+    Settings,
 };
 pub use self::toml_file::{SettingsError, parse as parse_toml, read as read_text};
-pub use self::values::{CommandLine, FileName, NamePattern, Size, Time, ToleranceValue};
+pub use self::values::{CommandLine, FileName, NamePattern, Points, Size, Time, ToleranceValue};
 
 const FILE_NAME: &str = "config.toml";
 
@@ -66,7 +67,7 @@ impl Config {
 
     pub fn load(path: &Path) -> Result<Self, SettingsError> {
         let text = toml_file::read(path)?;
-        let mut config: Self = toml_file::parse(path, &text)?;
+        let mut config: Self = toml_file::parse_with_defaults(path, &text, Settings::is_key)?;
         if let Some(key) = config.defaults.key_for_one_problem() {
             let message =
                 format!("`{key}` is about one problem; move it to that problem's problem.toml");

@@ -11,8 +11,8 @@ use toml::Spanned;
 use super::build::{BuildMethod, BuildOptions, Define, Standard, check_standards, one_or_many};
 use super::toml_file::{self, SettingsError};
 use super::values::Text;
-use super::{CommandLine, FileName, NamePattern, Size, Time, ToleranceValue};
-use crate::compare::StandardChecker;
+use super::{CommandLine, FileName, NamePattern, Points, Size, Time, ToleranceValue};
+use crate::compare::{Extract, StandardChecker};
 use crate::report::Verdict;
 
 #[derive(Clone, Debug, Default, Deserialize)]
@@ -25,6 +25,8 @@ pub struct Settings {
     pub compare: Option<CompareMode>,
     pub tolerance: Option<ToleranceValue>,
     pub ignore_case: Option<bool>,
+    pub extract: Option<Extract>,
+    pub exit_code: Option<ExitCodeRule>,
     /// A program, or the name of a standard checker.
     pub checker: Option<PathBuf>,
     pub interactor: Option<PathBuf>,
@@ -35,6 +37,15 @@ pub struct Settings {
     pub output_file: Option<FileName>,
     /// Whether stdin has the input too, when there is an `input_file`.
     pub input_on_stdin: Option<bool>,
+    /// What a submission must be called, without its extension.
+    pub source_name: Option<FileName>,
+    /// For every run's working folder.
+    #[serde(deserialize_with = "one_or_many")]
+    pub files: Option<Vec<PathBuf>>,
+    pub points: Option<Points>,
+    /// Globs for the tests that feedback shows in full.
+    #[serde(deserialize_with = "one_or_many")]
+    pub public: Option<Vec<String>>,
     pub input_pattern: Option<NamePattern>,
     pub answer_pattern: Option<NamePattern>,
     pub include_dirs: Vec<PathBuf>,
@@ -71,6 +82,14 @@ pub enum CompareMode {
     Lines,
     Exact,
     Ending,
+}
+
+/// What an exit code other than 0 means.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum ExitCodeRule {
+    Fail,
+    Ignore,
 }
 
 /// A judge to imitate. Each is a table in `presets.toml`.
@@ -205,7 +224,7 @@ impl Settings {
         };
         let checker = self.checker.as_mut().filter(|path| !is_standard(path));
         let lists = self.include_dirs.iter_mut().chain(&mut self.readable);
-        let lists = lists.chain(self.driver.iter_mut().flatten());
+        let lists = lists.chain(self.driver.iter_mut().chain(&mut self.files).flatten());
         for path in lists.chain(checker).chain(&mut self.interactor).chain(&mut self.validator) {
             *path = match (path.strip_prefix("~"), std::env::home_dir()) {
                 (Ok(rest), Some(home)) => home.join(rest),

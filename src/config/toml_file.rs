@@ -45,10 +45,19 @@ pub fn read(path: &Path) -> Result<String, SettingsError> {
 }
 
 pub fn parse<T: DeserializeOwned>(path: &Path, text: &str) -> Result<T, SettingsError> {
+    parse_with_defaults(path, text, |_| false)
+}
+
+/// Parses a file that has a `[defaults]` table. `is_default` tells the keys that belong there.
+pub fn parse_with_defaults<T: DeserializeOwned>(
+    path: &Path,
+    text: &str,
+    is_default: fn(&str) -> bool,
+) -> Result<T, SettingsError> {
     toml::from_str(text).map_err(|error| {
         let line = error.span().map(|span| line_at(text, span.start));
         let source = line.and_then(|line| text.lines().nth(line as usize - 1)).unwrap_or_default();
-        SettingsError::new(path, line, explain(error.message().trim(), source))
+        SettingsError::new(path, line, explain(error.message().trim(), source, is_default))
     })
 }
 
@@ -63,12 +72,12 @@ const TYPE_WORDS: [(&str, &str); 8] = [
     ("expected a map", "expected a table"),
 ];
 
-fn explain(message: &str, source_line: &str) -> String {
+fn explain(message: &str, source_line: &str, is_default: fn(&str) -> bool) -> String {
     if message.starts_with("unknown field") {
         let mut quoted = message.split('`').skip(1).step_by(2);
         let key = quoted.next().unwrap_or_default();
         let known: Vec<&str> = quoted.collect();
-        if known.contains(&"defaults") && super::Settings::is_key(key) {
+        if known.contains(&"defaults") && is_default(key) {
             return format!("`{key}` belongs under a `[defaults]` line");
         }
         let advice = nearest(key, known).map(|near| format!("; did you mean `{near}`?"));

@@ -45,6 +45,18 @@ impl FromStr for ToleranceValue {
     }
 }
 
+#[derive(Clone, Copy, Debug)]
+pub struct Points(pub f64);
+
+impl FromStr for Points {
+    type Err = String;
+
+    fn from_str(text: &str) -> Result<Self, String> {
+        let points = text.trim().parse().ok().filter(|points| (0.0..=1e12).contains(points));
+        points.map(Self).ok_or_else(|| format!("`{text}` is not a number of points, 0 or more"))
+    }
+}
+
 /// The name of a file in a program's working folder.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub struct FileName(pub String);
@@ -151,4 +163,13 @@ macro_rules! deserialize_from_text {
     )*};
 }
 
-deserialize_from_text!(Time, Size, ToleranceValue, FileName, NamePattern, CommandLine, Text);
+deserialize_from_text!(
+    Time,
+    Size,
+    ToleranceValue,
+    Points,
+    FileName,
+    NamePattern,
+    CommandLine,
+    Text
+);

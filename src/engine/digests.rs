@@ -7,10 +7,9 @@ use std::path::Path;
 
 use super::open_problem::OpenProblem;
 use super::session::Session;
-use super::test_content::files_below;
 use crate::cache::Key;
 use crate::judge::SkipPolicy;
-use crate::problem::{Judging, Problem, TestRules};
+use crate::problem::{Judging, Problem, Scoring, TestRules, files_below};
 use crate::program::{Language, ProgramSource};
 use crate::report::{Author, Digests};
 
@@ -27,7 +26,7 @@ pub fn of_problem(session: &Session<'_>, problem: &OpenProblem, skips: SkipPolic
     Digests {
         limits: with_text(Key::lasting(), &problem.limits).hex(),
         judging: languages.fold(of_judging(problem), with_language).hex(),
-        scoring: with_text(Key::lasting(), &(&problem.scoring, skips)).hex(),
+        scoring: of_scoring(&problem.scoring, skips).hex(),
         tests: session
             .each("reading the tests", &problem.judged_tests(), test)
             .into_iter()
@@ -50,6 +49,15 @@ pub fn of_language(language: &Language) -> String {
     with_text(Key::lasting(), &language.conduct()).hex()
 }
 
+fn of_scoring(scoring: &Scoring, skips: SkipPolicy) -> Key {
+    // The groups' points show the scale.
+    let Scoring { groups, is_stated, needs_acceptance, requirements_cap, scale: _ } = scoring;
+    let key = Key::lasting().with(format!(
+        "(Scoring {{ groups: {groups:?}, is_stated: {is_stated}, needs_acceptance: {needs_acceptance} }}, {skips:?})"
+    ));
+    if *requirements_cap { key.with("requirements cap") } else { key }
+}
+
 fn of_test(problem: &OpenProblem, index: usize) -> Option<Key> {
     let content = problem.content(index)?;
     let rules = TestRules { files: None, ..(*problem.tests[index].rules).clone() };
@@ -64,15 +72,26 @@ fn of_test(problem: &OpenProblem, index: usize) -> Option<Key> {
 }
 
 fn of_judging(problem: &Problem) -> Key {
-    let Judging { check, comparison, task, protocol, checker_limits, withholds_stdin } =
-        &problem.judging;
+    let Judging {
+        check,
+        comparison,
+        task,
+        protocol,
+        checker_limits,
+        withholds_stdin,
+        extract,
+        ignores_exit_code,
+    } = &problem.judging;
     let files = (&problem.input_file, &problem.output_file, withholds_stdin);
     let standard = check.standard_name().unwrap_or_default();
     let is_interactive = task.interactor().is_some();
     let settings =
         (files, comparison, standard, protocol, checker_limits, is_interactive, task.passes());
     let build_env = &problem.build_env;
-    let key = with_text(Key::lasting(), &(settings, &build_env.constants));
+    let mut key = with_text(Key::lasting(), &(settings, &build_env.constants));
+    if extract.is_some() || *ignores_exit_code {
+        key = key.with_data(&(extract, ignores_exit_code));
+    }
 
     let graders = build_env.grader.iter().flat_map(|grader| grader.files.values());
     let added = build_env.overlays.values().chain(graders).map(AsRef::as_ref);

@@ -124,7 +124,13 @@ impl<'a> Inputs<'a> {
         }
         // Line ends are a finding of their own, and would hide whatever else is wrong.
         let input = without_windows_marks(input);
-        let key = keys::of_input(&input, rules);
+        let key = match keys::of_input(&input, rules) {
+            Ok(key) => key,
+            Err(error) => {
+                let message = format!("has a file that cannot be read: {error}");
+                return vec![Finding::error(Code::UnreadableFile, message)];
+            }
+        };
         let ask = |(validator, cache): &(InputValidator, ResultCache<'_>)| {
             let run = || {
                 validator

@@ -133,7 +133,9 @@ impl<'a> CachedPlan<'a> {
                 let mut known = self.lookup(problem.run_for(test))?;
                 skips.note(test, known.verdict());
                 failures += usize::from(known.verdict().is_failure());
-                known.detail.take_if(|_| failures > DETAILED_FAILURES);
+                known
+                    .detail
+                    .take_if(|_| failures > DETAILED_FAILURES && !problem.tests[test].is_shown());
                 outcomes.by_test[test] = Some(known);
             }
         }

@@ -9,7 +9,10 @@ use super::plan::{CachePolicy, RunPlan};
 use super::session::Session;
 use crate::cache::Key;
 use crate::judge::JudgeTools;
-use crate::problem::{GeneratorCall, InputRules, Judging, Problem, TestCase, TestRules, Validator};
+use crate::problem::{
+    GeneratorCall, InputRules, Judging, Problem, TestCase, TestRules, Validator, WorkingFiles,
+    working_files,
+};
 use crate::program::ProgramSource;
 
 /// One program's results on one problem, whichever the tests.
@@ -28,13 +31,21 @@ pub fn of_results(session: &Session<'_>, plan: &RunPlan<'_>) -> Option<Key> {
 /// What a verdict depends on besides the programs, the limits and the test.
 fn of_settings(session: &Session<'_>, problem: &Problem) -> Option<Key> {
     // Every field is named, so that a new one cannot be left out.
-    let Judging { check, comparison, task, protocol, checker_limits, withholds_stdin } =
-        &problem.judging;
+    let Judging {
+        check,
+        comparison,
+        task,
+        protocol,
+        checker_limits,
+        withholds_stdin,
+        extract,
+        ignores_exit_code,
+    } = &problem.judging;
     let key = Key::for_verdict()
         .with_data(&session.executor.tier().layers)
         .with_data(&(check.standard_name(), comparison, protocol, checker_limits))
         .with_data(&(task.interactor().is_some(), task.passes()))
-        .with_data(&(named_files(problem), withholds_stdin));
+        .with_data(&(named_files(problem), withholds_stdin, extract, ignores_exit_code));
     problem.build_env.readable.iter().try_fold(key, |key, path| key.with_listing(path))
 }
 
@@ -68,12 +79,15 @@ pub fn of_validator(
     validator: &Validator,
 ) -> Option<Key> {
     let program = JudgeTools::fingerprint(problem, &session.builder, &validator.source)?;
-    Some(Key::for_verdict().with_data(&(program, &validator.source.name, validator.protocol)))
+    let key = Key::for_verdict().with_data(&(program, &validator.source.name, validator.protocol));
+    let folder = validator.source.path().filter(|path| path.is_dir());
+    with_files(key, &working_files(&[], folder).ok()?).ok()
 }
 
 /// One input among a validator's findings.
-pub fn of_input(input: &[u8], rules: &InputRules) -> Key {
-    Key::lasting().with(input).with_data(&(&rules.arguments, &rules.groups))
+pub fn of_input(input: &[u8], rules: &InputRules) -> io::Result<Key> {
+    let key = Key::lasting().with(input).with_data(&(&rules.arguments, &rules.groups));
+    with_files(key, &working_files(&[], rules.files.as_deref())?)
 }
 
 /// A test file with its line ends changed to LF.
@@ -96,7 +110,8 @@ pub fn of_reference(
     let program = session.builder.fingerprint(source, &problem.build_env)?;
     let interactor = (problem.judging.task.interactor())
         .map(|tool| JudgeTools::fingerprint(problem, &session.builder, tool));
-    Some(Key::for_verdict().with_data(&(program, interactor, named_files(problem))))
+    let key = Key::for_verdict().with_data(&(program, interactor, named_files(problem)));
+    with_files(key, &working_files(&problem.files, None).ok()?).ok()
 }
 
 /// The answer to one test, given the key of the reference.
@@ -107,4 +122,8 @@ pub fn of_answer(reference: Key, test: &TestCase) -> io::Result<Key> {
 /// The extra files count by their content, and not by where they lie.
 fn with_rules(key: Key, rules: &TestRules) -> Key {
     key.with_data(&TestRules { files: None, ..rules.clone() })
+}
+
+fn with_files(key: Key, files: &WorkingFiles) -> io::Result<Key> {
+    files.iter().try_fold(key, |key, (name, path)| key.with_path(name).with_file(path))
 }

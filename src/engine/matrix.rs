@@ -120,6 +120,7 @@ impl<'a> Matrix<'a> {
             Ok(mut outcome) => {
                 if outcome.verdict().is_failure()
                     && progress.failures.fetch_add(1, Ordering::Relaxed) >= most_detailed
+                    && !self.plans[plan].problem.tests[test].is_shown()
                 {
                     outcome.detail = None;
                 }

@@ -2,6 +2,7 @@
 //! [`RunPlan`]s in one flat parallel pass, through one cache of results. Every command is a client
 //! of it, and so is a cluster's worker. Nothing here prints; progress goes out as [`Event`]s.
 
+pub mod common_failures;
 mod digests;
 pub mod inputs;
 mod judging;

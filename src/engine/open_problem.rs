@@ -56,7 +56,7 @@ impl OpenProblem {
 
     /// `None` for a test that cannot be read.
     pub(super) fn content(&self, test: usize) -> Option<&TestContent> {
-        self.contents[test].get_or_init(|| TestContent::read(&self.tests[test]).ok()).as_ref()
+        self.contents[test].get_or_init(|| TestContent::read(self, &self.tests[test]).ok()).as_ref()
     }
 
     /// The test whose run counts for `test`: an earlier one, if that is the same files.

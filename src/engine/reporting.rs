@@ -120,9 +120,10 @@ fn summary(problem: &Problem) -> ProblemSummary {
         samples: problem
             .tests
             .iter()
-            .filter(|test| test.is_sample)
+            .filter(|test| test.is_shown())
             .map(|test| test.name.clone())
             .collect(),
+        source_name: problem.source_name.clone().map(|name| name.0),
         digests: None,
     }
 }

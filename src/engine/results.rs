@@ -102,6 +102,7 @@ pub fn assemble(
                 .unwrap_or_default(),
             Err(error) => error.to_string(),
         },
+        cause: None,
         limits: AppliedLimits {
             time_ms: limits.time.as_millis() as u64,
             memory_kib: limits.memory.as_kib(),
@@ -220,7 +221,8 @@ fn case_results(
             .unwrap_or_else(|| Outcome::without_run(Verdict::Skipped, "interrupted"));
         if check_result.verdict.is_failure() {
             failures += 1;
-            detail = (failures <= DETAILED_FAILURES).then(|| detail.unwrap_or_default());
+            detail = (failures <= DETAILED_FAILURES || test.is_shown())
+                .then(|| detail.unwrap_or_default());
             detail.iter_mut().for_each(|detail| {
                 detail.command =
                     Some(command_for("run", plan, &[&only(&test.name)[..], flags].concat()))
@@ -238,6 +240,7 @@ fn case_results(
             rerun: was_rerun,
             message: check_result.message,
             hint: check_result.hint,
+            cause: check_result.cause,
             detail,
         }
     };

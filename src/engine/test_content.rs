@@ -5,10 +5,8 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::time::SystemTime;
 
-use walkdir::WalkDir;
-
 use crate::files::digest::{self, Digest};
-use crate::problem::TestCase;
+use crate::problem::{Problem, TestCase};
 
 pub struct TestContent {
     pub input: Digest,
@@ -22,7 +20,7 @@ pub struct TestContent {
 type Stamp = (u64, u64, SystemTime);
 
 impl TestContent {
-    pub fn read(test: &TestCase) -> io::Result<Self> {
+    pub fn read(problem: &Problem, test: &TestCase) -> io::Result<Self> {
         let mut stamps = Vec::new();
         // The stamp is taken first, so that a change during the hashing shows too.
         let mut hash = |path: &Path| {
@@ -32,10 +30,8 @@ impl TestContent {
         let input = hash(&test.input)?;
         let answer = test.has_answer.then(|| hash(&test.answer)).transpose()?;
         let mut extras = Vec::new();
-        if let Some(folder) = &test.rules.files {
-            for (name, path) in files_below(folder)? {
-                extras.push((name, hash(&path)?));
-            }
+        for (name, path) in problem.working_files(&test.rules)? {
+            extras.push((name, hash(&path)?));
         }
         Ok(Self { input, answer, extras, stamps })
     }
@@ -45,18 +41,6 @@ impl TestContent {
         let changed = self.stamps.iter().find(|(path, old)| stamp(path).ok().as_ref() != Some(old));
         changed.map(|(path, _)| path.as_path())
     }
-}
-
-/// Each file's name below `top`, and its path, in a fixed order.
-pub fn files_below(top: &Path) -> io::Result<Vec<(PathBuf, PathBuf)>> {
-    let mut files = Vec::new();
-    for entry in WalkDir::new(top).follow_links(true).sort_by_file_name() {
-        let entry = entry.map_err(io::Error::other)?;
-        if entry.file_type().is_file() {
-            files.push((entry.relative_path().to_owned(), entry.into_path()));
-        }
-    }
-    Ok(files)
 }
 
 fn stamp(path: &Path) -> io::Result<Stamp> {

@@ -3,9 +3,9 @@
 use std::os::fd::AsFd;
 
 use super::feedback::Feedback;
-use super::{Case, CheckResult, Data, Judge, JudgeError, RunResult, detail, fault};
+use super::{Case, CheckResult, Data, Judge, JudgeError, RunResult, fault, named_files};
 use crate::exec::{Request, Sandbox, stream};
-use crate::report::Verdict;
+use crate::report::{Cause, Verdict};
 use crate::units::limits::{ByteSize, Limits};
 
 pub(super) fn run(
@@ -27,7 +27,8 @@ pub(super) fn run(
         None => (None, None),
     };
     let size = ByteSize(stdout.size.max(written.as_ref().map_or(0, |file| file.size)));
-    let mut check_result = fault::of(&execution, size, allowed, &judge.program);
+    let ignores_exit_code = judge.problem.judging.ignores_exit_code;
+    let mut check_result = fault::of(&execution, size, allowed, &judge.program, ignores_exit_code);
     if (check_result.is_some() || wanted.is_some()) && sandbox.scratch.disk_is_full() {
         return Err(JudgeError::Failed(
             "the disk is full; free some space, or set TMPDIR".to_owned(),
@@ -40,8 +41,10 @@ pub(super) fn run(
             format!("the program did not write {name}{advice}"),
         ));
     }
+    let printed_instead = wanted.is_some() && written.is_none() && stdout.size > 0;
     let output = if wanted.is_some() { written.unwrap_or_default() } else { stdout };
-    let misplaced_io = detail::misplaced_io(judge, &sandbox.scratch, &stdin, case, &output);
+    let misplaced_io = named_files::misplaced_io(judge, &sandbox.scratch, &stdin, case, &output)
+        .or_else(|| printed_instead.then_some(Cause::StandardStreams));
     Ok(RunResult {
         execution,
         output,

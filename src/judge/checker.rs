@@ -6,6 +6,7 @@ use std::os::fd::AsFd;
 use std::path::Path;
 use std::time::Duration;
 
+use super::extracted;
 use super::feedback::{FEEDBACK_FOLDER, Feedback};
 use super::reply::{LEMON_FILES, Reply, lemon_full_score};
 use super::{Case, CheckResult, Data, JudgeError};
@@ -87,16 +88,23 @@ impl JudgeTools {
         case: &Case,
         output: &Data,
     ) -> Result<CheckResult, JudgeError> {
-        let mismatch = match &judging.check {
-            Check::Programs(_) => {
-                return Ok(self.run_checkers(executor, case, output, &Feedback::default())?.0);
-            }
-            Check::Standard(checker) => checker.compare(&case.answer, output)?,
-            Check::Compare => {
-                case.rules.comparison.unwrap_or(judging.comparison).compare(&case.answer, output)?
-            }
+        let comparison = case.rules.comparison.unwrap_or(judging.comparison);
+        let compare = |answer: &Data, output: &Data| {
+            let mismatch = match &judging.check {
+                Check::Standard(checker) => checker.compare(answer, output)?,
+                _ => comparison.compare(answer, output)?,
+            };
+            Ok(mismatch.map_or_else(|| CheckResult::new(Verdict::Accepted, ""), CheckResult::from))
         };
-        Ok(mismatch.map_or_else(|| CheckResult::new(Verdict::Accepted, ""), CheckResult::from))
+        match (&judging.check, &judging.extract) {
+            (Check::Programs(_), _) => {
+                Ok(self.run_checkers(executor, case, output, &Feedback::default())?.0)
+            }
+            (_, Some(extract)) => {
+                extracted::check(extract, comparison.ignore_case, &case.answer, output, compare)
+            }
+            (_, None) => compare(&case.answer, output),
+        }
     }
 
     /// The result of the first checker that rejects, or else of the one that gives the least.

@@ -27,6 +27,7 @@ pub fn of(
     output_size: ByteSize,
     limits: Limits,
     program: &Program,
+    ignores_exit_code: bool,
 ) -> Option<CheckResult> {
     let Execution { exit, stop, cpu, memory, .. } = *execution;
     let ran_out_of_memory = || {
@@ -64,12 +65,20 @@ pub fn of(
         )
     } else if ran_out_of_memory() {
         (Verdict::MemoryLimit, format!("asked for more memory than the limit of {}", limits.memory))
-    } else if execution.succeeded() {
+    } else if execution.succeeded() || (ignores_exit_code && exit_code(execution).is_some()) {
         return None;
     } else {
         (Verdict::RuntimeError, execution.ending())
     };
     Some(CheckResult::new(verdict, format!("the program {message}")))
+}
+
+/// The code of a program that ended by itself, with no signal, if it is not 0.
+pub fn exit_code(execution: &Execution) -> Option<i32> {
+    match (execution.stop, execution.exit) {
+        (None, Exit::Code(code)) if code != 0 => Some(code),
+        _ => None,
+    }
 }
 
 pub(super) fn doubt(run: &RunResult, limits: Limits) -> Option<Doubt> {

@@ -200,7 +200,8 @@ fn first_cause(
     limits: Limits,
     judge: &Judge<'_>,
 ) -> CheckResult {
-    let own = fault::of(&ending.program, ByteSize(0), limits, &judge.program);
+    let ignores_exit_code = judge.problem.judging.ignores_exit_code;
+    let own = fault::of(&ending.program, ByteSize(0), limits, &judge.program, ignores_exit_code);
     let only_waited = ending.program.stop == Some(Stop::Wall) && ending.program.cpu <= limits.time;
     match own {
         _ if ending.interactor_was_first && !interactors.is_taken() => interactors,

@@ -3,12 +3,15 @@
 //! the machine is JE and never counts against the program.
 
 mod batch;
+mod causes;
 mod checker;
 mod data;
 mod detail;
+mod extracted;
 mod fault;
 mod feedback;
 mod interaction;
+mod named_files;
 mod outcome;
 mod passes;
 mod promise;
@@ -97,7 +100,11 @@ impl<'a> Judge<'a> {
             return Err(JudgeError::Failed(message));
         }
         let mut run = self.run(case)?;
-        if run.check_result.is_none() && run.misplaced_io.is_some() {
+        if run.check_result.is_none() && fault::exit_code(&run.execution).is_some() {
+            // Its output may be cut short, whatever `exit_code` allows others.
+            let message = format!("the program {}", run.execution.ending());
+            run.check_result = Some(CheckResult::new(Verdict::RuntimeError, message));
+        } else if run.check_result.is_none() && run.misplaced_io.is_some() {
             let message = "the program did not use the given input and output";
             run.check_result = Some(CheckResult::new(Verdict::RuntimeError, message));
         }
@@ -156,11 +163,8 @@ impl<'a> Judge<'a> {
         let has_run_well = run.check_result.is_none();
         let mut check_result = run.check_result.take().map_or_else(|| check(&run.output), Ok)?;
         let verdict = check_result.verdict;
-        if !matches!(verdict, Verdict::Accepted | Verdict::JudgeError)
-            && let Some(cause) =
-                run.misplaced_io.take().or_else(|| detail::likely_cause(self, case, &run, verdict))
-        {
-            check_result = check_result.with_hint(cause);
+        if !matches!(verdict, Verdict::Accepted | Verdict::JudgeError) {
+            check_result = causes::explain(self, case, &mut run, check_result);
         }
         let excerpts = check_result.excerpts.take().map(|both| *both);
         let has_detail = run.transcript.is_some() || verdict.is_failure();

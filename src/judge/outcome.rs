@@ -8,7 +8,7 @@ use super::data::Data;
 use super::feedback::Feedback;
 use crate::compare::Mismatch;
 use crate::exec::Execution;
-use crate::report::{Detail, Excerpt, Verdict};
+use crate::report::{Cause, Detail, Excerpt, Verdict};
 use crate::units::limits::ByteSize;
 
 pub(super) struct RunResult {
@@ -16,8 +16,8 @@ pub(super) struct RunResult {
     pub output: Data,
     /// Set when the run itself decides the test: it failed, or an interactor gave the verdict.
     pub check_result: Option<CheckResult>,
-    /// Evidence that the program read or wrote a file where a stream was meant.
-    pub misplaced_io: Option<String>,
+    /// Evidence that the program did not use the input and the output that it was given.
+    pub misplaced_io: Option<Cause>,
     pub transcript: Option<String>,
     pub was_rerun: bool,
     /// What an interactor left for the next pass.
@@ -34,6 +34,7 @@ pub struct CheckResult {
     pub points: Option<f64>,
     pub message: String,
     pub hint: Option<String>,
+    pub cause: Option<Cause>,
     /// The line of the answer at which the output differs.
     pub answer_line: Option<u64>,
     pub(super) excerpts: Option<Box<(Excerpt, Excerpt)>>,
@@ -76,6 +77,7 @@ impl CheckResult {
             points: None,
             message: message.into(),
             hint: None,
+            cause: None,
             answer_line: None,
             excerpts: None,
         }
@@ -106,6 +108,7 @@ impl From<Mismatch> for CheckResult {
             answer_line: mismatch.excerpts.as_ref().map(|(expected, _)| expected.line),
             excerpts: mismatch.excerpts.map(Box::new),
             hint: mismatch.hint,
+            cause: mismatch.cause,
             ..Self::new(mismatch.verdict, mismatch.message)
         }
     }

@@ -13,6 +13,7 @@ use crate::text::wording::clipped;
 pub const LEMON_FILES: [&str; 2] = ["score", "message"];
 
 const LONGEST_MESSAGE: usize = 500;
+const BLAME: &str = "blames the jury's data";
 
 /// How runtimes and shells report a crash. They then exit 1 or 2, which are also testlib's
 /// wrong answer and presentation error.
@@ -109,11 +110,15 @@ impl Reply<'_> {
             (_, _, CheckerScore::Forbidden) => {
                 Err("gave a score, but this test is pass-fail".to_owned())
             }
-            (None, Some(share), _) => with_share(share, message),
+            // A sample is worth nothing, so its score is ignored.
+            (None, Some(_), CheckerScore::Points { full: None, .. }) => {
+                Ok(CheckResult::new(Verdict::Accepted, message))
+            }
+            (None, Some(share), _) => accepted_with_share(share, message),
             (Some(points), None, CheckerScore::Points { full, is_capped, .. }) => {
                 with_points(points, full, is_capped, message)
             }
-            (Some(number), None, _) => with_share(share_of(number, score), message),
+            (Some(number), None, _) => accepted_with_share(share_of(number, score), message),
         }
     }
 
@@ -150,55 +155,88 @@ pub fn lemon_full_score(score: CheckerScore) -> f64 {
     }
 }
 
-/// testlib's first words are read before the code, because `_pc(n)` exits with `n` itself.
-/// They start the last line that has them, since a checker may print its own lines first.
+/// The exit code decides, and testlib's words only add the reason and the points. A checker may
+/// repeat the program's output, so a line that does not fit the code is not the checker's own,
+/// and of several that do, the least favourable counts.
 fn testlib(code: i32, stderr: &str, score: CheckerScore) -> Result<CheckResult, String> {
-    const OPENINGS: [&str; 8] = [
+    const OPENINGS: [&str; 7] = [
         "ok ",
         "wrong answer ",
         "wrong output format ",
         "unexpected eof ",
         "points ",
         "partially correct (",
-        "FAIL ",
         "FAIL",
     ];
-    let said = stderr.lines().rev().find_map(|line| {
-        OPENINGS.iter().find_map(|opening| Some((*opening, line.strip_prefix(opening)?)))
-    });
-    let (opening, rest) = said.unwrap_or(("", stderr));
-    let message = one_line(rest.as_bytes());
-    let leading_number = || {
-        let (number, after) = rest.split_once([' ', ')']).unwrap_or((rest, ""));
-        number
-            .parse::<f64>()
-            .map(|number| (number, one_line(after.as_bytes())))
-            .map_err(|_| "gave points that are not a number".to_owned())
-    };
-    match (opening, code) {
-        ("FAIL " | "FAIL", _) => Err("blames the jury's data".to_owned()),
-        ("partially correct (", _) => {
-            leading_number().and_then(|(percent, message)| with_share(percent / 100.0, message))
-        }
-        ("points ", 7) => leading_number()
-            .and_then(|(number, message)| with_share(share_of(number, score), message)),
-        ("", 1 | 2) if has_crashed(stderr) => Err("crashed".to_owned()),
-        ("" | "ok ", 0) => Ok(CheckResult::new(Verdict::Accepted, message)),
-        ("" | "wrong answer ", 1) | ("wrong answer ", 5) => {
-            Ok(rejection(Verdict::WrongAnswer, message, "checker"))
-        }
-        ("", 2) | ("wrong output format " | "unexpected eof ", 2 | 4 | 8) => {
-            Ok(rejection(Verdict::Presentation, message, "checker"))
-        }
-        (_, 3) => Err("blames the jury's data".to_owned()),
-        (_, 42 | 43) => Err(format!(
+    let opened =
+        |line| OPENINGS.iter().find_map(|word| Some((*word, str::strip_prefix(line, word)?)));
+    let said: Vec<(&str, &str)> = stderr.lines().rev().filter_map(opened).collect();
+    let fitting =
+        said.iter().filter_map(|(opening, rest)| testlib_line(code, opening, rest, score));
+    let worth = |result: &CheckResult| (result.credit, result.points);
+    let least = fitting
+        .collect::<Result<Vec<_>, _>>()?
+        .into_iter()
+        .reduce(|least, next| if worth(&next) < worth(&least) { next } else { least });
+    if let Some(result) = least {
+        return Ok(result);
+    }
+    let message = one_line(stderr.as_bytes());
+    match code {
+        _ if said.iter().any(|(opening, _)| *opening == "FAIL") => Err(BLAME.to_owned()),
+        0 if said.is_empty() => Ok(CheckResult::new(Verdict::Accepted, message)),
+        1 | 2 if has_crashed(stderr) => Err("crashed".to_owned()),
+        1 => Ok(rejection(Verdict::WrongAnswer, message, "checker")),
+        2 => Ok(rejection(Verdict::Presentation, message, "checker")),
+        3 => Err(BLAME.to_owned()),
+        42 | 43 => Err(format!(
             "exited with code {code}, as in the kattis protocol; pass --protocol kattis"
         )),
-        ("", _) => {
+        _ if said.is_empty() => {
             Err(format!("exited with code {code}, which means nothing in the testlib protocol"))
         }
         _ => Err(format!("exited with code {code}, which does not fit what it said")),
     }
+}
+
+/// What one line means; `None` if testlib would not print it with this exit code.
+fn testlib_line(
+    code: i32,
+    opening: &str,
+    rest: &str,
+    score: CheckerScore,
+) -> Option<Result<CheckResult, String>> {
+    let message = one_line(rest.as_bytes());
+    let (number, after) = rest.split_once([' ', ')']).unwrap_or((rest, ""));
+    let (number, after) = (number.parse::<f64>().ok(), one_line(after.as_bytes()));
+    // `_pc(n)` exits with `n` or with 50 + `n`. But 1 and 2 are always rejections.
+    let is_own_code = |percent: &f64| code > 2 || code == 0 && *percent == 0.0;
+    let fits_code = |percent: &f64| [0.0, 50.0].contains(&(f64::from(code) - percent));
+    Some(match (opening, code) {
+        ("ok ", 0) => Ok(CheckResult::new(Verdict::Accepted, message)),
+        ("wrong answer ", 1 | 5) => Ok(rejection(Verdict::WrongAnswer, message, "checker")),
+        ("wrong output format " | "unexpected eof ", 2 | 4 | 8) => {
+            Ok(rejection(Verdict::Presentation, message, "checker"))
+        }
+        ("FAIL", 3) => Err(BLAME.to_owned()),
+        ("partially correct (", _) => {
+            with_share(number.filter(is_own_code).filter(fits_code)? / 100.0, after)
+        }
+        ("points ", 7) => match (number.filter(|number| number.is_finite()), score) {
+            (None, _) => Err("gave points that are not a number".to_owned()),
+            (Some(points), CheckerScore::Points { full: None, is_required: true, .. })
+                if points != 0.0 =>
+            {
+                with_points(points, None, true, after)
+            }
+            // A test that is worth nothing has no share to give.
+            (Some(points), CheckerScore::Points { full: Some(0.0), .. }) if points > 1.0 => {
+                Ok(CheckResult::new(Verdict::Accepted, after))
+            }
+            (Some(number), _) => with_share(share_of(number, score), after),
+        },
+        _ => return None,
+    })
 }
 
 fn cms(stdout: &[u8], stderr: &[u8]) -> Result<CheckResult, String> {
@@ -241,6 +279,14 @@ fn with_share(share: f64, message: String) -> Result<CheckResult, String> {
         }
         _ => Err(format!("gave {share} of the test's worth, which must be from 0 to 1")),
     }
+}
+
+/// For an output that the checker has accepted, even if it earns nothing.
+fn accepted_with_share(share: f64, message: String) -> Result<CheckResult, String> {
+    if share == 0.0 {
+        return Ok(rejection(Verdict::Partial, message, "checker"));
+    }
+    with_share(share, message)
 }
 
 fn with_points(

@@ -5,8 +5,6 @@ use std::ffi::OsString;
 use std::fs::File;
 use std::sync::atomic::Ordering;
 
-use walkdir::WalkDir;
-
 use super::fault::{self, Doubt};
 use super::feedback::Feedback;
 use super::{Case, Judge, JudgeError, RunResult, batch, interaction, passes};
@@ -51,11 +49,8 @@ impl Judge<'_> {
                 self.run_again(first, run)?
             }
         };
-        if run
-            .check_result
-            .as_ref()
-            .is_some_and(|check_result| check_result.verdict == Verdict::RuntimeError)
-        {
+        let verdict = run.check_result.as_ref().map(|check_result| check_result.verdict);
+        if verdict == Some(Verdict::RuntimeError) || fault::exit_code(&run.execution).is_some() {
             self.builder.check_health(&self.program.language)?;
         }
         Ok(run)
@@ -107,20 +102,15 @@ impl Judge<'_> {
 
     /// A sandbox with the files that the test puts in the working folder.
     fn furnished_sandbox(&self, case: &Case, limits: Limits) -> Result<Lease<'_>, JudgeError> {
-        let walk =
-            case.rules.files.iter().flat_map(|folder| WalkDir::new(folder).follow_links(true));
-        let mut extras = walk
-            .collect::<Result<Vec<_>, _>>()
-            .map_err(|error| JudgeError::Failed(error.to_string()))?;
-        extras.retain(|entry| entry.file_type().is_file());
+        let extras = self.problem.working_files(&case.rules)?;
         let named_input = self
             .problem
             .input_file
             .as_ref()
             .filter(|_| self.problem.judging.task.interactor().is_none());
         let placed = extras
-            .iter()
-            .filter_map(|entry| entry.metadata().ok())
+            .values()
+            .filter_map(|path| path.metadata().ok())
             .map(|about| about.len())
             .sum::<u64>()
             + named_input.map_or(0, |_| case.input.size);
@@ -131,8 +121,10 @@ impl Judge<'_> {
         if let Some(name) = named_input {
             sandbox.scratch.put(&name.0, case.input.content())?;
         }
-        for entry in extras {
-            sandbox.scratch.put(entry.relative_path(), File::open(entry.path())?)?;
+        for (name, path) in &extras {
+            if named_input.is_none_or(|input| name.as_os_str() != input.0.as_str()) {
+                sandbox.scratch.put(name, File::open(path)?)?;
+            }
         }
         Ok(sandbox)
     }

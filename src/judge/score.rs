@@ -1,6 +1,6 @@
 //! Adding tests up to scores, exactly. A test with no ruling counts as rejected.
 
-use num_traits::Zero;
+use num_traits::{One, Zero};
 
 use super::CheckResult;
 use crate::problem::{Acceptance, Combine, Group, Member, Scoring};
@@ -18,6 +18,8 @@ struct Standing {
     score: Exact,
     is_accepted: bool,
     is_perfect: bool,
+    /// The least share of its worth that any of its tests, or of those it requires, earned.
+    least_share: Exact,
 }
 
 impl<'a> Tally<'a> {
@@ -52,12 +54,16 @@ impl<'a> Tally<'a> {
             return standing.clone();
         }
         let group = &self.scoring.groups[index];
-        let is_open =
-            group.requires.iter().all(|required| self.settle(*required, check_results).is_perfect);
+        let required: Vec<Standing> =
+            group.requires.iter().map(|required| self.settle(*required, check_results)).collect();
+        let cap = required.iter().map(|required| &required.least_share).min().cloned();
+        let is_open = required.iter().all(|required| {
+            required.is_perfect || (self.scoring.requirements_cap && required.is_accepted)
+        });
         let mut members = Vec::new();
         for member in group.members.iter().filter(|_| is_open) {
             let standing = match *member {
-                Member::Test(test) => of_test(group, check_results[test]),
+                Member::Test(test) => self.of_test(group, check_results[test]),
                 Member::Group(inner) => self.settle(inner, check_results),
             };
             let stops = group.stops_at_rejection && !standing.is_accepted;
@@ -66,7 +72,11 @@ impl<'a> Tally<'a> {
                 break;
             }
         }
-        let standing = if is_open { self.combine(index, members) } else { Standing::default() };
+        let mut standing = if is_open { self.combine(index, members) } else { Standing::default() };
+        if let Some(cap) = cap.filter(|cap| !cap.is_one()) {
+            standing.score = standing.score.min(&cap * self.scoring.max_score(index));
+            (standing.least_share, standing.is_perfect) = (standing.least_share.min(cap), false);
+        }
         self.standings[index].insert(standing).clone()
     }
 
@@ -80,6 +90,7 @@ impl<'a> Tally<'a> {
             }
             Acceptance::Always => true,
         };
+        let least_share = members.iter().map(|member| member.least_share.clone()).min();
         let score = match group.combine {
             Combine::AllOrNothing if is_perfect && !members.is_empty() => {
                 self.scoring.max_score(index)
@@ -87,19 +98,27 @@ impl<'a> Tally<'a> {
             Combine::AllOrNothing => Exact::zero(),
             combine => combine.of(members.into_iter().map(|member| member.score).collect()),
         };
-        Standing { score, is_accepted, is_perfect }
+        Standing {
+            score,
+            is_accepted,
+            is_perfect,
+            least_share: least_share.unwrap_or_else(One::one),
+        }
     }
-}
 
-fn of_test(group: &Group, check_result: Option<&CheckResult>) -> Standing {
-    let Some(check_result) = check_result.filter(|check_result| check_result.is_taken()) else {
-        return Standing { score: group.rejected_points.clone(), ..Standing::default() };
-    };
-    let is_perfect = check_result.verdict == Verdict::Accepted;
-    let score = match check_result.points {
-        Some(points) => exact::as_typed(points),
-        None if is_perfect => group.test_points.clone(),
-        None => &group.test_points * exact::as_typed(check_result.credit),
-    };
-    Standing { score, is_accepted: true, is_perfect }
+    fn of_test(&self, group: &Group, check_result: Option<&CheckResult>) -> Standing {
+        let Some(check_result) = check_result.filter(|check_result| check_result.is_taken()) else {
+            return Standing { score: group.rejected_points.clone(), ..Standing::default() };
+        };
+        let is_perfect = check_result.verdict == Verdict::Accepted;
+        let share = if is_perfect { Exact::one() } else { exact::as_typed(check_result.credit) };
+        let score = match check_result.points {
+            Some(points) => {
+                exact::as_typed(points) * self.scoring.scale.clone().unwrap_or_else(One::one)
+            }
+            None if is_perfect => group.test_points.clone(),
+            None => &group.test_points * &share,
+        };
+        Standing { score, is_accepted: true, is_perfect, least_share: share }
+    }
 }

@@ -152,7 +152,8 @@ mod tests {
 
     /// Nested folders, as Kattis has them; or flat groups that overlap and require each other.
     fn random_scoring(rng: &mut fastrand::Rng) -> Scoring {
-        let (mut scoring, is_nested) = (Scoring::default(), rng.bool());
+        let (mut scoring, is_nested) =
+            (Scoring { requirements_cap: rng.bool(), ..Scoring::default() }, rng.bool());
         for index in 0..4 {
             let tests =
                 (0..12).filter(|test| if is_nested { test / 3 == index } else { rng.u8(..3) == 0 });

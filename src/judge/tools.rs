@@ -1,14 +1,16 @@
 //! Outside generators and input validators. They are built, limited and confined like checkers.
 
 use std::ffi::OsString;
+use std::fs::File;
 use std::os::fd::AsFd;
+use std::path::{Path, PathBuf};
 
 use super::checker::build_tool;
 use super::reply::last_line;
 use super::{Data, JudgeError};
 use crate::config::Protocol;
 use crate::exec::{Bounds, Execution, Executor, Exit, Lease, stream};
-use crate::problem::{InputRules, Problem, Validator};
+use crate::problem::{InputRules, Problem, Validator, WorkingFiles, files_below};
 use crate::program::{BuildError, Builder, Program, ProgramSource};
 use crate::units::limits::{ByteSize, Limits};
 
@@ -26,6 +28,8 @@ pub struct InputValidator {
     tool: Tool,
     protocol: Protocol,
     stem: String,
+    /// Set if it is a folder, whose files are in its working folder too.
+    folder: Option<PathBuf>,
 }
 
 impl Generator {
@@ -58,7 +62,8 @@ impl Generator {
         arguments: &[String],
         files: &[Option<&str>],
     ) -> Result<Vec<Data>, JudgeError> {
-        let (execution, output, sandbox) = self.0.run(executor, arguments, b"")?;
+        let (execution, output, sandbox) =
+            self.0.run(executor, arguments, b"", &WorkingFiles::new())?;
         if output.size > self.0.limits.output.0 {
             return Err(self.fault(arguments, &format!("wrote more than {}", self.0.limits.output)));
         } else if !execution.succeeded() {
@@ -92,15 +97,12 @@ impl InputValidator {
         let protocol = validator.protocol.filter(|protocol| matches!(protocol, Protocol::Testlib | Protocol::Kattis)).ok_or_else(|| {
             BuildError::Failed(format!("cannot tell how the validator {name} answers; set `protocol` to testlib (exit 0 is valid) or kattis (exit 42 is)"))
         })?;
-        let stem = std::path::Path::new(name)
-            .file_stem()
-            .unwrap_or_default()
-            .to_string_lossy()
-            .into_owned();
+        let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy().into_owned();
         Ok(Self {
             tool: Tool::build(problem, builder, "validator", &validator.source)?,
             protocol,
             stem,
+            folder: validator.source.path().filter(|path| path.is_dir()).map(Path::to_owned),
         })
     }
 
@@ -126,9 +128,13 @@ impl InputValidator {
         calls.extend(calls.is_empty().then_some(usual));
         calls.dedup();
 
+        let mut files = WorkingFiles::new();
+        for folder in self.folder.iter().chain(&rules.files) {
+            files.extend(files_below(folder)?);
+        }
         let valid = Exit::Code(if self.protocol == Protocol::Kattis { 42 } else { 0 });
         for arguments in calls {
-            let (execution, output, _) = self.tool.run(executor, &arguments, input)?;
+            let (execution, output, _) = self.tool.run(executor, &arguments, input, &files)?;
             let call = [&[self.tool.name.clone()][..], &arguments].concat().join(" ");
             if execution.stop.is_some() || execution.killed_by_other() {
                 return Err(JudgeError::Failed(format!(
@@ -162,10 +168,14 @@ impl Tool {
         executor: &'a Executor,
         arguments: &[String],
         stdin: &[u8],
+        files: &WorkingFiles,
     ) -> Result<(Execution, Data, Lease<'a>), JudgeError> {
         let allowed = self.program.allowed(self.limits);
         let _permit = executor.memory_semaphore.admit(ByteSize::mib(256));
         let mut sandbox = executor.lease(&self.program.policy(SCRATCH))?;
+        for (name, path) in files {
+            sandbox.scratch.put(name, File::open(path)?)?;
+        }
         let bounds = Bounds {
             stack: self.limits.memory,
             stderr_size: None,

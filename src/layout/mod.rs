@@ -186,10 +186,12 @@ fn read(problem: &mut Problem, site: &Site, options: &Options<'_>) -> Result<(),
     overlay::apply(problem, options.flags, LimitSource::Flag)?;
 
     overlay::name_files(problem);
-    assignment::read_driver(problem, [options.flags, &own, options.defaults], options.languages)?;
+    let layers = [options.flags, &own, options.defaults];
+    assignment::read(problem, layers, options.languages)?;
     protocol::settle(problem, &own)?;
     groups::apply_scoring(problem, &own)?;
-    authoring::read(problem, [options.flags, &own, options.defaults], options.languages)?;
+    assignment::read_points(problem, layers)?;
+    authoring::read(problem, layers, options.languages)?;
     solutions::gather(problem, &own, options.languages)?;
     overlay::check(problem, options.flags);
 

@@ -4,7 +4,7 @@ use std::path::Path;
 use std::sync::Arc;
 
 use crate::compare::{Comparison, Spacing, StandardChecker, Tolerance};
-use crate::config::{CompareMode, Settings, SettingsError};
+use crate::config::{CompareMode, ExitCodeRule, Settings, SettingsError};
 use crate::problem::{Check, Problem, TestRules};
 use crate::program::{Origin, ProgramSource};
 use crate::report::{Code, Finding};
@@ -22,6 +22,11 @@ pub fn apply(
     problem.aliases.extend(settings.aliases.iter().cloned());
     problem.input_file = settings.input_file.clone().or(problem.input_file.take());
     problem.output_file = settings.output_file.clone().or(problem.output_file.take());
+    problem.source_name = settings.source_name.clone().or(problem.source_name.take());
+    problem.judging.extract = settings.extract.clone().or(problem.judging.extract.take());
+    if let Some(rule) = settings.exit_code {
+        problem.judging.ignores_exit_code = rule == ExitCodeRule::Ignore;
+    }
     if let Some(is_on_stdin) = settings.input_on_stdin {
         problem.judging.withholds_stdin = !is_on_stdin;
     }
@@ -40,7 +45,8 @@ pub fn apply(
 /// Puts the problem's name for `{problem}` in the names of its files.
 pub fn name_files(problem: &mut Problem) {
     let name = problem.short_name().to_owned();
-    for file in problem.input_file.iter_mut().chain(&mut problem.output_file) {
+    let files = [&mut problem.input_file, &mut problem.output_file, &mut problem.source_name];
+    for file in files.into_iter().flatten() {
         file.0 = file.0.replace("{problem}", &name);
     }
 }
@@ -54,6 +60,11 @@ pub fn check(problem: &mut Problem, flags: &Settings) {
         problem
             .findings
             .push(Finding::warning(Code::UnusedSetting, message).in_problem(&problem.name));
+    }
+    if problem.judging.extract.is_some() && problem.judging.tools().next().is_some() {
+        let message = "a program of the jury's judges this problem, so `extract` does nothing";
+        let finding = Finding::warning(Code::UnusedSetting, message).in_problem(&problem.name);
+        problem.findings.push(finding);
     }
 }
 

@@ -47,6 +47,7 @@ pub fn attach(problem: &mut Problem, files: &[Listed]) {
                     .note(&folder, finding.hint("put the test's files in a folder of this name"));
                 continue;
             }
+            Arc::make_mut(&mut test.input_rules).files = Some(folder.clone());
             Arc::make_mut(&mut test.rules).files = Some(folder);
         }
         problem.tests.push(test);

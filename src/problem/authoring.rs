@@ -45,6 +45,8 @@ pub struct InputRules {
     /// The groups that hold the test, each with its own arguments if it has any.
     pub groups: Vec<(String, Option<Vec<String>>)>,
     pub specs: Vec<PathBuf>,
+    /// A folder to copy into a validator's working folder.
+    pub files: Option<PathBuf>,
 }
 
 #[derive(Clone, Debug)]

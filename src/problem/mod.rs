@@ -7,6 +7,7 @@ mod generated_tests;
 mod scoring;
 mod task_kind;
 mod test_glob;
+mod working_files;
 
 use std::path::{Path, PathBuf};
 use std::sync::{Arc, LazyLock};
@@ -20,7 +21,8 @@ pub use self::generated_tests::{ExpectedHashes, GeneratedTests, GeneratorCall};
 pub use self::scoring::{Acceptance, Combine, Group, Member, Scoring};
 pub use self::task_kind::TaskKind;
 pub use self::test_glob::TestGlob;
-use crate::compare::{Comparison, StandardChecker};
+pub use self::working_files::{WorkingFiles, files_below, working_files};
+use crate::compare::{Comparison, Extract, StandardChecker};
 use crate::config::{FileName, Protocol};
 use crate::program::{BuildEnv, ProgramSource};
 use crate::report::Finding;
@@ -46,6 +48,10 @@ pub struct Problem {
     pub time_note: Option<String>,
     pub input_file: Option<FileName>,
     pub output_file: Option<FileName>,
+    /// What the judge wants a source to be called, without its extension.
+    pub source_name: Option<FileName>,
+    /// Files and folders for every run's working folder.
+    pub files: Vec<PathBuf>,
     pub judging: Judging,
     pub scoring: Scoring,
     pub solutions: Vec<JurySolution>,
@@ -77,6 +83,8 @@ pub struct TestCase {
     pub answer: PathBuf,
     pub has_answer: bool,
     pub is_sample: bool,
+    /// Whether students may see it although it earns points.
+    pub is_public: bool,
     /// False when `--test` or the `PATH` leaves the test out.
     pub is_selected: bool,
     /// An earlier test that is the same files under another name.
@@ -126,6 +134,9 @@ pub struct Judging {
     pub checker_limits: Limits,
     /// Whether stdin is empty when the input is a named file.
     pub withholds_stdin: bool,
+    /// The part of the answer and of the output that is compared, if it is not all.
+    pub extract: Option<Extract>,
+    pub ignores_exit_code: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -173,6 +184,8 @@ impl Problem {
             time_note: None,
             input_file: None,
             output_file: None,
+            source_name: None,
+            files: Vec::new(),
             judging: Judging {
                 check: Check::Compare,
                 comparison: Comparison::default(),
@@ -180,6 +193,8 @@ impl Problem {
                 protocol: None,
                 checker_limits,
                 withholds_stdin: false,
+                extract: None,
+                ignores_exit_code: false,
             },
             scoring: Scoring::default(),
             solutions: Vec::new(),
@@ -227,6 +242,11 @@ impl Problem {
             .unwrap_or_else(|| Arc::clone(&self.authoring.test_rules))
     }
 
+    /// What the working folder holds on a test with these rules, besides a named input.
+    pub fn working_files(&self, rules: &TestRules) -> std::io::Result<WorkingFiles> {
+        working_files(&self.files, rules.files.as_deref())
+    }
+
     /// `path` below the problem's folder.
     pub fn relative<'a>(&self, path: &'a Path) -> &'a Path {
         let made = self.generated.name_in_package(path);
@@ -257,6 +277,11 @@ impl Problem {
 static NO_INPUT_RULES: LazyLock<Arc<InputRules>> = LazyLock::new(Arc::default);
 
 impl TestCase {
+    /// Whether feedback shows it in full.
+    pub fn is_shown(&self) -> bool {
+        self.is_sample || self.is_public
+    }
+
     pub fn new(
         name: String,
         input: PathBuf,
@@ -270,6 +295,7 @@ impl TestCase {
             answer,
             has_answer,
             is_sample: false,
+            is_public: false,
             is_selected: true,
             same_as: None,
             rules,

@@ -14,6 +14,11 @@ pub struct Scoring {
     pub is_stated: bool,
     /// Whether the score is 0 unless the last group counts as accepted.
     pub needs_acceptance: bool,
+    /// Whether partial credit in a required group caps the share of those that require it,
+    /// where it would otherwise close them.
+    pub requirements_cap: bool,
+    /// What the points that a checker gives outright are multiplied by.
+    pub scale: Option<Exact>,
 }
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
@@ -94,6 +99,15 @@ impl Scoring {
     pub fn add(&mut self, group: Group) -> usize {
         self.groups.push(group);
         self.groups.len() - 1
+    }
+
+    /// Multiplies all points by `factor`, so that every test and group keeps its share.
+    pub fn scale_by(&mut self, factor: &Exact) {
+        for group in &mut self.groups {
+            let points = [&mut group.test_points, &mut group.rejected_points];
+            points.into_iter().chain(&mut group.stated_max).for_each(|points| *points *= factor);
+        }
+        (self.scale, self.is_stated) = (Some(factor.clone()), true);
     }
 
     pub fn max_score(&self, group: usize) -> Exact {

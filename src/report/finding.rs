@@ -71,6 +71,9 @@ pub enum Code {
     IdenticalSubmissions,
     NotInRoster,
     MixedMachines,
+    CommonFailure,
+    MisnamedSubmission,
+    NoSubmissions,
     /// In a report that a later release saved.
     #[serde(other)]
     Other,

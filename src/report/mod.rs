@@ -1,6 +1,7 @@
 //! What a command found, as plain data. Serialized, this is the JSON contract:
 //! fields may be added, but none is removed or retyped.
 
+mod cause;
 mod finding;
 mod grading;
 mod verdict;
@@ -10,6 +11,7 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::cause::Cause;
 pub use self::finding::{Code, Finding, Severity, gather};
 pub use self::grading::{Author, Change, FileUse, Grading, Shard};
 pub use self::verdict::{Verdict, either};
@@ -83,6 +85,9 @@ pub struct ProblemSummary {
     pub timing: Vec<String>,
     /// The tests that contestants have seen. Feedback hides all about any other.
     pub samples: Vec<String>,
+    /// What the judge wants a source to be called, without its extension.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub source_name: Option<String>,
     /// From `grade`: what the results depend on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub digests: Option<Digests>,
@@ -113,6 +118,9 @@ pub struct ProgramResult {
     pub score: Option<f64>,
     pub max_score: f64,
     pub message: String,
+    /// Of a compile error. A test's failure has its own.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Cause>,
     pub limits: AppliedLimits,
     pub groups: Vec<GroupResult>,
     pub cases: Vec<CaseResult>,
@@ -125,6 +133,11 @@ pub struct ProgramResult {
 }
 
 impl ProgramResult {
+    /// The causes of its compile error or of its failed tests, where they are known.
+    pub fn causes(&self) -> impl Iterator<Item = &Cause> {
+        self.cause.iter().chain(self.cases.iter().flat_map(|case| &case.cause))
+    }
+
     /// The submission's name; empty if there is none.
     pub fn name(&self) -> &str {
         self.submission.as_deref().unwrap_or_default()
@@ -192,6 +205,8 @@ pub struct CaseResult {
     /// The likely cause of a failure, or what to do about it. It is a guess, and decides nothing.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cause: Option<Cause>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
 }

@@ -145,3 +145,25 @@ fn a_checker_is_confined() {
         );
     }
 }
+
+#[test]
+fn a_program_gains_nothing_by_printing_the_checkers_words() {
+    let echoes = [
+        ("echo 'wrong answer the output was:' >&2; cat $2 >&2; exit 1", "WA", "0.0"),
+        ("cat $2 >&2; exit 1", "WA", "0.0"),
+        ("cat $2 >&2; echo 'points 0.25' >&2; cat $2 >&2; exit 7", "PC", "25.0"),
+        ("echo 'partially correct (30)' >&2; cat $2 >&2; exit 30", "PC", "30.0"),
+    ];
+    let words = r"printf 'partially correct (100)\npartially correct (1)\npoints 1\nok fine\n'";
+    for (checker, verdict, score) in echoes {
+        Folder::with_sum()
+            .file("check.sh", checker)
+            .judge("cheat.sh", words, "--checker check.sh --protocol testlib")
+            .gets(verdict)
+            .results("score", score);
+    }
+    Folder::with_sum()
+        .file("check.sh", echoes[0].0)
+        .judge("cheat.sh", "echo FAIL", "--checker check.sh --protocol testlib")
+        .gets("WA");
+}

@@ -351,3 +351,32 @@ fn an_input_validator_gets_its_flags_in_every_spelling() {
         .never_says("invalid-input")
         .says("arguments are given for w, but the input validators are v");
 }
+
+#[test]
+fn a_multiplier_is_ignored_on_a_sample_and_one_of_zero_is_still_accepted() {
+    for (multiplier, score) in [("0.5", "50.0"), ("0", "0.0")] {
+        package(&format!("{NEW}type: scoring"), &[("sample/1", ""), ("secret/1", "")])
+            .file(
+                "output_validator/v.sh",
+                format!("echo {multiplier} > $3/score_multiplier.txt; exit 42"),
+            )
+            .file("data/secret/test_group.yaml", "require_pass: sample")
+            .file("submissions/accepted/a.sh", "true")
+            .run("run")
+            .cases("verdict", "AC PC")
+            .results("score", score)
+            .exits(0);
+    }
+}
+
+#[test]
+fn an_input_validator_has_its_own_files_and_the_tests() {
+    let folder = package(NEW, &[("secret/1", "1\n")]);
+    folder
+        .file("input_validators/v/v.sh", "cmp most.txt extra.txt && exit 42; exit 43")
+        .file("input_validators/v/most.txt", "3\n")
+        .file("data/secret/1.files/extra.txt", "3\n")
+        .file("submissions/accepted/a.sh", "echo ok");
+    folder.run("verify").never_says("invalid-input").exits(0);
+    folder.file("data/secret/1.files/extra.txt", "4\n").run("verify").says("invalid-input");
+}

@@ -7,6 +7,7 @@ mod answers;
 mod assignments;
 mod building;
 mod checkers;
+mod common_failures;
 mod comparing;
 #[cfg(target_os = "linux")]
 mod confinement;

@@ -15,7 +15,7 @@ use crate::engine::{
 };
 use crate::exec::Layers;
 use crate::judge::{SkipPolicy, Tally};
-use crate::problem::{Expectation, Problem};
+use crate::problem::{Expectation, Problem, TestCase};
 use crate::program::{BuildError, Bundle, Origin, ProgramSource};
 use crate::report::{AppliedLimits, Finding, HandedIn, ProgramResult, Verdict};
 use crate::submissions::{Class, Submission};
@@ -236,7 +236,10 @@ impl<'a> ClassRun<'a> {
         let mut result = results::assemble(self.session, &plan, outcomes, &[], findings);
         let failures = result.cases.iter_mut().filter(|case| case.verdict.is_failure());
         for (rank, case) in failures.enumerate() {
-            case.detail = case.detail.take().filter(|_| rank < DETAILED_FAILURES);
+            let is_shown = |test: &TestCase| test.is_shown() && test.name == case.test;
+            if rank >= DETAILED_FAILURES && !plan.problem.tests.iter().any(is_shown) {
+                case.detail = None;
+            }
             // The source may lie in a zip, where no command can name it.
             case.detail.iter_mut().for_each(|detail| detail.command = None);
         }
@@ -266,6 +269,7 @@ impl<'a> ClassRun<'a> {
                 &Tally::new(&problem.scoring, &vec![None; problem.tests.len()]).max_score(),
             ),
             message: "nothing was handed in".to_owned(),
+            cause: None,
             limits: AppliedLimits {
                 time_ms: problem.limits.time.as_millis() as u64,
                 memory_kib: problem.limits.memory.as_kib(),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
 
-use super::{likeness, summary};
+use super::{likeness, naming_faults, summary};
 use crate::report::{Code, Digests, Finding, Grading, ProblemSummary, Report, Shard};
 use crate::text::wording::few;
 
@@ -45,6 +45,7 @@ pub fn merge(saved: Vec<Saved>) -> Result<Report, String> {
         });
         whole.findings.extend(likeness::findings(&whole.results));
         whole.summary = Some(summary(&whole.results));
+        naming_faults::add_to(&mut whole);
     }
     whole.findings.sort_by_key(|finding| finding.severity);
     Ok(whole)

@@ -5,6 +5,7 @@ mod changes;
 mod class_run;
 mod likeness;
 mod merge;
+mod naming_faults;
 mod shard;
 mod submission_files;
 
@@ -102,6 +103,9 @@ pub fn grade(
         summary.digests = Some(digests);
     }
     report.summary = Some(summary(&report.results));
+    if shard.is_none() {
+        naming_faults::add_to(&mut report);
+    }
     Ok(Report { grading: Some(grading(class, options, shard)), ..report })
 }
 

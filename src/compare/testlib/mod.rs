@@ -60,7 +60,7 @@ impl StandardChecker {
             Ok(()) => Ok(None),
             Err(Halt::Io(error)) => Err(error),
             Err(Halt::Rejected(verdict, message)) => {
-                Ok(Some(Mismatch { verdict, message, hint: None, excerpts: None }))
+                Ok(Some(Mismatch { verdict, message, hint: None, cause: None, excerpts: None }))
             }
         }
     }

@@ -89,6 +89,7 @@ fn read(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsErro
     let index = reading.site.part.as_ref().map_or(0, |(index, _)| *index);
     let task = tasks(&problem.place.folder)?.into_iter().nth(index).unwrap_or_default();
     problem.aliases.extend(task.text("sourceFileName")?.filter(|name| !name.is_empty()));
+    problem.source_name = task.text("sourceFileName")?.and_then(|name| name.parse().ok());
     problem.authoring.test_list = Some(task.path.clone());
 
     read_comparison(problem, &task, reading)?;

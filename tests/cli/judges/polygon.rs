@@ -249,3 +249,50 @@ fn a_missing_file_stops_only_what_needs_it() {
     folder.run("run --all").gets("JE JE").says("sum.sh: No such file");
     folder.text("verify").says("val.cpp: No such file").never_says("\nok");
 }
+
+/// Each test's input is the number that the checker gives.
+fn scored_by_checker(tests: &[(&str, &str)], groups: &str) -> Folder {
+    let folder = full_package(tests, groups);
+    folder
+        .edit("problem.xml", STANDARD_CHECKER, r#"type="testlib"><source path="files/check.sh"/>"#)
+        .file("files/check.sh", "echo points $(cat $1) >&2; exit 7");
+    folder
+}
+
+#[test]
+fn a_complete_group_earns_its_least_share_and_caps_those_that_depend_on_it() {
+    let groups = r#"<group name="a" points="60" points-policy="complete-group"/>
+        <group name="b" points-policy="complete-group"><dependencies><dependency group="a"/></dependencies></group>"#;
+    let with_first = |first| {
+        let (a, b) = (r#"group="a" points="60""#, r#"group="b" points="40""#);
+        scored_by_checker(&[(r#"group="a" points="0""#, first), (a, "100"), (b, "100")], groups)
+    };
+    for (first, scores) in [("90", "54.0 36.0"), ("100", "60.0 40.0"), ("0", "0.0 0.0")] {
+        with_first(first)
+            .edit(
+                "problem.xml",
+                "<judging",
+                r#"<judging treat-points-from-checker-as-percent="true""#,
+            )
+            .run("run -- true")
+            .subtasks("score", scores);
+    }
+    with_first("30")
+        .file("tests/02", "60")
+        .file("tests/03", "10")
+        .run("run -- true")
+        .subtasks("score", "30.0 10.0");
+}
+
+#[test]
+fn a_checkers_points_on_tests_worth_nothing_are_judged() {
+    let nothing = r#"points="0.0""#;
+    scored_by_checker(&[(nothing, "10"), (nothing, "2.5"), (nothing, "0")], "")
+        .run("run -- true")
+        .cases("verdict", "AC AC WA")
+        .results("score", "12.5");
+    scored_by_checker(&[(nothing, "10"), (r#"points="20""#, "10")], "")
+        .run("run -- true")
+        .cases("verdict", "AC PC")
+        .results("score", "10.0");
+}

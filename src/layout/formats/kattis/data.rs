@@ -171,7 +171,8 @@ impl Walk<'_> {
                 files: Some(extra_files).filter(|folder| folder.is_dir()),
                 ..self.rules()?
             });
-            input_rules = Arc::new(self.input_rules()?);
+            input_rules =
+                Arc::new(InputRules { files: rules.files.clone(), ..self.input_rules()? });
             self.inherited.pop();
         }
         let test = TestCase::new(

@@ -59,7 +59,9 @@ pub fn read(problem: &mut Problem) -> Result<(), SettingsError> {
             ];
             let tables: Vec<Table> =
                 settings.iter().map(|file| Table::read(file)).collect::<Result<_, _>>()?;
-            authoring.probes.push(Probe { kind, input, input_rules: arguments(&tables)? });
+            let files = Some(input.with_extension("files")).filter(|folder| folder.is_dir());
+            let input_rules = InputRules { files, ..arguments(&tables)? };
+            authoring.probes.push(Probe { kind, input, input_rules });
         }
     }
     warn_of_unknown_names(problem);

@@ -23,8 +23,13 @@ struct Testset<'a> {
     /// Its `<test>` elements, of which old packages have none.
     listed: Vec<Element<'a>>,
     gives_percent: bool,
+    /// Whether the checker or the interactor may give a test less than all, but more than nothing.
+    gives_credit: bool,
     checker_asks_for_group: bool,
 }
+
+/// How a source asks testlib for partial credit.
+const CREDIT_WORDS: [&str; 4] = ["quitp", "_points", "_pc(", "points "];
 
 /// A test's index, its group, and its points if the package has any.
 type Scored<'a> = (usize, &'a str, Option<Exact>);
@@ -79,7 +84,9 @@ impl<'a> Testset<'a> {
         }
         let asks =
             |checker: &Path| package::mentions(checker, &["checker.group()", "checker.testset()"]);
+        let gives_credit = |tool: &Path| package::mentions(tool, &CREDIT_WORDS);
         Ok(Self {
+            gives_credit: problem.judging.tools().filter_map(|tool| tool.path()).any(gives_credit),
             root,
             element,
             name,
@@ -207,15 +214,39 @@ impl<'a> Testset<'a> {
             if let Some(group) = groups.get(index) {
                 apply_policy(&mut subtask, *group, &names)?;
             }
+            if self.gives_credit && subtask.combine == Combine::AllOrNothing {
+                subtask.combine = Combine::Min;
+            }
             all.push(subtask);
         }
-        if all.iter().flat_map(|subtask| &subtask.tests).all(|(_, points)| points.is_zero()) {
+        let has_worth =
+            all.iter().flat_map(|subtask| &subtask.tests).any(|(_, points)| !points.is_zero());
+        let has_points = scored.iter().any(|(_, _, points)| points.is_some());
+        let gives_points = self.gives_credit && !self.gives_percent && has_points;
+        if gives_points {
+            explain_points(problem, &all, has_worth);
+        } else if !has_worth {
             subtasks::pass_or_fail(problem);
             return Ok(());
         }
         subtasks::score(problem, all).map_err(|fault| {
             self.element.first("groups").unwrap_or(self.element).error(format!("the group {fault}"))
-        })
+        })?;
+        problem.scoring.requirements_cap = self.gives_credit;
+        Ok(())
+    }
+}
+
+/// Says what a checker's points are out of on a test that is worth none itself: its complete
+/// group's worth. If no test is worth anything, the checker's points are the score.
+fn explain_points(problem: &mut Problem, all: &[Subtask], has_worth: bool) {
+    for (test, worth) in all.iter().flat_map(|subtask| &subtask.tests) {
+        if let CheckerScore::Points { full: full @ (None | Some(0.0)), is_required, .. } =
+            &mut Arc::make_mut(&mut problem.tests[*test].rules).checker_score
+        {
+            *full = has_worth.then(|| exact::to_float(worth));
+            *is_required = !has_worth;
+        }
     }
 }
 
