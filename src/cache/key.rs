@@ -46,10 +46,6 @@ impl Key {
         }
     }
 
-    pub fn with_debug(self, value: &impl std::fmt::Debug) -> Self {
-        self.with(format!("{value:?}"))
-    }
-
     /// Adds a file's name, and not its content.
     pub fn with_path(self, path: &Path) -> Self {
         self.with(path.as_os_str().as_bytes())

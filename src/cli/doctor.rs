@@ -10,7 +10,7 @@ use super::invocation::{default_jobs, load_config, usable_cores};
 use super::{Error, output};
 use crate::engine::{Machine, SandboxMode, Session};
 use crate::exec::Interrupt;
-use crate::exec::available_memory;
+use crate::exec::{Ulimit, available_memory};
 use crate::files::temp_area::TempArea;
 use crate::program::{BuildError, Builder, Language, Languages};
 use crate::render::Style;
@@ -54,6 +54,12 @@ pub fn doctor(general: &General) -> Result<ExitCode, Error> {
             .iter()
             .map(|why| format!("  {}", style.dim(&format!("a stronger tier failed: {why}")))),
     );
+    if !Ulimit::inherited().is_empty() {
+        lines.extend([String::new(), style.bold("Limits inherited from the shell")]);
+    }
+    for limit in Ulimit::inherited() {
+        lines.push(format!("  {limit}: a program that needs more gets JE"));
+    }
     lines.extend([String::new(), style.bold("Languages")]);
     output::print(&lines)?;
 
@@ -73,9 +79,7 @@ fn describe(builder: &Builder, language: &Language, style: Style) -> String {
         .and_then(|toolchain| builder.check_health(&language.name).map(|()| &toolchain.version));
     let (answer, about) = match tried {
         Ok(version) => (style.good("yes"), style.plain(version)),
-        Err(BuildError::NotInstalled(message)) => {
-            (style.dim("no "), style.dim(message.split(';').next().unwrap_or_default()))
-        }
+        Err(BuildError::NotInstalled(absence)) => (style.dim("no "), style.dim(&absence.message)),
         Err(error) => (
             style.bad("no "),
             error

@@ -96,6 +96,7 @@ fn choice(arguments: &BatchArguments, solutions: &[PathBuf], flags: Vec<String>)
         }),
         reference: arguments.reference.clone(),
         language: arguments.language.clone(),
+        are_handed_in: arguments.common.report.format == Some(Format::Gradescope),
         flags,
     }
 }

@@ -5,7 +5,9 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
-use crate::engine::{CommandError, RunPlan, Session, SolutionChoice, results};
+use crate::engine::{
+    CommandError, RunPlan, Session, SolutionChoice, doubt_about_reference, results,
+};
 use crate::judge::{Case, CheckResult, Data, Evaluation, Judge, JudgeError, Outcome};
 use crate::layout::Loaded;
 use crate::problem::{Expectation, Problem, TestCase};
@@ -104,6 +106,8 @@ fn reference(
     } else {
         choice.trusted(session, problem)?
     };
+    findings
+        .extend(chosen.iter().filter_map(|source| doubt_about_reference(session, problem, source)));
     Ok(chosen.map_err(|finding| findings.push(finding)).ok())
 }
 

@@ -4,7 +4,7 @@
 use std::path::{Path, PathBuf};
 
 use crate::engine::inputs::Inputs;
-use crate::engine::{CommandError, OpenProblem, Session, SolutionChoice};
+use crate::engine::{CommandError, OpenProblem, Session, SolutionChoice, doubt_about_reference};
 use crate::judge::{Case, Data, Judge};
 use crate::layout::Loaded;
 use crate::report::{Code, Command, Finding, Report, Verdict};
@@ -62,6 +62,8 @@ pub fn generate(
     };
     for problem in set.problems.iter().filter(has_plans).filter(|problem| !problem.is_unjudgeable) {
         let reference = choice.trusted(session, problem)?;
+        let doubt = |source| doubt_about_reference(session, problem, source);
+        changes.findings.extend(reference.iter().filter_map(doubt));
         match generate_problem(session, problem, reference, options, &mut changes) {
             Ok(()) => any_was_done = true,
             Err(faults) => changes.findings.extend(faults),

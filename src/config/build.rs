@@ -11,6 +11,8 @@ use serde::{Deserialize, Serialize};
 pub struct BuildOptions {
     /// At most one for each language.
     pub standards: Vec<Standard>,
+    /// The standards to try first, for the languages that have none in `standards`.
+    pub preferred: Vec<Standard>,
     /// `None` leaves `ONLINE_JUDGE` defined.
     pub defines: Option<Vec<Define>>,
     /// By the language's name.
@@ -25,6 +27,13 @@ impl BuildOptions {
         self.standards.retain(|known| known.language() != standard.language());
         self.standards.push(standard);
         self.standards.sort_by_key(Standard::language);
+    }
+
+    /// Makes `standard` the first to be tried for its language.
+    pub fn prefer_standard(&mut self, standard: Standard) {
+        self.standards.retain(|known| known.language() != standard.language());
+        self.preferred.retain(|known| known.language() != standard.language());
+        self.preferred.push(standard);
     }
 }
 

@@ -20,7 +20,7 @@ impl FromStr for Time {
     }
 }
 
-#[derive(Clone, Copy, Debug)]
+#[derive(Clone, Copy, Debug, serde::Serialize)]
 pub struct Size(pub ByteSize);
 
 impl FromStr for Size {
@@ -101,7 +101,7 @@ impl FromStr for NamePattern {
 }
 
 /// The words of a command, split as a shell would split them but run without one.
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug, Default, serde::Serialize)]
 pub struct CommandLine(pub Vec<String>);
 
 impl FromStr for CommandLine {

@@ -8,6 +8,7 @@ use std::path::Path;
 use super::open_problem::OpenProblem;
 use super::session::Session;
 use crate::cache::Key;
+use crate::config::BuildOptions;
 use crate::judge::SkipPolicy;
 use crate::problem::{Judging, Problem, Scoring, TestRules, files_below};
 use crate::program::{Language, ProgramSource};
@@ -22,7 +23,7 @@ pub fn of_problem(session: &Session<'_>, problem: &OpenProblem, skips: SkipPolic
         let settings = &language.settings;
         with_text(key, &(language.conduct(), settings.time_factor, settings.extra_memory))
     };
-    let languages = session.builder.languages.all().iter();
+    let languages = session.builder.languages.as_first_released().iter();
     Digests {
         limits: with_text(Key::lasting(), &problem.limits).hex(),
         judging: languages.fold(of_judging(problem), with_language).hex(),
@@ -91,6 +92,9 @@ fn of_judging(problem: &Problem) -> Key {
     let mut key = with_text(Key::lasting(), &(settings, &build_env.constants));
     if extract.is_some() || *ignores_exit_code {
         key = key.with_data(&(extract, ignores_exit_code));
+    }
+    if build_env.options != BuildOptions::default() {
+        key = key.with_data(&build_env.options);
     }
 
     let graders = build_env.grader.iter().flat_map(|grader| grader.files.values());

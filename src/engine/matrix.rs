@@ -12,7 +12,7 @@ use super::Event;
 use super::plan::{Built, DETAILED_FAILURES, Outcomes, RunPlan};
 use super::session::Session;
 use crate::judge::{Judge, JudgeError, Outcome, Skips};
-use crate::program::{BuildError, Language};
+use crate::program::{BuildError, HeaderJob};
 use crate::report::Verdict;
 
 const PROGRAMS_AHEAD_PER_JOB: usize = 4;
@@ -21,7 +21,7 @@ const PROGRAMS_AHEAD_PER_JOB: usize = 4;
 pub type Work<'a> = dyn Fn(&Judge<'_>, usize, usize) -> Result<Outcome, JudgeError> + Sync + 'a;
 
 enum Job<'a> {
-    Header(&'a Language),
+    Header(Box<HeaderJob<'a>>),
     Tools(usize),
     Build(usize),
     Test(usize, usize),
@@ -67,8 +67,11 @@ impl<'a> Matrix<'a> {
                 .flat_map(builds)
                 .chain(plan.tests.iter().map(move |test| Job::Test(index, *test)))
         });
-        let jobs =
-            headers.into_iter().map(Job::Header).chain((0..ahead).flat_map(builds)).chain(rest);
+        let jobs = headers
+            .into_iter()
+            .map(|job| Job::Header(Box::new(job)))
+            .chain((0..ahead).flat_map(builds))
+            .chain(rest);
         jobs.take_while(|_| !self.session.interrupt.is_raised())
     }
 
@@ -76,8 +79,8 @@ impl<'a> Matrix<'a> {
         let builder = &self.session.builder;
         match job {
             // Without the header, builds are only slower.
-            Job::Header(language) => {
-                drop(self.announced("a precompiled header", || builder.precompile_header(language)))
+            Job::Header(job) => {
+                drop(self.announced("a precompiled header", || builder.precompile_header(&job)))
             }
             Job::Tools(index) => drop(self.plans[index].problem.tools(builder)),
             Job::Build(index) => drop(self.judge(index)),

@@ -29,7 +29,7 @@ pub use self::machine::THIS_MACHINE;
 pub use self::open_problem::{OpenProblem, ProblemId, ProblemSet};
 pub use self::plan::{Built, CachePolicy, Outcomes, RunPlan};
 pub use self::session::{Machine, SandboxMode, Session};
-pub use self::solutions::SolutionChoice;
+pub use self::solutions::{SolutionChoice, doubt_about_reference};
 use crate::report::Finding;
 use crate::text::wording::reason;
 

@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::open_problem::OpenProblem;
 use crate::judge::{Judge, LimitOverride, Outcome, SkipPolicy};
 use crate::problem::Expectation;
-use crate::program::{BuildError, ProgramSource};
+use crate::program::{BuildError, ProgramSource, UsedStandard};
 use crate::report::{Finding, JudgedOn};
 use crate::units::limits::Limits;
 
@@ -55,6 +55,7 @@ pub struct Outcomes {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Built {
     pub language: String,
+    pub standard: Option<UsedStandard>,
     /// As they applied to this program.
     pub limits: Limits,
     /// What it could read besides its own files; `None` if it was not confined.
@@ -94,6 +95,7 @@ impl Built {
         let program = &judge.program;
         Self {
             language: program.language.clone(),
+            standard: program.standard.clone(),
             limits: judge.allowed(&Default::default()),
             readable: (!program.is_users_command).then(|| program.readable.clone()),
         }

@@ -1,5 +1,5 @@
 //! Making, in the cache, the tests that a package describes but does not store.
-//! Afterwards each selected test is real files, or else its problem is not judged.
+//! Afterwards each selected test is real files; one that could not be made is left out, with an error.
 
 use std::collections::BTreeMap;
 use std::fs::{self, File};
@@ -13,6 +13,7 @@ use sha2::{Digest, Sha256};
 use super::keys;
 use super::open_problem::{OpenProblem, ProblemSet};
 use super::session::Session;
+use super::solutions::doubt_about_reference;
 use crate::cache::{Key, Kind};
 use crate::files::paths::name_of;
 use crate::judge::{Case, Data, Generator, JudgeError, JudgeTools, LimitOverride};
@@ -21,7 +22,7 @@ use crate::problem::{GeneratorCall, Problem, TestCase};
 use crate::report::{Code, Finding};
 use crate::text::line_ends::{has_cr, without_windows_marks};
 use crate::text::text_file::open_regular;
-use crate::text::wording::{few, reason};
+use crate::text::wording::{count, few, reason};
 use crate::units::limits::ByteSize;
 
 /// The reference is here to give answers; its time and memory are judged later.
@@ -47,23 +48,50 @@ impl Session<'_> {
 fn make_tests(session: &Session<'_>, loaded: &mut Loaded) {
     for problem in loaded.problems.iter_mut().filter(|problem| !problem.is_unjudgeable) {
         let steps: [Step; 3] = [without_crlf, inputs, answers];
-        match steps
-            .iter()
-            .try_for_each(|step| step(session, problem).map(|made| adopt(problem, made)))
-        {
-            _ if session.interrupt.is_raised() => return,
-            Ok(()) => problem.findings.extend(unexpected_hashes(session, problem)),
-            Err(error) => {
-                let message =
-                    format!("the tests could not be made, so the problem was not judged: {error}");
-                problem
-                    .findings
-                    .push(Finding::error(Code::ToolFailed, message).in_problem(&problem.name));
-                problem.tests.iter_mut().for_each(|test| test.is_selected = false);
-                problem.is_unjudgeable = true;
+        let mut is_whole = true;
+        for step in steps {
+            match step(session, problem) {
+                _ if session.interrupt.is_raised() => return,
+                Ok(made) => adopt(problem, made),
+                Err(error) => {
+                    is_whole = false;
+                    if !keep_stored_tests(problem, &error) {
+                        break;
+                    }
+                }
             }
         }
+        if is_whole {
+            problem.findings.extend(unexpected_hashes(session, problem));
+        }
+        if let (Ok(reference), [_, ..]) = (&problem.reference, &problem.generated.answers[..]) {
+            problem.findings.extend(doubt_about_reference(session, problem, reference));
+        }
     }
+}
+
+/// Leaves out the tests that could not be made. Returns whether any are left to judge.
+fn keep_stored_tests(problem: &mut Problem, error: &JudgeError) -> bool {
+    let mut lost = 0;
+    for test in &mut problem.tests {
+        if !(test.input.is_file() && (test.answer.is_file() || !test.has_answer)) {
+            lost += usize::from(test.is_selected);
+            (test.is_selected, test.has_answer) = (false, false);
+        }
+    }
+    // If every file is there, what failed was the change of their line ends.
+    problem.is_unjudgeable = lost == 0 || !problem.tests.iter().any(|test| test.is_selected);
+    let message = if problem.is_unjudgeable {
+        problem.tests.iter_mut().for_each(|test| test.is_selected = false);
+        format!("the tests could not be made, so the problem was not judged: {error}")
+    } else {
+        format!(
+            "{} could not be made, so only the others were judged: {error}",
+            count(lost, "test")
+        )
+    };
+    problem.findings.push(Finding::error(Code::ToolFailed, message).in_problem(&problem.name));
+    !problem.is_unjudgeable
 }
 
 fn without_crlf(session: &Session<'_>, problem: &Problem) -> Result<Vec<Made>, JudgeError> {

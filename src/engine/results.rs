@@ -4,7 +4,7 @@ use super::plan::{DETAILED_FAILURES, Outcomes, RunPlan};
 use super::session::Session;
 use crate::judge::{CheckResult, Outcome, SkipPolicy, Skips, Tally, broken_promise};
 use crate::problem::Problem;
-use crate::program::{BuildError, Origin};
+use crate::program::{BuildError, Origin, UsedStandard};
 use crate::report::{
     AppliedLimits, CaseResult, Code, Finding, GroupResult, ProgramResult, Verdict, millis,
 };
@@ -82,6 +82,12 @@ pub fn assemble(
         Ok(built) => (built.language.clone(), built.limits),
         Err(_) => (session.builder.language_name(&plan.source, &problem.build_env), problem.limits),
     };
+    let standard = judged.built.as_ref().ok().and_then(|built| built.standard.clone());
+    if let Some(UsedStandard { name, is_fallback: true }) = &standard {
+        let message = format!("does not build under the usual standard, and was built as {name}");
+        let note = Finding::note(Code::OtherStandard, message).hint("`standard` allows only one");
+        findings.push(note.in_problem(&problem.name).at(&plan.source.name));
+    }
     let cases = if judged.built.is_ok() { case_results(plan, outcomes, flags) } else { Vec::new() };
 
     let deciding = cases.iter().find(|case| case.verdict == verdict && verdict.is_failure());
@@ -89,6 +95,7 @@ pub fn assemble(
         problem: problem.name.clone(),
         submission: Some(plan.source.name.clone()),
         language: Some(language),
+        standard: standard.map(|standard| standard.name),
         author: None,
         author_id: None,
         expected: plan.expectation.overall(),

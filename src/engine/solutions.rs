@@ -2,13 +2,14 @@
 //! that a command runs.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use super::CommandError;
 use super::open_problem::ProblemSet;
 use super::session::{SandboxMode, Session};
 use crate::files::paths::normalize;
 use crate::problem::{Expectation, JurySolution, Problem};
-use crate::program::{Origin, ProgramSource};
+use crate::program::{HandIn, Origin, ProgramSource};
 use crate::report::{Code, Finding};
 use crate::text::wording::few;
 
@@ -20,6 +21,8 @@ pub struct SolutionChoice {
     pub command: Option<ProgramSource>,
     pub reference: Option<PathBuf>,
     pub language: Option<String>,
+    /// Whether `solutions` are a student's work, and not the user's own.
+    pub are_handed_in: bool,
     /// The flags that a test needs in order to run the same way again.
     pub flags: Vec<String>,
 }
@@ -31,7 +34,13 @@ impl SolutionChoice {
         session: &Session<'_>,
         problem: &Problem,
     ) -> Result<Vec<JurySolution>, CommandError> {
-        let typed = self.solutions.iter().map(|text| self.typed(problem, text));
+        let typed = self.solutions.iter().map(|text| {
+            let mut solution = self.typed(problem, text)?;
+            if self.are_handed_in && !solution.source.is_jurys {
+                solution.source.hand_in = Some(Arc::new(HandIn::new(problem.solution_paths())));
+            }
+            Ok::<_, CommandError>(solution)
+        });
         let command = self.command.iter().map(|source| {
             admit_command(session, problem)?;
             Ok(JurySolution { source: source.clone(), expectation: Expectation::accepted() })
@@ -135,6 +144,21 @@ impl SolutionChoice {
         solution.source.language = self.language.clone().or(solution.source.language);
         Ok(solution)
     }
+}
+
+/// A warning if the source of a program whose output will be trusted gives reason to doubt it.
+pub fn doubt_about_reference(
+    session: &Session<'_>,
+    problem: &Problem,
+    source: &ProgramSource,
+) -> Option<Finding> {
+    let message = "has %I64d, which only Windows knows, so its answers may be wrong here";
+    let warning = Finding::warning(Code::DoubtfulReference, message).hint("change that to %lld");
+    let path = source.path()?;
+    session
+        .builder
+        .has_windows_format(source, &problem.build_env)
+        .then(|| problem.about(path, warning))
 }
 
 /// The problem's reference. If that is only the first accepted solution, the first that can be

@@ -15,8 +15,16 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::{Execution, Layers, Request};
+use super::execution::{Execution, Request};
+use super::layers::Layers;
 use crate::units::limits::ByteSize;
+
+/// The first argument that makes the binary a launcher.
+pub const LAUNCHER_ARGUMENT: &str = "__launcher";
+
+/// Where a program finds its own files and its scratch folder, given namespaces.
+pub const PROGRAM_MOUNT: &str = "/program";
+pub const SCRATCH_MOUNT: &str = "/scratch";
 
 /// The first message. It is answered by [`Ready`] and a descriptor of the scratch folder.
 #[derive(Serialize, Deserialize)]
@@ -27,7 +35,7 @@ pub struct Setup {
     pub allows_children: bool,
     pub most_tasks: u64,
     pub scratch_size: ByteSize,
-    /// With namespaces the launcher makes its own.
+    /// The scratch folder on disk. With namespaces there is none, as the launcher mounts one.
     pub scratch: Option<OsString>,
 }
 

@@ -22,7 +22,7 @@ pub struct Request {
 #[derive(Clone, Copy, Debug, Serialize, Deserialize)]
 pub struct Bounds {
     pub cpu: Duration,
-    /// Time spent waiting for a core does not count, within reason.
+    /// Time spent waiting for a core does not count, up to [`Stop::MOST_STRETCH`] times this.
     pub wall: Duration,
     pub memory: ByteSize,
     pub stack: ByteSize,
@@ -32,7 +32,7 @@ pub struct Bounds {
 }
 
 impl Bounds {
-    /// For a compiler or another helper, whose exact time is of no interest.
+    /// The bounds of a compiler or another helper, whose exact time is of no interest.
     pub fn for_tool(time: Duration, memory: ByteSize, file_size: ByteSize) -> Self {
         Self {
             cpu: time,
@@ -61,7 +61,7 @@ impl Execution {
         self.exit == Exit::Code(0) && self.stop.is_none()
     }
 
-    /// Killed outright, and not by the launcher: by itself, the kernel or a person.
+    /// Whether it got a SIGKILL that was not the launcher's: its own, the kernel's or a person's.
     pub fn killed_by_other(&self) -> bool {
         self.exit == Exit::Signal(libc::SIGKILL) && self.stop.is_none()
     }

@@ -4,9 +4,10 @@ use std::collections::VecDeque;
 use std::ops::{Deref, DerefMut};
 use std::sync::{Mutex, MutexGuard, PoisonError};
 
-use super::{Policy, Sandbox};
+use super::sandbox::{Policy, Sandbox};
 
-/// At most, a job goes round a generator, validators, a reference, a solution and a checker.
+/// The most sandboxes that one job uses in turn: a generator, validators, a reference, a solution
+/// and a checker.
 const KEPT_PER_JOB: usize = 6;
 
 pub(super) struct Pool {
@@ -26,7 +27,7 @@ impl Pool {
         idle.remove(index)
     }
 
-    /// Returns the sandbox that had to make room, to be closed outside the lock.
+    /// Adds an idle sandbox. Returns the one that had to make room, to be closed outside the lock.
     fn put(&self, sandbox: Sandbox) -> Option<Sandbox> {
         let mut idle = self.lock();
         idle.push_back(sandbox);

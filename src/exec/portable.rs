@@ -4,12 +4,12 @@ use std::io;
 use std::os::fd::BorrowedFd;
 use std::os::unix::process::CommandExt;
 use std::process::Command;
-use std::time::Duration;
 
 use rustix::process::{Pid, Signal};
 
-use super::launcher::resource_limits;
-use super::{Platform, Request, Usage};
+use super::execution::Request;
+use super::platform::{Platform, Usage};
+use super::rlimits::resource_limits;
 #[cfg(not(target_os = "linux"))]
 use crate::units::limits::ByteSize;
 
@@ -40,10 +40,6 @@ impl Platform for Portable {
         usage_of(pid)
     }
 
-    fn time_without_core(&self, _pid: i32) -> Duration {
-        Duration::ZERO
-    }
-
     fn kill_all(&self, pid: i32) {
         kill_group(pid);
     }
@@ -71,7 +67,7 @@ fn usage_of(pid: i32) -> Usage {
     }
 }
 
-/// With nothing to look at, the kernel's CPU limit ends the run and the final figures judge it.
+/// Reports no usage, as it cannot be seen here. The kernel's CPU limit then ends a run.
 #[cfg(not(target_os = "macos"))]
 fn usage_of(_pid: i32) -> Usage {
     Usage::default()
@@ -82,7 +78,7 @@ pub fn nameless_file() -> io::Result<std::fs::File> {
     tempfile::tempfile()
 }
 
-/// The file is a private copy, so a program that changes it harms only itself.
+/// Does nothing: the file is a private copy, so a program that changes it harms only itself.
 #[cfg(not(target_os = "linux"))]
 pub fn seal(_file: &std::fs::File) -> io::Result<()> {
     Ok(())
@@ -99,7 +95,7 @@ pub fn available_memory() -> ByteSize {
     )
 }
 
-/// These systems keep no count that can be read.
+/// Always 0, as these systems keep no count that can be read.
 #[cfg(not(target_os = "linux"))]
 pub fn memory_kills() -> u64 {
     0

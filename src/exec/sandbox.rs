@@ -7,15 +7,17 @@ use std::os::unix::net::UnixStream;
 use std::os::unix::process::CommandExt;
 use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
-use std::sync::PoisonError;
 
-use super::channel::{Channel, LauncherReply, LauncherRequest, Ready, Setup};
-use super::{ExecError, Execution, Executor, LAUNCHER_ARGUMENT, Layers, Request, Scratch, Stop};
+use super::channel::{
+    Channel, LAUNCHER_ARGUMENT, LauncherReply, LauncherRequest, PROGRAM_MOUNT, Ready,
+    SCRATCH_MOUNT, Setup,
+};
+use super::error::ExecError;
+use super::execution::{Bounds, Execution, Request, Stop};
+use super::layers::Layers;
+use super::scratch::Scratch;
+use super::ulimits::Ulimit;
 use crate::units::limits::ByteSize;
-
-/// Where a program finds its own files and its scratch folder, given namespaces.
-pub(super) const PROGRAM_MOUNT: &str = "/program";
-pub(super) const SCRATCH_MOUNT: &str = "/scratch";
 
 /// What the programs in one sandbox may touch.
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -24,10 +26,10 @@ pub struct Policy {
     pub program: Option<PathBuf>,
     /// Absolute paths that may be read, besides the system's.
     pub readable: Vec<PathBuf>,
-    /// Threads are always allowed.
+    /// Whether a program may start processes. Threads are always allowed.
     pub allows_children: bool,
     pub scratch_size: ByteSize,
-    /// A user's own command is only limited.
+    /// False for a user's own command, which gets limits but no confinement.
     pub confined: bool,
 }
 
@@ -42,18 +44,18 @@ pub struct Sandbox {
     pub(super) policy: Policy,
     /// Started, and not known to have finished well.
     pub(super) is_busy: bool,
+    /// Those of the latest run.
+    bounds: Option<Bounds>,
 }
 
 impl Sandbox {
+    /// Has `launcher` confine itself. `on_disk` is the scratch folder where there are no namespaces.
     pub(super) fn open(
-        executor: &Executor,
+        launcher: Launcher,
         policy: &Policy,
         wanted: Layers,
+        on_disk: Option<PathBuf>,
     ) -> Result<Self, ExecError> {
-        let on_disk = (!wanted.namespaces).then(|| executor.temp.new_folder()).transpose()?;
-        let spare = executor.spare.lock().unwrap_or_else(PoisonError::into_inner).take();
-        let launcher =
-            spare.map_or_else(|| Launcher::start(&executor.own_binary, &executor.alarm), Ok)?;
         let setup = Setup {
             layers: wanted,
             program: policy.program.clone().map(OsString::from),
@@ -85,10 +87,11 @@ impl Sandbox {
             scratch: Scratch::new(folder, on_disk)?,
             policy: policy.clone(),
             is_busy: false,
+            bounds: None,
         })
     }
 
-    /// Without a `stdout`, the output is captured along with stderr.
+    /// Runs a program to its end. Without a `stdout`, the output is captured along with stderr.
     pub fn run(
         &mut self,
         request: &Request,
@@ -96,7 +99,7 @@ impl Sandbox {
         stdout: Option<BorrowedFd<'_>>,
     ) -> Result<Execution, ExecError> {
         self.start(request, stdin, stdout)?;
-        self.finish()
+        self.finish_with(stdout)
     }
 
     pub fn start(
@@ -107,7 +110,7 @@ impl Sandbox {
     ) -> Result<(), ExecError> {
         let descriptors: Vec<BorrowedFd<'_>> =
             [Some(stdin.as_fd()), stdout].into_iter().flatten().collect();
-        self.is_busy = true;
+        (self.is_busy, self.bounds) = (true, Some(request.bounds));
         self.launcher
             .channel
             .send(&LauncherRequest::Run(request.clone()), &descriptors)
@@ -116,6 +119,10 @@ impl Sandbox {
 
     /// Waits for the run to end. No process of it is left.
     pub fn finish(&mut self) -> Result<Execution, ExecError> {
+        self.finish_with(None)
+    }
+
+    fn finish_with(&mut self, stdout: Option<BorrowedFd<'_>>) -> Result<Execution, ExecError> {
         let (outcome, _) = self.launcher.channel.receive::<LauncherReply>().map_err(lost)?;
         let execution = outcome.map_err(ExecError::Refused)?;
         if execution.stop == Some(Stop::Interrupted) {
@@ -125,7 +132,20 @@ impl Sandbox {
             self.scratch.reopen()?;
         }
         self.is_busy = false;
-        Ok(execution)
+        let has_file_of = |size: u64| {
+            let has_size = |file: BorrowedFd<'_>| {
+                rustix::fs::fstat(file).is_ok_and(|about| about.st_size as u64 == size)
+            };
+            let mut files =
+                self.scratch.files().into_iter().filter_map(|name| self.scratch.open(name));
+            stdout.is_some_and(has_size) || files.any(|file| has_size(file.as_fd()))
+        };
+        match self.bounds.and_then(|bounds| Ulimit::to_blame(&execution, bounds, has_file_of)) {
+            Some(limit) => Err(ExecError::Refused(format!(
+                "the program may have failed only because of `{limit}`, which gradebench inherited; start it from a shell without that limit"
+            ))),
+            None => Ok(execution),
+        }
     }
 
     /// Ends the run early. [`Self::finish`] must still follow.
@@ -133,7 +153,7 @@ impl Sandbox {
         self.launcher.channel.send(&LauncherRequest::Stop, &[]).map_err(lost)
     }
 
-    /// Becomes readable when [`Self::finish`] would not wait.
+    /// A descriptor that becomes readable when [`Self::finish`] would not wait.
     pub fn finished(&self) -> BorrowedFd<'_> {
         self.launcher.channel.0.as_fd()
     }
@@ -147,7 +167,7 @@ impl Sandbox {
     }
 }
 
-/// Runtimes start a few threads for each core.
+/// The limit on threads and processes. Runtimes start a few threads for each core.
 fn most_tasks() -> u64 {
     static CORES: std::sync::LazyLock<usize> = std::sync::LazyLock::new(num_cpus::get);
     (4 * *CORES as u64).max(256)
@@ -180,7 +200,7 @@ impl Launcher {
         Ok(Self { channel: Channel(ours), process })
     }
 
-    /// A launcher ends, with whatever it runs, when its channel closes.
+    /// Closes the channel, which ends the launcher and whatever it runs.
     fn hang_up(&self) {
         let _ = self.channel.0.shutdown(std::net::Shutdown::Both);
     }

@@ -24,7 +24,7 @@ pub struct Scratch {
 }
 
 impl Scratch {
-    /// Without a path on disk, the folder is reached through its descriptor.
+    /// Wraps a launcher's folder. Without a path on disk, it is reached through its descriptor.
     pub(super) fn new(folder: OwnedFd, on_disk: Option<PathBuf>) -> io::Result<Self> {
         let is_on_disk = on_disk.is_some();
         let number = std::os::fd::AsRawFd::as_raw_fd(&folder);

@@ -41,7 +41,7 @@ pub(super) fn explain(
     let cause = if is_otherwise_right() {
         Some(Cause::ExitCode)
     } else {
-        missing_module(run)
+        (program.missing_module(&run.execution.stderr).map(|name| Cause::MissingModule { name }))
             .or_else(|| named_files::deciding_macro(problem, program))
             .or_else(|| named_files::data_file(problem, program, case))
             .or_else(|| run.misplaced_io.take())
@@ -53,12 +53,6 @@ pub(super) fn explain(
     };
     result.cause = cause.or(result.cause);
     hint.into_iter().fold(result, CheckResult::with_hint)
-}
-
-fn missing_module(run: &RunResult) -> Option<Cause> {
-    let stderr = String::from_utf8_lossy(&run.execution.stderr.bytes()).into_owned();
-    let (_, rest) = stderr.split_once("No module named '")?;
-    Some(Cause::MissingModule { name: rest.split('\'').next()?.to_owned() })
 }
 
 /// A name may be put together, so only its ending is looked for.
@@ -125,8 +119,8 @@ fn other_hint(judge: &Judge<'_>, case: &Case, run: &RunResult, verdict: Verdict)
         let source = named_files::code(program, &named_files::macros(program));
         !program.allows_children && source.find("fork(").next().is_some()
     };
-    let hint = if let Some(hint) = detail::windows_format(&program.source_text) {
-        hint
+    let hint = if program.has_windows_format {
+        "its source has %I64d, which only Windows knows; change that to %lld"
     } else if is_confined && (REFUSALS.iter().any(|sign| stderr.mentions(sign)) || forks()) {
         "the sandbox may be the cause: a program gets no network, no child processes and no files but its own (docs/sandbox.md)"
     } else if is_confined && misses_a_hidden_file(&String::from_utf8_lossy(&stderr.bytes())) {

@@ -232,12 +232,7 @@ fn build_env(problem: &Problem, source: &ProgramSource) -> BuildEnv {
         .into_iter()
         .chain(in_package)
         .chain(shared.include_dirs.iter().cloned());
-    BuildEnv {
-        include_dirs: include_dirs.collect(),
-        overlays: Default::default(),
-        grader: None,
-        ..shared.clone()
-    }
+    shared.for_tool(include_dirs.collect())
 }
 
 /// Builds one of the jury's tools. One that does not compile is a judge error.
@@ -251,7 +246,7 @@ pub(super) fn build_tool(
         let name = &source.name;
         match error {
             BuildError::Interrupted => error,
-            BuildError::Rejected(output) if output.contains("testlib.h: No such file") || output.contains("'testlib.h' file not found") => {
+            BuildError::Rejected(rejection) if rejection.missing.as_deref() == Some("testlib.h") => {
                 BuildError::Failed(format!(
                     "the {role} {name} needs testlib.h; put it beside the {role}, or in a folder that `include_dirs` or --include-dir names"
                 ))

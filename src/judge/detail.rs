@@ -1,12 +1,9 @@
 //! What helps a person with a failure: the text around it.
 //! Nothing here changes a verdict.
 
-use std::sync::LazyLock;
-
-use regex::bytes::Regex;
-
 use super::{Case, RunResult};
 use crate::exec::Execution;
+use crate::program::Program;
 use crate::report::{Detail, Excerpt};
 use crate::text::wording::{clipped, visible_lines};
 
@@ -18,20 +15,6 @@ const STDERR_LINES: usize = 8;
 pub(super) const ABSENCES: [&str; 4] =
     ["No such file or directory", "No module named", "Cannot find module", "ENOENT"];
 
-/// Comments, which are skipped; a guard for Windows; a format that only Windows has.
-static WINDOWS_FORMAT: LazyLock<Regex> = LazyLock::new(|| {
-    Regex::new(r#"(?-u)//.*|/\*(?s:.*?)\*/|(#\s*if.*WIN)|(%\d*I64[dux])"#)
-        .expect("the pattern is valid")
-});
-
-/// On Linux, `%I64d` moves 32 bits and gives no error.
-pub fn windows_format(source: &[u8]) -> Option<&'static str> {
-    memchr::memmem::find(source, b"I64")?;
-    let has = |group| WINDOWS_FORMAT.captures_iter(source).any(|found| found.get(group).is_some());
-    (has(2) && !has(1))
-        .then_some("its source has %I64d, which only Windows knows; change that to %lld")
-}
-
 /// Whether a failed run says that it lacks something, which may be installed before the next one.
 pub fn may_lack_something(execution: &Execution) -> bool {
     const LOADERS: [&str; 4] = ["ImportError", "NoClassDefFoundError", "LoadError", "Can't locate"];
@@ -39,6 +22,7 @@ pub fn may_lack_something(execution: &Execution) -> bool {
 }
 
 pub(super) fn gather(
+    program: &Program,
     case: &Case,
     run: &mut RunResult,
     excerpts: Option<(Excerpt, Excerpt)>,
@@ -59,7 +43,10 @@ pub(super) fn gather(
         input: is_short.then(|| visible_lines(&input.head)),
         expected,
         actual,
-        stderr: Some(last_lines.join("\n")).filter(|text| !text.is_empty()),
+        stderr: match program.sanitizer_finding(&run.execution.stderr) {
+            Some(finding) => Some(finding.trace),
+            None => Some(last_lines.join("\n")).filter(|text| !text.is_empty()),
+        },
         transcript: run.transcript.take(),
         command: None,
     }

@@ -17,6 +17,7 @@ mod passes;
 mod promise;
 mod reply;
 mod running;
+mod runtime;
 mod score;
 mod skips;
 mod tools;
@@ -95,10 +96,6 @@ impl<'a> Judge<'a> {
     /// Evaluates a program whose output will be trusted. It has failed if it exits well but wrote
     /// elsewhere, and on a case with no answer any output passes.
     pub fn evaluate_reference(&self, case: &Case) -> Result<Evaluation, JudgeError> {
-        if let Some(cause) = detail::windows_format(&self.program.source_text) {
-            let message = format!("the reference cannot be trusted here: {cause}");
-            return Err(JudgeError::Failed(message));
-        }
         let mut run = self.run(case)?;
         if run.check_result.is_none() && fault::exit_code(&run.execution).is_some() {
             // Its output may be cut short, whatever `exit_code` allows others.
@@ -107,6 +104,9 @@ impl<'a> Judge<'a> {
         } else if run.check_result.is_none() && run.misplaced_io.is_some() {
             let message = "the program did not use the given input and output";
             run.check_result = Some(CheckResult::new(Verdict::RuntimeError, message));
+        }
+        if run.check_result.is_none() {
+            run.check_result = runtime::thread_crash(&self.program, &run);
         }
         self.conclude(case, run, |output| match case.has_answer {
             true => self.check(case, output),
@@ -161,7 +161,9 @@ impl<'a> Judge<'a> {
         check: impl FnOnce(&Data) -> Result<CheckResult, JudgeError>,
     ) -> Result<Evaluation, JudgeError> {
         let has_run_well = run.check_result.is_none();
-        let mut check_result = run.check_result.take().map_or_else(|| check(&run.output), Ok)?;
+        let check_result = run.check_result.take().map_or_else(|| check(&run.output), Ok)?;
+        let mut check_result =
+            runtime::true_cause(self.builder, &self.program, &run, check_result)?;
         let verdict = check_result.verdict;
         if !matches!(verdict, Verdict::Accepted | Verdict::JudgeError) {
             check_result = causes::explain(self, case, &mut run, check_result);
@@ -177,7 +179,8 @@ impl<'a> Judge<'a> {
             is_lasting: verdict != Verdict::JudgeError
                 && !(verdict.is_failure() && detail::may_lack_something(&run.execution)),
             digest: None,
-            detail: has_detail.then(|| Box::new(detail::gather(case, &mut run, excerpts))),
+            detail: has_detail
+                .then(|| Box::new(detail::gather(&self.program, case, &mut run, excerpts))),
         };
         Ok(Evaluation { outcome, output: run.output, has_run_well })
     }

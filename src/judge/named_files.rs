@@ -111,8 +111,8 @@ pub(super) fn code<'a>(program: &'a Program, macros: &[&str]) -> Source<'a> {
     Syntax::of(Some(&program.language), Path::new("")).read(&program.source_text).compiled(macros)
 }
 
-pub(super) fn macros(_program: &Program) -> Vec<&str> {
-    vec!["ONLINE_JUDGE"]
+pub(super) fn macros(program: &Program) -> Vec<&str> {
+    program.macros.iter().map(String::as_str).collect()
 }
 
 /// The files that the source opens for reading by a literal name.

@@ -51,7 +51,7 @@ impl Judge<'_> {
         };
         let verdict = run.check_result.as_ref().map(|check_result| check_result.verdict);
         if verdict == Some(Verdict::RuntimeError) || fault::exit_code(&run.execution).is_some() {
-            self.builder.check_health(&self.program.language)?;
+            self.builder.check_crash(&self.program, &run.execution)?;
         }
         Ok(run)
     }

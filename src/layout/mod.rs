@@ -16,6 +16,7 @@ mod test_extras;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use self::discover::Site;
 use self::formats::{cms, hydro, kattis, lemon, library_checker, luogu, plain, polygon};
@@ -23,7 +24,7 @@ use crate::config::{Config, Preset, Settings, SettingsError};
 use crate::files::archive::UnpackError;
 use crate::files::temp_area::TempArea;
 use crate::problem::{GeneratedTests, Problem, TestGlob};
-use crate::program::Languages;
+use crate::program::{Decoding, Languages};
 use crate::report::{Code, Finding};
 use crate::text::wording::few;
 use crate::units::limits::LimitSource;
@@ -195,6 +196,8 @@ fn read(problem: &mut Problem, site: &Site, options: &Options<'_>) -> Result<(),
     solutions::gather(problem, &own, options.languages)?;
     overlay::check(problem, options.flags);
 
+    let texts = problem.tests.iter().flat_map(|test| [test.input.clone(), test.answer.clone()]);
+    problem.build_env.decoding = Some(Arc::new(Decoding::for_tests(texts.collect())));
     for test in &mut problem.tests {
         test.is_selected = site
             .chosen

@@ -219,6 +219,11 @@ impl Problem {
             .collect()
     }
 
+    /// Where the jury's solutions lie.
+    pub fn solution_paths(&self) -> impl Iterator<Item = &Path> {
+        self.solutions.iter().filter_map(|solution| solution.source.path())
+    }
+
     /// An interactor needs no answer file, unless a checker follows it.
     pub fn can_judge(&self, test: &TestCase) -> bool {
         test.has_answer

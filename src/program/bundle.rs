@@ -5,10 +5,13 @@ use std::path::PathBuf;
 
 use serde::{Deserialize, Serialize};
 
-use super::sources::{Files, SourceKind, Sources};
-use super::{BuildError, Language, Languages};
+use super::allowance::Allowance;
+use super::error::BuildError;
+use super::files::Files;
+use super::language::Languages;
+use super::sources::{SourceKind, Sources};
+use crate::config::BuildOptions;
 use crate::files::paths::stays_inside;
-use crate::units::limits::{ByteSize, Limits};
 
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Bundle {
@@ -16,7 +19,8 @@ pub struct Bundle {
     files: Files,
     entry: PathBuf,
     units: Vec<PathBuf>,
-    /// As the jury's settings give it, which a worker does not have.
+    options: BuildOptions,
+    /// What the language gets beyond the limits. It travels because a worker lacks the jury's settings.
     pub allowance: Allowance,
 }
 
@@ -28,23 +32,16 @@ enum BundleKind {
     Scripted,
 }
 
-/// What a language gets beyond a problem's limits.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
-pub struct Allowance {
-    time_factor: Option<f64>,
-    extra_memory: ByteSize,
-}
-
 impl Bundle {
-    pub(super) fn new(Sources { kind, files, entry, units }: Sources<'_>) -> Self {
-        let (kind, allowance) = match kind {
-            SourceKind::In(language) => {
-                (BundleKind::In(language.name.clone()), Allowance::of(language))
-            }
-            SourceKind::Executable => (BundleKind::Executable, Allowance::default()),
-            SourceKind::Scripted => (BundleKind::Scripted, Allowance::default()),
+    pub(super) fn new(sources: Sources<'_>) -> Self {
+        let allowance = Allowance::of(&sources);
+        let Sources { kind, files, entry, units, options } = sources;
+        let kind = match kind {
+            SourceKind::In(language) => BundleKind::In(language.name.clone()),
+            SourceKind::Executable => BundleKind::Executable,
+            SourceKind::Scripted => BundleKind::Scripted,
         };
-        Self { kind, files, entry, units, allowance }
+        Self { kind, files, entry, units, options, allowance }
     }
 
     pub fn language(&self) -> Option<&str> {
@@ -54,11 +51,11 @@ impl Bundle {
         }
     }
 
-    /// A bundle may have come over the network, so nothing in it is taken on trust.
+    /// The sources in it, checked first, since a bundle may have come over the network.
     pub(super) fn open<'a>(&self, languages: &'a Languages) -> Result<Sources<'a>, BuildError> {
-        let Self { kind, files, entry, units, allowance } = self.clone();
+        let Self { kind, files, entry, units, options, allowance } = self.clone();
         if !files.keys().chain(&units).chain([&entry]).all(|name| stays_inside(name))
-            || !allowance.time_factor.is_none_or(|factor| Allowance::FACTORS.contains(&factor))
+            || !allowance.is_possible()
         {
             return Err(BuildError::Failed(
                 "the program names a file outside itself, or an impossible limit".to_owned(),
@@ -71,21 +68,7 @@ impl Bundle {
             BundleKind::Executable => SourceKind::Executable,
             BundleKind::Scripted => SourceKind::Scripted,
         };
-        Ok(Sources { kind, files, entry, units })
-    }
-}
-
-impl Allowance {
-    pub(super) const FACTORS: std::ops::RangeInclusive<f64> = 0.01..=100.0;
-
-    pub(super) fn of(Language { settings, .. }: &Language) -> Self {
-        let extra_memory = settings.extra_memory.map_or(ByteSize(0), |size| size.0);
-        Self { time_factor: settings.time_factor, extra_memory }
-    }
-
-    pub fn added_to(self, limits: Limits) -> Limits {
-        let time = self.time_factor.map_or(limits.time, |factor| limits.time.mul_f64(factor));
-        Limits { time, memory: limits.memory + self.extra_memory, ..limits }
+        Ok(Sources { kind, files, entry, units, options })
     }
 }
 

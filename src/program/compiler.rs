@@ -6,35 +6,30 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
+use super::error::BuildError;
+use super::files::Files;
 use super::language::Language;
-use super::sources::Files;
+use super::runnable::Blanks;
 use super::toolchain::Toolchain;
-use super::{BuildError, in_scratch};
 use crate::exec::{
     Bounds, Execution, Executor, Lease, Policy, Request, Stop, memory_kills, stream,
 };
-use crate::text::wording::visible_lines;
-use crate::units::limits::{ByteSize, show_duration};
+use crate::units::limits::ByteSize;
 
-const TIME: Duration = Duration::from_secs(60);
-const MEMORY: ByteSize = ByteSize::mib(2048);
+pub const TIME: Duration = Duration::from_secs(60);
+pub const MEMORY: ByteSize = ByteSize::mib(2048);
 const LARGEST_FILE: ByteSize = ByteSize::mib(512);
 const SCRATCH: ByteSize = ByteSize::mib(1024);
 /// What a compile is expected to take. Reserving all of `MEMORY` would idle a laptop's cores.
 const USUAL_MEMORY: ByteSize = ByteSize::mib(512);
-/// What old sources use that compilers on Linux no longer have, and the cure.
-const OLD_HABITS: [(&str, &str); 3] = [
-    ("'gets' was not declared", "`gets` is gone from C++; use `fgets` or `getline`"),
-    ("'__int64'", "`__int64` is from Windows; write `long long`"),
-    ("windows.h: No such", "`windows.h` is not on Linux; remove the line that includes it"),
-];
-const MOST_LINES: usize = 40;
 
 /// A language's tools, and what else a build may read.
 pub struct Compiler<'a> {
     pub executor: &'a Executor,
     pub environment: Vec<(OsString, OsString)>,
     pub readable: Vec<PathBuf>,
+    /// A folder whose files are copied into each build folder.
+    pub seed: Option<PathBuf>,
 }
 
 /// The build folder after a command has run in it.
@@ -51,10 +46,11 @@ impl<'a> Compiler<'a> {
         ];
         let own = language.and_then(|language| language.settings.env.clone()).unwrap_or_default();
         let mut variables = std::collections::BTreeMap::from(basics);
+        variables.extend(toolchain.environment.clone());
         variables.extend(own);
         let environment =
             variables.into_iter().map(|(name, value)| (name.into(), value.into())).collect();
-        Self { executor, environment, readable: toolchain.readable.clone() }
+        Self { executor, environment, readable: toolchain.readable.clone(), seed: None }
     }
 
     pub fn run(&self, command: Vec<OsString>, files: &Files) -> Result<Workspace<'a>, BuildError> {
@@ -69,9 +65,14 @@ impl<'a> Compiler<'a> {
         for (name, content) in files {
             sandbox.scratch.put(name, content.as_slice())?;
         }
+        for entry in self.seed.iter().flat_map(walkdir::WalkDir::new).flatten() {
+            if entry.file_type().is_file() {
+                sandbox.scratch.put(entry.relative_path(), File::open(entry.path())?)?;
+            }
+        }
         let request = Request {
             arguments: command,
-            environment: in_scratch(&self.environment, &sandbox),
+            environment: Blanks::new(&sandbox, MEMORY).environment(&self.environment),
             folder: None,
             bounds: Bounds::for_tool(TIME, MEMORY, LARGEST_FILE),
         };
@@ -117,30 +118,14 @@ impl Workspace<'_> {
         io::copy(&mut self.open(name)?, &mut File::create(target)?).map(drop)
     }
 
-    /// What to tell the author of a program that did not compile.
-    pub fn complaint(&self) -> String {
-        let output = visible_lines(&self.execution.stderr.bytes());
-        let mut lines: Vec<&str> = output.trim().lines().take(MOST_LINES + 1).collect();
-        if let Some(last) = lines.get_mut(MOST_LINES) {
-            *last = "[...]";
-        }
-        let ending = format!("the compiler {}", self.execution.ending());
-        let limits = format!("{ending} (it may use {} and {MEMORY})", show_duration(TIME));
-        if self.execution.stop.is_some() {
-            lines.insert(0, &limits);
-        } else if lines.is_empty() {
-            lines.push(&ending);
-        }
-        let lacks_file = ["No such file or directory", "Permission denied"]
-            .iter()
-            .any(|sign| output.contains(sign));
-        if lacks_file && self.sandbox.layers.hide_answers() {
-            lines.push("in the sandbox, a compiler sees only the local sources that a program names, `include_dirs` and `readable`");
-        }
-        let habits =
-            OLD_HABITS.iter().filter(|(sign, _)| output.replace(['‘', '’'], "'").contains(sign));
-        lines.extend(habits.map(|(_, advice)| *advice));
-        lines.join("\n")
+    /// The files in the tools' own cache.
+    pub fn cached_files(&self) -> Vec<PathBuf> {
+        self.sandbox.scratch.files().into_iter().filter(|name| name.starts_with(".cache")).collect()
+    }
+
+    /// Whether the command saw only the paths that it was granted.
+    pub fn hides_files(&self) -> bool {
+        self.sandbox.layers.hide_answers()
     }
 }
 
@@ -156,7 +141,7 @@ pub fn expand(command: &[String], lists: &[(&str, Vec<OsString>)]) -> Vec<OsStri
     command.iter().flat_map(expand_word).collect()
 }
 
-/// A file name that no tool can take for an option.
+/// `name`, written so that no tool can take it for an option.
 pub fn as_argument(name: &Path) -> OsString {
     let looks_like_option = matches!(name.as_os_str().as_encoded_bytes(), [b'-' | b'@', ..]);
     if looks_like_option { Path::new(".").join(name).into() } else { name.into() }

@@ -4,9 +4,12 @@
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
-use super::imports::{self, LIBRARY_FOLDER};
-use super::sources::{Sources, read};
-use super::{BuildEnv, BuildError, Language, own_main};
+use super::error::BuildError;
+use super::files::{LIBRARY_FOLDER, read};
+use super::imports::{self, Reach};
+use super::language::Language;
+use super::own_main;
+use super::sources::Sources;
 use crate::files::paths::{name_of, stays_inside};
 use crate::text::wording::few;
 
@@ -82,9 +85,8 @@ impl Grader {
             let (path, name) = (&self.files[name], beside.join(name));
             sources.files.insert(name.clone(), read(path)?);
             if language.uses("{includes}") {
-                let build_env =
-                    BuildEnv { include_dirs: include_dirs.to_vec(), ..BuildEnv::default() };
-                let found = imports::follow(language, std::slice::from_ref(path), &build_env)?;
+                let reach = Reach { include_dirs, ..Reach::default() };
+                let found = imports::follow(language, std::slice::from_ref(path), &reach)?;
                 let files = found.files.into_iter();
                 sources.files.extend(files.filter(|(name, _)| name.starts_with(LIBRARY_FOLDER)));
             }
@@ -108,7 +110,7 @@ impl Grader {
         let text = read(&self.files[driver])?;
         let imported: Vec<PathBuf> = imports::local_imports(language, driver, &text)
             .iter()
-            .map(|name| PathBuf::from(name.trim_start_matches("./")))
+            .map(|import| PathBuf::from(import.file.trim_start_matches("./")))
             .filter(|name| language.owns(name) && stays_inside(name) && name.iter().count() == 1)
             .filter(|name| !self.files.contains_key(name))
             .map(|name| sources.entry.with_file_name(name))
@@ -154,7 +156,7 @@ impl Grader {
 
     fn refusal(&self, language: &Language) -> BuildError {
         let what = if self.linking == Linking::Required { "grader" } else { "driver" };
-        BuildError::Rejected(format!(
+        BuildError::rejected(format!(
             "a solution is compiled with the problem's {what}, and there is none for {}; the problem has {}",
             language.name,
             few(self.files.keys().map(|name| name.display()))

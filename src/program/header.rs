@@ -7,12 +7,12 @@ use std::ffi::OsString;
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use super::BuildError;
 use super::compiler::{Compiler, expand};
-use super::sources::Files;
+use super::error::BuildError;
+use super::files::Files;
 use crate::cache::{Cache, Key, Kind};
 
-/// Making it costs about as much as it saves on three sources.
+/// The fewest sources that it is made for. Making it costs about as much as it saves on three sources.
 pub const SOURCES_THAT_PAY: usize = 4;
 
 pub fn is_included(header: &str, files: &Files) -> bool {

@@ -2,18 +2,9 @@
 //! javac insists on, and the class with `main` is found in what javac wrote.
 
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
-
-use regex::bytes::Regex;
 
 use super::sources::Sources;
-
-/// Comments and literals, which are skipped, then braces and words.
-static TOKEN: LazyLock<Regex> = LazyLock::new(|| {
-    let skipped =
-        r#"//[^\n]*|/\*(?s:.*?)\*/|"""(?s:.*?)"""|"(?:[^"\\\n]|\\.)*"|'(?:[^'\\\n]|\\.)*'"#;
-    Regex::new(&format!(r"(?-u){skipped}|([{{}};]|[\w$\x80-\xFF]+)")).expect("the pattern is valid")
-});
+use crate::syntax::Syntax;
 
 pub fn name_files_after_classes(sources: &mut Sources<'_>) {
     for unit in &mut sources.units {
@@ -32,8 +23,8 @@ pub fn name_files_after_classes(sources: &mut Sources<'_>) {
 }
 
 fn public_class(source: &[u8]) -> Option<String> {
-    let mut tokens =
-        TOKEN.captures_iter(source).filter_map(|captures| Some(captures.get(1)?.as_bytes()));
+    let java = Syntax::named("java")?.read(source);
+    let mut tokens = (0..java.tokens.len()).map(|at| java.word(at));
     let (mut depth, mut is_public) = (0, false);
     loop {
         match tokens.next()? {

@@ -11,15 +11,23 @@ use crate::config::{CommandLine, Config, ImportRule, LanguageSettings, Settings,
 use crate::text::wording::{few, nearest};
 
 #[rustfmt::skip]
-const PLACEHOLDERS: [&str; 8] = [
+const PLACEHOLDERS: [&str; 10] = [
     "{source}", "{sources}", "{includes}", "{link}", "{dir}", "{class}", "{memory_mb}", "{stack_kb}",
+    "{heap_mb}", "{spare_mb}",
 ];
+pub(super) const TIME_FACTORS: std::ops::RangeInclusive<f64> = 0.01..=100.0;
+
+type Table = BTreeMap<String, LanguageSettings>;
 
 pub struct Language {
     pub name: String,
     pub settings: LanguageSettings,
     /// Its own extensions and, if it is a dialect chosen by `#!`, those of the language it is like.
     pub source_extensions: Vec<String>,
+    /// Whether the user's settings gave it a `compile` command.
+    pub has_users_compile: bool,
+    /// Whether the user's settings added or changed it.
+    pub is_users: bool,
     /// Compiled on first use; most runs need one language, or none.
     import_patterns: OnceLock<Vec<Regex>>,
 }
@@ -27,24 +35,47 @@ pub struct Language {
 pub struct Languages {
     /// The user's come first, so that theirs wins an extension that two claim.
     all: Vec<Language>,
+    /// The `[languages]` tables of the user's settings.
+    users: Table,
+    first_released: OnceLock<Vec<Language>>,
 }
 
 impl Languages {
     pub fn new(config: &Config) -> Result<Self, SettingsError> {
-        let mut table: BTreeMap<String, LanguageSettings> =
-            toml::from_str(include_str!("languages.toml"))
-                .expect("the built-in languages are valid");
-        table = table.keys().map(|name| (name.clone(), inherit(&table[name], &table))).collect();
-        let built_in = table.clone();
-        for (name, settings) in &config.languages {
-            let settings = inherit(settings, &built_in);
-            let merged = settings.or(built_in.get(name).unwrap_or(&LanguageSettings::default()));
-            check(&merged, &built_in).map_err(|fault| {
+        let built_in = parse(include_str!("languages.toml"));
+        let names: Vec<String> = built_in.keys().cloned().collect();
+        let languages = Self::merge(built_in, &config.languages);
+        for Language { name, settings, .. } in languages.all.iter().filter(|own| own.is_users) {
+            check(settings, &names).map_err(|fault| {
                 let text = crate::text::text_file::read_settings(&config.path).unwrap_or_default();
                 let table = format!("languages.{name}");
                 SettingsError::at_key(&config.path, &text, &table, format!("[{table}] {fault}"))
             })?;
-            table.insert(name.clone(), merged);
+        }
+        Ok(languages)
+    }
+
+    /// The languages as version 0.1.0 had them, with the user's laid over them. The digests in
+    /// reports are made from these, so that they change only when the user's settings do.
+    pub fn as_first_released(&self) -> &[Language] {
+        self.first_released.get_or_init(|| {
+            let mut today = parse(include_str!("languages.toml"));
+            let earlier = parse(include_str!("languages-0.1.0.toml")).into_iter();
+            let table = earlier.map(|(name, changed)| {
+                let settings = changed.or(&today.remove(&name).unwrap_or_default());
+                (name, settings)
+            });
+            Self::merge(table.collect(), &self.users).all
+        })
+    }
+
+    fn merge(written: Table, users: &Table) -> Self {
+        let built_in: Table =
+            written.iter().map(|(name, own)| (name.clone(), inherit(own, &written))).collect();
+        let mut table = built_in.clone();
+        for (name, settings) in users {
+            let base = built_in.get(name).cloned().unwrap_or_default();
+            table.insert(name.clone(), inherit(settings, &built_in).or(&base));
         }
         let language = |(name, settings): (String, LanguageSettings)| {
             let is_dialect = settings.shebang.is_some() || settings.extensions.is_none();
@@ -55,6 +86,8 @@ impl Languages {
                 .flatten()
                 .filter_map(|own| own.extensions.clone());
             Language {
+                has_users_compile: users.get(&name).is_some_and(|own| own.compile.is_some()),
+                is_users: users.contains_key(&name),
                 name,
                 source_extensions: lists.flatten().collect(),
                 settings,
@@ -63,9 +96,9 @@ impl Languages {
         };
         let mut all: Vec<Language> = table.into_iter().map(language).collect();
         all.sort_by_key(|language| {
-            config.languages.get(&language.name).is_none_or(|own| own.extensions.is_none())
+            users.get(&language.name).is_none_or(|own| own.extensions.is_none())
         });
-        Ok(Self { all })
+        Self { all, users: users.clone(), first_released: OnceLock::new() }
     }
 
     pub fn all(&self) -> &[Language] {
@@ -91,7 +124,7 @@ impl Languages {
         Ok(())
     }
 
-    /// Letter case counts only where it decides, as between `.c` and `.C`.
+    /// The language that claims the extension. Letter case counts only where it decides, as between `.c` and `.C`.
     pub fn by_extension(&self, path: &Path) -> Option<&Language> {
         let extension = path.extension()?.to_str()?;
         let claims = |extension: &str| {
@@ -102,7 +135,8 @@ impl Languages {
         claims(extension).or_else(|| claims(&extension.to_lowercase()))
     }
 
-    /// A `#!` line chooses among languages that are alike, or names one for a file with no extension.
+    /// The file's language. A `#!` line chooses among languages that are alike, or names one for a
+    /// file with no extension.
     pub fn of_file(&self, path: &Path, content: &[u8]) -> Option<&Language> {
         match (self.by_extension(path), self.by_shebang(content)) {
             (Some(usual), Some(named)) if named.settings.like.as_ref() == Some(&usual.name) => {
@@ -130,6 +164,24 @@ impl Language {
         self.settings.extensions.as_deref().unwrap_or_default()
     }
 
+    /// The built-in language whose standards it has: itself, or the one that it is like.
+    pub fn family(&self) -> &str {
+        match &self.settings.like {
+            Some(like) if self.name != "cpp" => like,
+            _ => &self.name,
+        }
+    }
+
+    pub fn is_c_or_cpp(&self) -> bool {
+        matches!(self.family(), "c" | "cpp")
+    }
+
+    /// Whether its runtime reads the sources, rather than what a compiler made of them.
+    pub fn runs_from_source(&self) -> bool {
+        self.run().iter().any(|word| word.contains("{source}"))
+    }
+
+    /// Whether the file is one of its sources, going by the extension.
     pub fn owns(&self, path: &Path) -> bool {
         let extension =
             path.extension().and_then(|extension| extension.to_str()).unwrap_or_default();
@@ -173,42 +225,53 @@ impl Language {
     pub fn imports(&self) -> impl Iterator<Item = (&ImportRule, &Regex)> {
         let rules = self.settings.imports.as_deref().unwrap_or_default();
         let compile = || {
-            rules.iter().map(|rule| pattern(rule).expect("patterns are checked at load")).collect()
+            rules
+                .iter()
+                .map(|rule| pattern(&rule.pattern).expect("patterns are checked at load"))
+                .collect()
         };
         rules.iter().zip(self.import_patterns.get_or_init(compile))
     }
+}
+
+/// The header, module or library that `output` says is absent, by a language's `missing` patterns.
+pub(super) fn missing_name(patterns: &[String], output: &[u8]) -> Option<String> {
+    let name = |text: &String| {
+        let name = pattern(text).ok()?.captures(output)?.get(1)?.as_bytes();
+        Some(String::from_utf8_lossy(name).into_owned())
+    };
+    patterns.iter().find_map(name)
 }
 
 pub(super) fn words(command: &Option<CommandLine>) -> &[String] {
     command.as_ref().map_or(&[], |command| &command.0)
 }
 
-fn inherit(
-    settings: &LanguageSettings,
-    table: &BTreeMap<String, LanguageSettings>,
-) -> LanguageSettings {
+fn parse(text: &str) -> Table {
+    toml::from_str(text).expect("the built-in languages are valid")
+}
+
+fn inherit(settings: &LanguageSettings, table: &Table) -> LanguageSettings {
     let base = settings.like.as_ref().and_then(|like| table.get(like)).cloned().unwrap_or_default();
     settings.clone().or(&LanguageSettings { extensions: None, shebang: None, ..base })
 }
 
-fn pattern(rule: &ImportRule) -> Result<Regex, regex::Error> {
-    RegexBuilder::new(&rule.pattern).unicode(false).multi_line(true).build()
+/// Compiles a regular expression of the settings. It works on bytes, line by line.
+pub(super) fn pattern(text: &str) -> Result<Regex, regex::Error> {
+    RegexBuilder::new(text).unicode(false).multi_line(true).build()
 }
 
-fn check(
-    settings: &LanguageSettings,
-    built_in: &BTreeMap<String, LanguageSettings>,
-) -> Result<(), String> {
-    if let Some(like) = settings.like.as_ref().filter(|like| !built_in.contains_key(*like)) {
+fn check(settings: &LanguageSettings, built_in: &[String]) -> Result<(), String> {
+    if let Some(like) = settings.like.as_ref().filter(|like| !built_in.contains(*like)) {
         return Err(format!("is like `{like}`, which is not a built-in language"));
     }
     if words(&settings.run).is_empty() {
-        let near = few(built_in.keys());
+        let near = few(built_in);
         return Err(format!(
             "needs a `run` command, unless it was meant to change a built-in language ({near})"
         ));
     }
-    if settings.time_factor.is_some_and(|factor| !super::Allowance::FACTORS.contains(&factor)) {
+    if settings.time_factor.is_some_and(|factor| !TIME_FACTORS.contains(&factor)) {
         return Err("has a `time_factor` that is not between 0.01 and 100".to_owned());
     }
     if let Some(extension) =
@@ -228,10 +291,13 @@ fn check(
             return Err(format!("uses {unknown}; the placeholders are {}", PLACEHOLDERS.join(" ")));
         }
     }
-    let mut rules = settings.imports.iter().flatten();
-    rules
-        .try_for_each(|rule| pattern(rule).map(drop))
-        .map_err(|error| format!("has a bad import pattern: {error}"))
+    let imports = settings.imports.iter().flatten().map(|rule| ("import", &rule.pattern));
+    let missing = settings.missing.iter().flatten().map(|text| ("`missing`", text));
+    let names = settings.awkward_names.iter().map(|text| ("`awkward_names`", text));
+    let implied = settings.implied_standard.iter().map(|rule| ("standard", &rule.pattern));
+    imports.chain(missing).chain(names).chain(implied).try_for_each(|(what, text)| {
+        pattern(text).map(drop).map_err(|error| format!("has a bad {what} pattern: {error}"))
+    })
 }
 
 #[cfg(test)]
@@ -241,7 +307,7 @@ mod tests {
     #[test]
     fn the_built_in_languages_pass_the_checks_that_a_users_must() {
         let languages = Languages::new(&Config::default()).unwrap();
-        let table = languages.all().iter().map(|l| (l.name.clone(), l.settings.clone())).collect();
+        let table: Vec<String> = languages.all().iter().map(|own| own.name.clone()).collect();
         for language in languages.all() {
             assert_eq!(check(&language.settings, &table), Ok(()), "{}", language.name);
         }

@@ -6,7 +6,7 @@
 
 use std::ffi::OsString;
 
-use super::BuildError;
+use super::error::BuildError;
 use super::toolchain::on_path;
 use crate::cache::{Cache, Key, Kind};
 
@@ -29,7 +29,7 @@ pub fn flags(
 ) -> Result<Vec<OsString>, BuildError> {
     let installed = LINKERS.iter().filter(|(linker, _)| on_path(linker).is_some());
     let linkers: Vec<&[&str]> = installed.map(|(_, flags)| *flags).chain([&[][..]]).collect();
-    let key = toolchain.with_debug(&(&linkers, STATIC));
+    let key = toolchain.with_data(&(&linkers, STATIC));
     if let Some(entry) = cache.load(Kind::Toolchain, &key) {
         return Ok(entry.record);
     }

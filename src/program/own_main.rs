@@ -4,8 +4,8 @@
 use std::ops::Range;
 use std::path::Path;
 
-use super::Language;
-use super::imports::LIBRARY_FOLDER;
+use super::files::LIBRARY_FOLDER;
+use super::language::Language;
 use super::sources::Sources;
 use crate::syntax::{Blocks, Source, Syntax};
 

@@ -8,16 +8,17 @@ use std::process::{Command, Output, Stdio};
 
 use serde::{Deserialize, Serialize};
 
-use super::BuildError;
+use super::error::{Absence, BuildError};
 use super::language::{Language, words};
 use crate::cache::{Cache, Key, Kind};
 use crate::exec::toolchain_paths;
+use crate::files::paths::normalize;
 
 /// What version managers choose by: variables, and files in the home or above the current folder.
 #[rustfmt::skip]
-const CHOOSING_VARIABLES: [&str; 9] = [
+const CHOOSING_VARIABLES: [&str; 12] = [
     "PATH", "RUSTUP_TOOLCHAIN", "RUSTUP_HOME", "PYENV_VERSION", "PYENV_ROOT", "VIRTUAL_ENV", "CONDA_PREFIX",
-    "JAVA_HOME", "GOROOT",
+    "JAVA_HOME", "GOROOT", "HOME", "PYTHONUSERBASE", "PYTHONNOUSERSITE",
 ];
 #[rustfmt::skip]
 const CHOOSING_FILES: [&str; 12] = [
@@ -39,6 +40,10 @@ pub struct Toolchain {
     stamps: Vec<Stamp>,
     pub readable: Vec<PathBuf>,
     pub version: String,
+    /// The folders that libraries are installed in. Some may not exist yet.
+    pub libraries: Vec<PathBuf>,
+    /// The variables by which programs find them.
+    pub environment: BTreeMap<String, String>,
 }
 
 type Stamp = Option<(u64, i64, i64)>;
@@ -55,7 +60,7 @@ impl Toolchain {
             .collect::<Result<_, BuildError>>()?;
 
         let key =
-            choice_key().with_debug(&language.settings).with_debug(&(&on_path, stamps(&on_path)));
+            choice_key().with_data(&language.settings).with_data(&(&on_path, stamps(&on_path)));
         match cache.load::<Self>(Kind::Toolchain, &key) {
             Some(entry) if entry.record.stamps == stamps(&entry.record.tools) => {
                 return Ok(entry.record);
@@ -73,6 +78,8 @@ impl Toolchain {
             all.tools.extend(part.tools.clone());
             all.stamps.extend(&part.stamps);
             all.readable.extend(part.readable.clone());
+            all.libraries.extend(part.libraries.clone());
+            all.environment.extend(part.environment.clone());
             all
         })
     }
@@ -92,21 +99,18 @@ impl Toolchain {
         folders.chain([SYSTEM_PATH]).collect::<Vec<_>>().join(":")
     }
 
+    /// A key that changes when the tools are upgraded or others are chosen.
     pub fn identity(&self) -> Key {
-        Key::new().with_debug(&(&self.tools, &self.stamps, &self.version))
+        Key::new().with_data(self)
     }
 
     fn probe(
         language: &Language,
         mut tools: BTreeMap<String, PathBuf>,
     ) -> Result<Self, BuildError> {
-        let homes = ask(&with_own_tool(words(&language.settings.home), language))
-            .filter(|answer| answer.status.success());
-        let homes = homes
-            .map(|answer| String::from_utf8_lossy(&answer.stdout).into_owned())
-            .unwrap_or_default();
+        let homes = lines_of(words(&language.settings.home), language);
         let mut prefixes: Vec<PathBuf> =
-            homes.lines().map(PathBuf::from).filter(|home| home.is_dir()).collect();
+            homes.iter().map(PathBuf::from).filter(|home| home.is_dir()).collect();
         let home = prefixes.first().cloned();
 
         for (name, tool) in &mut tools {
@@ -127,11 +131,26 @@ impl Toolchain {
                 Err(_) => std::path::absolute(path).ok(),
             });
         }
+        let (mut libraries, mut environment) = (Vec::new(), BTreeMap::new());
+        for line in lines_of(words(&language.settings.libraries), language) {
+            if line.starts_with('/') {
+                libraries.push(normalize(Path::new(&line)));
+            } else if let Some((name, value)) = line.split_once('=') {
+                environment.insert(name.to_owned(), value.to_owned());
+            }
+        }
+        readable.extend(libraries.iter().cloned());
         readable.sort();
         readable.dedup();
 
-        let mut toolchain =
-            Self { stamps: stamps(&tools), tools, readable, version: String::new() };
+        let mut toolchain = Self {
+            stamps: stamps(&tools),
+            tools,
+            readable,
+            version: String::new(),
+            libraries,
+            environment,
+        };
         let version =
             ask(&toolchain.resolve(&with_own_tool(words(&language.settings.version), language)));
         // A version manager keeps a shim on the PATH for a tool that it has not activated.
@@ -153,6 +172,13 @@ impl Toolchain {
     }
 }
 
+/// What one of the language's commands prints; nothing if it fails.
+fn lines_of(command: &[String], language: &Language) -> Vec<String> {
+    let answer = ask(&with_own_tool(command, language)).filter(|answer| answer.status.success());
+    let printed = answer.map(|answer| answer.stdout).unwrap_or_default();
+    String::from_utf8_lossy(&printed).lines().map(str::to_owned).collect()
+}
+
 /// Puts the tool that the language really uses for `{tool}`, so that a user who changes
 /// `run` or `compile` need not change the other commands too.
 fn with_own_tool(command: &[String], language: &Language) -> Vec<String> {
@@ -167,19 +193,21 @@ pub fn on_path(name: &str) -> Option<PathBuf> {
 
 fn missing(tool: &str, language: &Language) -> BuildError {
     let name = &language.name;
-    BuildError::NotInstalled(format!(
-        "`{tool}` is not on the PATH; install it, or name another under [languages.{name}] in config.toml"
-    ))
+    BuildError::NotInstalled(Absence {
+        message: format!("`{tool}` is not on the PATH"),
+        hint: format!("install it, or name another under [languages.{name}] in config.toml"),
+    })
 }
 
+/// A key of all that a version manager chooses a tool by.
 fn choice_key() -> Key {
     let here = std::env::current_dir().unwrap_or_default();
     let home = std::env::home_dir().unwrap_or_default();
     let folders = here.ancestors().chain([home.as_path()]);
     let files = folders.flat_map(|folder| CHOOSING_FILES.map(|name| folder.join(name)));
-    let present: Vec<(Stamp, PathBuf)> =
-        files.map(|file| (stamp(&file), file)).filter(|(stamp, _)| stamp.is_some()).collect();
-    Key::new().with_debug(&CHOOSING_VARIABLES.map(std::env::var_os)).with_debug(&present)
+    let present = files.filter_map(|file| Some((stamp(&file)?, file)));
+    let key = Key::new().with_data(&CHOOSING_VARIABLES.map(std::env::var_os));
+    present.fold(key, |key, (stamp, file)| key.with_path(&file).with_data(&stamp))
 }
 
 fn stamps(tools: &BTreeMap<String, PathBuf>) -> Vec<Stamp> {

@@ -110,6 +110,9 @@ pub struct ProgramResult {
     /// `None` only where nothing was submitted, and so is `language`.
     pub submission: Option<String>,
     pub language: Option<String>,
+    /// The standard of C or C++, or the mode of Pascal, that built it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub standard: Option<String>,
     pub author: Option<String>,
     pub author_id: Option<String>,
     pub expected: Option<Vec<Verdict>>,

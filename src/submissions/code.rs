@@ -14,7 +14,7 @@ use super::kinds::true_name;
 use super::names::stem;
 use super::placement::Piece;
 use super::{Attempt, LARGEST_SOURCE};
-use crate::program::{Language, Languages, has_main, local_imports};
+use crate::program::{Import, Language, Languages, has_main, local_imports, loose_match};
 use crate::text::text_file::{read_bounded, to_utf8};
 
 /// With more files than this, one author's are not searched for definitions.
@@ -165,11 +165,15 @@ impl<'a> Code<'a> {
         let path = &self.files[file].name;
         let folders = [path.parent(), self.files[main].name.parent()];
         let names = local_imports(language, path, self.text(file));
-        let find = |name: &String| {
-            folders
-                .iter()
-                .flatten()
-                .find_map(|folder| self.by_name.get(&(upload, joined(folder, name)?)))
+        let find = |import: &Import| {
+            let at = |folder: &&Path| self.by_name.get(&(upload, joined(folder, &import.file)?));
+            let loosely = || {
+                let own = self.by_name.keys().filter(|(own, _)| *own == upload);
+                let name = loose_match(path.parent()?, &import.file, own.map(|(_, name)| &**name))?;
+                self.by_name.get(&(upload, name.to_owned()))
+            };
+            let exact = folders.iter().flatten().find_map(at);
+            if import.is_loose { exact.or_else(loosely) } else { exact }
         };
         // In Java, a file names its own class, which another attempt's file may be called after.
         let is_own = |other: usize| {

@@ -26,14 +26,11 @@ use self::roster::{enrol, sheet};
 use crate::files::archive::Zip;
 use crate::files::paths;
 use crate::problem::Problem;
-use crate::program::Languages;
+use crate::program::{LARGEST_SOURCE, Languages};
 use crate::report::{Author, Code, FileUse, Finding};
 use crate::text::legacy_text::Encoding;
 use crate::text::natural_order;
 use crate::text::wording;
-use crate::units::limits::ByteSize;
-
-pub const LARGEST_SOURCE: ByteSize = ByteSize::mib(4);
 
 pub struct Options<'a> {
     pub languages: &'a Languages,

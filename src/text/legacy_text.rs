@@ -35,10 +35,6 @@ pub fn to_text(bytes: &[u8], stated: Option<Encoding>) -> Decoded {
     Decoded { text, guess }
 }
 
-pub fn decode(bytes: Vec<u8>, stated: Option<Encoding>) -> String {
-    to_text(&bytes, stated).text
-}
-
 impl FromStr for Encoding {
     type Err = String;
 

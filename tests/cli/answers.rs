@@ -128,22 +128,6 @@ fn a_linked_input_gets_its_own_answer_and_a_linked_answer_follows_its_file() {
 }
 
 #[test]
-fn a_reference_with_a_format_from_windows_writes_nothing() {
-    needs!("gcc");
-    let folder = Folder::new();
-    let source = |format: &str| {
-        format!(
-            "#include <stdio.h>\n// not %I64d\nint main() {{ long long n; scanf(\"{format}\", &n); printf(\"{format}\", n * n); }}"
-        )
-    };
-    folder.file("1.in", "100000\n").file("old.c", source("%I64d"));
-    folder.text("answers").says("change that to %lld").exits(1);
-    assert!(!folder.path("1.out").exists());
-    folder.file("old.c", source("%lld")).text("answers").exits(0);
-    assert_eq!(folder.read("1.out"), "10000000000");
-}
-
-#[test]
 fn an_input_in_utf16_is_answered_once_it_is_fixed() {
     let folder = Folder::new();
     folder

@@ -35,5 +35,6 @@ mod stressing;
 #[cfg(target_os = "linux")]
 mod tiers;
 mod timing;
+mod toolchains;
 mod verifying;
 mod zips;

@@ -2,7 +2,7 @@
 //! signed with its author's name.
 
 use std::path::Path;
-use std::sync::{Arc, OnceLock};
+use std::sync::Arc;
 
 use rayon::prelude::*;
 
@@ -16,8 +16,8 @@ use crate::engine::{
 use crate::exec::Layers;
 use crate::judge::{SkipPolicy, Tally};
 use crate::problem::{Expectation, Problem, TestCase};
-use crate::program::{BuildError, Bundle, Origin, ProgramSource};
-use crate::report::{AppliedLimits, Finding, HandedIn, ProgramResult, Verdict};
+use crate::program::{BuildError, Bundle, HandIn, Origin, ProgramSource};
+use crate::report::{AppliedLimits, Code, Finding, HandedIn, ProgramResult, Verdict};
 use crate::submissions::{Class, Submission};
 use crate::units::exact;
 
@@ -31,7 +31,7 @@ pub struct ClassRun<'a> {
     problems: &'a [OpenProblem],
     class: &'a Class,
     options: &'a GradeOptions,
-    has_legacy_text: Vec<OnceLock<bool>>,
+    hand_in: Arc<HandIn>,
 }
 
 pub struct Graded {
@@ -47,6 +47,7 @@ struct Label<'a> {
     submission: &'a Submission,
     language: Option<String>,
     handed_in: HandedIn,
+    guessed_encoding: Option<&'static str>,
 }
 
 impl<'a> ClassRun<'a> {
@@ -56,8 +57,15 @@ impl<'a> ClassRun<'a> {
         class: &'a Class,
         options: &'a GradeOptions,
     ) -> Self {
-        let has_legacy_text = vec![OnceLock::new(); problems.len()];
-        Self { session, problems, class, options, has_legacy_text }
+        // Only through a library could one author's work reach another's.
+        let mut off_limits: Vec<&Path> = Vec::new();
+        if problems.iter().any(|problem| !problem.build_env.include_dirs.is_empty()) {
+            let attempts = class.submissions.iter().flat_map(|submission| &submission.attempts);
+            off_limits.extend(attempts.flat_map(|own| &own.files).map(|(_, path)| path.as_path()));
+            off_limits.extend(problems.iter().flat_map(|problem| problem.solution_paths()));
+            off_limits.push(&options.submissions);
+        }
+        Self { session, problems, class, options, hand_in: Arc::new(HandIn::new(off_limits)) }
     }
 
     pub fn grade(&self) -> Result<Graded, CommandError> {
@@ -163,20 +171,11 @@ impl<'a> ClassRun<'a> {
     }
 
     fn read(&self, submission: &Submission, attempt: usize) -> Result<SubmissionFiles, BuildError> {
-        let is_legacy = |path: &Path| {
-            crate::text::text_file::read_start(path, 64 << 10).is_ok_and(|start| {
-                str::from_utf8(&start).is_err_and(|error| error.error_len().is_some())
-            })
-        };
-        let tests = &self.problems[submission.problem].tests;
-        let has_legacy_text =
-            || tests.iter().any(|test| is_legacy(&test.answer) || is_legacy(&test.input));
-        let keeps_bytes = || *self.has_legacy_text[submission.problem].get_or_init(has_legacy_text);
         SubmissionFiles::read(
             &submission.attempts[attempt],
             &self.session.builder.languages,
+            &self.problems[submission.problem].build_env,
             self.options.encoding,
-            keeps_bytes,
         )
     }
 
@@ -195,7 +194,7 @@ impl<'a> ClassRun<'a> {
                 problem.name
             ))),
             Err(fault) => Err(fault.clone()),
-            Ok(handed) => handed.bundle(builder, &problem.build_env, staging),
+            Ok(handed) => handed.bundle(builder, &problem.build_env, &self.hand_in, staging),
         };
         let handed = handed.as_ref().ok();
         let by_extension =
@@ -203,6 +202,7 @@ impl<'a> ClassRun<'a> {
         let label = Label {
             submission,
             language: handed.map(|handed| handed.language.clone()).or_else(by_extension),
+            guessed_encoding: handed.and_then(|handed| handed.guessed),
             handed_in: HandedIn {
                 digest: handed.map(SubmissionFiles::digest).unwrap_or_default(),
                 attempt: attempt + 1,
@@ -232,7 +232,15 @@ impl<'a> ClassRun<'a> {
         findings: &mut Vec<Finding>,
     ) -> ProgramResult {
         let plan = self.plan(&label, Bundle::default());
-        let Label { submission, language, handed_in } = label;
+        let Label { submission, language, handed_in, guessed_encoding } = label;
+        if let Some(encoding) = guessed_encoding {
+            let note =
+                Finding::note(Code::Encoding, format!("is not UTF-8, and was read as {encoding}"));
+            findings.push(note.hint("if that is wrong, pass --encoding").at(&plan.source.name));
+        }
+        // A build may have found the language to be another than the file's name says.
+        let language =
+            outcomes.built.as_ref().map_or(language, |built| Some(built.language.clone()));
         let mut result = results::assemble(self.session, &plan, outcomes, &[], findings);
         let failures = result.cases.iter_mut().filter(|case| case.verdict.is_failure());
         for (rank, case) in failures.enumerate() {
@@ -259,6 +267,7 @@ impl<'a> ClassRun<'a> {
             problem: problem.name.clone(),
             submission: None,
             language: None,
+            standard: None,
             author: Some(author.name.clone()),
             author_id: author.id.clone(),
             expected: None,

@@ -1,11 +1,14 @@
 //! An attempt's files, read and made into UTF-8, and gathered into a program.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use crate::cache::Key;
-use crate::program::{BuildEnv, BuildError, Builder, Bundle, Languages, Origin, ProgramSource};
+use crate::program::{
+    BuildEnv, BuildError, Builder, Bundle, HandIn, LARGEST_SOURCE, Languages, Origin, ProgramSource,
+};
 use crate::report::SourceText;
-use crate::submissions::{Attempt, LARGEST_SOURCE};
+use crate::submissions::Attempt;
 use crate::text::legacy_text::{self, Encoding};
 use crate::text::text_file::{read_bounded, to_utf8};
 use crate::text::wording::{char_start, reason};
@@ -18,38 +21,37 @@ pub struct SubmissionFiles {
     pub files: Vec<(PathBuf, Vec<u8>)>,
     pub language: String,
     pub links_more: bool,
+    /// The encoding that a file was guessed to be in.
+    pub guessed: Option<&'static str>,
 }
 
 impl SubmissionFiles {
-    /// Where the tests are themselves in a legacy encoding, `keeps_bytes` says so, and a
-    /// program's literals must stay in it.
+    /// Reads an attempt as it will be compiled. `encoding` is the one that the user has stated.
     pub fn read(
         attempt: &Attempt,
         languages: &Languages,
+        build_env: &BuildEnv,
         encoding: Option<Encoding>,
-        keeps_bytes: impl Fn() -> bool,
     ) -> Result<Self, BuildError> {
         let mut files = Vec::new();
-        let mut size = 0;
+        let (mut size, mut guessed) = (0, None);
         for (name, path) in &attempt.files {
             size += path.metadata().map_or(0, |about| about.len());
-            if size > LARGEST_SOURCE.0 {
-                return Err(BuildError::Rejected(format!(
-                    "the source is larger than the limit of {LARGEST_SOURCE}"
-                )));
-            }
+            HandIn::check_size(size)?;
             let unreadable = |error| {
                 BuildError::Failed(format!("cannot read {}: {}", name.display(), reason(&error)))
             };
             let mut content = to_utf8(read_bounded(path, LARGEST_SOURCE).map_err(unreadable)?);
-            if str::from_utf8(&content).is_err() && !declares_encoding(&content) && !keeps_bytes() {
-                content = legacy_text::decode(content, encoding).into_bytes();
+            if let Some(decoding) = &build_env.decoding {
+                let guess;
+                (content, guess) = decoding.apply(content, encoding);
+                guessed = guessed.or(guess);
             }
             files.push((name.clone(), content));
         }
         let language = files.first().and_then(|(name, content)| languages.of_file(name, content));
         let language = language.map(|language| language.name.clone()).unwrap_or_default();
-        Ok(Self { files, language, links_more: attempt.links_more })
+        Ok(Self { files, language, links_more: attempt.links_more, guessed })
     }
 
     /// The same for the same text, whatever the files are called and however their lines end.
@@ -71,7 +73,7 @@ impl SubmissionFiles {
             room -= shown.len();
             SourceText {
                 name: name.display().to_string(),
-                text: legacy_text::decode(shown.to_vec(), None),
+                text: legacy_text::to_text(shown, None).text,
                 cut: shown.len() < content.len(),
             }
         };
@@ -83,6 +85,7 @@ impl SubmissionFiles {
         &self,
         builder: &Builder,
         build_env: &BuildEnv,
+        hand_in: &Arc<HandIn>,
         staging: &Path,
     ) -> Result<Bundle, BuildError> {
         let staged = tempfile::tempdir_in(staging)?;
@@ -96,22 +99,10 @@ impl SubmissionFiles {
         let path = if self.links_more { folder.to_owned() } else { folder.join(&main) };
         let source = ProgramSource {
             language: Some(self.language.clone()),
+            hand_in: Some(Arc::clone(hand_in)),
             entry: self.links_more.then(|| main.clone()),
             ..ProgramSource::new(Origin::Path(path), main.display().to_string())
         };
-        builder.bundle(&source, &BuildEnv { fence: Some(folder.to_owned()), ..build_env.clone() })
+        builder.bundle(&source, build_env)
     }
-}
-
-/// Python reads a source by the `# coding: gbk` in its first two lines.
-fn declares_encoding(content: &[u8]) -> bool {
-    let mut opening = content
-        .split(|byte| *byte == b'\n')
-        .take(2)
-        .map(|line| String::from_utf8_lossy(line).to_lowercase());
-    opening.any(|line| {
-        line.starts_with('#')
-            && (line.contains("coding:") || line.contains("coding="))
-            && !line.contains("utf")
-    })
 }

@@ -3,41 +3,31 @@
 //!
 //! Its stdin is the channel to the main process, and its stdout the interrupt alarm.
 
+mod waiting;
 mod watch;
 
 use std::io;
 use std::os::fd::{AsFd, FromRawFd, OwnedFd};
 use std::os::unix::net::UnixStream;
-use std::path::PathBuf;
 use std::process::ExitCode;
 
-use rustix::process::{Resource, Rlimit};
-
-use self::watch::Watch;
+use self::watch::{Watch, Watcher};
 use super::channel::{Channel, LauncherReply, LauncherRequest, Ready, Setup};
+use super::execution::{Execution, Request};
+use super::layers::Layers;
+use super::platform::Platform;
 use super::portable::Portable;
-use super::{Bounds, Layers, Platform, Request};
 use crate::text::wording::reason;
 
-/// The first argument that makes the binary a launcher.
-pub const LAUNCHER_ARGUMENT: &str = "__launcher";
+struct Launcher(Watcher);
 
-struct Launcher {
-    setup: Setup,
-    platform: Box<dyn Platform>,
-    scratch: PathBuf,
-    channel: Channel,
-    alarm: OwnedFd,
-    /// Readable after a SIGCHLD.
-    child_ended: UnixStream,
-}
-
+/// Is a launcher until the main process closes the channel.
 pub fn serve() -> ExitCode {
     // SAFETY: descriptors 0 and 1 are open, and nothing else in this process uses them.
     let (channel, alarm) =
         unsafe { (Channel(UnixStream::from_raw_fd(0)), OwnedFd::from_raw_fd(1)) };
     // The channel closing is how every launcher ends.
-    let _ = Launcher::set_up(channel, alarm).and_then(Launcher::take_orders);
+    let _ = Launcher::set_up(channel, alarm).and_then(Launcher::serve_requests);
     ExitCode::SUCCESS
 }
 
@@ -52,25 +42,22 @@ impl Launcher {
         let (child_ended, notifier) = UnixStream::pair()?;
         signal_hook::low_level::pipe::register(libc::SIGCHLD, notifier)?;
         channel.send(&Ready::Ok(layers), &[std::fs::File::open(".")?.as_fd()])?;
-        Ok(Self { setup, platform, scratch: std::env::current_dir()?, channel, alarm, child_ended })
+        let scratch = std::env::current_dir()?;
+        Ok(Self(Watcher { setup, platform, scratch, channel, alarm, child_ended }))
     }
 
-    fn take_orders(mut self) -> io::Result<()> {
+    fn serve_requests(mut self) -> io::Result<()> {
         loop {
-            if let (LauncherRequest::Run(request), descriptors) = self.channel.receive()? {
+            if let (LauncherRequest::Run(request), descriptors) = self.0.channel.receive()? {
                 let outcome: LauncherReply = self.run(&request, descriptors).map_err(|error| {
                     format!("cannot run {}: {}", request.arguments[0].display(), reason(&error))
                 });
-                self.channel.send(&outcome, &[])?;
+                self.0.channel.send(&outcome, &[])?;
             }
         }
     }
 
-    fn run(
-        &mut self,
-        request: &Request,
-        descriptors: Vec<OwnedFd>,
-    ) -> io::Result<super::Execution> {
+    fn run(&mut self, request: &Request, descriptors: Vec<OwnedFd>) -> io::Result<Execution> {
         let mut files = descriptors.into_iter().map(std::fs::File::from);
         let stdin = files.next().ok_or_else(|| io::Error::other("out of file descriptors"))?;
         let stdout = files.next();
@@ -81,11 +68,11 @@ impl Launcher {
         let started = std::time::Instant::now();
         let stdio =
             [stdin.as_fd(), stdout.as_ref().map_or(stderr.as_fd(), AsFd::as_fd), stderr.as_fd()];
-        let pid = self.platform.spawn(request, stdio)?;
+        let pid = self.0.platform.spawn(request, stdio)?;
         // A pipe has no size to watch, and its reader must see when the program closes it.
         let stdout = stdout.filter(|file| file.metadata().is_ok_and(|about| about.is_file()));
         Watch::new(
-            self,
+            &self.0,
             pid,
             request.bounds,
             started,
@@ -108,7 +95,7 @@ fn prepare(setup: &Setup) -> io::Result<(Box<dyn Platform>, Layers)> {
     Ok((Box::new(Portable), Layers::default()))
 }
 
-/// What the user's shell left ignored, open or masked must not reach a program.
+/// Resets the signals, descriptors and umask that the user's shell left, so no program gets them.
 fn forget_inheritance() {
     rustix::process::umask(rustix::fs::Mode::from_raw_mode(0o022));
     for signal in (1..32).filter(|signal| *signal != libc::SIGPIPE) {
@@ -122,21 +109,4 @@ fn forget_inheritance() {
         // SAFETY: nothing in this process owns a descriptor above 2 yet.
         unsafe { libc::close(number) };
     }
-}
-
-/// The kernel's own limits: on the stack and on files, and as backstops to the watch.
-/// Address space is not limited, since that turns too much memory into a crash.
-pub(super) fn resource_limits(bounds: &Bounds) -> [(Resource, Rlimit); 4] {
-    [
-        (Resource::Core, 0),
-        (Resource::Stack, bounds.stack.0.max(1 << 20) & !0xFFFF),
-        (Resource::Fsize, bounds.file_size.0 + 1),
-        (Resource::Cpu, bounds.cpu.as_secs() + 2),
-    ]
-    .map(|(resource, wanted)| (resource, within_hard_limit(resource, wanted)))
-}
-
-pub(super) fn within_hard_limit(resource: Resource, wanted: u64) -> Rlimit {
-    let limit = Some(wanted.min(rustix::process::getrlimit(resource).maximum.unwrap_or(u64::MAX)));
-    Rlimit { current: limit, maximum: limit }
 }

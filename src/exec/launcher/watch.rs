@@ -2,22 +2,38 @@
 //! processes behind. A run shorter than one tick costs no look at its usage at all.
 
 use std::io::{self, PipeReader, Read};
-use std::os::fd::BorrowedFd;
+use std::os::fd::{BorrowedFd, OwnedFd};
+use std::os::unix::net::UnixStream;
+use std::path::PathBuf;
 use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 use rustix::io::Errno;
 
-use super::Launcher;
-use crate::exec::{Bounds, Capture, Execution, Exit, Stop, scratch};
+use super::waiting::Waiting;
+use crate::exec::channel::{Channel, Setup};
+use crate::exec::execution::{Bounds, Capture, Execution, Exit, Stop};
+use crate::exec::platform::Platform;
+use crate::exec::scratch;
 use crate::units::limits::ByteSize;
 
 const TICK: Duration = Duration::from_millis(10);
 const TICKS_PER_SURVEY: u32 = 10;
 const LONGEST_SWEEP: Duration = Duration::from_secs(30);
 
+/// What a launcher keeps from run to run, and watches each with.
+pub struct Watcher {
+    pub setup: Setup,
+    pub platform: Box<dyn Platform>,
+    pub scratch: PathBuf,
+    pub channel: Channel,
+    pub alarm: OwnedFd,
+    /// Readable after a SIGCHLD.
+    pub child_ended: UnixStream,
+}
+
 pub struct Watch<'a> {
-    launcher: &'a Launcher,
+    launcher: &'a Watcher,
     pid: i32,
     bounds: Bounds,
     started: Instant,
@@ -30,18 +46,19 @@ pub struct Watch<'a> {
     /// The most that a look at the running processes has shown.
     seen_cpu: Duration,
     memory: ByteSize,
+    waiting: Waiting,
 }
 
 impl<'a> Watch<'a> {
     pub fn new(
-        launcher: &'a Launcher,
+        launcher: &'a Watcher,
         pid: i32,
         bounds: Bounds,
         started: Instant,
         stdout: Option<BorrowedFd<'a>>,
         stderr: PipeReader,
     ) -> Self {
-        let (capture, cpu, seen_cpu, memory) = Default::default();
+        let (capture, cpu, seen_cpu, memory, waiting) = Default::default();
         Self {
             launcher,
             pid,
@@ -54,6 +71,7 @@ impl<'a> Watch<'a> {
             cpu,
             seen_cpu,
             memory,
+            waiting,
         }
     }
 
@@ -72,7 +90,7 @@ impl<'a> Watch<'a> {
     fn until_exit_or_bound(&mut self) -> io::Result<Option<Stop>> {
         let (mut ticks, mut next_tick) = (0, self.started + TICK);
         loop {
-            let [child_ended, has_stderr, has_order, alarm] = self.wait(next_tick)?;
+            let [child_ended, has_stderr, has_request, alarm] = self.wait(next_tick)?;
             if child_ended {
                 let _ = (&self.launcher.child_ended).read(&mut [0; 64])?;
                 self.reap();
@@ -81,7 +99,7 @@ impl<'a> Watch<'a> {
                 return Ok(None);
             } else if alarm {
                 return Ok(Some(Stop::Interrupted));
-            } else if has_order {
+            } else if has_request {
                 return Ok(Some(Stop::Asked));
             } else if has_stderr {
                 self.read_stderr()?;
@@ -135,14 +153,17 @@ impl<'a> Watch<'a> {
         let wrote_too_much = file_is_too_large
             || stdout_size as u64 > bounds.file_size.0
             || bounds.stderr_size.is_some_and(|most| self.capture.total > most.0);
-        let is_idle = || elapsed > bounds.wall + platform.time_without_core(self.pid);
+        // The kernel forgets a thread's wait when it ends, so several threads are looked at often.
+        if usage.tasks > 1 || elapsed > bounds.wall {
+            self.waiting.note(platform.waits_for_core(self.pid));
+        }
         let checks = [
             (wrote_too_much, Stop::Output),
             (usage.tasks > setup.most_tasks, Stop::Tasks),
             (usage.memory > bounds.memory, Stop::Memory),
             (self.seen_cpu > bounds.cpu, Stop::Cpu),
             (scratch_is_full, Stop::Scratch),
-            (elapsed > bounds.wall && is_idle(), Stop::Wall),
+            (elapsed > bounds.wall + self.waiting.total, Stop::Wall),
             (elapsed > bounds.wall * Stop::MOST_STRETCH, Stop::Starved),
         ];
         checks.into_iter().find_map(|(passed, stop)| passed.then_some(stop))

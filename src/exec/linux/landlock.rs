@@ -10,7 +10,7 @@ use landlock::{
 };
 
 use super::root::DEVICES;
-use crate::exec::Layers;
+use crate::exec::layers::Layers;
 
 pub const FIRST_WITH_SCOPES: i64 = 6;
 

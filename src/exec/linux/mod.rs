@@ -7,13 +7,13 @@ mod procfs;
 mod root;
 mod seccomp;
 mod spawn;
+mod step;
 
 use std::cell::Cell;
 use std::fs::File;
 use std::io;
 use std::os::fd::BorrowedFd;
 use std::path::PathBuf;
-use std::time::Duration;
 
 use rustix::fs::{MemfdFlags, SealFlags};
 use rustix::process::{DumpableBehavior, Pid, Resource, Signal};
@@ -21,10 +21,13 @@ use rustix::thread::{CapabilitySet, CapabilitySets};
 
 pub use self::procfs::{available_memory, memory_kills};
 use self::spawn::Spawner;
+use self::step::step;
 use super::channel::Setup;
-use super::launcher::within_hard_limit;
-use super::{Layers, Platform, Request, Usage, grants, portable};
-use crate::text::wording::reason;
+use super::execution::Request;
+use super::layers::Layers;
+use super::platform::{Platform, ThreadWaits, Usage};
+use super::rlimits::within_hard_limit;
+use super::{grants, portable};
 use crate::units::limits::ByteSize;
 
 pub struct Linux {
@@ -97,8 +100,8 @@ impl Platform for Linux {
         procfs::usage(&self.processes(pid))
     }
 
-    fn time_without_core(&self, pid: i32) -> Duration {
-        procfs::longest_wait_for_core(&self.processes(pid))
+    fn waits_for_core(&self, pid: i32) -> ThreadWaits {
+        procfs::waits_for_core(&self.processes(pid))
     }
 
     fn may_be_own_peak(&self, peak: ByteSize) -> bool {
@@ -138,11 +141,6 @@ fn drop_privileges(setup: &Setup, counts_own_tasks: bool) -> io::Result<()> {
     )?;
     rustix::thread::set_no_new_privs(true)?;
     Ok(rustix::process::set_dumpable_behavior(DumpableBehavior::NotDumpable)?)
-}
-
-/// Names the step in its error.
-fn step<T>(doing: &str, result: Result<T, impl Into<io::Error>>) -> io::Result<T> {
-    result.map_err(|error| io::Error::other(format!("cannot {doing}: {}", reason(&error.into()))))
 }
 
 pub fn nameless_file() -> io::Result<File> {

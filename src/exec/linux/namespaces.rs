@@ -6,14 +6,15 @@ use std::path::PathBuf;
 
 use rustix::process::{Gid, Signal, Uid};
 
-use super::{root, step};
+use super::root;
+use super::step::step;
 use crate::exec::channel::Setup;
 
 const NOBODY: u32 = 65534;
 const ISOLATION: i32 =
     libc::CLONE_NEWNS | libc::CLONE_NEWPID | libc::CLONE_NEWNET | libc::CLONE_NEWIPC;
 
-/// Returns whether a user namespace is among them.
+/// Enters new namespaces with the confined root, and returns whether a user namespace is among them.
 pub fn enter(setup: &Setup, readable: &[PathBuf]) -> io::Result<bool> {
     // The kernel does not count root's processes, even in a user namespace. So root mounts
     // with its own rights, and becomes nobody for real before it makes that namespace.
@@ -40,7 +41,7 @@ fn enter_as_user() -> io::Result<()> {
     step("map the group", fs::write("/proc/self/gid_map", format!("{NOBODY} {group} 1")))
 }
 
-/// In a rootless container root may be the only user there is.
+/// Whether user nobody is mapped here. In a rootless container root may be the only user there is.
 fn nobody_exists() -> bool {
     let map = fs::read_to_string("/proc/self/uid_map").unwrap_or_default();
     map.lines().any(|line| {
@@ -55,7 +56,7 @@ fn unshare(flags: i32) -> io::Result<()> {
     if unsafe { libc::unshare(flags) } == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
 }
 
-/// Only a child enters a new pid namespace. The parent just waits for it.
+/// Forks and returns in the child, as only a child enters a new pid namespace. The parent waits.
 fn continue_as_init() -> io::Result<()> {
     // SAFETY: the launcher has one thread, so the child may go on as it likes.
     match unsafe { libc::fork() } {

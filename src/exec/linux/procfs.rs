@@ -6,7 +6,7 @@ use std::fs;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
-use crate::exec::Usage;
+use crate::exec::platform::{ThreadWaits, Usage};
 use crate::units::limits::ByteSize;
 
 /// Far above the bound on tasks, and keeps a walk short while a fork bomb grows.
@@ -50,12 +50,13 @@ pub fn usage(processes: &[i32]) -> Usage {
     usage
 }
 
-/// The longest that any one thread has stood in the queue for a core.
-pub fn longest_wait_for_core(processes: &[i32]) -> Duration {
-    let waits = processes.iter().flat_map(threads).filter_map(|thread| {
-        read(thread.join("schedstat")).split_whitespace().nth(1)?.parse().ok()
-    });
-    Duration::from_nanos(waits.max().unwrap_or(0))
+/// How long each thread has stood in the queue for a core.
+pub fn waits_for_core(processes: &[i32]) -> ThreadWaits {
+    let wait = |thread: PathBuf| {
+        let nanos = read(thread.join("schedstat")).split_whitespace().nth(1)?.parse().ok()?;
+        Some((thread.file_name()?.to_str()?.parse().ok()?, Duration::from_nanos(nanos)))
+    };
+    processes.iter().flat_map(threads).filter_map(wait).collect()
 }
 
 pub fn own_peak() -> ByteSize {

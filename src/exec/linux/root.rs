@@ -11,9 +11,8 @@ use std::path::{Component, Path, PathBuf};
 use rustix::fs::StatVfsMountFlags;
 use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 
-use super::step;
-use crate::exec::channel::Setup;
-use crate::exec::sandbox::{PROGRAM_MOUNT, SCRATCH_MOUNT};
+use super::step::step;
+use crate::exec::channel::{PROGRAM_MOUNT, SCRATCH_MOUNT, Setup};
 use crate::exec::scratch::MOST_ENTRIES;
 
 pub const DEVICES: [&str; 5] =

@@ -39,8 +39,6 @@ const REFUSED: &[c_long] = &[
     libc::SYS_move_pages,
     libc::SYS_setpriority,
     libc::SYS_ioprio_set,
-    libc::SYS_sched_setparam,
-    libc::SYS_sched_setscheduler,
     libc::SYS_sched_setattr,
     // Parts of the kernel that no solution needs.
     libc::SYS_unshare,
@@ -78,10 +76,29 @@ const REFUSED: &[c_long] = &[
     libc::SYS_fremovexattr,
 ];
 
-/// `clone3` hides its flags from a filter, and memory files are not counted as memory.
-const ABSENT: &[c_long] = &[libc::SYS_clone3, libc::SYS_memfd_create, libc::SYS_memfd_secret];
+/// Calls that seem not to exist. `clone3` and `openat2` hide their flags from a filter, and memory
+/// files are not counted as memory.
+const ABSENT: &[c_long] =
+    &[libc::SYS_clone3, libc::SYS_openat2, libc::SYS_memfd_create, libc::SYS_memfd_secret];
 
-/// Landlock does not see these either. They seem to work, so that `cp -p` and linkers do.
+/// Calls that seem to work but do nothing.
+const HARMLESS: &[c_long] = &[
+    // Mono prints an error when one of these fails.
+    libc::SYS_sched_setparam,
+    libc::SYS_sched_setscheduler,
+    // `make` resets its ids for each command, which fails where they are not mapped.
+    libc::SYS_setresuid,
+    libc::SYS_setresgid,
+];
+
+/// The calls that open a file, each with the index of its flags.
+const OPENS: &[(c_long, u32)] = &[
+    (libc::SYS_openat, 2),
+    #[cfg(target_arch = "x86_64")]
+    (libc::SYS_open, 1),
+];
+
+/// Changes to files that Landlock does not see. They seem to work, so that `cp -p` and linkers do.
 const FILE_ATTRIBUTES: &[c_long] = &[
     libc::SYS_fchmod,
     libc::SYS_fchmodat,
@@ -119,8 +136,8 @@ pub fn is_available() -> bool {
     ARCHITECTURE.is_some() && rustix::thread::secure_computing_mode().is_ok()
 }
 
-/// The launcher lives under the same filter as its programs. It passes this in an unused
-/// argument of the calls that it alone may make.
+/// A random number that the launcher passes in an unused argument of the calls that it alone may
+/// make, since it lives under the same filter as its programs.
 pub fn new_password() -> u32 {
     RandomState::new().hash_one(0) as u32 | 1 << 31
 }
@@ -129,6 +146,7 @@ pub fn launcher_filter(password: u32, allows_children: bool, has_namespaces: boo
     let mut filter = Filter::new();
     filter.fail_all(REFUSED, EPERM);
     filter.fail_all(ABSENT, ENOSYS);
+    filter.fail_all(HARMLESS, PRETEND);
     filter.fail_unless(libc::SYS_prlimit64, &[ArgumentCheck::Equals(0, 0)], EPERM);
     filter.fail_unless(libc::SYS_sched_setaffinity, &[ArgumentCheck::Equals(0, 0)], EPERM);
     // A datagram socket can send to any address; stream types lack its bit.
@@ -156,11 +174,29 @@ pub fn launcher_filter(password: u32, allows_children: bool, has_namespaces: boo
         // Everything stays in one process group, which one signal can end.
         filter.fail_unless(libc::SYS_setsid, &[ArgumentCheck::Equals(0, password)], PRETEND);
         filter.fail_all(&[libc::SYS_setpgid], PRETEND);
+        refuse_truncation_without_writing(&mut filter);
     }
     filter.allow_the_rest()
 }
 
-/// For kernels where nothing else keeps signals in: `pid` may signal only itself and its group.
+/// Before Linux 6.2, Landlock lets `O_TRUNC` empty any file unless it is opened for writing.
+/// An access mode with both of its bits set means neither reading nor writing.
+fn refuse_truncation_without_writing(filter: &mut Filter) {
+    use ArgumentCheck::{Has, Lacks};
+    let [truncate, write, update] =
+        [libc::O_TRUNC, libc::O_WRONLY, libc::O_RDWR].map(|flag| flag as u32);
+    for &(call, flags) in OPENS {
+        let keeps_content = Lacks(flags, truncate);
+        filter.fail_unless(call, &[keeps_content, Has(flags, write | update)], EPERM);
+        filter.fail_unless(
+            call,
+            &[keeps_content, Lacks(flags, write), Lacks(flags, update)],
+            EPERM,
+        );
+    }
+}
+
+/// A filter that lets `pid` signal only itself and its group, for kernels with no other way.
 pub fn signal_filter(pid: i32) -> Filter {
     const F_SETOWN_EX: u32 = 15;
     const FIOASYNC: u32 = 0x5452;

@@ -12,8 +12,8 @@ use std::time::Duration;
 use rustix::process::{Resource, Rlimit, Signal};
 
 use super::seccomp;
-use crate::exec::launcher::resource_limits;
-use crate::exec::{Bounds, Request};
+use crate::exec::execution::{Bounds, Request};
+use crate::exec::rlimits::resource_limits;
 use crate::units::limits::ByteSize;
 
 const CHILD_STACK_WORDS: usize = 4096;

@@ -296,3 +296,16 @@ fn a_checkers_points_on_tests_worth_nothing_are_judged() {
         .cases("verdict", "AC PC")
         .results("score", "10.0");
 }
+
+#[test]
+fn the_stored_tests_are_judged_although_the_main_solution_does_not_build() {
+    needs!("g++");
+    let folder = package();
+    folder
+        .edit("problem.xml", "solutions/sum.sh", "solutions/sum.cpp")
+        .file("solutions/sum.cpp", "#include <unistd.h>\nint link[9];\nint main() {}")
+        .file("tests/01.a", "3\n");
+    let ran = folder.judge("mine.sh", SUM_SH, "");
+    ran.gets("AC").cases("test", "01").results("score", "null").finds("tool-failed").exits(1);
+    ran.says("1 test could not be made").says("`link` is the name of a POSIX");
+}

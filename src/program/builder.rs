@@ -1,0 +1,316 @@
+//! Building programs through the cache. A compile error is reported only once the toolchain
+//! is known to work, so that a broken machine is never held against a submission.
+
+use std::collections::BTreeMap;
+use std::path::{Path, PathBuf};
+use std::sync::Arc;
+
+use super::build_env::BuildEnv;
+use super::bundle::Bundle;
+use super::compile::Compiled;
+use super::error::{BuildError, Rejection};
+use super::gather::gather;
+use super::health::{self, Symptom};
+use super::language::{Language, Languages};
+use super::origin::{Origin, ProgramSource};
+use super::recipe::{Recipe, is_standard_stated};
+use super::runnable::Program;
+use super::sources::Sources;
+use super::toolbox::{Knowledge, Stored, Toolbox};
+use super::toolchain::Toolchain;
+use super::tools::OnceMap;
+use super::{header, windows_format};
+use crate::cache::{Cache, Key, Kind};
+use crate::config::BuildOptions;
+use crate::exec::{Execution, Executor};
+
+/// The most system headers that one program may misspell as Windows allows.
+const MOST_ALIASES: usize = 8;
+
+pub struct Builder {
+    pub languages: Languages,
+    pub cache: Cache,
+    executor: Arc<Executor>,
+    knowledge: Knowledge,
+    /// By a key of the language and the options: what went wrong with the sample, if anything.
+    samples: OnceMap<Result<Option<Symptom>, BuildError>>,
+    #[cfg(feature = "cluster")]
+    headers_begun: OnceMap<()>,
+}
+
+/// A header to precompile.
+pub struct HeaderJob<'a> {
+    pub language: &'a Language,
+    recipe: Recipe,
+}
+
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Purpose {
+    /// To find out whether the toolchain works.
+    Sample,
+    Jury,
+    Submission,
+}
+
+impl Builder {
+    pub fn new(languages: Languages, cache: Cache, executor: Arc<Executor>) -> Self {
+        Self {
+            knowledge: Knowledge::new(&languages),
+            languages,
+            cache,
+            executor,
+            samples: OnceMap::default(),
+            #[cfg(feature = "cluster")]
+            headers_begun: OnceMap::default(),
+        }
+    }
+
+    pub fn build(&self, source: &ProgramSource, env: &BuildEnv) -> Result<Program, BuildError> {
+        let readable = absolute(&env.readable);
+        let mut program = match &source.origin {
+            Origin::Builtin(solver) => Program::builtin(&self.executor.own_binary, solver),
+            Origin::Command(words) => Program::users_command(words)?,
+            Origin::Path(_) | Origin::Bundle(_) => {
+                let purpose = if source.is_jurys { Purpose::Jury } else { Purpose::Submission };
+                self.build_as_on_windows(self.sources(source, env)?, &readable, purpose)?
+            }
+        };
+        if let Origin::Bundle(bundle) = &source.origin {
+            program.allowance = bundle.allowance;
+        }
+        program.readable.extend(readable);
+        Ok(program)
+    }
+
+    /// A hash that changes whenever the program or a library that it uses would. It costs no
+    /// build. `None` if the program cannot be built.
+    pub fn fingerprint(&self, source: &ProgramSource, env: &BuildEnv) -> Option<String> {
+        let allowance = match &source.origin {
+            Origin::Builtin(solver) => return Some(Key::new().with(solver).hex()),
+            Origin::Bundle(bundle) => Some(bundle.allowance),
+            _ => None,
+        };
+        let (sources, readable) = (self.sources(source, env).ok()?, absolute(&env.readable));
+        let settings = sources.language().map(|language| &language.settings);
+        let key =
+            self.toolbox().build_key(&sources, &readable).ok()?.with_data(&(settings, allowance));
+        Some(self.toolbox().with_libraries(key, &sources, &readable).hex())
+    }
+
+    pub fn bundle(&self, source: &ProgramSource, env: &BuildEnv) -> Result<Bundle, BuildError> {
+        self.sources(source, env).map(Bundle::new)
+    }
+
+    /// What to call a program's language when it could not be built.
+    pub fn language_name(&self, source: &ProgramSource, env: &BuildEnv) -> String {
+        self.sources(source, env).map_or("unknown", |sources| sources.language_name()).to_owned()
+    }
+
+    /// Whether the program uses `%I64d`, which only Windows knows. It costs no build.
+    pub fn has_windows_format(&self, source: &ProgramSource, env: &BuildEnv) -> bool {
+        self.sources(source, env).is_ok_and(|sources| windows_format::is_in(&sources))
+    }
+
+    pub fn toolchain(&self, language: &Language) -> Result<&Toolchain, BuildError> {
+        self.toolbox().toolchain(language)
+    }
+
+    /// Fails unless a program that does nothing builds and runs in this language, confined.
+    pub fn check_health(&self, language: &str) -> Result<(), BuildError> {
+        self.check_sample(language, &BuildOptions::default(), None)
+    }
+
+    /// Fails if the toolchain, and not `program`, is to blame for a runtime error.
+    pub fn check_crash(&self, program: &Program, execution: &Execution) -> Result<(), BuildError> {
+        let own = Symptom::of_run(execution).as_of_sample(program.source_names.first());
+        self.check_sample(&program.language, &program.options, Some(own))
+    }
+
+    /// Fails if a wrong output starts with what the runtime of a user's language prints by itself.
+    pub fn check_output(&self, program: &Program, start: &[u8]) -> Result<(), BuildError> {
+        if !self.languages.named(&program.language).is_ok_and(|language| language.is_users) {
+            return Ok(());
+        }
+        let own = Symptom::Printed(start.to_owned());
+        self.check_sample(&program.language, &program.options, Some(own))
+    }
+
+    /// The headers that are worth precompiling for these programs.
+    pub fn headers_wanted<'a>(
+        &self,
+        programs: impl ExactSizeIterator<Item = (&'a ProgramSource, &'a BuildEnv)>,
+    ) -> Vec<HeaderJob<'_>> {
+        if programs.len() < header::SOURCES_THAT_PAY {
+            return Vec::new();
+        }
+        let mut wanted = Vec::new();
+        let mut counts: BTreeMap<String, usize> = BTreeMap::new();
+        for (source, env) in programs {
+            let language = match &source.origin {
+                Origin::Bundle(bundle) => {
+                    bundle.language().and_then(|name| self.languages.named(name).ok())
+                }
+                _ => source.path().and_then(|path| self.languages.by_extension(path)),
+            };
+            let name = Key::new().with_data(&(language.map(|own| &own.name), &env.options)).hex();
+            let count = counts.entry(name).or_default();
+            if *count < header::SOURCES_THAT_PAY
+                && language.is_none_or(|language| language.settings.precompile.is_some())
+                && let Ok(sources) = self.sources(source, env)
+                && let Some(job) = self.missing_header(&sources)
+                && let Ok(key) = self.toolbox().build_key(&sources, &absolute(&env.readable))
+                && !self.cache.has(Kind::Build, &key)
+            {
+                *count += 1;
+                if *count == header::SOURCES_THAT_PAY {
+                    wanted.push(job);
+                }
+            }
+        }
+        wanted
+    }
+
+    /// Precompiles a header. Builds that start before this ends do without it.
+    pub fn precompile_header(&self, job: &HeaderJob<'_>) -> Result<(), BuildError> {
+        self.toolbox().tools(job.language)?.precompile_header(&job.recipe)
+    }
+
+    /// Precompiles the header that `bundle` includes, for a worker, which cannot count its programs.
+    #[cfg(feature = "cluster")]
+    pub fn expect_more_like(&self, bundle: &Bundle) {
+        if let Ok(sources) = bundle.open(&self.languages)
+            && let Some(job) = self.missing_header(&sources)
+            && self.headers_begun.cell(Key::new().with_data(&job.recipe).hex()).set(()).is_ok()
+        {
+            let _ = self.precompile_header(&job);
+        }
+    }
+
+    fn missing_header<'a>(&'a self, sources: &Sources<'a>) -> Option<HeaderJob<'a>> {
+        let tools = self.toolbox().tools(sources.language()?).ok()?;
+        let recipe = Recipe::new(tools.language, &sources.options);
+        let is_missing = tools.wants_header(sources) && tools.header(&recipe).is_none();
+        is_missing.then_some(HeaderJob { language: tools.language, recipe })
+    }
+
+    fn toolbox(&self) -> Toolbox<'_> {
+        let Self { languages, cache, executor, knowledge, .. } = self;
+        Toolbox { languages, cache, executor, knowledge }
+    }
+
+    fn sources(&self, source: &ProgramSource, env: &BuildEnv) -> Result<Sources<'_>, BuildError> {
+        match &source.origin {
+            Origin::Path(path) => gather(path, source, env, &self.languages),
+            Origin::Bundle(bundle) => bundle.open(&self.languages),
+            _ => Err(BuildError::Failed(format!("{} has no source files", source.name))),
+        }
+    }
+
+    /// Builds `sources`, and if they fail, tries what their names would have meant on Windows.
+    fn build_as_on_windows(
+        &self,
+        mut sources: Sources<'_>,
+        readable: &[PathBuf],
+        purpose: Purpose,
+    ) -> Result<Program, BuildError> {
+        let mut outcome = self.build_sources(&sources, readable, purpose);
+        let takes_aliases = sources.language().is_some_and(|language| {
+            language.uses("{includes}") && !is_standard_stated(language, &sources.options)
+        });
+        for _ in 0..if takes_aliases { MOST_ALIASES } else { 0 } {
+            let Some(written) = missing(&outcome) else { break };
+            let real = written.to_lowercase().replace('\\', "/");
+            let Some(aliased) = sources.with_header_alias(written, &real) else { break };
+            let next = self.build_sources(&aliased, readable, purpose);
+            if missing(&next) == Some(&real) {
+                break;
+            }
+            (sources, outcome) = (aliased, next);
+        }
+        if matches!(outcome, Err(BuildError::Rejected(_)))
+            && let Some(other) = sources.in_small_letters(&self.languages)
+        {
+            return match self.build_sources(&other, readable, purpose) {
+                Err(BuildError::Rejected(_)) => outcome,
+                as_other => as_other,
+            };
+        }
+        outcome
+    }
+
+    fn build_sources(
+        &self,
+        sources: &Sources<'_>,
+        readable: &[PathBuf],
+        purpose: Purpose,
+    ) -> Result<Program, BuildError> {
+        let key = self.toolbox().build_key(sources, readable)?;
+        if let Some(entry) = self.cache.load(Kind::Build, &key) {
+            return self.toolbox().program(
+                sources,
+                Stored { files: entry.files, record: entry.record, unkept: None },
+            );
+        }
+        let verdict_key = Key::for_verdict().with(key.hex());
+        if let Some(entry) = self.cache.load(Kind::Build, &verdict_key) {
+            return Err(BuildError::Rejected(entry.record));
+        }
+        let product = match self.toolbox().compile(sources, readable, purpose != Purpose::Sample)? {
+            Compiled::Built(product) => product,
+            Compiled::Rejected { rejection, .. } if purpose == Purpose::Sample => {
+                return Err(BuildError::Rejected(rejection));
+            }
+            Compiled::Rejected { rejection, is_lasting } => {
+                let own =
+                    Symptom::NotBuilt(rejection.output.clone()).as_of_sample(Some(&sources.entry));
+                self.check_sample(sources.language_name(), &sources.options, Some(own))?;
+                // Without a sample, nothing shows that the toolchain works.
+                if is_lasting && sources.language().is_some_and(|own| own.settings.sample.is_some())
+                {
+                    self.cache.save(Kind::Build, &verdict_key, &rejection, |_| Ok(()))?;
+                }
+                return Err(BuildError::Rejected(rejection));
+            }
+        };
+        let fill = |folder: &Path| product.write(sources, folder);
+        // A large class would fill the disk before anything could be removed.
+        let (files, unkept) = if purpose == Purpose::Submission && self.cache.has_grown_much() {
+            self.cache.draft(fill).map(|(draft, files)| (files, Some(draft)))?
+        } else {
+            (self.cache.save(Kind::Build, &key, &product.record, fill)?, None)
+        };
+        self.toolbox().program(sources, Stored { files, record: product.record.clone(), unkept })
+    }
+
+    /// Fails if the language's sample shows that the machine is to blame for `own`.
+    fn check_sample(
+        &self,
+        language: &str,
+        options: &BuildOptions,
+        own: Option<Symptom>,
+    ) -> Result<(), BuildError> {
+        let Ok(language) = self.languages.named(language) else { return Ok(()) };
+        let examine = || {
+            let text = language.settings.sample.as_deref().unwrap_or_default();
+            let sample = Sources { options: options.clone(), ..Sources::sample(language, text) };
+            health::examine(&self.executor, self.build_sources(&sample, &[], Purpose::Sample))
+        };
+        let cell = self.samples.cell(Key::new().with_data(&(&language.name, options)).hex());
+        match cell.get_or_init(examine).clone()? {
+            Some(sample) => health::blame(language, options, &sample, own.as_ref()),
+            None => Ok(()),
+        }
+    }
+}
+
+fn absolute(paths: &[PathBuf]) -> Vec<PathBuf> {
+    paths.iter().filter_map(|path| std::path::absolute(path).ok()).collect()
+}
+
+/// The header or module for want of which a build failed.
+fn missing(outcome: &Result<Program, BuildError>) -> Option<&String> {
+    match outcome {
+        Err(BuildError::Rejected(Rejection { missing, .. })) => missing.as_ref(),
+        _ => None,
+    }
+}

@@ -1,0 +1,169 @@
+//! A built program: how to start it, and what its runtime's last words mean.
+
+use std::ffi::{OsStr, OsString};
+use std::os::unix::ffi::OsStrExt;
+use std::path::PathBuf;
+
+use super::allowance::Allowance;
+use super::error::{Absence, BuildError};
+use super::language::missing_name;
+use super::recipe::UsedStandard;
+use super::sanitizer::{self, SanitizerFinding};
+use super::toolchain::on_path;
+use crate::config::BuildOptions;
+use crate::exec::{Bounds, Capture, Policy, Request, Sandbox};
+use crate::units::limits::{ByteSize, Limits};
+
+#[derive(Debug, Default)]
+pub struct Program {
+    pub language: String,
+    pub standard: Option<UsedStandard>,
+    /// With `{dir}` and the limits' placeholders still to fill in, as in `environment`.
+    pub(super) command: Vec<OsString>,
+    pub(super) environment: Vec<(OsString, OsString)>,
+    pub(super) files: Option<PathBuf>,
+    /// Holds the files of a build that the cache had no room for.
+    pub(super) _unkept: Option<tempfile::TempDir>,
+    pub readable: Vec<PathBuf>,
+    pub allows_children: bool,
+    pub is_users_command: bool,
+    pub(super) allowance: Allowance,
+    pub(super) options: BuildOptions,
+    pub(super) is_sanitized: bool,
+    pub out_of_memory: Vec<String>,
+    pub(super) thread_crash: Vec<String>,
+    pub(super) missing: Vec<String>,
+    /// The names of its own sources, the main one first.
+    pub(super) source_names: Vec<PathBuf>,
+    /// The start of each of its sources, to look in for the cause of a failure.
+    pub source_text: Vec<u8>,
+    /// Whether it uses `%I64d`, which only Windows knows.
+    pub has_windows_format: bool,
+    /// The macros that it was compiled with.
+    pub macros: Vec<String>,
+}
+
+impl Program {
+    pub(super) fn builtin(own_binary: &PathBuf, solver: &str) -> Self {
+        Self {
+            language: "builtin".to_owned(),
+            command: vec![own_binary.into(), "solve".into(), solver.into()],
+            readable: vec![own_binary.clone()],
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn users_command(words: &[OsString]) -> Result<Self, BuildError> {
+        let name = words.first().map(|name| name.to_string_lossy()).unwrap_or_default();
+        let executable = on_path(&name).ok_or_else(|| {
+            BuildError::NotInstalled(Absence {
+                message: format!("`{name}` is not an executable file, or not on the PATH"),
+                hint: "for a source file, use -s".to_owned(),
+            })
+        })?;
+        Ok(Self {
+            language: "command".to_owned(),
+            command: std::iter::once(executable.into()).chain(words[1..].iter().cloned()).collect(),
+            allows_children: true,
+            is_users_command: true,
+            ..Self::default()
+        })
+    }
+
+    pub fn policy(&self, scratch_size: ByteSize) -> Policy {
+        Policy {
+            program: self.files.clone(),
+            readable: self.readable.clone(),
+            allows_children: self.allows_children,
+            scratch_size,
+            confined: !self.is_users_command,
+        }
+    }
+
+    /// A problem's limits with this language's factor and allowance.
+    pub fn allowed(&self, limits: Limits) -> Limits {
+        self.allowance.added_to(limits)
+    }
+
+    /// How to start it in `sandbox`. A runtime is told that its heap may take `bounds.stack`.
+    pub fn request(&self, sandbox: &Sandbox, arguments: &[OsString], bounds: Bounds) -> Request {
+        if self.is_users_command {
+            return Request {
+                arguments: self.command.iter().chain(arguments).cloned().collect(),
+                environment: std::env::vars_os().collect(),
+                folder: std::env::current_dir().ok().map(OsString::from),
+                bounds,
+            };
+        }
+        let blanks = Blanks::new(sandbox, bounds.stack);
+        let command = self.command.iter().map(|word| blanks.fill(word));
+        Request {
+            arguments: command.chain(arguments.iter().cloned()).collect(),
+            environment: blanks.environment(&self.environment),
+            folder: None,
+            bounds,
+        }
+    }
+
+    /// The module that the runtime says it could not find.
+    pub fn missing_module(&self, stderr: &Capture) -> Option<String> {
+        missing_name(&self.missing, &stderr.bytes())
+    }
+
+    /// Whether the runtime says that a thread died of an error.
+    pub fn lost_a_thread(&self, stderr: &Capture) -> bool {
+        self.thread_crash.iter().any(|sign| stderr.mentions(sign))
+    }
+
+    pub fn sanitizer_finding(&self, stderr: &Capture) -> Option<SanitizerFinding> {
+        if !self.is_sanitized {
+            return None;
+        }
+        sanitizer::finding(&stderr.bytes(), &self.source_names)
+    }
+}
+
+/// The values of the placeholders that depend on the sandbox and on the memory limit.
+pub(super) struct Blanks<'a> {
+    values: [(&'static str, OsString); 5],
+    sandbox: &'a Sandbox,
+}
+
+impl<'a> Blanks<'a> {
+    pub fn new(sandbox: &'a Sandbox, memory: ByteSize) -> Self {
+        let memory_mb = memory.as_mib().max(8);
+        // A runtime must notice an overflow before the kernel does, and Java takes 1 GB at most.
+        let stack_kb = (memory.as_kib() * 15 / 16).clamp(256, 1 << 20);
+        let values = [
+            ("{memory_mb}", memory_mb.to_string().into()),
+            ("{heap_mb}", (memory_mb - memory_mb / 8).to_string().into()),
+            ("{spare_mb}", (memory_mb / 8).to_string().into()),
+            ("{stack_kb}", stack_kb.to_string().into()),
+            ("{dir}", sandbox.program_inside.clone().into()),
+        ];
+        Self { values, sandbox }
+    }
+
+    fn fill(&self, word: &OsStr) -> OsString {
+        self.values.iter().fold(word.to_owned(), |word, (blank, value)| filled(word, blank, value))
+    }
+
+    /// `variables` filled in, with the scratch folder for a home.
+    pub fn environment(&self, variables: &[(OsString, OsString)]) -> Vec<(OsString, OsString)> {
+        let scratch = &self.sandbox.scratch_inside;
+        let homes = ["HOME", "TMPDIR"].map(|name| (name.into(), scratch.into()));
+        variables
+            .iter()
+            .map(|(name, value)| (name.clone(), self.fill(value)))
+            .chain(homes)
+            .collect()
+    }
+}
+
+/// `word` with `value` for each `blank`. It may hold a file's name, which need not be UTF-8.
+fn filled(word: OsString, blank: &str, value: &OsStr) -> OsString {
+    let bytes = word.as_bytes();
+    let Some(at) = memchr::memmem::find(bytes, blank.as_bytes()) else { return word };
+    let rest = filled(OsStr::from_bytes(&bytes[at + blank.len()..]).to_owned(), blank, value);
+    [OsStr::from_bytes(&bytes[..at]), value, &rest].into_iter().collect()
+}

@@ -1,0 +1,205 @@
+//! One language's tools on this machine, with all that is found out about them once: the flags
+//! that work, the precompiled header, and the compiler's own cache.
+
+use std::collections::HashMap;
+use std::ffi::OsString;
+use std::path::{Path, PathBuf};
+use std::sync::{Arc, Mutex, OnceLock, PoisonError};
+
+use super::compiler::{Compiler, Workspace, as_argument, expand};
+use super::error::BuildError;
+use super::files::LIBRARY_FOLDER;
+use super::language::{Language, words};
+use super::libraries::Libraries;
+use super::recipe::Recipe;
+use super::sources::Sources;
+use super::toolchain::Toolchain;
+use super::{header, link};
+use crate::cache::{Cache, Key, Kind};
+use crate::config::BuildOptions;
+use crate::exec::Executor;
+
+/// What is known about a language. Each part is found out when it is first needed.
+#[derive(Default)]
+pub struct Known {
+    pub toolchain: OnceLock<Result<Toolchain, BuildError>>,
+    pub libraries: OnceLock<Libraries>,
+    link: OnceLock<Result<Vec<OsString>, BuildError>>,
+    takes_optional_flags: OnceLock<Result<bool, BuildError>>,
+    seed: OnceLock<Result<Option<PathBuf>, BuildError>>,
+    /// By the key of the recipe that each is for.
+    stored_headers: OnceMap<Option<PathBuf>>,
+    new_headers: OnceMap<PathBuf>,
+}
+
+/// A value for each name, which one thread works out while the others wait for it.
+pub struct OnceMap<T>(Mutex<HashMap<String, Arc<OnceLock<T>>>>);
+
+impl<T> Default for OnceMap<T> {
+    fn default() -> Self {
+        Self(Mutex::default())
+    }
+}
+
+impl<T> OnceMap<T> {
+    pub fn cell(&self, name: String) -> Arc<OnceLock<T>> {
+        Arc::clone(self.0.lock().unwrap_or_else(PoisonError::into_inner).entry(name).or_default())
+    }
+}
+
+#[derive(Clone, Copy)]
+pub struct Tools<'a> {
+    pub language: &'a Language,
+    pub toolchain: &'a Toolchain,
+    pub known: &'a Known,
+    pub cache: &'a Cache,
+    pub executor: &'a Executor,
+}
+
+impl<'a> Tools<'a> {
+    pub fn compiler(self) -> Compiler<'a> {
+        Compiler::new(self.executor, Some(self.language), self.toolchain)
+    }
+
+    /// A key of all that decides what `recipe` makes of a source.
+    pub fn key(self, recipe: &Recipe) -> Key {
+        let settings = &self.language.settings;
+        self.toolchain.identity().with_data(&(recipe, &settings.env, &settings.optional_flags))
+    }
+
+    /// Compiles `sources`, and returns the build folder with the command that ran in it.
+    pub fn compile(
+        self,
+        sources: &Sources<'_>,
+        recipe: &Recipe,
+        readable: &[PathBuf],
+    ) -> Result<(Workspace<'a>, Vec<OsString>), BuildError> {
+        let mut compiler = Compiler { seed: self.seed()?, ..self.compiler() };
+        let header = if self.wants_header(sources) { self.header(recipe) } else { None };
+        compiler.readable.extend(readable.iter().chain(&header).cloned());
+        let is_dynamic = recipe.is_sanitized() || recipe.links_a_library();
+        let link = if is_dynamic { Vec::new() } else { self.link_flags()? };
+        let command = recipe.compile(self.optional_flags()?);
+        let command = self.filled(&command, sources, header.as_deref(), link);
+        Ok((compiler.run(command.clone(), &sources.files)?, command))
+    }
+
+    /// The language's `optional_flags`, if this compiler takes them without a warning.
+    pub fn optional_flags(self) -> Result<&'a [String], BuildError> {
+        let flags = words(&self.language.settings.optional_flags);
+        let find = || {
+            let key = self.key(&self.plain_recipe()).with("optional_flags");
+            if let Some(entry) = self.cache.load(Kind::Toolchain, &key) {
+                return Ok(entry.record);
+            }
+            let said = |flags| -> Result<Option<u64>, BuildError> {
+                let sample = self.language.settings.sample.as_deref().unwrap_or_default();
+                let execution = self.compile_text(sample, flags, Vec::new())?.execution.clone();
+                Ok(execution.succeeded().then_some(execution.stderr.total))
+            };
+            let with_flags = said(flags)?;
+            let works = with_flags == Some(0) || (with_flags.is_some() && with_flags <= said(&[])?);
+            // A flag that is refused outright may need only an install, so it is tried again.
+            if with_flags.is_some() {
+                self.cache.save(Kind::Toolchain, &key, &works, |_| Ok(()))?;
+            }
+            Ok(works)
+        };
+        let works =
+            !flags.is_empty() && self.known.takes_optional_flags.get_or_init(find).clone()?;
+        Ok(if works { flags } else { &[] })
+    }
+
+    pub fn wants_header(self, sources: &Sources<'_>) -> bool {
+        let name = self.language.settings.precompile.as_ref();
+        self.language.uses("{includes}")
+            && name.is_some_and(|name| header::is_included(name, &sources.files))
+    }
+
+    /// The folder with the header that was precompiled for `recipe`, if there is one yet.
+    pub fn header(self, recipe: &Recipe) -> Option<PathBuf> {
+        let key = self.key(recipe);
+        let find = || header::find(self.cache, &key);
+        let new = self.known.new_headers.cell(key.hex()).get().cloned();
+        new.or_else(|| self.known.stored_headers.cell(key.hex()).get_or_init(find).clone())
+    }
+
+    pub fn precompile_header(self, recipe: &Recipe) -> Result<(), BuildError> {
+        let command = self.toolchain.resolve(&recipe.compile(self.optional_flags()?));
+        let (key, name) = (self.key(recipe), self.language.settings.precompile.as_deref());
+        let folder =
+            header::make(self.cache, &key, &self.compiler(), &command, name.unwrap_or_default())?;
+        let _ = self.known.new_headers.cell(key.hex()).set(folder);
+        Ok(())
+    }
+
+    fn filled(
+        self,
+        command: &[String],
+        sources: &Sources<'_>,
+        header: Option<&Path>,
+        link: Vec<OsString>,
+    ) -> Vec<OsString> {
+        let folders = header.into_iter().chain([Path::new(LIBRARY_FOLDER)]);
+        let lists = [
+            ("{sources}", sources.units.iter().map(|unit| as_argument(unit)).collect()),
+            ("{source}", vec![as_argument(&sources.entry)]),
+            ("{includes}", folders.flat_map(|folder| ["-I".into(), folder.into()]).collect()),
+            ("{link}", link),
+            ("{dir}", vec![".".into()]),
+        ];
+        expand(&self.toolchain.resolve(command), &lists)
+    }
+
+    fn plain_recipe(self) -> Recipe {
+        Recipe::new(self.language, &BuildOptions::default())
+    }
+
+    /// Compiles `text` with the language's own command, and `flags` added.
+    fn compile_text(
+        self,
+        text: &str,
+        flags: &[String],
+        link: Vec<OsString>,
+    ) -> Result<Workspace<'a>, BuildError> {
+        let sample = Sources::sample(self.language, text);
+        let command = self.filled(&self.plain_recipe().compile(flags), &sample, None, link);
+        self.compiler().run(command, &sample.files)
+    }
+
+    fn links_sample(self, link: &[OsString]) -> Result<bool, BuildError> {
+        let Some(sample) = &self.language.settings.sample else { return Ok(false) };
+        Ok(self.compile_text(sample, &[], link.to_vec())?.execution.succeeded())
+    }
+
+    fn link_flags(self) -> Result<Vec<OsString>, BuildError> {
+        if !self.language.uses("{link}") {
+            return Ok(Vec::new());
+        }
+        let works = |flags: &[OsString]| self.links_sample(flags);
+        let choose = || link::flags(self.cache, self.key(&self.plain_recipe()), works);
+        self.known.link.get_or_init(choose).clone()
+    }
+
+    /// The compiler's cache as the language's `warm_up` leaves it. Each build gets a copy, so that
+    /// no submission can change what another is linked with.
+    fn seed(self) -> Result<Option<PathBuf>, BuildError> {
+        let Some(text) = &self.language.settings.warm_up else { return Ok(None) };
+        let make = || {
+            let key = self.key(&self.plain_recipe()).with(text);
+            if let Some(entry) = self.cache.load::<()>(Kind::Header, &key) {
+                return Ok(Some(entry.files));
+            }
+            let workspace = self.compile_text(text, &[], Vec::new())?;
+            if !workspace.execution.succeeded() {
+                return Ok(None);
+            }
+            let fill = |folder: &Path| {
+                let names = workspace.cached_files();
+                names.iter().try_for_each(|name| workspace.copy_out(name, &folder.join(name)))
+            };
+            Ok(Some(self.cache.save(Kind::Header, &key, &(), fill)?))
+        };
+        self.known.seed.get_or_init(make).clone()
+    }
+}
