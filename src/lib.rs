@@ -18,6 +18,7 @@ mod engine;
 
 mod judge;
 mod layout;
+mod review;
 mod submissions;
 
 mod problem;

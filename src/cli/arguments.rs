@@ -7,12 +7,13 @@ use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
 use super::cluster_flags::{AccessFlags, WorkerArguments};
 use super::report_flags::ReportFlags;
+use super::rule_flags::RuleFlags;
 use super::setting_flags::SettingFlags;
 use crate::commands::{Counted, ShardChoice};
 use crate::config::Time;
 use crate::engine::SandboxMode;
 use crate::judge::SkipPolicy;
-use crate::submissions::Pattern;
+use crate::submissions::{Exclusion, Pattern};
 use crate::text::legacy_text::Encoding;
 
 /// Grades contest solutions in parallel, confined, on tests in any layout.
@@ -102,6 +103,8 @@ Examples:
         files: Vec<PathBuf>,
         #[command(flatten)]
         report: ReportFlags,
+        #[command(flatten)]
+        rules: RuleFlags,
     },
 
     /// Judge the jobs that `grade --cluster` hands out
@@ -275,6 +278,15 @@ pub struct GradeArguments {
     /// A class list, which adds ids and the students who sent nothing
     #[arg(long, value_name = "CSV")]
     pub roster: Option<PathBuf>,
+    /// Leave out the files and folders with this name, or whose path ends so
+    #[arg(long, value_name = "GLOB")]
+    pub exclude: Vec<Exclusion>,
+    /// Grade only this student, by name or id, and show every failure in full
+    #[arg(long, value_name = "NAME", conflicts_with_all = ["shard", "tests"])]
+    pub author: Vec<String>,
+    /// Merge the results into those of the report folder, as for late work
+    #[arg(long, requires = "report_dir", conflicts_with_all = ["shard", "tests", "fail_fast"])]
+    pub update: bool,
     /// Which of several attempts counts
     #[arg(long, value_name = "WHICH", default_value = "last")]
     pub attempt: Counted,
@@ -299,6 +311,8 @@ pub struct GradeArguments {
     pub wait: Time,
     #[command(flatten)]
     pub access: AccessFlags,
+    #[command(flatten)]
+    pub rules: RuleFlags,
 }
 
 #[derive(Args)]

@@ -1,15 +1,21 @@
 //! `grade`: a class against the problems, and against its own earlier result.
 
+use std::path::Path;
 use std::process::ExitCode;
 
 use super::Error;
 use super::arguments::{General, GradeArguments};
 use super::invocation::Invocation;
+use super::output::results_in;
 use crate::commands;
 use crate::commands::GradeOptions;
 use crate::config::Cluster;
+use crate::engine::CommandError;
 use crate::files::paths::normalize;
 use crate::layout::LoadError;
+use crate::render::Reveal;
+use crate::report::Report;
+use crate::review::{self, RuleSource};
 use crate::submissions;
 
 pub fn grade(general: &General, arguments: &GradeArguments) -> Result<ExitCode, Error> {
@@ -30,10 +36,24 @@ pub fn grade(general: &General, arguments: &GradeArguments) -> Result<ExitCode, 
         }),
         is_dry_run: arguments.dry_run,
         set_aside: problems.iter().chain(report_dir).cloned().collect(),
+        exclusions: arguments.exclude.clone(),
+        only_authors: arguments.author.clone(),
+        details_everything: !arguments.author.is_empty()
+            || common.report.feedback == Some(Reveal::Full),
     };
+    let mut earlier = match report_dir {
+        Some(folder) if arguments.update => Some(results_to_update(folder)?),
+        Some(folder) => super::report::read(&results_in(folder)).ok(),
+        None => None,
+    };
+    let changes = arguments.rules.changes(arguments.encoding);
     let is_contest = problems.is_empty() && submissions::is_contest(submissions);
     let paths = if is_contest { std::slice::from_ref(submissions) } else { problems };
-    let also_reads = arguments.roster.iter().chain([submissions]).cloned().collect();
+    let also_reads = arguments.roster.iter().chain(&changes.adjust).chain([submissions]);
+    let also_reads = also_reads
+        .cloned()
+        .chain(report_dir.iter().map(|folder| folder.join(review::OWN_FILE)))
+        .collect();
     let invocation = Invocation { general, common, paths, also_reads, allows_empty: false };
     let done = invocation.run(|session, mut loaded| {
         // Tests that students keep beside their work are no problems of ours.
@@ -41,11 +61,26 @@ pub fn grade(general: &General, arguments: &GradeArguments) -> Result<ExitCode, 
         if paths.is_empty() && among_submissions != normalize(".".as_ref()) {
             loaded.leave_out(&among_submissions);
         }
-        let mut report = commands::grade(session, loaded, &options)?;
-        let earlier = report_dir
-            .as_ref()
-            .and_then(|folder| super::report::read(&folder.join("results.json")).ok());
-        earlier.inspect(|earlier| commands::note_changes(&mut report, earlier));
+        // Another assignment's deadline does not hold for this one.
+        let is_graded = |name: &String| loaded.problems.iter().any(|problem| problem.name == *name);
+        if !arguments.update {
+            earlier.take_if(|earlier| {
+                !earlier.problems.iter().any(|problem| is_graded(&problem.name))
+            });
+        }
+        let folders: Vec<&Path> = report_dir.as_deref().into_iter().collect();
+        let rules = RuleSource::read(&changes, &folders, earlier.as_ref())?;
+        let mut report = commands::grade(session, loaded, &options, &rules)?;
+        if let Some(earlier) = &earlier
+            && arguments.update
+            && !arguments.dry_run
+        {
+            report = commands::update(earlier.clone(), report).map_err(CommandError::Usage)?;
+        }
+        review::adjust(&mut report, &rules, earlier.as_ref())?;
+        if let Some(earlier) = &earlier {
+            commands::note_changes(&mut report, earlier);
+        }
         Ok(report)
     });
     done.map_err(|error| match error {
@@ -57,8 +92,19 @@ pub fn grade(general: &General, arguments: &GradeArguments) -> Result<ExitCode, 
     })
 }
 
+fn results_to_update(folder: &Path) -> Result<Report, Error> {
+    let file = results_in(folder);
+    if !file.exists() {
+        let folder = folder.display();
+        return Err(Error::Usage(format!(
+            "{folder} holds no results to update; leave out --update"
+        )));
+    }
+    super::report::read(&file)
+}
+
 impl crate::layout::Loaded {
-    fn leave_out(&mut self, folder: &std::path::Path) {
+    fn leave_out(&mut self, folder: &Path) {
         self.problems.retain(|problem| !problem.place.folder.starts_with(folder));
         self.findings.retain(|finding| {
             !finding.path.as_ref().is_some_and(|path| normalize(path.as_ref()).starts_with(folder))

@@ -12,6 +12,7 @@ mod output;
 mod progress;
 mod report;
 mod report_flags;
+mod rule_flags;
 mod run;
 mod setting_flags;
 mod solve;
@@ -63,7 +64,7 @@ pub fn main(mut words: Vec<OsString>) -> ExitCode {
         Command::Generate(own) => run::generate(general, own),
         Command::Stress(own) => run::stress(general, own, flags),
         Command::Grade(own) => grade::grade(general, own),
-        Command::Report { files, report } => report::report(general, files, report),
+        Command::Report { files, report, rules } => report::report(general, files, report, rules),
         Command::Worker(own) => worker::worker(general, own),
         Command::Init { path } => init::init(general, path),
         Command::Solve { name } => solve::solve(name),

@@ -10,9 +10,13 @@ use serde_json::error::Category;
 
 use super::Error;
 use super::arguments::General;
-use super::output::Destination;
+use super::output::{Destination, results_in, warn};
 use super::report_flags::ReportFlags;
+use super::rule_flags::RuleFlags;
+use crate::files::paths::{normalize, shorten};
 use crate::report::Report;
+use crate::review::{self, RuleChanges, RuleSource};
+use crate::text::table::TableError;
 use crate::text::text_file::BYTE_ORDER_MARK;
 use crate::text::wording::reason;
 
@@ -23,10 +27,11 @@ pub fn report(
     general: &General,
     files: &[PathBuf],
     flags: &ReportFlags,
+    rules: &RuleFlags,
 ) -> Result<ExitCode, Error> {
     let destination = Destination::new(flags)?;
     let in_folder = |path: &PathBuf| {
-        if path.is_dir() { path.join(crate::render::RESULTS) } else { path.clone() }
+        if path.is_dir() { results_in(path) } else { path.clone() }
     };
     let files: Vec<PathBuf> = files.iter().map(in_folder).collect();
     if let Some(file) = destination.would_replace(&files) {
@@ -36,12 +41,65 @@ pub fn report(
         )));
     }
     let saved = files.iter().map(|file| Ok((file.clone(), read(file)?)));
-    let report =
+    let mut report =
         crate::commands::merge(saved.collect::<Result<_, Error>>()?).map_err(Error::Usage)?;
+
+    // Results are in a report folder if they have that name there.
+    let source = files.iter().find(|file| {
+        files.len() == 1
+            && file.file_name().is_some_and(|name| name.as_encoded_bytes().starts_with(b"results."))
+    });
+    let source = source.and_then(|file| file.parent());
+    let folders: Vec<&Path> = flags.report_dir.as_deref().into_iter().chain(source).collect();
+    let changes = rules.changes(None);
+    let adjustments = folders.iter().map(|folder| folder.join(review::OWN_FILE));
+    if let Some(file) =
+        destination.would_replace(&adjustments.chain(changes.adjust.clone()).collect::<Vec<_>>())
+    {
+        let shown = file.display();
+        return Err(Error::Usage(format!(
+            "{shown} holds the adjustments, and was not overwritten; give -o another name"
+        )));
+    }
+    let has_moved =
+        adjust(&mut report, &changes, &folders).map_err(|error| Error::Usage(error.to_string()))?;
     destination.write(&report, general)?;
+    if let (Some(folder), None, true) = (source, &flags.report_dir, has_moved) {
+        let folder = shorten(&normalize(folder));
+        let folder = folder.display();
+        warn(
+            &format!(
+                "the reports in {folder} have the earlier scores; add --report-dir {folder} to write them again"
+            ),
+            general,
+        );
+    }
     Ok(super::exit_code(&report))
 }
 
+/// Applies the rules as they are now. Returns whether a score has moved.
+fn adjust(
+    report: &mut Report,
+    changes: &RuleChanges,
+    folders: &[&Path],
+) -> Result<bool, TableError> {
+    let Some(grading) = &report.grading else { return Ok(false) };
+    let rules = RuleSource::read(changes, folders, Some(report))?;
+    if rules.rules.is_empty() && grading.rules.is_empty() {
+        return Ok(false);
+    }
+    let saved = report.clone();
+    review::adjust(report, &rules, None)?;
+    crate::commands::note_changes(report, &saved);
+    let (Some(now), Some(before)) = (&mut report.grading, saved.grading) else { return Ok(false) };
+    let has_moved = !now.changes.is_empty();
+    if !has_moved {
+        now.changes = before.changes;
+    }
+    Ok(has_moved)
+}
+
+/// Reads saved results, of this release or an earlier one.
 pub fn read(file: &Path) -> Result<Report, Error> {
     let shown = file.display();
     let unreadable = |error| Error::Usage(format!("cannot read {shown}: {}", reason(&error)));
@@ -67,8 +125,12 @@ pub fn read(file: &Path) -> Result<Report, Error> {
     }
 }
 
-/// Brings a report of release 0.1.0 up to date. It kept a file's hint at the end of its reason.
+/// Brings a report of release 0.1.0 up to date. It had no `raw_score`, and kept a file's hint at
+/// the end of its reason.
 fn upgrade(report: &mut Report) {
+    for result in report.results.iter_mut().filter(|result| result.adjustments.is_empty()) {
+        result.raw_score = result.score;
+    }
     let files = report.grading.iter_mut().flat_map(|grading| &mut grading.files);
     for file in files.filter(|file| file.hint.is_none()) {
         if let Some((reason, hint)) = file.explanation().split_once("; ") {

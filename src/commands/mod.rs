@@ -10,7 +10,7 @@ mod verify;
 
 pub use self::answers::answers;
 pub use self::generate::{GenerateOptions, generate};
-pub use self::grade::{Counted, GradeOptions, ShardChoice, grade, merge, note_changes};
+pub use self::grade::{Counted, GradeOptions, ShardChoice, grade, merge, note_changes, update};
 pub use self::run::{RunOptions, run};
 pub use self::stress::{StressOptions, stress};
 pub use self::verify::{VerifyOptions, verify};

@@ -6,7 +6,7 @@ use std::sync::OnceLock;
 
 use rayon::prelude::*;
 
-use super::plan::{Built, CachePolicy, DETAILED_FAILURES, Outcomes, RunPlan};
+use super::plan::{Built, CachePolicy, Outcomes, RunPlan};
 use super::result_cache::ResultCache;
 use super::session::Session;
 use super::{Event, keys, machine, matrix};
@@ -133,9 +133,9 @@ impl<'a> CachedPlan<'a> {
                 let mut known = self.lookup(problem.run_for(test))?;
                 skips.note(test, known.verdict());
                 failures += usize::from(known.verdict().is_failure());
-                known
-                    .detail
-                    .take_if(|_| failures > DETAILED_FAILURES && !problem.tests[test].is_shown());
+                known.detail.take_if(|_| {
+                    failures > self.plan.detailed_failures && !problem.tests[test].is_shown()
+                });
                 outcomes.by_test[test] = Some(known);
             }
         }

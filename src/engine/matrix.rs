@@ -9,7 +9,7 @@ use std::sync::{Mutex, OnceLock, PoisonError};
 use rayon::iter::{ParallelBridge, ParallelIterator};
 
 use super::Event;
-use super::plan::{Built, DETAILED_FAILURES, Outcomes, RunPlan};
+use super::plan::{Built, Outcomes, RunPlan};
 use super::session::Session;
 use crate::judge::{Judge, JudgeError, Outcome, Skips};
 use crate::program::{BuildError, HeaderJob};
@@ -118,7 +118,7 @@ impl<'a> Matrix<'a> {
             return None;
         }
         // Runs end out of order, so more details are kept than a report will show.
-        let most_detailed = 2 * DETAILED_FAILURES + self.session.machine.jobs;
+        let most_detailed = 2 * self.plans[plan].detailed_failures + self.session.machine.jobs;
         let perform = || match work(judge, plan, test) {
             Ok(mut outcome) => {
                 if outcome.verdict().is_failure()

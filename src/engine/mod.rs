@@ -65,6 +65,8 @@ pub enum CommandError {
     NothingToDo(Vec<Finding>),
     #[error(transparent)]
     Roster(#[from] crate::submissions::RosterError),
+    #[error(transparent)]
+    Table(#[from] crate::text::table::TableError),
     #[error("cannot start: {}", reason(.0))]
     Io(#[from] io::Error),
 }

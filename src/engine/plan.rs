@@ -11,8 +11,7 @@ use crate::program::{BuildError, ProgramSource, UsedStandard};
 use crate::report::{Finding, JudgedOn};
 use crate::units::limits::Limits;
 
-/// How many of a program's failures keep their details.
-pub const DETAILED_FAILURES: usize = 10;
+const DETAILED_FAILURES: usize = 10;
 
 /// One program to run on some of a problem's tests.
 #[derive(Clone)]
@@ -26,6 +25,8 @@ pub struct RunPlan<'a> {
     pub skips: SkipPolicy,
     pub cache: CachePolicy,
     pub keeps_transcripts: bool,
+    /// How many of its failures keep their details.
+    pub detailed_failures: usize,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -74,6 +75,7 @@ impl<'a> RunPlan<'a> {
             skips: SkipPolicy::Never,
             cache: CachePolicy::Off,
             keeps_transcripts: false,
+            detailed_failures: DETAILED_FAILURES,
         }
     }
 }

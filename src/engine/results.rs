@@ -1,6 +1,6 @@
 //! From a program's outcomes to its result: in test order, scored, and held to its promise.
 
-use super::plan::{DETAILED_FAILURES, Outcomes, RunPlan};
+use super::plan::{Outcomes, RunPlan};
 use super::session::Session;
 use crate::judge::{CheckResult, Outcome, SkipPolicy, Skips, Tally, broken_promise};
 use crate::problem::Problem;
@@ -77,6 +77,7 @@ pub fn assemble(
         Err(_) => Verdict::JudgeError,
     };
     let has_score = is_complete && verdict != Verdict::JudgeError;
+    let score = has_score.then(|| exact::to_float(&tally.score()));
     let groups = group_results(problem, &check_results, &tally, has_score);
     let (language, limits) = match &judged.built {
         Ok(built) => (built.language.clone(), built.limits),
@@ -101,7 +102,9 @@ pub fn assemble(
         expected: plan.expectation.overall(),
         as_expected: false,
         verdict,
-        score: has_score.then(|| exact::to_float(&tally.score())),
+        score,
+        raw_score: score,
+        adjustments: Vec::new(),
         max_score: exact::to_float(&tally.max_score()),
         message: match &judged.built {
             Ok(_) => deciding
@@ -228,7 +231,7 @@ fn case_results(
             .unwrap_or_else(|| Outcome::without_run(Verdict::Skipped, "interrupted"));
         if check_result.verdict.is_failure() {
             failures += 1;
-            detail = (failures <= DETAILED_FAILURES || test.is_shown())
+            detail = (failures <= plan.detailed_failures || test.is_shown())
                 .then(|| detail.unwrap_or_default());
             detail.iter_mut().for_each(|detail| {
                 detail.command =

@@ -36,6 +36,7 @@ pub enum UnpackError {
 }
 
 /// A Kattis package may be a zip that ends in `.kpp`.
+/// Whether it is a zip by its name. A Kattis package may end in `.kpp`.
 pub fn is_zip(path: &Path) -> bool {
     path.extension()
         .is_some_and(|own| ["zip", "kpp"].iter().any(|zip| own.eq_ignore_ascii_case(zip)))

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::standings::{Column, Standings, TestRecord};
+use super::standings::{Column, Mark, Standings, TestRecord};
 use super::words::{owner, readable, readable_lines};
 use crate::report::Verdict;
 use crate::report::{Code, Finding, ProblemSummary, Severity};
@@ -50,10 +50,11 @@ pub fn of_grades(standings: &Standings<'_>) -> Vec<Concern> {
     columns().flat_map(judge_errors).chain(unfinished).chain(doubts).collect()
 }
 
-/// One missing compiler or broken checker fails many programs, and is told once.
+/// A concern for each cause of judge errors, since one missing compiler fails many programs.
 fn judge_errors(column: &Column<'_>) -> Vec<Concern> {
     let mut authors_by_cause: BTreeMap<&str, Vec<String>> = BTreeMap::new();
-    for result in column.results.iter().filter(|result| result.verdict == Verdict::JudgeError) {
+    for result in column.results.iter().filter(|result| Mark::of(Some(result)) == Mark::JudgeError)
+    {
         authors_by_cause.entry(&result.message).or_default().push(owner(result));
     }
     let concern = |(cause, authors)| {

@@ -34,13 +34,8 @@ fn hid_the_tests(report: &Report) -> bool {
         && !report.findings.iter().any(exposes)
 }
 
-/// `left_out` are the author's files that were not graded.
-pub fn letter(
-    row: &Row<'_>,
-    left_out: &[&FileUse],
-    standings: &Standings<'_>,
-    options: &Options,
-) -> String {
+/// The whole feedback of one author.
+pub fn letter(row: &Row<'_>, standings: &Standings<'_>, options: &Options) -> String {
     let mut lines = vec![
         standings.title(options),
         words::with_id(&row.author.name, row.author.id.as_deref()),
@@ -52,20 +47,23 @@ pub fn letter(
             format!("{}: {}", problem_name(column), Mark::of(*cell).out_of(column.max_score));
         let rule = "-".repeat(console::measure_text_width(&heading));
         lines.extend([String::new(), heading, rule]);
-        lines.extend(on_problem(*cell, column, reveal));
+        lines.extend(on_problem(row, *cell, column, reveal));
     }
-    if !left_out.is_empty() {
+    if !row.left_out.is_empty() {
         lines.extend(["", "Files that were not graded"].map(str::to_owned));
-        lines.extend(left_out.iter().map(|file| {
-            readable(&format!("  {}: {}", file.path, file.reason.as_deref().unwrap_or_default()))
-        }));
+        lines.extend(row.left_out.iter().copied().map(why_not_graded));
     }
     lines.join("\n") + "\n"
 }
 
 pub fn total(row: &Row<'_>, standings: &Standings<'_>) -> String {
     let total = row.status().unwrap_or_else(|| words::fraction(row.points, standings.max_total));
-    format!("Total: {total}")
+    let steps = row.total_steps().into_iter().map(|step| format!("\n  {step}"));
+    format!("Total: {total}{}", steps.collect::<String>())
+}
+
+fn why_not_graded(file: &FileUse) -> String {
+    readable(&format!("  {}: {}", file.path, file.reason.as_deref().unwrap_or_default()))
 }
 
 pub fn problem_name(column: &Column<'_>) -> String {
@@ -77,29 +75,37 @@ pub fn problem_name(column: &Column<'_>) -> String {
 }
 
 pub fn on_problem(
+    row: &Row<'_>,
     cell: Option<&ProgramResult>,
     column: &Column<'_>,
     reveal: Reveal,
 ) -> Vec<String> {
     let Some(result) = cell else { return vec!["This has not been graded yet.".to_owned()] };
-    if result.verdict == Verdict::Missing {
-        return vec!["No program was handed in for this problem.".to_owned()];
+    let mut lines = Vec::new();
+    let ungraded = row.ungraded_work(Some(&result.problem));
+    if result.verdict != Verdict::Missing {
+        lines.push(format!("Graded: {}", words::what_was_graded(result).join(", ")));
+    } else if ungraded.is_empty() {
+        lines.push("No program was handed in for this problem.".to_owned());
+    } else {
+        lines.push("What you handed in could not be graded for this problem:".to_owned());
+        lines.extend(ungraded.into_iter().map(why_not_graded));
     }
-    let mut lines = vec![format!("Graded: {}", words::what_was_graded(result).join(", "))];
-    match Mark::of(cell) {
-        Mark::JudgeError => {
-            lines.push(
-                "The grader failed here, through no fault of yours. There is no score yet."
-                    .to_owned(),
-            );
+    if !result.adjustments.is_empty() {
+        lines.push(format!("Adjusted: {}", words::adjustments(result).join(", ")));
+    }
+    match result.verdict {
+        Verdict::JudgeError => {
+            let rest = if result.score.is_none() { " There is no score yet." } else { "" };
+            lines.push(format!("The grader failed here, through no fault of yours.{rest}"));
             return lines;
         }
-        Mark::NotCompiled if reveal != Reveal::Verdicts => {
+        Verdict::CompileError if reveal != Reveal::Verdicts => {
             lines.extend(
                 words::readable_lines(&result.message).lines().map(|line| format!("  {line}")),
             );
         }
-        Mark::Score(_) | Mark::Unfinished if !result.cases.is_empty() => {
+        _ if !result.cases.is_empty() => {
             let tests = count(result.cases.len(), "test");
             lines.push(format!("Passed {} of {tests}.", words::tests_passed(result)));
         }
@@ -111,15 +117,12 @@ pub fn on_problem(
         let score = group.score.map_or(Mark::Unfinished, Mark::Score).out_of(group.max_score);
         lines.push(readable(&format!("  group {}: {score}", group.name)));
     }
-    let mut hidden = 0;
-    for case in &result.cases {
-        let is_sample = column.problem.samples.contains(&case.test);
-        let name = if is_sample || reveal == Reveal::Full {
-            format!("test {}", case.test)
-        } else {
-            // A test's name often says what is in it.
-            hidden += 1;
-            format!("hidden test {hidden}")
+    for (case, hidden) in result.cases.iter().zip(words::names_in_feedback(result, column.problem))
+    {
+        let is_sample = hidden.is_none();
+        let name = match hidden {
+            Some(name) if reveal != Reveal::Full => name,
+            _ => format!("test {}", case.test),
         };
         lines.push(readable(&format!("  {name}: {}", meaning(case.verdict))));
         if reveal == Reveal::Full || (reveal == Reveal::Samples && is_sample) {

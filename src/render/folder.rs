@@ -1,6 +1,6 @@
 //! The files of a report folder, and their names.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::HashSet;
 use std::io::{self, Write};
 
 use unicode_normalization::UnicodeNormalization;
@@ -8,7 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::standings::Standings;
 use super::words::readable;
 use super::{Format, Options, Style, feedback};
-use crate::report::{Author, FileUse, Report};
+use crate::report::{Author, Report};
 
 pub const RESULTS: &str = "results.json";
 pub const PAGE: &str = "report.html";
@@ -38,10 +38,8 @@ pub fn each_file(
     for (name, format) in FILES.iter().filter(|(_, format)| format.refusal(report).is_none()) {
         save(name, &|out| format.write(report, options, Style::PLAIN, out))?;
     }
-    let Some(grading) = &report.grading else { return Ok(()) };
-    let mut left_out: HashMap<_, Vec<&FileUse>> = HashMap::new();
-    for file in grading.files.iter().filter(|file| !file.graded) {
-        left_out.entry((file.author.as_ref(), file.author_id.as_ref())).or_default().push(file);
+    if report.grading.is_none() {
+        return Ok(());
     }
     let standings = Standings::of(report);
     // By author and not by rank, so that a regrade gives nobody another's file name.
@@ -49,8 +47,7 @@ pub fn each_file(
     rows.sort_by_key(|row| &row.author);
     let mut taken = HashSet::new();
     for row in rows {
-        let files = left_out.get(&(Some(&row.author.name), row.author.id.as_ref()));
-        let letter = feedback::letter(row, files.map_or(&[], Vec::as_slice), &standings, options);
+        let letter = feedback::letter(row, &standings, options);
         let name = format!("feedback/{}.txt", file_stem(&row.author, &mut taken));
         save(&name, &|out| out.write_all(letter.as_bytes()))?;
     }

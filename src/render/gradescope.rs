@@ -54,7 +54,7 @@ pub fn write(standings: &Standings<'_>, options: &Options, out: &mut dyn Write) 
         let mark = Mark::of(*cell);
         let passed = cell.is_some_and(|result| result.verdict == Verdict::Accepted);
         let mut lines = vec![mark.out_of(column.max_score)];
-        lines.extend(feedback::on_problem(*cell, column, reveal));
+        lines.extend(feedback::on_problem(row, *cell, column, reveal));
         GradescopeTest {
             name: feedback::problem_name(column),
             score: mark.points().filter(|_| is_final),
@@ -64,7 +64,7 @@ pub fn write(standings: &Standings<'_>, options: &Options, out: &mut dyn Write) 
         }
     };
     let results = Results {
-        score: is_final.then(|| standings.scaled(row.points, options)),
+        score: is_final.then(|| standings.scaled(row.points, options.out_of)),
         output: feedback::total(row, standings),
         output_format: AS_TEXT,
         test_output_format: AS_TEXT,

@@ -78,6 +78,22 @@ impl Format {
             .then_some("a gradebook needs authors, which only the results of `grade` have")
     }
 
+    /// What the teacher must know before a course site imports the report.
+    pub fn cautions(self, report: &Report, options: &Options) -> Vec<String> {
+        let standings = Standings::of(report);
+        let (site, mut cautions) = match self {
+            Self::Canvas => ("Canvas", sheets::canvas::cautions(&standings)),
+            Self::Moodle => ("Moodle", sheets::moodle::cautions(&standings, options)),
+            _ => return Vec::new(),
+        };
+        let in_doubt = standings.rows.iter().filter(|row| row.doubt.is_some());
+        let who = crate::text::wording::few(in_doubt.map(|row| &row.label));
+        if !who.is_empty() {
+            cautions.push(format!("{site}'s file has no row for a total that is not final: {who}"));
+        }
+        cautions
+    }
+
     pub fn write(
         self,
         report: &Report,

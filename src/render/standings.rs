@@ -7,9 +7,11 @@ use std::path::Path;
 use super::Options;
 use super::words::{self, meaning, readable};
 use crate::report::Verdict;
-use crate::report::{Author, ProblemSummary, ProgramResult, Report};
+use crate::report::{
+    Adjustment, AdjustmentKind, Author, FileUse, ProblemSummary, ProgramResult, Report,
+};
 use crate::text::natural_order;
-use crate::units::exact;
+use crate::units::exact::{self, tidied};
 
 pub struct Standings<'a> {
     pub report: &'a Report,
@@ -33,14 +35,16 @@ pub struct Row<'a> {
     pub label: String,
     /// One for each column; `None` where another shard has the result.
     pub cells: Vec<Option<&'a ProgramResult>>,
-    /// The sum of the scores that are known.
+    /// The sum of the scores that are known, and of the total's adjustments.
     pub points: f64,
     /// Why `points` is not the author's grade yet.
     pub doubt: Option<String>,
     /// Equal totals share a rank. A total in doubt has none.
     pub rank: Option<usize>,
-    /// Whether a file that was not graded may be the author's work.
-    pub has_ungraded_work: bool,
+    /// The author's files that were not graded.
+    pub left_out: Vec<&'a FileUse>,
+    /// Of the total.
+    pub adjustments: Vec<&'a Adjustment>,
 }
 
 /// What a cell says.
@@ -91,11 +95,17 @@ impl<'a> Standings<'a> {
             columns[column].results.push(result);
         }
 
-        let files = report.grading.iter().flat_map(|grading| &grading.files);
-        for file in files.filter(|file| file.may_be_work) {
-            let author = file.author.as_deref().map(|name| (name, file.author_id.as_deref()));
-            if let Some(&row) = author.and_then(|author| row_of.get(&author)) {
-                rows[row].has_ungraded_work = true;
+        if let Some(grading) = &report.grading {
+            for file in grading.files.iter().filter(|file| !file.graded) {
+                let author = file.author.as_deref().map(|name| (name, file.author_id.as_deref()));
+                if let Some(&row) = author.and_then(|author| row_of.get(&author)) {
+                    rows[row].left_out.push(file);
+                }
+            }
+            for total in &grading.total_adjustments {
+                if let Some(&row) = row_of.get(&(&total.author, total.author_id.as_deref())) {
+                    rows[row].adjustments.push(&total.adjustment);
+                }
             }
         }
 
@@ -112,8 +122,8 @@ impl<'a> Standings<'a> {
     }
 
     /// A total in the points of the course's gradebook.
-    pub fn scaled(&self, total: f64, options: &Options) -> f64 {
-        match options.out_of {
+    pub fn scaled(&self, total: f64, out_of: Option<f64>) -> f64 {
+        match out_of {
             Some(out_of) if self.max_total > 0.0 => tidied(total / self.max_total * out_of),
             _ => total,
         }
@@ -146,11 +156,6 @@ fn sum(scores: impl Iterator<Item = f64>) -> f64 {
     tidied(scores.fold(0.0, |sum, score| sum + score))
 }
 
-/// Rounded far below what is shown, so that thirds add up to a whole and equal totals tie.
-fn tidied(score: f64) -> f64 {
-    (score * 1e9).round() / 1e9
-}
-
 fn tell_namesakes_apart(rows: &mut [Row<'_>]) {
     let mut bearers: HashMap<String, usize> = HashMap::new();
     rows.iter().for_each(|row| *bearers.entry(row.label.clone()).or_default() += 1);
@@ -179,29 +184,88 @@ impl<'a> Row<'a> {
             points: 0.0,
             doubt: None,
             rank: None,
-            has_ungraded_work: false,
+            left_out: Vec::new(),
+            adjustments: Vec::new(),
         }
     }
 
     fn add_up(&mut self, columns: &[Column<'a>], caveat: Option<&String>) {
-        self.points = sum(self.marks().filter_map(Mark::points));
-        let open: Vec<String> = (self.marks().zip(columns))
-            .filter(|(mark, _)| mark.points().is_none())
-            .map(|(mark, column)| format!("{}: {}", column.problem.name, mark.words()))
-            .collect();
-        self.doubt = caveat.cloned().or_else(|| (!open.is_empty()).then(|| open.join(", ")));
+        let adjustments = self.adjustments.iter().map(|adjustment| adjustment.points);
+        self.points = sum(self.marks().filter_map(Mark::points).chain(adjustments));
+        let is_set = |step: &Adjustment| step.kind == AdjustmentKind::Score;
+        let mut open = Vec::new();
+        for (cell, column) in self.cells.iter().zip(columns) {
+            let is_outdated = cell.is_some_and(|result| {
+                result.handed_in.as_ref().is_some_and(|handed_in| handed_in.outdated)
+                    && !result.adjustments.iter().any(is_set)
+            });
+            if Mark::of(*cell).points().is_none() {
+                open.push(format!("{}: {}", column.problem.name, Mark::of(*cell).words()));
+            } else if is_outdated {
+                open.push(format!("{}: judged before the problem changed", column.problem.name));
+            }
+        }
+        let is_final = open.is_empty() || self.adjustments.iter().copied().any(is_set);
+        self.doubt = caveat.cloned().or_else(|| (!is_final).then(|| open.join(", ")));
+    }
+
+    /// What the tests alone gave.
+    pub fn raw_points(&self) -> f64 {
+        sum(self.cells.iter().flatten().filter_map(|result| result.raw_score))
+    }
+
+    /// Every adjustment in words: a line for each problem that has any, and one for the total.
+    pub fn notes(&self) -> Vec<String> {
+        let of_problems = self
+            .cells
+            .iter()
+            .flatten()
+            .map(|result| (&*result.problem, words::adjustments(result)));
+        let all = of_problems
+            .chain([("total", self.total_steps())])
+            .filter(|(_, steps)| !steps.is_empty());
+        all.map(|(name, steps)| format!("{}: {}", readable(name), steps.join(", "))).collect()
+    }
+
+    /// The adjustments of the total, in words.
+    pub fn total_steps(&self) -> Vec<String> {
+        let before = sum(self.marks().filter_map(Mark::points));
+        words::steps(Some(("the problems add up to", before)), self.adjustments.iter().copied())
+    }
+
+    /// The files that were not graded, and may be the author's work on `problem`, or on any.
+    pub fn ungraded_work(&self, problem: Option<&str>) -> Vec<&'a FileUse> {
+        let is_for_it = |file: &FileUse| {
+            problem.zip(file.problem.as_deref()).is_none_or(|(one, other)| one == other)
+        };
+        self.left_out.iter().copied().filter(|file| file.may_be_work && is_for_it(file)).collect()
+    }
+
+    pub fn has_ungraded_work(&self) -> bool {
+        !self.ungraded_work(None).is_empty()
     }
 
     pub fn marks(&self) -> impl Iterator<Item = Mark> {
         self.cells.iter().map(|cell| Mark::of(*cell))
     }
 
+    /// Whether there is nothing to give a grade for: no program, and no points from the teacher.
     pub fn has_no_program(&self) -> bool {
         self.marks().all(|mark| mark == Mark::Missing)
+            && !self.adjustments.iter().any(|step| step.kind.gives_points())
     }
 
     pub fn is_late(&self) -> bool {
         self.cells.iter().flatten().any(|result| words::is_late(result))
+    }
+
+    /// `late` or `2 days late`, by the latest submission.
+    pub fn lateness(&self) -> Option<String> {
+        let handed_in =
+            self.cells.iter().flatten().filter_map(|result| result.handed_in.as_deref());
+        words::lateness(
+            handed_in.max_by_key(|one| (words::lateness(one).is_some(), one.days_late))?,
+        )
     }
 
     /// The total, if it is final and there was anything to grade.
@@ -214,7 +278,7 @@ impl<'a> Row<'a> {
         match &self.doubt {
             Some(doubt) => Some(readable(&format!("not final ({doubt})"))),
             None if !self.has_no_program() => None,
-            None if self.has_ungraded_work => Some("no program to grade".to_owned()),
+            None if self.has_ungraded_work() => Some("no program to grade".to_owned()),
             None => Some("nothing handed in".to_owned()),
         }
     }
@@ -225,7 +289,10 @@ impl Mark {
         [Self::Missing, Self::NotCompiled, Self::JudgeError, Self::Unfinished];
 
     pub fn of(cell: Option<&ProgramResult>) -> Self {
+        let has_teachers_points = cell
+            .is_some_and(|result| result.adjustments.iter().any(|step| step.kind.gives_points()));
         match cell.map(|result| (result.verdict, result.score)) {
+            Some((_, Some(score))) if has_teachers_points => Self::Score(score),
             Some((Verdict::Missing, _)) => Self::Missing,
             Some((Verdict::CompileError, _)) => Self::NotCompiled,
             Some((Verdict::JudgeError, _)) => Self::JudgeError,

@@ -3,10 +3,13 @@
 use std::time::Duration;
 
 use crate::report::Verdict;
-use crate::report::{Change, ProgramResult};
-use crate::text::wording::{visible, visible_lines};
+use crate::report::{
+    Adjustment, AdjustmentKind, CaseResult, Change, HandedIn, ProblemSummary, ProgramResult,
+};
+use crate::text::wording::{count, visible, visible_lines};
 use crate::units::exact;
 use crate::units::limits::{ByteSize, show_duration};
+use crate::units::local_time;
 
 /// One line with its control characters spelled out. The spaces and joiners that belong to
 /// Japanese, French or Persian names stay.
@@ -72,7 +75,65 @@ pub fn tests_passed(result: &ProgramResult) -> usize {
 }
 
 pub fn is_late(result: &ProgramResult) -> bool {
-    result.handed_in.as_ref().is_some_and(|handed_in| handed_in.late)
+    result.handed_in.as_ref().is_some_and(|handed_in| lateness(handed_in).is_some())
+}
+
+/// `2 days late`, or `late` where only the course site says so.
+pub fn lateness(handed_in: &HandedIn) -> Option<String> {
+    match (handed_in.days_late, handed_in.time) {
+        (Some(0), _) => None,
+        (Some(days), Some(_)) => Some(format!("{} late", count(days as usize, "day"))),
+        _ => handed_in.late.then(|| "late".to_owned()),
+    }
+}
+
+/// How the tests' score became the one that counts, step by step. Empty if nothing was adjusted.
+pub fn adjustments(result: &ProgramResult) -> Vec<String> {
+    steps(result.raw_score.map(|score| ("the tests gave", score)), &result.adjustments)
+}
+
+/// `start` is the score before the adjustments, with words for it. It is told if it was changed.
+pub fn steps<'a>(
+    start: Option<(&str, f64)>,
+    adjustments: impl IntoIterator<Item = &'a Adjustment>,
+) -> Vec<String> {
+    let mut score = start.map_or(0.0, |(_, score)| score);
+    let mut steps = Vec::new();
+    let mut start = start.map(|(words, score)| format!("{words} {}", exact::show(score)));
+    for Adjustment { kind, points, comment } in adjustments {
+        score = exact::tidied(score + points);
+        let size = exact::show(points.abs());
+        let comment = readable(&comment.replace('\n', " "));
+        let step = match kind {
+            AdjustmentKind::Comment => format!("the teacher's comment: {comment}"),
+            AdjustmentKind::Extension => format!("an extension {comment}"),
+            AdjustmentKind::Late => format!("-{size} for lateness"),
+            AdjustmentKind::Score => format!("set to {} by the teacher", exact::show(score)),
+            AdjustmentKind::Bonus if *points < 0.0 => format!("-{size} by the teacher"),
+            AdjustmentKind::Bonus => format!("+{size} from the teacher"),
+        };
+        if matches!(kind, AdjustmentKind::Comment | AdjustmentKind::Extension) {
+            steps.push(step);
+        } else {
+            steps.extend(start.take());
+            steps.push(if comment.is_empty() { step } else { format!("{step} ({comment})") });
+        }
+    }
+    steps
+}
+
+/// For each case, the name that hides its test in feedback, such as `hidden test 3`; `None` for a
+/// test that is not hidden. A test's own name often says what is in it.
+pub fn names_in_feedback(result: &ProgramResult, problem: &ProblemSummary) -> Vec<Option<String>> {
+    let mut hidden = 0;
+    let name = |case: &CaseResult| {
+        if problem.samples.contains(&case.test) {
+            return None;
+        }
+        hidden += 1;
+        Some(format!("hidden test {hidden}"))
+    };
+    result.cases.iter().map(name).collect()
 }
 
 /// The file, its language, and which attempt it was.
@@ -82,7 +143,8 @@ pub fn what_was_graded(result: &ProgramResult) -> Vec<String> {
     if let Some(handed_in) = &result.handed_in {
         let (attempt, attempts) = (handed_in.attempt, handed_in.attempts);
         facts.extend((attempts > 1).then(|| format!("attempt {attempt} of {attempts}")));
-        facts.extend(handed_in.late.then(|| "late".to_owned()));
+        facts.extend(handed_in.time.map(|time| format!("handed in {}", local_time::show(time))));
+        facts.extend(lateness(handed_in));
     }
     facts.iter().map(|fact| readable(fact)).collect()
 }

@@ -2,6 +2,8 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::adjustment::{Rules, TotalAdjustment};
+
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Grading {
     /// The folder or zip, as the user typed it.
@@ -17,6 +19,20 @@ pub struct Grading {
     pub files: Vec<FileUse>,
     /// Against the result that the report folder held.
     pub changes: Vec<Change>,
+    #[serde(default, skip_serializing_if = "Rules::is_empty")]
+    pub rules: Rules,
+    /// What is added to the sum of an author's scores.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub total_adjustments: Vec<TotalAdjustment>,
+    /// The `Maximum Grade` of the roster, if that is Moodle's grading worksheet.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub moodle_maximum: Option<f64>,
+    /// Whether `--author` chose the authors.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub selected: bool,
+    /// The rest of the class, if it did.
+    #[serde(skip)]
+    pub others: Vec<Author>,
 }
 
 #[derive(Clone, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -31,6 +47,19 @@ pub struct Author {
     pub login: Option<String>,
     pub email: Option<String>,
     pub section: Option<String>,
+}
+
+impl Author {
+    /// The roster's id, as opposed to one that a course site's export made up.
+    pub fn school_id(&self) -> Option<&String> {
+        let is_the_sites = self.id == self.canvas_id || self.id == self.moodle_id;
+        if is_the_sites { None } else { self.id.as_ref() }
+    }
+
+    /// `name (id)`, or the name alone.
+    pub fn label(&self) -> String {
+        self.id.as_ref().map_or_else(|| self.name.clone(), |id| format!("{} ({id})", self.name))
+    }
 }
 
 /// What became of one file, or of one folder of litter.

@@ -1,6 +1,7 @@
 //! What a command found, as plain data. Serialized, this is the JSON contract:
 //! fields may be added, but none is removed or retyped.
 
+mod adjustment;
 mod cause;
 mod finding;
 mod grading;
@@ -11,11 +12,13 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
+pub use self::adjustment::{Adjustment, AdjustmentKind, AdjustmentRow, Rules, TotalAdjustment};
 pub use self::cause::Cause;
 pub use self::finding::{Code, Finding, Severity, gather};
 pub use self::grading::{Author, Change, FileUse, Grading, Shard};
 pub use self::verdict::{Verdict, either};
 use crate::units::limits::LimitSource;
+use crate::units::local_time::LocalTime;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Report {
@@ -118,7 +121,13 @@ pub struct ProgramResult {
     pub expected: Option<Vec<Verdict>>,
     pub as_expected: bool,
     pub verdict: Verdict,
+    /// What counts: `raw_score` after the `adjustments`.
     pub score: Option<f64>,
+    /// What the tests gave.
+    #[serde(default)]
+    pub raw_score: Option<f64>,
+    #[serde(default)]
+    pub adjustments: Vec<Adjustment>,
     pub max_score: f64,
     pub message: String,
     /// Of a compile error. A test's failure has its own.
@@ -154,7 +163,17 @@ pub struct HandedIn {
     /// Which of the author's attempts this is, from 1, and how many there were.
     pub attempt: usize,
     pub attempts: usize,
+    /// Whether the course site calls it late.
     pub late: bool,
+    /// When it came, by the course site or the roster.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time: Option<LocalTime>,
+    /// The days begun since the author's deadline, if that is known or assumed.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub days_late: Option<u32>,
+    /// Whether the problem has changed since this was judged, as `--update` can leave it.
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub outdated: bool,
     pub sources: Vec<SourceText>,
 }
 

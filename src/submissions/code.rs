@@ -155,6 +155,7 @@ impl<'a> Code<'a> {
                 files: files.iter().map(named).collect(),
                 links_more,
                 is_late: place.is_late,
+                time: place.time,
             },
             files,
         )

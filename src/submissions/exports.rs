@@ -5,9 +5,10 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::catalog::Catalog;
+use super::catalog::{Catalog, key, words};
 use super::placement::Placement;
 use crate::report::Author;
+use crate::units::local_time::LocalTime;
 
 pub struct Export {
     pub name: &'static str,
@@ -16,9 +17,11 @@ pub struct Export {
 }
 
 /// From the most distinctive to the least.
-pub const EXPORTS: [Export; 4] = [
+pub const EXPORTS: [Export; 6] = [
     Export { name: "Moodle export", read: moodle },
     Export { name: "Blackboard export", read: blackboard },
+    Export { name: "Autolab export", read: autolab },
+    Export { name: "Canvas quiz export", read: canvas_quiz },
     Export { name: "Canvas export", read: canvas },
     Export { name: "GitHub Classroom clone", read: classroom },
 ];
@@ -32,6 +35,9 @@ static CANVAS: LazyLock<Regex> = LazyLock::new(|| {
         r"^(?:(LATE_)?(anon_[0-9A-Za-z]+)|([^A-Z ]*?)_(LATE_|late_)?([1-9][0-9]*))_(?:([1-9][0-9]*)_(.+)|(?:text|link)\.html)$",
     )
 });
+static CANVAS_QUIZ: LazyLock<Regex> =
+    LazyLock::new(|| pattern(r"^([^A-Z ]*?)([0-9]+)_(question_[0-9]+)_([0-9]+)_(.+)$"));
+static AUTOLAB: LazyLock<Regex> = LazyLock::new(|| pattern(r"^([^@ ]+@[^_ ]+)_([0-9]{1,3})_(.+)$"));
 static RESUBMISSION: LazyLock<Regex> = LazyLock::new(|| pattern(r"^(.+)-[0-9]+(\.[0-9A-Za-z+]+)$"));
 
 impl Export {
@@ -50,7 +56,10 @@ impl Export {
 
 fn moodle(part: &str, _: &str) -> Option<Placement> {
     let found = MOODLE.captures(part)?;
-    let id = Some(found[2].to_owned());
+    // A team's number is its group's id, which is also some stranger's participant id.
+    // Older sites write `Team 1-Jane Doe`, with the participant's.
+    let has_member = found[1].split_once('-').is_some_and(|(_, rest)| rest.contains(' '));
+    let id = (has_member || !is_named_as_a_team(&found[1])).then(|| found[2].to_owned());
     Some(Placement {
         author: Author {
             name: found[1].to_owned(),
@@ -80,6 +89,7 @@ fn blackboard(part: &str, _: &str) -> Option<Placement> {
         },
         context: vec![found[1].to_owned()],
         upload: found[3].to_owned(),
+        time: LocalTime::strptime("%Y-%m-%d-%H-%M-%S", &found[3]).ok(),
         inner: found.get(4).map(|name| name.as_str().to_owned()).into_iter().collect(),
         is_receipt: found.get(4).is_none(),
         ..Placement::default()
@@ -126,11 +136,68 @@ fn canvas(part: &str, _: &str) -> Option<Placement> {
     let found = CANVAS.captures(part)?;
     let text = |group: usize| found.get(group).map(|text| text.as_str().to_owned());
     let name = text(2).or(text(3).filter(|name| !name.is_empty())).or(text(5))?;
+    let mut place = from_canvas(name, text(5), text(6), text(7));
+    place.is_late = text(1).or(text(4)).is_some();
+
+    // With a third number, the first may end a group's name, as in `team_7_101_9001_sum.c`.
+    let third = found.get(7).and_then(|file| file.as_str().split_once('_'));
+    if let (Some((file_id, file)), Some(first), false) = (third, text(5), place.is_late)
+        && let Ok(third) = file_id.parse::<u64>()
+    {
+        let is_team = is_named_as_a_team(&place.author.name);
+        // A user's id is seldom so short, and a file's seldom so low; if both are, nobody can tell.
+        if is_team || (first.len() <= 2 && third > place.file_id) {
+            let name = format!("{}_{first}", place.author.name);
+            let id = if is_team { text(6) } else { None };
+            return Some(from_canvas(name, id, Some(file_id.to_owned()), Some(file.to_owned())));
+        }
+    }
+    Some(place)
+}
+
+/// Reads `doe_jane101_question_7_9001_sum.c`, where the user's id follows the name directly.
+fn canvas_quiz(part: &str, _: &str) -> Option<Placement> {
+    let found = CANVAS_QUIZ.captures(part)?;
+    let text = |group: usize| Some(found[group].to_owned());
+    // In `student_1101`, the name has digits of its own.
+    let (name, id) = if found[1].ends_with(char::is_alphabetic) {
+        (found[1].to_owned(), text(2))
+    } else {
+        (format!("{}{}", &found[1], &found[2]), None)
+    };
     Some(Placement {
-        author: Author { name, id: text(5), canvas_id: text(5), ..Author::default() },
-        file_id: text(6).and_then(|id| id.parse().ok()).unwrap_or_default(),
-        is_late: text(1).or(text(4)).is_some(),
-        inner: text(7).into_iter().collect(),
+        context: vec![found[3].to_owned()],
+        ..from_canvas(name, id, text(4), text(5))
+    })
+}
+
+fn from_canvas(
+    name: String,
+    id: Option<String>,
+    file_id: Option<String>,
+    file: Option<String>,
+) -> Placement {
+    Placement {
+        author: Author { name, id: id.clone(), canvas_id: id, ..Author::default() },
+        file_id: file_id.and_then(|id| id.parse().ok()).unwrap_or_default(),
+        inner: file.into_iter().collect(),
+        ..Placement::default()
+    }
+}
+
+fn is_named_as_a_team(name: &str) -> bool {
+    const TEAM: [&str; 7] = ["team", "group", "groupe", "gruppe", "grupo", "equipo", "équipe"];
+    words(name).into_iter().any(|word| TEAM.contains(&key(&name[word]).as_str()))
+}
+
+/// Reads `ADDRESS_VERSION_handin.c`.
+fn autolab(part: &str, _: &str) -> Option<Placement> {
+    let found = AUTOLAB.captures(part)?;
+    let email = found[1].to_owned();
+    Some(Placement {
+        author: Author { name: email.clone(), email: Some(email), ..Author::default() },
+        upload: found[2].to_owned(),
+        inner: vec![found[3].to_owned()],
         ..Placement::default()
     })
 }

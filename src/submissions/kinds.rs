@@ -27,6 +27,9 @@ pub enum Kind {
 }
 
 pub const LITTER: Kind = Kind::Ignored("is left by a tool, an editor or a compiler");
+pub const EXCLUDED_WORK: Kind = Kind::Ignored("was left out by the teacher");
+pub const EXCLUDED_FOLDER: Kind = Kind::Ignored("is in a folder that the teacher left out");
+pub const EXCLUDED_OTHER: Kind = Kind::Ignored("is no program, and was left out by the teacher");
 
 /// Whether it is litter, or a compiler's output.
 pub fn is_left_by_a_tool(name: &str, is_folder: bool) -> bool {
@@ -57,6 +60,10 @@ impl Kind {
 
     pub fn unusable(why: impl Into<String>, hint: &'static str) -> Self {
         Self::Unusable(why.into(), Some(hint))
+    }
+
+    pub fn is_excluded(&self) -> bool {
+        [EXCLUDED_WORK, EXCLUDED_FOLDER, EXCLUDED_OTHER].contains(self)
     }
 
     pub fn is_code(&self) -> bool {

@@ -6,8 +6,8 @@ use std::path::Path;
 use super::Options;
 use super::catalog::Catalog;
 use super::gather::Item;
-use super::kinds::Kind;
-use super::names::stem;
+use super::kinds::{EXCLUDED_FOLDER, EXCLUDED_WORK, Kind};
+use super::names::{is_script_name, stem};
 use super::placement::Placement;
 use super::places::contest_folder;
 use super::programs::{Choice, problem_of};
@@ -26,19 +26,24 @@ pub struct Ledger<'a> {
 }
 
 /// What became of a file, and how much it matters that it is not graded, if at all.
-struct Entry(FileUse, Option<Severity>);
+#[derive(Default)]
+struct Entry {
+    file: FileUse,
+    severity: Option<Severity>,
+    /// Names and ids. A team's file has several.
+    authors: Vec<(String, Option<String>)>,
+}
 
 impl Entry {
     fn leave_out(&mut self, severity: Option<Severity>, reason: &str, hint: Option<&str>) {
-        self.1 = severity;
-        self.0.graded = false;
-        self.0.may_be_work = matches!(severity, Some(Error | Warning));
-        (self.0.reason, self.0.hint) = (Some(reason.to_owned()), hint.map(str::to_owned));
+        self.severity = severity;
+        self.file.graded = false;
+        self.file.may_be_work = matches!(severity, Some(Error | Warning));
+        (self.file.reason, self.file.hint) = (Some(reason.to_owned()), hint.map(str::to_owned));
     }
 }
 
 const NOT_A_SOURCE: &str = "is not a source in a known language";
-const SCRIPT_NAMES: [&str; 6] = ["build", "run", "compile", "test", "setup", "__init__"];
 
 impl<'a> Ledger<'a> {
     /// A ledger in which no file has an author yet.
@@ -54,7 +59,8 @@ impl<'a> Ledger<'a> {
             below.is_some_and(|name| !name.eq_ignore_ascii_case("source"))
         };
         let entry = |item: &Item| {
-            let mut entry = Entry(FileUse { path: item.shown(), ..FileUse::default() }, None);
+            let mut entry = Entry::default();
+            entry.file.path = item.shown();
             match (&item.kind, options.pattern) {
                 (Kind::Ignored(why), _) => entry.leave_out(None, why, None),
                 _ if is_contests(item) => entry.leave_out(None, "is part of the contest", None),
@@ -81,20 +87,24 @@ impl<'a> Ledger<'a> {
         }
     }
 
+    /// Records what became of the files `own`, which are the work of all the `authors`.
     pub fn account_for(
         &mut self,
-        author: &Author,
+        authors: &[&Author],
         own: &[(usize, &Placement)],
         choices: &BTreeMap<usize, Choice>,
     ) {
         for &(index, place) in own {
             let problem = problem_of(place, self.catalog).map(|(problem, _)| problem);
             let entry = &mut self.entries[index];
-            (entry.0.author, entry.0.author_id) = (Some(author.name.clone()), author.id.clone());
+            entry.authors =
+                authors.iter().map(|author| (author.name.clone(), author.id.clone())).collect();
             let is_wanted =
                 problem.map_or(choices.is_empty(), |problem| !choices.contains_key(&problem));
             let name = stem(place.inner.last().map_or("", String::as_str)).to_lowercase();
+            entry.file.problem = problem.map(|problem| self.catalog.names[problem].clone());
             match self.items[index].kind {
+                EXCLUDED_WORK | EXCLUDED_FOLDER => entry.file.may_be_work = is_wanted,
                 Kind::Other if place.is_receipt => {
                     entry.leave_out(None, "is the course site's note about an attempt", None);
                 }
@@ -106,8 +116,18 @@ impl<'a> Ledger<'a> {
                     let reason = "is a header that no graded program includes";
                     entry.leave_out(Some(if is_wanted { Warning } else { Note }), reason, None);
                 }
-                Kind::Source if SCRIPT_NAMES.contains(&name.as_str()) => {
+                Kind::Source if is_script_name(&name) => {
                     entry.leave_out(Some(Note), "is a script for building or testing", None);
+                }
+                Kind::Source if place.is_for_another_task => {
+                    let reason =
+                        format!("is named for another task than {}", self.catalog.names[0]);
+                    let hint = "if it is for this one, rename it or add to the problem's `aliases`";
+                    entry.leave_out(
+                        Some(if is_wanted { Warning } else { Note }),
+                        &reason,
+                        Some(hint),
+                    );
                 }
                 Kind::Source => {
                     let problems = few(&self.catalog.names);
@@ -124,7 +144,7 @@ impl<'a> Ledger<'a> {
             let first =
                 if self.options.takes_every_attempt { 0 } else { choice.attempts.len() - 1 };
             for &index in choice.attempts[first..].iter().flat_map(|candidate| &candidate.items) {
-                let Entry(file, severity) = self.entry_for(index, *problem);
+                let Entry { file, severity, .. } = self.entry_for(index, *problem);
                 (file.graded, file.may_be_work) = (true, false);
                 (file.reason, file.hint, *severity) = (None, None, None);
             }
@@ -138,7 +158,7 @@ impl<'a> Ledger<'a> {
             format!("is not used by {name}, which is graded for {}", self.catalog.names[problem]);
         for &index in &choice.passed_over {
             let entry = self.entry_for(index, problem);
-            let severity = if entry.1 == Some(Note) { Note } else { Warning };
+            let severity = if entry.severity == Some(Note) { Note } else { Warning };
             let hint = "if this is the one to grade, remove the other";
             entry.leave_out(Some(severity), &unused, Some(hint));
         }
@@ -152,44 +172,59 @@ impl<'a> Ledger<'a> {
         }
         if choice.is_order_a_guess && !self.options.takes_every_attempt {
             let others = few(earlier.iter().map(|candidate| &candidate.attempt.name));
-            let message = format!(
-                "counts as the last attempt, after {others}, though no name says so; see --attempt best, or --pattern if they are different people's"
-            );
-            self.findings
-                .push(Finding::warning(Code::UnmatchedSubmission, message).at(self.top.join(name)));
+            let message =
+                format!("counts as the last attempt, after {others}, though no name says so");
+            let finding = Finding::warning(Code::UnmatchedSubmission, message)
+                .hint("see --attempt best, or --pattern if they are different people's");
+            self.findings.push(finding.at(self.top.join(name)));
         }
     }
 
     fn entry_for(&mut self, index: usize, problem: usize) -> &mut Entry {
-        self.entries[index].0.problem = Some(self.catalog.names[problem].clone());
+        self.entries[index].file.problem = Some(self.catalog.names[problem].clone());
         &mut self.entries[index]
     }
 
+    /// Leaves out the files that are not accounted to an author, as `--author` asks.
+    pub fn keep_only_owned(&mut self) {
+        self.entries.retain(|entry| !entry.authors.is_empty());
+    }
+
+    /// What became of each file, once for each of its authors.
     pub fn close(self, findings: &mut Vec<Finding>) -> Vec<FileUse> {
         findings.extend(self.findings);
         let mut harmless = Vec::new();
-        for Entry(entry, severity) in &self.entries {
+        for Entry { file, severity, .. } in &self.entries {
             let finding = match severity {
                 Some(Error) => Finding::error,
                 Some(Warning) => Finding::warning,
                 Some(Note) => {
-                    harmless.push(&entry.path);
+                    harmless.push(&file.path);
                     continue;
                 }
                 None => continue,
             };
-            let message = format!("was not graded: it {}", entry.explanation());
+            let reason = file.reason.as_deref().unwrap_or_default();
+            let finding =
+                finding(Code::UnmatchedSubmission, format!("was not graded: it {reason}"));
             findings
-                .push(finding(Code::UnmatchedSubmission, message).at(self.top.join(&entry.path)));
+                .push(Finding { hint: file.hint.clone(), ..finding.at(self.top.join(&file.path)) });
         }
         if !harmless.is_empty() {
-            let message = format!(
-                "left out {} that no program needs: {}; --dry-run lists every file",
-                count(harmless.len(), "file"),
-                few(harmless)
-            );
-            findings.push(Finding::note(Code::UnmatchedSubmission, message));
+            let files = count(harmless.len(), "file");
+            let message = format!("left out {files} that no program needs: {}", few(harmless));
+            let finding = Finding::note(Code::UnmatchedSubmission, message);
+            findings.push(finding.hint("--dry-run lists every file"));
         }
-        self.entries.into_iter().map(|entry| entry.0).collect()
+        let mut files = Vec::new();
+        for Entry { file, authors, .. } in self.entries {
+            if authors.is_empty() {
+                files.push(file.clone());
+            }
+            for (name, author_id) in authors {
+                files.push(FileUse { author: Some(name), author_id, ..file.clone() });
+            }
+        }
+        files
     }
 }

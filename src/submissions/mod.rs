@@ -4,33 +4,41 @@
 mod attempts;
 mod catalog;
 mod code;
+mod exclusion;
 mod exports;
 mod gather;
 mod kinds;
 mod ledger;
+mod members;
 mod names;
+mod other_tasks;
 mod pattern;
 mod placement;
 mod places;
 mod programs;
 mod roster;
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use self::catalog::Catalog;
+pub use self::catalog::key;
+pub use self::exclusion::Exclusion;
+use self::gather::Item;
+use self::kinds::Kind;
 use self::ledger::Ledger;
 pub use self::pattern::Pattern;
 use self::placement::{Piece, Placement};
-use self::roster::{enrol, sheet};
+pub use self::roster::directory::{Directory, NotFound};
 use crate::files::archive::Zip;
 use crate::files::paths;
 use crate::problem::Problem;
 use crate::program::{LARGEST_SOURCE, Languages};
 use crate::report::{Author, Code, FileUse, Finding};
 use crate::text::legacy_text::Encoding;
-use crate::text::natural_order;
+use crate::text::table::TableError;
 use crate::text::wording;
+use crate::units::local_time::LocalTime;
 
 pub struct Options<'a> {
     pub languages: &'a Languages,
@@ -41,6 +49,11 @@ pub struct Options<'a> {
     pub takes_every_attempt: bool,
     /// Folders and zips that hold no submissions, with no link in their paths.
     pub set_aside: &'a [PathBuf],
+    pub exclusions: &'a [Exclusion],
+    /// If there are any, only these authors are graded.
+    pub only_authors: &'a [String],
+    /// Whether there is a deadline, so that the class list's hand-in times matter.
+    pub needs_times: bool,
 }
 
 pub struct Class {
@@ -50,6 +63,10 @@ pub struct Class {
     pub submissions: Vec<Submission>,
     pub files: Vec<FileUse>,
     pub findings: Vec<Finding>,
+    /// Those who are in the class, and not among `only_authors`.
+    pub others: Vec<Author>,
+    /// The `Maximum Grade` of the class list, if that is Moodle's grading worksheet.
+    pub moodle_maximum: Option<f64>,
 }
 
 /// What one author handed in for one problem.
@@ -60,6 +77,7 @@ pub struct Submission {
     pub attempts: Vec<Attempt>,
 }
 
+#[derive(Clone)]
 pub struct Attempt {
     /// The main file's path below the submissions.
     pub name: String,
@@ -67,15 +85,20 @@ pub struct Attempt {
     pub files: Vec<(PathBuf, PathBuf)>,
     /// Whether it has files to compile that none of the others names.
     pub links_more: bool,
+    /// Whether the course site calls it late.
     pub is_late: bool,
+    /// When it was handed in, by the course site or the class list.
+    pub time: Option<LocalTime>,
 }
 
 #[derive(Debug, thiserror::Error)]
 pub enum RosterError {
     #[error("cannot use {}: {}", .0.display(), .1)]
     Open(PathBuf, String),
-    #[error("{}{}: {message}", path.display(), line.map(|line| format!(":{line}")).unwrap_or_default())]
-    Sheet { path: PathBuf, line: Option<u64>, message: String },
+    #[error(transparent)]
+    Sheet(#[from] TableError),
+    #[error("--author: {0}")]
+    Author(String),
     #[error("--pattern cannot be used: {0}")]
     Pattern(#[from] regex::Error),
     #[error("{} holds no source in a known language{}", .0.display(), .1)]
@@ -89,67 +112,108 @@ pub fn read(
     options: &Options<'_>,
     store: &Path,
 ) -> Result<Class, RosterError> {
-    let mut findings = Vec::new();
-    let class_list =
-        options.class_list.map(|file| sheet::read(file, options.encoding, &mut findings));
-    let class_list = class_list.transpose()?;
-    let gather::Gathered { items, guessed } = gather::gather(top, options, store)?;
-    if class_list.is_none()
-        && items
-            .iter()
-            .all(|item| matches!(item.kind, kinds::Kind::Other | kinds::Kind::Ignored(_)))
-    {
-        let found = items
-            .first()
-            .map(|_| format!(", only {}", wording::few(items.iter().map(gather::Item::shown))));
-        return Err(RosterError::NoSources(top.to_owned(), found.unwrap_or_default()));
+    let gather::Gathered { mut items, guessed } = gather::gather(top, options, store)?;
+    if options.class_list.is_none() {
+        expect_sources(top, &items)?;
     }
+    let absolute = paths::normalize(top);
+    let mut findings = exclusion::apply(options.exclusions, &absolute, &mut items);
     let catalog = Catalog::new(problems);
     let names = problems.iter().flat_map(|problem| problem.aliases.iter().chain([&problem.name]));
     let matcher = options.pattern.map(|pattern| pattern.matcher(names)).transpose()?;
-    let placed =
-        places::place(&items, &paths::name_of(&paths::normalize(top)), matcher.as_ref(), &catalog);
+    let mut placed = places::place(&items, &paths::name_of(&absolute), matcher.as_ref(), &catalog);
+    other_tasks::mark(&items, &mut placed.places, &catalog);
 
     let mut owned: BTreeMap<&Author, Vec<(usize, &Placement)>> = BTreeMap::new();
-    for (index, place) in
-        placed.places.iter().enumerate().filter_map(|(index, place)| Some((index, place.as_ref()?)))
-    {
-        owned.entry(&place.author).or_default().push((index, place));
+    for (index, place) in placed.places.iter().enumerate() {
+        if let Some(place) = place {
+            owned.entry(&place.author).or_default().push((index, place));
+        }
     }
-    let mut authors: Vec<Author> = owned.keys().copied().cloned().collect();
-    if let Some((rows, file)) = class_list.zip(options.class_list) {
-        findings.extend(enrol::enrol(&mut authors, rows, file)?);
-    }
-    let rank = put_in_order(&mut authors);
+    let (senders, works): (Vec<Author>, Vec<_>) =
+        owned.into_iter().map(|(author, own)| (author.clone(), own)).unzip();
+    let (mut members, moodle_maximum) = members::list(senders, options, &mut findings)?;
+    // Somebody whose whole folder is excluded is no author, unless the class list has them.
+    members.retain(|member| {
+        let is_listed = options.class_list.is_some() && member.doubt.is_none();
+        is_listed
+            || member.work.is_none_or(|work| !members::is_wholly_excluded(&works[work], &items))
+    });
+    members::put_in_order(&mut members);
+    let others = members::keep_only(options.only_authors, &mut members)?;
+    findings.extend(members.iter_mut().filter_map(|member| member.doubt.take()));
 
+    let mut sharers: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
+    for (author, member) in members.iter().enumerate() {
+        if let Some(work) = member.work {
+            sharers.entry(work).or_default().push(author);
+        }
+    }
     let mut ledger = Ledger::new(top, &items, &catalog, options);
     let mut submissions = Vec::new();
-    for (own, author) in owned.values().zip(rank) {
-        let code = own
-            .iter()
-            .filter(|(index, place)| items[*index].kind.is_code() && !place.inner.is_empty());
-        let pieces: Vec<Piece<'_>> =
-            code.map(|&(index, place)| Piece { index, item: &items[index], place }).collect();
-        let choices = programs::choose(&pieces, &catalog, options.languages);
-        ledger.account_for(&authors[author], own, &choices);
-        for (problem, choice) in choices {
-            let attempts = choice.attempts.into_iter().map(|candidate| candidate.attempt).collect();
-            submissions.push(Submission { problem, author, attempts });
+    for (work, authors) in sharers {
+        let choices = programs::choose(&pieces(&works[work], &items), &catalog, options.languages);
+        let people: Vec<&Author> = authors.iter().map(|author| &members[*author].person).collect();
+        ledger.account_for(&people, &works[work], &choices);
+        for (&problem, choice) in &choices {
+            for &author in &authors {
+                let dated = |candidate: &programs::Candidate| Attempt {
+                    time: candidate.attempt.time.or(members[author].handed_in),
+                    ..candidate.attempt.clone()
+                };
+                let attempts = choice.attempts.iter().map(dated).collect();
+                submissions.push(Submission { problem, author, attempts });
+            }
         }
     }
     submissions.sort_by_key(|submission| (submission.problem, submission.author));
+    if !options.only_authors.is_empty() {
+        ledger.keep_only_owned();
+    }
     let files = ledger.close(&mut findings);
-    findings
-        .extend(guessed.into_iter().map(|name| encoding_note("has names that are", name).at(top)));
-    Ok(Class { layout: placed.layout, authors, submissions, files, findings })
+    findings.extend(guessed.iter().map(|name| encoding_note("has names that are", name).at(top)));
+    let authors = members.into_iter().map(|member| member.person).collect();
+    Ok(Class {
+        layout: placed.layout,
+        authors,
+        submissions,
+        files,
+        findings,
+        others,
+        moodle_maximum,
+    })
+}
+
+fn expect_sources(top: &Path, items: &[Item]) -> Result<(), RosterError> {
+    if items.iter().any(|item| !matches!(item.kind, Kind::Other | Kind::Ignored(_))) {
+        return Ok(());
+    }
+    let found = wording::few(items.iter().map(Item::shown));
+    let found = if items.is_empty() { found } else { format!(", only {found}") };
+    Err(RosterError::NoSources(top.to_owned(), found))
+}
+
+/// An author's sources and headers. Beside work that cannot be graded, a `build.sh` is for that
+/// work, and is not the program.
+fn pieces<'a>(own: &[(usize, &'a Placement)], items: &'a [Item]) -> Vec<Piece<'a>> {
+    let is_script =
+        |place: &Placement| place.inner.last().is_some_and(|name| names::is_script_name(name));
+    let mut pieces: Vec<Piece<'a>> = (own.iter())
+        .map(|&(index, place)| Piece { index, item: &items[index], place })
+        .filter(|piece| piece.item.kind.is_code() && !piece.place.inner.is_empty())
+        .collect();
+    let has_unusable =
+        own.iter().any(|(index, _)| matches!(items[*index].kind, Kind::Unusable(..)));
+    if has_unusable && pieces.iter().all(|piece| is_script(piece.place)) {
+        pieces.clear();
+    }
+    pieces
 }
 
 /// Says that an encoding was guessed. `subject` is as in `is` or `has names that are`.
 pub fn encoding_note(subject: &str, guess: &str) -> Finding {
-    let message = format!(
-        "{subject} not UTF-8, and read as {guess} by a guess; if that is wrong, pass --encoding, as in cp850 or gbk"
-    );
-    Finding::note(Code::Encoding, message)
+    Finding::note(Code::Encoding, format!("{subject} not UTF-8, and read as {guess} by a guess"))
+        .hint("if that is wrong, pass --encoding, as in cp850 or gbk")
 }
 
 /// Whether `top` is a LemonLime contest, which holds its own problems.
@@ -161,26 +225,4 @@ pub fn is_contest(top: &Path) -> bool {
             .collect(),
     };
     names.iter().any(|name| name.to_lowercase().ends_with(".cdf") && name.matches('/').count() <= 1)
-}
-
-/// Sorts by name, and tells namesakes apart. Returns each author's new index.
-fn put_in_order(authors: &mut Vec<Author>) -> Vec<usize> {
-    let mut order: Vec<usize> = (0..authors.len()).collect();
-    let key = |author: &Author| {
-        (natural_order::key(&author.name), author.id.as_deref().map(natural_order::key))
-    };
-    order.sort_by_cached_key(|author| key(&authors[*author]));
-    let mut rank = vec![0; order.len()];
-    order.iter().enumerate().for_each(|(place, author)| rank[*author] = place);
-    *authors = order.into_iter().map(|author| authors[author].clone()).collect();
-
-    let mut seen: HashMap<(String, Option<String>), usize> = HashMap::new();
-    for author in authors {
-        let count = seen.entry((author.name.clone(), author.id.clone())).or_default();
-        *count += 1;
-        if *count > 1 {
-            author.name += &format!(" #{count}");
-        }
-    }
-    rank
 }

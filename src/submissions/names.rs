@@ -26,3 +26,8 @@ pub fn is_main_name(stem: &str) -> bool {
 pub fn folder_name(name: &str) -> &str {
     if name.to_ascii_lowercase().ends_with(".zip") { stem(name) } else { name }
 }
+
+/// Whether a source is named as a script for building or testing is.
+pub fn is_script_name(name: &str) -> bool {
+    ["build", "run", "compile", "test", "setup", "__init__"].contains(&&*stem(name).to_lowercase())
+}

@@ -2,6 +2,7 @@
 
 use super::gather::Item;
 use crate::report::Author;
+use crate::units::local_time::LocalTime;
 
 #[derive(Clone, Debug, Default)]
 pub struct Placement {
@@ -17,7 +18,11 @@ pub struct Placement {
     pub upload: String,
     /// Canvas numbers files as they arrive.
     pub file_id: u64,
+    /// Whether the course site calls it late, and when the site says that it came.
     pub is_late: bool,
+    pub time: Option<LocalTime>,
+    /// Whether it is for a task that is not graded now.
+    pub is_for_another_task: bool,
     /// A course site's own note about an upload.
     pub is_receipt: bool,
 }

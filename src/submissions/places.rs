@@ -5,7 +5,7 @@ use std::collections::{BTreeSet, HashMap};
 use super::catalog::{Catalog, key};
 use super::exports::{EXPORTS, mend_blackboard_logins, only_looks_like_canvas};
 use super::gather::{Item, SET_ASIDE};
-use super::kinds::{Kind, is_left_by_a_tool};
+use super::kinds::{EXCLUDED_WORK, Kind, is_left_by_a_tool};
 use super::names::{folder_name, is_main_name, stem};
 use super::pattern::Matcher;
 use super::placement::Placement;
@@ -151,7 +151,10 @@ impl<'a> Plain<'a> {
                 std::iter::once(name.as_str()).chain(starts).find(|start| sure.contains(*start))
             {
                 (place.author.name, place.is_loosely_named) = (owner.to_owned(), true);
-            } else if !with_code.contains(name) && !matches!(item.kind, Kind::Unusable(..)) {
+            } else if !with_code.contains(name)
+                && !matches!(item.kind, Kind::Unusable(..))
+                && item.kind != EXCLUDED_WORK
+            {
                 *slot = None;
             }
         }

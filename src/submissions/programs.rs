@@ -89,6 +89,9 @@ pub fn choose(
 
 /// The problem that a file is for, and whether it is named as that problem's main file would be.
 pub fn problem_of(place: &Placement, catalog: &Catalog) -> Option<(usize, bool)> {
+    if place.is_for_another_task {
+        return None;
+    }
     let (name, folders) =
         place.inner.split_last().map_or(("", &[][..]), |(name, folders)| (stem(name), folders));
     let own =

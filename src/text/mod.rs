@@ -3,5 +3,6 @@
 pub mod legacy_text;
 pub mod line_ends;
 pub mod natural_order;
+pub mod table;
 pub mod text_file;
 pub mod wording;

@@ -33,6 +33,11 @@ pub fn to_float(number: &Exact) -> f64 {
     number.to_f64().unwrap_or(f64::NAN)
 }
 
+/// The score rounded far below what is shown, so that thirds add up to a whole and equal totals tie.
+pub fn tidied(score: f64) -> f64 {
+    (score * 1e9).round() / 1e9 + 0.0
+}
+
 /// A score for people: at most two decimals, and never rounded up to a whole it did not reach.
 pub fn show(score: f64) -> String {
     let hundredths = (score * 100.0).round();

@@ -2,3 +2,4 @@
 
 pub mod exact;
 pub mod limits;
+pub mod local_time;

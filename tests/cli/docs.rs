@@ -106,7 +106,11 @@ fn the_readme_and_the_teachers_guide() {
     assert!(folder.path("grades/report.html").exists());
     // The first command must need no compiler but Rust's.
     folder.run("run").results("language", "rust rust rust builtin rust");
-    folder.file("roster.csv", &blocks("docs/teachers.md", &["csv"])[0]);
+    let [adjustments, roster] = &blocks("docs/teachers.md", &["csv"])[..] else {
+        panic!("the guide has changed")
+    };
+    folder.file("roster.csv", roster).file("grades/adjustments.csv", adjustments);
+    folder.text("report grades --report-dir grades").exits(0).says("set to 80").says("-5 by the");
     folder.text("grade examples/class --roster roster.csv --dry-run").says("1001");
 }
 

@@ -5,15 +5,15 @@ use std::io::{self, IsTerminal, Write};
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 
-use super::{folder, print, style, unless_closed};
+use super::{folder, print, style, unless_closed, warn};
 use crate::cli::Error;
 use crate::cli::arguments::General;
 use crate::cli::report_flags::ReportFlags;
 use crate::files::atomic_file;
 use crate::layout::Loaded;
 use crate::render::{self, Format, Options, Style, what_was_found};
-use crate::report::Report;
-use crate::text::wording::reason;
+use crate::report::{Author, Report};
+use crate::text::wording::{few, reason};
 
 pub struct Destination {
     format: Format,
@@ -23,7 +23,7 @@ pub struct Destination {
 }
 
 impl Destination {
-    /// Fails now, rather than after a long run.
+    /// Checks that every place can be written, so that a long run does not fail at its end.
     pub fn new(flags: &ReportFlags) -> Result<Self, Error> {
         let file = flags.output.clone().filter(|file| file != Path::new("-"));
         let format = match &file {
@@ -67,7 +67,8 @@ impl Destination {
         paths.into_iter().any(|path| identity(path) == Some(target)).then_some(file)
     }
 
-    /// Tries every place before it fails, so that one full disk does not cost the whole run.
+    /// Writes the report everywhere. It tries every place before it fails, so that
+    /// one full disk does not cost the whole run.
     pub fn write(&self, report: &Report, general: &General) -> Result<(), Error> {
         let refusal = self.format.refusal(report);
         let on_stdout = match (&self.file, refusal) {
@@ -91,6 +92,7 @@ impl Destination {
             }
             (None, None) => Ok(()),
         };
+        self.caution(report, general);
         let saved = self.file.as_ref().filter(|_| written.is_ok() && self.folder.is_none());
         let saved = saved.map(|file| format!("the report is in {}", file.display()));
         match saved.or(farewell?).filter(|_| !general.quiet) {
@@ -99,6 +101,26 @@ impl Destination {
             None => {}
         }
         written.and(shown)
+    }
+
+    /// Warns of what a course site would make of its file: if that was asked for, or if it is in
+    /// the report folder and the class came from that site.
+    fn caution(&self, report: &Report, general: &General) {
+        let Some(grading) = report.grading.as_ref().filter(|grading| !grading.dry_run) else {
+            return;
+        };
+        let is_from = |id: fn(&Author) -> bool| {
+            self.folder.is_some() && !grading.selected && grading.authors.iter().any(id)
+        };
+        let sites = [
+            (Format::Canvas, is_from(|author| author.canvas_id.is_some())),
+            (Format::Moodle, is_from(|author| author.moodle_id.is_some())),
+        ];
+        for (format, _) in
+            sites.into_iter().filter(|(site, is_used)| *is_used || *site == self.format)
+        {
+            format.cautions(report, &self.options).iter().for_each(|text| warn(text, general));
+        }
     }
 
     fn write_file(&self, path: &Path, report: &Report, general: &General) -> io::Result<()> {
@@ -112,7 +134,7 @@ impl Destination {
         }
     }
 
-    /// Returns the line that says what was done.
+    /// Writes the report folder, and returns the line that says what was done.
     fn write_folder(
         &self,
         path: &Path,
@@ -128,16 +150,30 @@ impl Destination {
                 "{shown} still holds the earlier reports, since this run did not finish"
             ));
         }
-        let displaced = folder::write(path, report, &self.options)
+        let is_selected = report.grading.as_ref().is_some_and(|grading| grading.selected);
+        if is_selected && path.join(render::RESULTS).exists() {
+            return Ok(format!(
+                "{shown} is left as it was; add --update to merge these results into it"
+            ));
+        }
+        let folder::Written { displaced, previous } = folder::write(path, report, &self.options)
             .map_err(|error| cannot_write(path, &error))?;
-        let style = style(general, &io::stderr());
         for file in &displaced {
             let [usual, actual] = [&file.usual, &file.actual].map(|name| path.join(name));
             let (usual, actual) = (usual.display(), actual.display());
-            let message = format!(
-                "{usual} is not as gradebench wrote it, so it was kept; the new one is {actual}"
+            warn(
+                &format!(
+                    "{usual} is not as gradebench wrote it, so it was kept; the new one is {actual}"
+                ),
+                general,
             );
-            let _ = writeln!(io::stderr(), "{} {}", style.warn("warning:"), style.plain(&message));
+        }
+        if let Some((previous, authors)) = previous {
+            let (previous, authors) = (previous.display(), few(authors));
+            let message = format!(
+                "this run lacks scores that {shown} had for {authors}, so the earlier reports are kept in {previous}; `gradebench report {previous} --report-dir {shown}` brings them back, and `grade --update` adds to a class"
+            );
+            warn(&message, general);
         }
         let page = displaced.iter().find(|file| file.usual == render::PAGE);
         let page = path.join(page.map_or(render::PAGE, |file| &file.actual));

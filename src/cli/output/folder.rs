@@ -6,6 +6,7 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
+use super::narrowing::authors_losing_scores;
 use crate::files::atomic_file;
 use crate::render::{self, Options};
 use crate::report::Report;
@@ -14,8 +15,16 @@ use crate::text::text_file::open_regular;
 /// Holds the record, and the drafts until all are written.
 const OWN_FOLDER: &str = ".gradebench";
 
+const RECORD: &str = "written.json";
+
 /// The hashes that each of our files may have, by its path in the folder.
 type Record = BTreeMap<String, BTreeSet<String>>;
+
+pub struct Written {
+    pub displaced: Vec<Displaced>,
+    /// The subfolder with the earlier reports, and the authors whose scores only it has.
+    pub previous: Option<(PathBuf, Vec<String>)>,
+}
 
 /// A report that could not have its usual name.
 pub struct Displaced {
@@ -38,7 +47,16 @@ pub fn check(folder: &Path) -> io::Result<()> {
     Ok(rustix::fs::access(nearest, rustix::fs::Access::WRITE_OK)?)
 }
 
-pub fn write(folder: &Path, report: &Report, options: &Options) -> io::Result<Vec<Displaced>> {
+/// The file with the folder's latest results: `results.json`, unless another has that name.
+pub fn results_in(folder: &Path) -> PathBuf {
+    let record = read_record(&folder.join(OWN_FOLDER).join(RECORD));
+    let ours =
+        record.keys().rfind(|name| name.starts_with("results.") && folder.join(name).exists());
+    folder.join(ours.map_or(render::RESULTS, String::as_str))
+}
+
+/// Writes every report. If the earlier ones have scores that these lack, they are kept in a subfolder.
+pub fn write(folder: &Path, report: &Report, options: &Options) -> io::Result<Written> {
     check(folder)?;
     let own = folder.join(OWN_FOLDER);
     fs::create_dir_all(&own)?;
@@ -46,12 +64,17 @@ pub fn write(folder: &Path, report: &Report, options: &Options) -> io::Result<Ve
     let turn = File::open(&own)?;
     let _ = turn.lock();
 
-    let record_file = own.join("written.json");
+    let record_file = own.join(RECORD);
     let mut update = Update::new(folder, read_record(&record_file), own.join("drafts"))?;
     let drafted = render::each_file(report, options, |name, fill| update.draft(name, fill));
-    let done = drafted.and_then(|()| update.commit(&record_file));
+    let done = drafted.and_then(|()| {
+        let authors = authors_losing_scores(&results_in(folder), report);
+        let previous = if authors.is_empty() { None } else { update.keep_previous()? };
+        update.commit(&record_file)?;
+        Ok(previous.map(|path| (path, authors)))
+    });
     let _ = fs::remove_dir_all(&update.drafts);
-    done.map(|()| update.displaced)
+    done.map(|previous| Written { displaced: update.displaced, previous })
 }
 
 struct Update<'a> {
@@ -132,8 +155,30 @@ impl<'a> Update<'a> {
             && (about.len() == 0 || hash(&path).is_ok_and(|hash| hashes.contains(&hash)))
     }
 
-    /// While files change places the record has their old and new hashes, so that they are all
-    /// known for ours wherever this is killed.
+    /// Copies our files to `previous`, or `previous-2` and so on: none is ever replaced.
+    fn keep_previous(&self) -> io::Result<Option<PathBuf>> {
+        let draft = self.drafts.join("previous");
+        for name in self.old.keys().filter(|name| self.is_ours(name)) {
+            let is_results = name.starts_with("results.");
+            let copy = draft.join(if is_results { render::RESULTS } else { name });
+            fs::create_dir_all(copy.parent().unwrap_or(&draft))?;
+            fs::copy(self.folder.join(name), &copy)?;
+            if is_results {
+                File::open(copy)?.sync_data()?;
+            }
+        }
+        let mut names = (1..).map(|number| match number {
+            1 => self.folder.join("previous"),
+            _ => self.folder.join(format!("previous-{number}")),
+        });
+        match names.find(|path| path.symlink_metadata().is_err()) {
+            Some(path) if draft.exists() => fs::rename(draft, &path).map(|()| Some(path)),
+            _ => Ok(None),
+        }
+    }
+
+    /// Puts the drafts in their places. Meanwhile the record has the old and the new hashes, so
+    /// that all are known as ours if the run is killed.
     fn commit(&self, record_file: &Path) -> io::Result<()> {
         let mut both = self.old.clone();
         for (name, hashes) in &self.new {
@@ -178,7 +223,7 @@ fn hash(path: &Path) -> io::Result<String> {
     Ok(crate::files::digest::of_reader(open_regular(path)?)?.to_string())
 }
 
-/// With a damaged record, no file is ours.
+/// Reads the record. A damaged one is empty, so that no file is ours.
 fn read_record(path: &Path) -> Record {
     let parsed =
         open_regular(path).ok().map(|file| serde_json::from_reader(io::BufReader::new(file)));

@@ -2,12 +2,14 @@
 
 mod destination;
 mod folder;
+mod narrowing;
 
 use std::io::{self, IsTerminal, Write};
 
 use clap::ColorChoice;
 
 pub use self::destination::Destination;
+pub use self::folder::results_in;
 use super::Error;
 use super::arguments::General;
 use crate::engine::CommandError;
@@ -25,6 +27,11 @@ pub fn unless_closed(written: io::Result<()>) -> Result<(), Error> {
         }
         _ => Ok(()),
     }
+}
+
+pub fn warn(message: &str, general: &General) {
+    let style = style(general, &io::stderr());
+    let _ = writeln!(io::stderr(), "{} {}", style.warn("warning:"), style.plain(message));
 }
 
 pub fn complain(error: &Error, general: &General) {

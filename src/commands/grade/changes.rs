@@ -1,11 +1,13 @@
 //! Whose score has moved since an earlier result, and why.
 
-use std::collections::{BTreeSet, HashMap};
+use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::report::Verdict;
-use crate::report::{CaseResult, Change, Digests, ProgramResult, Report};
+use crate::report::{Author, CaseResult, Change, Digests, ProgramResult, Report};
 use crate::text::wording::few;
+use crate::units::exact::tidied;
 
+/// Fills in the report's `changes`.
 pub fn note_changes(report: &mut Report, earlier: &Report) {
     // A class list may have renamed the author since, but the file is the same.
     let by_author: HashMap<_, _> = earlier
@@ -35,6 +37,9 @@ pub fn note_changes(report: &mut Report, earlier: &Report) {
         }
         let problems = digests(earlier, now).zip(digests(report, now));
         let why = match (before, problems) {
+            (Some(before), _) if before.raw_score == now.raw_score => {
+                "an adjustment or a late penalty changed".to_owned()
+            }
             (_, None) => "the problem is new".to_owned(),
             (None, _) => "the author is new".to_owned(),
             (Some(before), Some(problems)) => why(before, now, problems),
@@ -48,10 +53,47 @@ pub fn note_changes(report: &mut Report, earlier: &Report) {
             why,
         })
     };
-    let changes = report.results.iter().filter_map(change).collect();
-    if let Some(grading) = report.grading.as_mut().filter(|_| earlier.grading.is_some()) {
+    let mut changes: Vec<Change> = report.results.iter().filter_map(change).collect();
+    changes.extend(of_totals(report, earlier));
+    if let (Some(grading), Some(_)) = (&mut report.grading, &earlier.grading) {
         grading.changes = changes;
     }
+}
+
+/// The totals whose own adjustments add up to something else than before.
+fn of_totals(report: &Report, earlier: &Report) -> Vec<Change> {
+    // For each author, before and after: the adjustments of the total, and the sum of the scores.
+    let mut sums: BTreeMap<(&String, &Option<String>), [(f64, f64); 2]> = BTreeMap::new();
+    let both = || [earlier, report].into_iter().enumerate();
+    for (when, grading) in both().filter_map(|(when, it)| Some((when, it.grading.as_ref()?))) {
+        for total in &grading.total_adjustments {
+            sums.entry((&total.author, &total.author_id)).or_default()[when].0 +=
+                total.adjustment.points;
+        }
+    }
+    for (when, result) in
+        both().flat_map(|(when, it)| it.results.iter().map(move |result| (when, result)))
+    {
+        if let Some(sums) =
+            result.author.as_ref().and_then(|name| sums.get_mut(&(name, &result.author_id)))
+        {
+            sums[when].1 += result.score.unwrap_or(0.0);
+        }
+    }
+    let authors = report.grading.iter().flat_map(|grading| &grading.authors);
+    let change = |author: &Author| {
+        let [before, after] = sums.get(&(&author.name, &author.id))?;
+        let [old, new] = [before, after].map(|(added, scores)| Some(tidied(added + scores)));
+        (before.0 != after.0 && old != new).then(|| Change {
+            author: author.name.clone(),
+            author_id: author.id.clone(),
+            problem: "total".to_owned(),
+            before: old,
+            after: new,
+            why: "an adjustment changed".to_owned(),
+        })
+    };
+    authors.filter_map(change).collect()
 }
 
 fn digests<'a>(report: &'a Report, result: &ProgramResult) -> Option<&'a Digests> {

@@ -15,15 +15,16 @@ use crate::engine::{
 };
 use crate::exec::Layers;
 use crate::judge::{SkipPolicy, Tally};
-use crate::problem::{Expectation, Problem, TestCase};
+use crate::problem::{Expectation, Problem};
 use crate::program::{BuildError, Bundle, HandIn, Origin, ProgramSource};
-use crate::report::{AppliedLimits, Code, Finding, HandedIn, ProgramResult, Verdict};
+use crate::report::{AppliedLimits, Code, FileUse, Finding, HandedIn, ProgramResult, Verdict};
+use crate::review::Deadlines;
 use crate::submissions::{Class, Submission};
 use crate::units::exact;
 
 /// Submissions are read this many at a time, which bounds the memory and disk that they take.
 const BATCH: usize = 256;
-/// A class has too many failures to keep the details of all.
+/// How many failures keep their details, besides those on samples. A class has too many to keep all.
 const DETAILED_FAILURES: usize = 3;
 
 pub struct ClassRun<'a> {
@@ -68,7 +69,7 @@ impl<'a> ClassRun<'a> {
         Self { session, problems, class, options, hand_in: Arc::new(HandIn::new(off_limits)) }
     }
 
-    pub fn grade(&self) -> Result<Graded, CommandError> {
+    pub fn grade(&self, deadlines: &Deadlines) -> Result<Graded, CommandError> {
         let Self { session, problems, class, options, .. } = *self;
         let is_ours = |turn: usize| options.shard.is_none_or(|shard| shard.takes(turn));
         let ours = class.submissions.iter().enumerate().filter(|(turn, _)| is_ours(*turn));
@@ -106,6 +107,11 @@ impl<'a> ClassRun<'a> {
         let mut findings = Vec::new();
         let mut record = |label: Label<'_>, outcomes: Outcomes| {
             let kept = &mut table[cell(label.submission)];
+            let &Submission { author, problem, .. } = label.submission;
+            let worth = |result: &ProgramResult| {
+                let share = |handed_in: &HandedIn| deadlines.share_kept(author, problem, handed_in);
+                worth(result, result.handed_in.as_deref().map_or(1.0, share))
+            };
             let result = self.result(label, outcomes, &mut findings);
             if kept.as_ref().is_none_or(|other| worth(other) < worth(&result)) {
                 *kept = Some(result);
@@ -132,11 +138,15 @@ impl<'a> ClassRun<'a> {
         }
         findings.extend(warning);
 
+        let ungraded: Vec<&FileUse> = class.files.iter().filter(|file| file.may_be_work).collect();
         let mut is_missing = vec![true; table.len()];
         class.submissions.iter().for_each(|submission| is_missing[cell(submission)] = false);
         for index in (0..table.len()).filter(|index| is_missing[*index] && is_ours(*index)) {
-            table[index] =
-                Some(self.missing(index / problems.len(), &problems[index % problems.len()]));
+            table[index] = Some(self.missing(
+                index / problems.len(),
+                &problems[index % problems.len()],
+                &ungraded,
+            ));
         }
         Ok(Graded { results: table.into_iter().flatten().collect(), findings, layers })
     }
@@ -208,6 +218,9 @@ impl<'a> ClassRun<'a> {
                 attempt: attempt + 1,
                 attempts: submission.attempts.len(),
                 late: sent.is_late,
+                time: sent.time,
+                days_late: None,
+                outdated: false,
                 sources: handed.map(SubmissionFiles::texts).unwrap_or_default(),
             },
         };
@@ -218,9 +231,12 @@ impl<'a> ClassRun<'a> {
         let problem = &self.problems[label.submission.problem];
         let name = &label.submission.attempts[label.handed_in.attempt - 1].name;
         let source = ProgramSource::new(Origin::Bundle(Arc::new(program)), name);
+        let detailed_failures =
+            if self.options.details_everything { problem.tests.len() } else { DETAILED_FAILURES };
         RunPlan {
             skips: self.skips(problem),
             cache: CachePolicy::On,
+            detailed_failures,
             ..RunPlan::new(problem, source)
         }
     }
@@ -242,14 +258,9 @@ impl<'a> ClassRun<'a> {
         let language =
             outcomes.built.as_ref().map_or(language, |built| Some(built.language.clone()));
         let mut result = results::assemble(self.session, &plan, outcomes, &[], findings);
-        let failures = result.cases.iter_mut().filter(|case| case.verdict.is_failure());
-        for (rank, case) in failures.enumerate() {
-            let is_shown = |test: &TestCase| test.is_shown() && test.name == case.test;
-            if rank >= DETAILED_FAILURES && !plan.problem.tests.iter().any(is_shown) {
-                case.detail = None;
-            }
-            // The source may lie in a zip, where no command can name it.
-            case.detail.iter_mut().for_each(|detail| detail.command = None);
+        // The source may lie in a zip, where no command can name it.
+        for detail in result.cases.iter_mut().flat_map(|case| &mut case.detail) {
+            detail.command = None;
         }
         let author = &self.class.authors[submission.author];
         ProgramResult {
@@ -261,8 +272,18 @@ impl<'a> ClassRun<'a> {
         }
     }
 
-    fn missing(&self, author: usize, problem: &Problem) -> ProgramResult {
+    /// The result of an author with no program. `ungraded` are the files that may be work.
+    fn missing(&self, author: usize, problem: &Problem, ungraded: &[&FileUse]) -> ProgramResult {
         let author = &self.class.authors[author];
+        let is_for_it = |file: &&FileUse| {
+            (file.author.as_ref(), &file.author_id) == (Some(&author.name), &author.id)
+                && file.problem.as_ref().is_none_or(|name| *name == problem.name)
+        };
+        let message = if ungraded.iter().any(is_for_it) {
+            "what was handed in could not be graded"
+        } else {
+            "nothing was handed in"
+        };
         ProgramResult {
             problem: problem.name.clone(),
             submission: None,
@@ -274,10 +295,12 @@ impl<'a> ClassRun<'a> {
             as_expected: true,
             verdict: Verdict::Missing,
             score: None,
+            raw_score: None,
+            adjustments: Vec::new(),
             max_score: exact::to_float(
                 &Tally::new(&problem.scoring, &vec![None; problem.tests.len()]).max_score(),
             ),
-            message: "nothing was handed in".to_owned(),
+            message: message.to_owned(),
             cause: None,
             limits: AppliedLimits {
                 time_ms: problem.limits.time.as_millis() as u64,
@@ -292,12 +315,12 @@ impl<'a> ClassRun<'a> {
     }
 }
 
-/// Ranks the attempts. One with no score may be the best, so no other may hide it.
-fn worth(result: &ProgramResult) -> (bool, bool, Option<f64>, bool, Option<usize>) {
+/// Ranks an attempt that keeps `share` of its score. One with no score may be the best, so no other may hide it.
+fn worth(result: &ProgramResult, share: f64) -> (bool, bool, Option<f64>, bool, Option<usize>) {
     (
         result.verdict == Verdict::JudgeError,
         result.verdict == Verdict::Skipped,
-        result.score,
+        result.score.map(|score| exact::tidied(score * share)),
         result.verdict == Verdict::Accepted,
         result.handed_in.as_ref().map(|handed| handed.attempt),
     )

@@ -9,6 +9,11 @@ pub fn findings(results: &[ProgramResult]) -> Vec<Finding> {
     identical_submissions(results).chain(mixed_machines(results)).collect()
 }
 
+/// Whether it is one of [`findings`], which no longer holds once results are merged.
+pub fn is_about_the_class(finding: &Finding) -> bool {
+    matches!(finding.code, Code::IdenticalSubmissions | Code::MixedMachines)
+}
+
 fn identical_submissions(results: &[ProgramResult]) -> impl Iterator<Item = Finding> {
     let mut same: BTreeMap<(&str, &str), Vec<&ProgramResult>> = BTreeMap::new();
     for result in results {
@@ -21,7 +26,7 @@ fn identical_submissions(results: &[ProgramResult]) -> impl Iterator<Item = Find
         }
     }
     let mut sets: Vec<Vec<&ProgramResult>> =
-        same.into_values().filter(|set| set.len() > 1).collect();
+        same.into_values().filter(|set| !is_one_teams(set)).collect();
     sets.sort_by_key(|set| (&set[0].problem, &set[0].author));
     sets.into_iter().map(|set| {
         let authors = few(set.iter().filter_map(|result| result.author.as_ref()));
@@ -34,6 +39,11 @@ fn identical_submissions(results: &[ProgramResult]) -> impl Iterator<Item = Find
             ..finding.in_problem(&set[0].problem)
         }
     })
+}
+
+/// Whether the results are all of one file, as a team's members' are.
+fn is_one_teams(results: &[&ProgramResult]) -> bool {
+    results.iter().all(|result| result.submission == results[0].submission)
 }
 
 fn mixed_machines(results: &[ProgramResult]) -> Vec<Finding> {

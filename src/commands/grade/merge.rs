@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use super::{likeness, naming_faults, summary};
-use crate::report::{Code, Digests, Finding, Grading, ProblemSummary, Report, Shard};
+use crate::report::{Digests, Finding, Grading, ProblemSummary, Report, Shard};
 use crate::text::wording::few;
 
 type Saved = (PathBuf, Report);
@@ -40,9 +40,7 @@ pub fn merge(saved: Vec<Saved>) -> Result<Report, String> {
                 problem(&result.problem),
             )
         });
-        whole.findings.retain(|finding| {
-            !matches!(finding.code, Code::IdenticalSubmissions | Code::MixedMachines)
-        });
+        whole.findings.retain(|finding| !likeness::is_about_the_class(finding));
         whole.findings.extend(likeness::findings(&whole.results));
         whole.summary = Some(summary(&whole.results));
         naming_faults::add_to(&mut whole);

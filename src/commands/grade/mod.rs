@@ -8,6 +8,7 @@ mod merge;
 mod naming_faults;
 mod shard;
 mod submission_files;
+mod update;
 
 use std::path::PathBuf;
 
@@ -15,13 +16,15 @@ pub use self::changes::note_changes;
 use self::class_run::{ClassRun, Graded};
 pub use self::merge::merge;
 pub use self::shard::ShardChoice;
+pub use self::update::update;
 use crate::config::Cluster;
 use crate::engine::{CommandError, OpenProblem, ProblemSet, Session, problem_digests};
 use crate::judge::SkipPolicy;
 use crate::layout::Loaded;
 use crate::problem::{Combine, Place, Problem, Scoring};
 use crate::report::{Command, Grading, ProgramResult, Report, Shard, Verdict};
-use crate::submissions::{self, Class, Pattern};
+use crate::review::RuleSource;
+use crate::submissions::{self, Class, Exclusion, Pattern};
 use crate::text::legacy_text::Encoding;
 
 pub struct GradeOptions {
@@ -36,6 +39,11 @@ pub struct GradeOptions {
     pub is_dry_run: bool,
     /// Paths that may lie among the submissions, and hold none.
     pub set_aside: Vec<PathBuf>,
+    pub exclusions: Vec<Exclusion>,
+    /// If there are any, only these authors are graded.
+    pub only_authors: Vec<String>,
+    /// Whether every failure keeps its details, and not only a program's first few.
+    pub details_everything: bool,
 }
 
 /// Which of an author's attempts at a problem counts.
@@ -45,10 +53,12 @@ pub enum Counted {
     Best,
 }
 
+/// Judges the class. The `rules` only choose among attempts here; [`crate::review::adjust`] applies them.
 pub fn grade(
     session: &Session<'_>,
     loaded: Loaded,
     options: &GradeOptions,
+    rules: &RuleSource,
 ) -> Result<Report, CommandError> {
     let mut set = session.open(loaded);
     let missing = set.problems.iter().flat_map(OpenProblem::missing_answers).collect();
@@ -72,7 +82,7 @@ pub fn grade(
         }
     }
     stand_in_for_broken_problems(&mut set);
-    let mut class = read_class(session, &set, options)?;
+    let mut class = read_class(session, &set, options, rules.needs_times())?;
     let mut findings = std::mem::take(&mut class.findings);
     findings.extend(missing);
     if options.is_dry_run {
@@ -84,7 +94,9 @@ pub fn grade(
     let class_run = ClassRun::new(session, &set.problems, &class, options);
     let digests = |problem| problem_digests(session, problem, class_run.skips(problem));
     let digests: Vec<_> = set.problems.iter().map(digests).collect();
-    let Graded { results, findings: more, layers } = class_run.grade()?;
+    let names: Vec<&str> = set.problems.iter().map(|problem| &*problem.name).collect();
+    let Graded { results, findings: more, layers } =
+        class_run.grade(&rules.deadlines(&class.authors, &names))?;
     findings.extend(more);
     let shard = options.shard.map(|ShardChoice { number, count }| Shard {
         number,
@@ -103,7 +115,7 @@ pub fn grade(
         summary.digests = Some(digests);
     }
     report.summary = Some(summary(&report.results));
-    if shard.is_none() {
+    if shard.is_none() && options.only_authors.is_empty() {
         naming_faults::add_to(&mut report);
     }
     Ok(Report { grading: Some(grading(class, options, shard)), ..report })
@@ -138,6 +150,7 @@ fn read_class(
     session: &Session<'_>,
     set: &ProblemSet,
     options: &GradeOptions,
+    needs_times: bool,
 ) -> Result<Class, CommandError> {
     let problems = set.problems.iter().map(|problem| &problem.place.folder);
     let set_aside: Vec<PathBuf> =
@@ -149,6 +162,9 @@ fn read_class(
         encoding: options.encoding,
         takes_every_attempt: options.counted == Counted::Best,
         set_aside: &set_aside,
+        exclusions: &options.exclusions,
+        only_authors: &options.only_authors,
+        needs_times,
     };
     let problems: Vec<Problem> =
         set.problems.iter().map(|problem| Problem::clone(problem)).collect();
@@ -163,7 +179,10 @@ fn grading(class: Class, options: &GradeOptions, shard: Option<Shard>) -> Gradin
         shard,
         authors: class.authors,
         files: class.files,
-        changes: Vec::new(),
+        moodle_maximum: class.moodle_maximum,
+        selected: !options.only_authors.is_empty(),
+        others: class.others,
+        ..Grading::default()
     }
 }
 

@@ -8,8 +8,7 @@ pub mod xlsx;
 
 use std::fmt;
 
-use super::Options;
-use super::standings::{Mark, Row, Standings};
+use super::standings::Mark;
 use crate::report::Verdict;
 
 #[derive(Clone)]
@@ -72,16 +71,4 @@ impl From<Mark> for Value {
 
 fn headings<const N: usize>(names: [&str; N]) -> Vec<Value> {
     names.map(Value::from).into()
-}
-
-/// What a course site is told. It would take any number for final, so one that is not stays blank.
-fn imported_grade(row: &Row<'_>, standings: &Standings<'_>, options: &Options) -> Value {
-    row.grade().map(|grade| Value::Score(standings.scaled(grade, options))).into()
-}
-
-/// The roster's id, as opposed to one that a course site's export made up.
-fn school_id(row: &Row<'_>) -> Value {
-    let author = &row.author;
-    let is_the_sites = author.id == author.canvas_id || author.id == author.moodle_id;
-    author.id.as_ref().filter(|_| !is_the_sites).into()
 }

@@ -9,6 +9,7 @@ use crate::render::standings::{Column, Mark, Row, Standings};
 use crate::render::words;
 use crate::report::ProgramResult;
 use crate::units::exact;
+use crate::units::local_time::{self, LocalTime};
 
 /// A row for each author.
 pub fn grades<'a>(standings: &'a Standings<'_>) -> impl Iterator<Item = Vec<Value>> + 'a {
@@ -21,15 +22,22 @@ pub fn grades<'a>(standings: &'a Standings<'_>) -> impl Iterator<Item = Vec<Valu
         standings.columns.iter().map(|column| titled(&column.problem.name, column.max_score)),
     );
     heading.extend([titled("Total", standings.max_total), "Status".into()]);
+    let extra = Extra::of(standings);
+    heading.extend(extra.headings());
 
     let line = move |row: &Row<'_>| {
         let author = &row.author;
         let mut line = vec![row.rank.into(), (&author.name).into(), author.id.as_ref().into()];
         line.extend(has_sections.then(|| author.section.as_ref().into()));
         line.extend(row.marks().map(Value::from));
-        let status: Vec<String> =
-            row.status().into_iter().chain(row.is_late().then(|| "late".to_owned())).collect();
+        let status: Vec<String> = row.status().into_iter().chain(row.lateness()).collect();
         line.extend([row.grade().map(Value::Score).into(), (&status.join("; ")).into()]);
+        let latest = row.cells.iter().flatten().filter_map(|result| time_of(result)).max();
+        line.extend(extra.cells(
+            latest,
+            row.grade().map(|_| row.raw_points()),
+            row.notes().join(". "),
+        ));
         line
     };
     once(heading).chain(standings.rows.iter().map(line))
@@ -47,6 +55,8 @@ pub fn details<'a>(standings: &'a Standings<'_>) -> impl Iterator<Item = Vec<Val
         ["Expected", "As expected"]
     }));
     heading.push("Message".into());
+    let extra = Extra::of(standings);
+    heading.extend(extra.headings());
 
     let yes_or_no = |is_so| Value::from(if is_so { "yes" } else { "no" });
     let line = move |result: &ProgramResult| {
@@ -65,7 +75,7 @@ pub fn details<'a>(standings: &'a Standings<'_>) -> impl Iterator<Item = Vec<Val
             words::peak_kib(result).map(|kib| Value::Number(kib as f64)).into(),
         ]);
         line.extend(match (&result.handed_in, &result.expected) {
-            (Some(handed_in), _) => [handed_in.attempt.into(), yes_or_no(handed_in.late)],
+            (Some(handed_in), _) => [handed_in.attempt.into(), yes_or_no(words::is_late(result))],
             _ if has_authors => [Value::Blank, Value::Blank],
             (None, expected) => [
                 expected.as_deref().map(crate::report::either).as_ref().into(),
@@ -73,6 +83,11 @@ pub fn details<'a>(standings: &'a Standings<'_>) -> impl Iterator<Item = Vec<Val
             ],
         });
         line.push(Value::Text(words::readable_lines(&result.message)));
+        line.extend(extra.cells(
+            time_of(result),
+            result.raw_score,
+            words::adjustments(result).join(", "),
+        ));
         line
     };
     once(heading).chain(standings.report.results.iter().map(line))
@@ -118,4 +133,42 @@ pub fn concerns(concerns: &[Concern]) -> impl Iterator<Item = Vec<Value>> {
 
 fn whose(result: &ProgramResult) -> Vec<Value> {
     vec![result.author.as_ref().into(), result.author_id.as_ref().into()]
+}
+
+fn time_of(result: &ProgramResult) -> Option<LocalTime> {
+    result.handed_in.as_ref()?.time
+}
+
+/// The last columns, which a table has only if they would say something.
+#[derive(Clone, Copy)]
+struct Extra {
+    has_times: bool,
+    has_adjustments: bool,
+}
+
+impl Extra {
+    fn of(standings: &Standings<'_>) -> Self {
+        Self {
+            has_times: standings.report.results.iter().any(|result| time_of(result).is_some()),
+            has_adjustments: standings.rows.iter().any(|row| !row.notes().is_empty()),
+        }
+    }
+
+    fn headings(self) -> Vec<Value> {
+        self.chosen(["Handed in", "From the tests", "Adjustments"].map(Value::from))
+    }
+
+    fn cells(self, time: Option<LocalTime>, raw_score: Option<f64>, notes: String) -> Vec<Value> {
+        let time = time.map(local_time::show);
+        self.chosen([time.as_ref().into(), raw_score.map(Value::Score).into(), (&notes).into()])
+    }
+
+    fn chosen(self, values: [Value; 3]) -> Vec<Value> {
+        let shown = [self.has_times, self.has_adjustments, self.has_adjustments];
+        values
+            .into_iter()
+            .zip(shown)
+            .filter_map(|(value, is_shown)| is_shown.then_some(value))
+            .collect()
+    }
 }

@@ -1,14 +1,15 @@
 //! `grade` in a terminal: the ranking, the scores that moved, then what needs a person.
 
 use super::findings::{concern_lines, finding_lines};
-use super::{Style, failure, last_line, mapping, ranking, what_was_found};
+use super::{Style, appeal, failure, last_line, mapping, ranking, what_was_found};
 use crate::render::concerns;
 use crate::render::standings::Standings;
 use crate::render::words;
-use crate::report::{Change, Grading, Severity};
+use crate::report::{Change, Grading, Rules, Severity};
 use crate::text::wording::count;
+use crate::units::{exact, local_time};
 
-const MOST_CHANGES: usize = 20;
+const MOST_LISTED: usize = 20;
 
 pub fn lines(standings: &Standings<'_>, grading: &Grading, style: Style) -> Vec<String> {
     let report = standings.report;
@@ -17,19 +18,26 @@ pub fn lines(standings: &Standings<'_>, grading: &Grading, style: Style) -> Vec<
         let authors = count(standings.rows.len(), "author");
         let found = format!("{authors} in {} ({})", grading.submissions, grading.layout);
         blocks.push(vec![what_was_found(&report.problems), style.plain(&found)]);
+        blocks[0].extend(deadline(&grading.rules));
     }
     if grading.dry_run {
         blocks.extend(mapping::blocks(standings, grading, style));
     } else if !style.is_quiet {
         blocks.extend(ranking::blocks(standings, style));
     }
-    if style.is_verbose && !grading.dry_run {
+    if grading.selected && !grading.dry_run {
+        blocks.extend(standings.rows.iter().flat_map(|row| appeal::blocks(row, standings, style)));
+        blocks.push(mapping::left_out(grading, style));
+    } else if style.is_verbose && !grading.dry_run {
         blocks.push(failure::blocks(report, style).into_iter().skip(1).collect());
         blocks.push(mapping::left_out(grading, style));
     } else if !style.is_quiet && !grading.dry_run {
         let left_out = grading.files.iter().filter(|file| !file.graded).count();
         let line = format!("{} not graded; -v says why", count(left_out, "file"));
         blocks.extend((left_out > 0).then(|| vec![style.dim(&line)]));
+    }
+    if !style.is_quiet {
+        blocks.push(adjusted(standings, style));
     }
     blocks.push(changes(&grading.changes, style));
 
@@ -44,19 +52,40 @@ pub fn lines(standings: &Standings<'_>, grading: &Grading, style: Style) -> Vec<
     blocks.join(&String::new())
 }
 
-fn changes(changes: &[Change], style: Style) -> Vec<String> {
-    if changes.is_empty() {
-        return Vec::new();
+fn deadline(rules: &Rules) -> Option<String> {
+    let due = rules.deadline.map(|time| format!("due {}", local_time::show(time)));
+    let cost = format!("each day late costs {}%", exact::show(rules.late_penalty));
+    match due {
+        _ if rules.late_penalty == 0.0 => due,
+        Some(due) => Some(format!("{due}; {cost}")),
+        None => Some(cost),
     }
+}
+
+fn adjusted(standings: &Standings<'_>, style: Style) -> Vec<String> {
+    let lines = standings.rows.iter().flat_map(|row| {
+        row.notes().into_iter().map(|note| format!("  {}, {}", row.label, style.plain(&note)))
+    });
+    listed("adjusted", lines.collect(), style)
+}
+
+fn changes(changes: &[Change], style: Style) -> Vec<String> {
     let line = |change: &Change| {
         let [author, problem, before, after, why] = words::change(change);
         format!("  {author}, {problem}: {before} → {}  {}", style.bold(&after), style.dim(&why))
     };
-    let shown = if style.is_verbose { changes.len() } else { changes.len().min(MOST_CHANGES) };
-    let mut lines = vec![style.bold(&format!("{} moved", count(changes.len(), "score")))];
-    lines.extend(changes[..shown].iter().map(line));
-    if shown < changes.len() {
-        lines.push(style.dim(&format!("  and {} more; -v lists them", changes.len() - shown)));
+    let title = format!("{} moved", count(changes.len(), "score"));
+    listed(&title, changes.iter().map(line).collect(), style)
+}
+
+/// The first of `lines` under a title, or all with `-v`. No lines give no title.
+fn listed(title: &str, mut lines: Vec<String>, style: Style) -> Vec<String> {
+    if lines.len() > MOST_LISTED && !style.is_verbose {
+        let more = lines.split_off(MOST_LISTED).len();
+        lines.push(style.dim(&format!("  and {more} more; -v lists them")));
+    }
+    if !lines.is_empty() {
+        lines.insert(0, style.bold(title));
     }
     lines
 }
@@ -71,7 +100,7 @@ fn outcome(standings: &Standings<'_>, grading: &Grading) -> Vec<String> {
         let graded = rows.iter().filter(|row| row.grade().is_some()).count();
         let in_doubt = rows.iter().filter(|row| row.doubt.is_some()).count();
         let without_program = (rows.iter())
-            .filter(|row| row.doubt.is_none() && row.has_no_program() && row.has_ungraded_work)
+            .filter(|row| row.doubt.is_none() && row.has_no_program() && row.has_ungraded_work())
             .count();
         let absent = rows.len() - graded - in_doubt - without_program;
         let mut tally = vec![format!("{} graded", count(graded, "author"))];

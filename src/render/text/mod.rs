@@ -1,6 +1,7 @@
 //! The report for a terminal: a row for each program, the first failures, the findings, and a
 //! last line that says how it went.
 
+mod appeal;
 mod audit;
 mod failure;
 mod findings;

@@ -79,7 +79,9 @@ fn scores(
     style: Style,
 ) -> Strip {
     let verdict_of = |cell: Option<&ProgramResult>| match (Mark::of(cell), cell) {
-        (Mark::Score(_), Some(result)) if has_verdicts && result.verdict.is_failure() => {
+        (Mark::Score(_), Some(result))
+            if has_verdicts && result.verdict.is_failure() && result.submission.is_some() =>
+        {
             format!(" {}", result.verdict)
         }
         _ => String::new(),

@@ -1,4 +1,5 @@
 //! The class list: reading it, and matching the authors to its students.
 
+pub mod directory;
 pub mod enrol;
 pub mod sheet;

@@ -1,21 +1,15 @@
-//! Reading a class list, as spreadsheets and course sites save it: in any encoding, with any
-//! separator, under the usual headings.
+//! Reading a class list: under the usual headings, or by what its columns hold.
 
+use std::collections::HashSet;
 use std::path::Path;
 
-use unicode_normalization::UnicodeNormalization;
-
-use crate::report::{Author, Finding};
+use super::directory::handle_key;
+use crate::report::Author;
 use crate::submissions::catalog::key;
-use crate::submissions::{RosterError, encoding_note};
-use crate::text::legacy_text::{Decoded, Encoding, to_text};
-use crate::text::text_file::read_bounded;
-use crate::text::wording::{few, reason};
-use crate::units::limits::ByteSize;
-
-const LARGEST: ByteSize = ByteSize::mib(32);
-/// A title or two may stand above the headings.
-const MOST_ROWS_ABOVE: usize = 5;
+use crate::text::legacy_text::Encoding;
+use crate::text::table::{self, Row, Table, TableError};
+use crate::text::wording::few;
+use crate::units::local_time::{self, DateOrder, LocalTime};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Column {
@@ -26,10 +20,12 @@ enum Column {
     Login,
     Email,
     Section,
+    Team,
+    HandedIn,
 }
 
-/// Of two headings for one column, the earlier wins.
-const HEADINGS: [(Column, &str); 7] = [
+/// Of two headings for one column, the earlier wins. The first six tell who a student is.
+const HEADINGS: [(Column, &str); 9] = [
     (
         Column::Name,
         "name fullname studentname student author contestant 姓名 名字 氏名 이름 фио nombre nom namn",
@@ -43,165 +39,218 @@ const HEADINGS: [(Column, &str); 7] = [
     (Column::Login, "githubusername github username login sisloginid netid 用户名"),
     (Column::Email, "email emailaddress mail 邮箱"),
     (Column::Section, "section group class 班级"),
+    (Column::Team, "team teamname groupname"),
+    (
+        Column::HandedIn,
+        "handedin submitted submittedat submittedon submissiontime submissiondate submissiontimestamp lastmodifiedsubmission 提交时间",
+    ),
 ];
 
-pub struct Row {
-    pub line: u64,
-    pub person: Author,
+type Columns = Vec<(Column, usize)>;
+
+pub struct ClassList {
+    pub students: Vec<Student>,
+    /// The `Maximum Grade` of Moodle's grading worksheet.
+    pub moodle_maximum: Option<f64>,
+    /// The encoding, if it was guessed.
+    pub guess: Option<&'static str>,
 }
 
-type Cells = (u64, Vec<String>);
+pub struct Student {
+    pub line: u64,
+    pub person: Author,
+    pub team: Option<String>,
+    /// When the student handed in, or why the cell that says so cannot be read.
+    pub handed_in: Option<Result<LocalTime, String>>,
+}
 
+/// `authors` are those who handed in work: a column that names them is used under any heading.
 pub fn read(
     path: &Path,
     encoding: Option<Encoding>,
-    findings: &mut Vec<Finding>,
-) -> Result<Vec<Row>, RosterError> {
-    let fail = |line: Option<u64>, message: String| RosterError::Sheet {
-        path: path.to_owned(),
-        line,
-        message,
-    };
-    let bytes = read_bounded(path, LARGEST)
-        .map_err(|error| fail(None, format!("cannot be read: {}", reason(&error))))?;
-    if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
-        return Err(fail(None, "is a workbook; save it as CSV".to_owned()));
+    authors: &[Author],
+) -> Result<ClassList, TableError> {
+    let personal = |row: &[String]| by_heading(row, &HEADINGS[..6]).len();
+    let mut table = Table::read(path, encoding, personal)?;
+    let columns = columns(&mut table, authors)?;
+    let students = students(&table, &columns)?;
+    if students.is_empty() {
+        return Err(TableError::new(path, None, "lists nobody; it needs a row for each student"));
     }
-    let Decoded { text, guess } = to_text(&bytes, encoding);
-    findings.extend(guess.map(|guess| encoding_note("is", guess.name()).at(path)));
-    let text: String = text.replace("\r\n", "\n").replace('\r', "\n").nfc().collect();
-    let table = cells(&text);
-    if let Some((line, _)) = table
-        .iter()
-        .find(|(_, row)| row.iter().any(|cell| cell.contains('\n')))
-        .filter(|_| text.matches('"').count() % 2 == 1)
-    {
-        return Err(fail(
-            Some(*line),
-            "a quote is never closed; close it, or remove it".to_owned(),
-        ));
-    }
-    let rows = people(&table).map_err(|(line, message)| fail(Some(line), message))?;
-    if rows.is_empty() {
-        return Err(fail(None, "lists nobody; it needs a row for each student".to_owned()));
-    }
-    Ok(rows)
+    let maximum =
+        table.body().find_map(|row| table::number(row.get(under(&table, "maximumgrade"))?));
+    Ok(ClassList {
+        students,
+        moodle_maximum: maximum.filter(|most| *most > 0.0),
+        guess: table.guess,
+    })
 }
 
-/// The rows that are not empty, under the separator that gives headings, or else the most cells.
-fn cells(text: &str) -> Vec<Cells> {
-    let split = |separator: u8| -> Vec<Cells> {
-        let mut reader = csv::ReaderBuilder::new()
-            .has_headers(false)
-            .flexible(true)
-            .delimiter(separator)
-            .from_reader(text.as_bytes());
-        // Excel keeps leading zeros as ="007" or '007.
-        let clean = |cell: &str| {
-            let cell = cell.trim().trim_matches('\u{200b}');
-            let cell = cell.strip_prefix('=').filter(|rest| rest.starts_with('"')).unwrap_or(cell);
-            let cell =
-                cell.strip_prefix('"').and_then(|rest| rest.strip_suffix('"')).unwrap_or(cell);
-            cell.strip_prefix('\'')
-                .filter(|rest| rest.starts_with(|c: char| c.is_ascii_digit()))
-                .unwrap_or(cell)
-                .replace('\u{a0}', " ")
+fn columns(table: &mut Table, authors: &[Author]) -> Result<Columns, TableError> {
+    if table.rows.is_empty() {
+        return Ok(Vec::new());
+    }
+    if table.headings.is_none() {
+        return without_known_headings(table, authors);
+    }
+    let mut columns = by_heading(table.titles(), &HEADINGS);
+    if let Some((kind, index)) = column_of_authors(table, authors, &columns) {
+        let is_free = |wanted: &Column| columns.iter().all(|(column, _)| column != wanted);
+        let has_no_name = [Column::Name, Column::First, Column::Last].iter().all(is_free);
+        let choices: &[Column] = match kind {
+            Column::Name if has_no_name => &[Column::Name],
+            Column::Name => &[Column::Login, Column::Id],
+            _ => &[kind, Column::Login],
         };
-        let rows = reader.records().flatten().map(|row| {
-            (
-                row.position().map_or(0, csv::Position::line),
-                row.iter().map(clean).collect::<Vec<_>>(),
-            )
-        });
-        rows.filter(|(_, row)| {
-            row.iter().any(|cell| !cell.is_empty()) && !row[0].starts_with("sep=")
-        })
-        .collect()
-    };
-    let worth = |table: &Vec<Cells>| {
-        let headings = table.iter().take(MOST_ROWS_ABOVE).map(|(_, row)| columns(row).len()).max();
-        (headings, table.iter().filter(|(_, row)| row.len() > 1).count())
-    };
-    [b',', b';', b'\t'].map(split).into_iter().max_by_key(worth).unwrap_or_default()
+        let free = choices.iter().copied().find(is_free);
+        columns.extend(free.map(|column| (column, index)));
+    }
+    Ok(columns)
 }
 
-fn columns(headings: &[String]) -> Vec<(Column, usize)> {
-    let keys: Vec<String> = headings.iter().map(|heading| key(heading)).collect();
+fn by_heading(titles: &[String], headings: &[(Column, &str)]) -> Columns {
+    let keys: Vec<String> = titles.iter().map(|title| key(title)).collect();
     let find = |(column, names): &(Column, &str)| {
         Some((*column, names.split(' ').find_map(|name| keys.iter().position(|key| key == name))?))
     };
-    HEADINGS.iter().filter_map(find).collect()
+    headings.iter().filter_map(find).collect()
 }
 
-fn people(table: &[Cells]) -> Result<Vec<Row>, (u64, String)> {
-    let above = table.iter().take(MOST_ROWS_ABOVE).enumerate().rev();
-    let top = above.max_by_key(|(_, (_, row))| {
-        columns(row).iter().filter(|(column, _)| *column != Column::Section).count()
-    });
-    let Some((top, (_, headings))) = top else { return Ok(Vec::new()) };
-    let (headings, columns, body) = match columns(headings) {
-        known if known.iter().any(|(column, _)| *column != Column::Section) => {
-            (&headings[..], known, &table[top + 1..])
-        }
-        _ => (&[][..], columns_by_content(table)?, table),
-    };
-    let under = |heading: &str| headings.iter().position(|own| key(own) == heading);
-    let canvas_id =
-        under("id").filter(|_| under("student").is_some() && under("section").is_some());
+fn under(table: &Table, heading: &str) -> Option<usize> {
+    table.titles().iter().position(|title| key(title) == heading)
+}
 
-    let mut rows = Vec::new();
-    for (line, row) in body.iter().filter(|(_, row)| row != headings && !is_footer(row)) {
-        if !headings.is_empty() && row.iter().skip(headings.len()).any(|cell| !cell.is_empty()) {
-            return Err((*line, "has more cells than there are headings; put quotes around a name with a comma in it".to_owned()));
+/// The column that names the most authors, if that is none of the `known` and it names at least
+/// half of them.
+fn column_of_authors(
+    table: &Table,
+    authors: &[Author],
+    known: &Columns,
+) -> Option<(Column, usize)> {
+    let names: HashSet<String> = authors.iter().map(|author| spelling(&author.name)).collect();
+    let named = |index: usize| {
+        let cells = table.body().filter_map(|row| row.get(Some(index)));
+        let found: Vec<&str> = cells.filter(|cell| names.contains(&spelling(cell))).collect();
+        // A column of teams or of marks names nobody in particular.
+        let is_unique = found.iter().collect::<HashSet<_>>().len() == found.len();
+        let is_known = known.iter().any(|(_, at)| *at == index);
+        is_unique.then_some((found.len(), is_known, index, kind_of(found.first()?)))
+    };
+    let width = table.rows.iter().map(|row| row.cells.len()).max()?.min(MOST_COLUMNS_SEARCHED);
+    let best = (0..width).filter_map(named).max_by_key(|(count, is_known, ..)| (*count, *is_known));
+    let (count, is_known, index, kind) = best?;
+    (!is_known && 2 * count >= names.len()).then_some((kind, index))
+}
+
+const MOST_COLUMNS_SEARCHED: usize = 100;
+
+fn spelling(text: &str) -> String {
+    handle_key(&key(text))
+}
+
+fn kind_of(cell: &str) -> Column {
+    match cell.chars().filter(char::is_ascii_digit).count() {
+        _ if cell.contains('@') => Column::Email,
+        digits if 2 * digits >= cell.len().max(1) => Column::Id,
+        _ => Column::Name,
+    }
+}
+
+/// There may be one column of names, one of ids and one of addresses. A first row that is unlike
+/// the last holds headings, and then the authors must show which column is theirs.
+fn without_known_headings(table: &mut Table, authors: &[Author]) -> Result<Columns, TableError> {
+    let kinds = |row: &Row| -> Columns {
+        (0..row.cells.len()).filter_map(|at| Some((kind_of(row.get(Some(at))?), at))).collect()
+    };
+    let (first, last) = (kinds(&table.rows[0]), kinds(&table.rows[table.rows.len() - 1]));
+    let all_of = |kind: Column| last.iter().filter(move |(own, _)| *own == kind).map(|(_, at)| *at);
+    let repeats = last.iter().any(|(kind, _)| all_of(*kind).count() > 1);
+    if !repeats && (first == last || first.len() == 1) {
+        return Ok(first);
+    }
+    let Some(theirs) = column_of_authors(table, authors, &Vec::new()).filter(|_| first != last)
+    else {
+        let titles = few(&table.rows[0].cells);
+        let message = format!(
+            "no known heading is among [{titles}]; put `name` and `id` above those columns"
+        );
+        return Err(table.error(&table.rows[0], message));
+    };
+    let mut columns = vec![theirs];
+    if theirs.0 != Column::Name {
+        columns.extend([Column::First, Column::Last].into_iter().zip(all_of(Column::Name)));
+    }
+    for kind in [Column::Id, Column::Email] {
+        if let [only] = all_of(kind).collect::<Vec<_>>()[..] {
+            columns.push((kind, only));
         }
-        let cell = |index: Option<usize>| row.get(index?).filter(|cell| !cell.is_empty()).cloned();
-        let get = |wanted: Column| {
-            cell(columns.iter().find(|(column, _)| *column == wanted).map(|(_, index)| *index))
-        };
-        let moodle_id = cell(under("identifier"))
-            .and_then(|text| Some(text.strip_prefix("Participant ")?.to_owned()));
+    }
+    table.headings = Some(0);
+    Ok(columns)
+}
+
+fn students(table: &Table, columns: &Columns) -> Result<Vec<Student>, TableError> {
+    let index = |wanted: Column| columns.iter().find(|(own, _)| *own == wanted).map(|(_, at)| *at);
+    let (canvas_ids, identifiers) = (column_of_canvas_ids(table), under(table, "identifier"));
+    let groups = under(table, "group");
+    let order = DateOrder::of(table.body().filter_map(|row| row.get(index(Column::HandedIn))));
+
+    let mut students = Vec::new();
+    for row in table.body().filter(|row| !is_footer(&row.cells)) {
+        table.check_width(row)?;
+        let cell = |index: Option<usize>| row.get(index).map(str::to_owned);
+        let get = |wanted: Column| cell(index(wanted));
+        let moodle_id = row.get(identifiers).and_then(|text| text.strip_prefix("Participant "));
         let id = get(Column::Id)
             .filter(|id| !id.starts_with("Participant "))
             .map(as_whole_number)
-            .or(cell(canvas_id))
-            .or(moodle_id.clone());
-        let parts: Vec<String> =
+            .or(cell(canvas_ids))
+            .or(moodle_id.map(str::to_owned));
+        let mut parts: Vec<String> =
             [Column::First, Column::Last].into_iter().filter_map(get).collect();
-        let name = if parts.len() == 2 {
-            None
-        } else {
-            get(Column::Name)
-                .map(|name| parts.iter().chain([&name]).cloned().collect::<Vec<_>>().join(" "))
-        };
-        let name = name
-            .or((!parts.is_empty()).then(|| parts.join(" ")))
-            .or(get(Column::Login))
-            .or(id.clone())
-            .or(get(Column::Email));
-        // Canvas has rows that are not students.
-        let Some(name) =
-            name.filter(|name| canvas_id.is_none() || (id.is_some() && name != "Student, Test"))
-        else {
+        if parts.len() < 2 {
+            parts.extend(get(Column::Name));
+        }
+        let name = (!parts.is_empty()).then(|| parts.join(" "));
+        let Some(name) = name.or(get(Column::Login)).or(id.clone()).or(get(Column::Email)) else {
             continue;
         };
+        // Canvas has rows that are not students.
+        let is_canvass_own = id.is_none() || ["Student, Test", "Test Student"].contains(&&*name);
+        if canvas_ids.is_some() && is_canvass_own {
+            continue;
+        }
         if id.as_ref().is_some_and(|id| id.contains("E+") && id.parse::<f64>().is_ok()) {
-            return Err((*line, "the spreadsheet has rounded this id; format the column as text, and fill it in again".to_owned()));
+            let message = "the spreadsheet has rounded this id; format the column as text, and fill it in again";
+            return Err(table.error(row, message));
         }
         let person = Author {
             name,
             id,
-            canvas_id: cell(canvas_id),
-            moodle_id,
+            canvas_id: cell(canvas_ids),
+            moodle_id: moodle_id.map(str::to_owned),
             login: get(Column::Login),
             email: get(Column::Email),
             section: get(Column::Section),
         };
-        rows.push(Row { line: *line, person });
+        // Moodle's worksheet has a `Group` only where teams hand in together.
+        let team = if moodle_id.is_some() { cell(groups) } else { get(Column::Team) };
+        let time = row.get(index(Column::HandedIn)).filter(|time| *time != "-");
+        let handed_in = time.map(|time| local_time::parse(time, order));
+        students.push(Student { line: row.line, person, team, handed_in });
     }
-    Ok(rows)
+    Ok(students)
 }
 
-/// `Total: 25 students`
+/// The `ID` of Canvas's gradebook, which begins with `Student`, or `LastName` and `FirstName`.
+fn column_of_canvas_ids(table: &Table) -> Option<usize> {
+    let has_split_names = table.titles().iter().any(|title| title == "LastName")
+        || under(table, "sisuserid").or(under(table, "sisloginid")).is_some();
+    under(table, "section")?;
+    if has_split_names || under(table, "student").is_some() { under(table, "id") } else { None }
+}
+
+/// Whether the row is like `Total: 25 students`.
 fn is_footer(row: &[String]) -> bool {
     let text = row.join(" ").to_lowercase();
     let rest =
@@ -211,36 +260,8 @@ fn is_footer(row: &[String]) -> bool {
     })
 }
 
-/// A column of numbers with a gap in it is saved as `101.0` by some tools.
+/// The id without the `.0` that some tools add to a column of numbers with a gap in it.
 fn as_whole_number(id: String) -> String {
     let whole = id.strip_suffix(".0").filter(|whole| whole.parse::<u64>().is_ok());
     whole.map(str::to_owned).unwrap_or(id)
-}
-
-/// Without headings there may be one column of names, one of ids and one of addresses.
-fn columns_by_content(table: &[Cells]) -> Result<Vec<(Column, usize)>, (u64, String)> {
-    let kind = |cell: &String| match cell.chars().filter(char::is_ascii_digit).count() {
-        _ if cell.contains('@') => Column::Email,
-        digits if 2 * digits >= cell.len().max(1) => Column::Id,
-        _ => Column::Name,
-    };
-    let kinds = |(_, row): &Cells| {
-        row.iter()
-            .enumerate()
-            .filter(|(_, cell)| !cell.is_empty())
-            .map(|(index, cell)| (kind(cell), index))
-            .collect::<Vec<_>>()
-    };
-    let (first, last) = (kinds(&table[0]), kinds(&table[table.len() - 1]));
-    let repeats = first
-        .iter()
-        .any(|(column, index)| first.iter().any(|(other, at)| other == column && at != index));
-    if repeats || (first != last && first.len() > 1) {
-        let message = format!(
-            "no known heading is among [{}]; put `name` and `id` above those columns",
-            few(&table[0].1)
-        );
-        return Err((table[0].0, message));
-    }
-    Ok(first)
 }

@@ -1,13 +1,16 @@
 //! `grade`, on two small problems: `sum` and `max` of two numbers.
 
+mod adjusting;
 #[cfg(feature = "cluster")]
 mod cluster;
+mod imports;
 mod layouts;
 mod lookalikes;
 mod programs;
 mod regrading;
 mod rosters;
 mod shards;
+mod term;
 mod verdicts;
 
 use crate::harness::{Folder, Ran};

@@ -83,7 +83,7 @@ fn a_roster_that_cannot_be_read_rightly_is_refused_with_its_line() {
         ("name,id\nDoe, Jane,1\n", "list.csv:2: has more cells"),
         ("name,id\n\"a,1\nb,2\n", "list.csv:2: a quote is never closed"),
         ("name,id\na,2.02E+11\n", "list.csv:2: the spreadsheet has rounded"),
-        ("who,what\na,1\n", "list.csv:1: no known heading"),
+        ("who,what\nb,1\n", "list.csv:1: no known heading"),
         ("name,id\n", "lists nobody"),
         ("PK\x03\x04", "save it as CSV"),
     ] {

@@ -33,7 +33,5 @@ fn one_command_gives_the_grades_and_feedback_that_keeps_the_hidden_tests_hidden(
 fn one_share_of_the_work_gives_nobody_a_grade() {
     needs!("gcc");
     let ran = course().text("grade class --shard 1/2 --format canvas");
-    let grades: Vec<_> =
-        ran.exits(0).stdout.lines().skip(2).map(|line| line.rsplit(',').next()).collect();
-    assert!(!grades.is_empty() && grades.iter().all(|grade| *grade == Some("")), "{}", ran.stdout);
+    assert_eq!(ran.exits(0).says("not final").stdout.lines().count(), 2, "{}", ran.stdout);
 }

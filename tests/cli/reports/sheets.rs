@@ -64,23 +64,22 @@ Student,ID,SIS User ID,SIS Login ID,Section,Week 1 (77)
 Points Possible,,,,,10
 student-01,41,007,s01,A,10
 twin,1,,,,7.5
-学生\u{3000}二,,,,,7.5
-student-05,,,,,
 twin,,2,,,0
-student-06,,,,,
 ";
     let csv = rendered(&report, "--format canvas --assignment 'Week 1 (77)' --out-of 10");
     assert_eq!(csv, as_excel_wants(expected));
 }
 
 #[test]
-fn moodle_gets_the_worksheets_columns_and_is_told_why_a_grade_is_blank() {
+fn moodle_gets_the_worksheets_columns_and_no_grade_that_is_not_final() {
     let mut report = class();
     report["grading"]["authors"][3]["moodle_id"] = "2".into();
+    report["grading"]["moodle_maximum"] = 200.into();
     (saved(&report).text("report saved.json --format moodle"))
-        .says("Identifier,Full name,ID number,Email address,Username,Grade,Maximum Grade,Last modified (grade),Feedback comments\r\n")
-        .says("\nParticipant 2,twin,,,,0,200,,\"sum: did not compile, maze: 0/100\"\r\n")
-        .says("\n,student-05,,,,,200,,not final (maze: judge error)\r\n");
+        .says("Identifier,Full name,ID number,Email address,Username,Grade,Maximum Grade,Last modified (grade),Feedback comments\r\nParticipant 2,twin,,,,0,200,20")
+        .says(" UTC,\"sum: did not compile, maze: 0/100\"\r\n")
+        .says("no row for a total that is not final: student-05")
+        .never_says(",student-05");
 }
 
 #[test]
@@ -93,9 +92,11 @@ fn an_interrupted_run_gives_nobody_a_grade() {
         .exits(130)
         .says("50+?")
         .says("no total is final");
-    assert!(folder.read("out/canvas.csv").ends_with("student-01,,,,,\r\n"));
+    assert!(
+        !(folder.read("out/canvas.csv") + &folder.read("out/moodle.csv")).contains("student-01")
+    );
     assert!(!folder.read("out/gradescope.json").contains("\"score\""));
-    for file in ["grades.csv", "moodle.csv", "feedback/student-01.txt"] {
+    for file in ["grades.csv", "feedback/student-01.txt"] {
         assert!(
             folder.read(&format!("out/{file}")).contains("not final (the run was interrupted)"),
             "{file}"

@@ -1,0 +1,72 @@
+//! Who gets a grade: the authors of the files, joined with the class list, less those whom the
+//! teacher leaves out.
+
+use std::collections::HashMap;
+
+use super::gather::Item;
+use super::kinds::{EXCLUDED_FOLDER, Kind};
+use super::placement::Placement;
+use super::roster::directory::{Directory, NotFound};
+use super::roster::enrol::{Member, enrol};
+use super::roster::sheet;
+use super::{Options, RosterError, encoding_note};
+use crate::report::{Author, Finding};
+use crate::text::natural_order;
+use crate::text::table::TableError;
+
+/// Who gets a grade, and the class list's maximum grade.
+pub fn list(
+    senders: Vec<Author>,
+    options: &Options<'_>,
+    findings: &mut Vec<Finding>,
+) -> Result<(Vec<Member>, Option<f64>), TableError> {
+    let Some(file) = options.class_list else {
+        let members = senders.into_iter().zip(0..).map(|(one, work)| Member::unlisted(one, work));
+        return Ok((members.collect(), None));
+    };
+    let list = sheet::read(file, options.encoding, &senders)?;
+    findings.extend(list.guess.map(|guess| encoding_note("is", guess).at(file)));
+    Ok((enrol(&senders, list.students, file, options.needs_times)?, list.moodle_maximum))
+}
+
+/// Whether `--exclude` took the author's folder, or the one file that the author is named after.
+pub fn is_wholly_excluded(own: &[(usize, &Placement)], items: &[Item]) -> bool {
+    let is_gone = |(index, place): &(usize, &Placement)| match &items[*index].kind {
+        &EXCLUDED_FOLDER => true,
+        Kind::Ignored(_) if items[*index].kind.is_excluded() => {
+            place.inner.first().is_none_or(|name| name.contains(&place.author.name))
+        }
+        kind => matches!(kind, Kind::Ignored(_)),
+    };
+    own.iter().any(|(index, _)| items[*index].kind.is_excluded()) && own.iter().all(is_gone)
+}
+
+/// Keeps the members that `names` mean, if there are any names. Returns the others.
+pub fn keep_only(names: &[String], members: &mut Vec<Member>) -> Result<Vec<Author>, RosterError> {
+    if names.is_empty() {
+        return Ok(Vec::new());
+    }
+    let directory = Directory::new(members.iter().map(|member| &member.person));
+    let meant: Result<Vec<usize>, NotFound> =
+        names.iter().map(|name| directory.find(name)).collect();
+    let meant = meant.map_err(|fault| RosterError::Author(fault.message()))?;
+    let (kept, others): (Vec<_>, Vec<_>) =
+        members.drain(..).enumerate().partition(|(index, _)| meant.contains(index));
+    members.extend(kept.into_iter().map(|(_, member)| member));
+    Ok(others.into_iter().map(|(_, member)| member.person).collect())
+}
+
+/// Sorts by name, and tells namesakes apart.
+pub fn put_in_order(members: &mut [Member]) {
+    members.sort_by_cached_key(|Member { person, .. }| {
+        (natural_order::key(&person.name), person.id.as_deref().map(natural_order::key))
+    });
+    let mut seen: HashMap<(String, Option<String>), usize> = HashMap::new();
+    for Member { person, .. } in members {
+        let count = seen.entry((person.name.clone(), person.id.clone())).or_default();
+        *count += 1;
+        if *count > 1 {
+            person.name += &format!(" #{count}");
+        }
+    }
+}
