@@ -1,6 +1,6 @@
 //! From a program's outcomes to its result: in test order, scored, and held to its promise.
 
-use super::plan::{Outcomes, RunPlan};
+use super::plan::{Built, Outcomes, RunPlan};
 use super::session::Session;
 use crate::judge::{CheckResult, Outcome, SkipPolicy, Skips, Tally, broken_promise};
 use crate::problem::Problem;
@@ -84,10 +84,8 @@ pub fn assemble(
         Err(_) => (session.builder.language_name(&plan.source, &problem.build_env), problem.limits),
     };
     let standard = judged.built.as_ref().ok().and_then(|built| built.standard.clone());
-    if let Some(UsedStandard { name, is_fallback: true }) = &standard {
-        let message = format!("does not build under the usual standard, and was built as {name}");
-        let note = Finding::note(Code::OtherStandard, message).hint("`standard` allows only one");
-        findings.push(note.in_problem(&problem.name).at(&plan.source.name));
+    if let Some(path) = plan.source.path() {
+        findings.extend(other_standard(&judged.built).map(|note| problem.about(path, note)));
     }
     let cases = if judged.built.is_ok() { case_results(plan, outcomes, flags) } else { Vec::new() };
 
@@ -141,6 +139,14 @@ pub fn assemble(
         }
     }
     result
+}
+
+/// The note for a program that was built under another standard than the first.
+pub fn other_standard(built: &Result<Built, BuildError>) -> Option<Finding> {
+    let UsedStandard { name, is_fallback } = built.as_ref().ok()?.standard.as_ref()?;
+    let message = format!("does not build under the usual standard, and was built as {name}");
+    let hint = "to allow only one standard, pass --std";
+    is_fallback.then(|| Finding::note(Code::OtherStandard, message).hint(hint))
 }
 
 /// Replays the outcomes in test order, so that what counts as skipped does not depend on timing.

@@ -1,5 +1,7 @@
 //! What a program gets beyond a problem's limits, for its language or for the sanitizers.
 
+use std::time::Duration;
+
 use serde::{Deserialize, Serialize};
 
 use super::language::TIME_FACTORS;
@@ -9,6 +11,8 @@ use crate::units::limits::{ByteSize, Limits};
 
 /// The sanitizers take about twice the time and three times the memory, and some to start with.
 const SANITIZED_FACTOR: u32 = 3;
+/// Finding an error's line takes a few tenths of a second.
+const SANITIZED_TIME: Duration = Duration::from_secs(1);
 const SANITIZED_MEMORY: ByteSize = ByteSize::mib(64);
 
 #[derive(Clone, Copy, Debug, Default, PartialEq, Serialize, Deserialize)]
@@ -37,7 +41,7 @@ impl Allowance {
         let mut time = self.time_factor.map_or(limits.time, |factor| limits.time.mul_f64(factor));
         let mut memory = limits.memory + self.extra_memory;
         if self.is_sanitized {
-            time *= SANITIZED_FACTOR;
+            time = time * SANITIZED_FACTOR + SANITIZED_TIME;
             memory = ByteSize(memory.0.saturating_mul(SANITIZED_FACTOR.into())) + SANITIZED_MEMORY;
         }
         Limits { time, memory, ..limits }

@@ -42,6 +42,7 @@ pub use self::grader::{Grader, Linking};
 pub use self::hand_in::{HandIn, LARGEST_SOURCE};
 pub use self::imports::{Import, local_imports, loose_match};
 pub use self::language::{Language, Languages};
+pub use self::make::is_makefile;
 pub use self::origin::{Origin, ProgramSource};
 pub use self::own_main::has_main;
 pub use self::recipe::UsedStandard;

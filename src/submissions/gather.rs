@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::kinds::{Kind, LITTER, is_left_by_a_tool};
+use super::kinds::{Kind, LITTER, is_for_make, is_left_by_a_tool};
 use super::{LARGEST_SOURCE, Options, RosterError};
 use crate::files::archive::{Entry, Zip, is_zip};
 use crate::text::legacy_text::{Encoding, to_text};
@@ -178,7 +178,10 @@ impl Gatherer<'_> {
                 item = Item::empty_folder(item.parts);
             } else if entry.is_link {
                 item.kind = item.kind.as_link(false);
-            } else if item.kind.is_code() || item.kind == Kind::Zip {
+            } else if item.kind.is_code()
+                || item.kind == Kind::Zip
+                || (item.kind == Kind::Other && is_for_make(last))
+            {
                 // One byte past the limit is enough to show that a source is too large.
                 let most = if item.kind == Kind::Zip {
                     FOR_THE_CLASS.most_bytes.0

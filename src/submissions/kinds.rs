@@ -3,14 +3,14 @@
 use std::path::Path;
 
 use crate::files::litter::is_litter;
-use crate::program::Languages;
+use crate::program::{Languages, is_makefile};
 
 /// A folder that ends so may be a login, such as `maria.o`.
 const COMPILED_ENDINGS: [&str; 6] = [".exe", ".o", ".obj", ".class", ".pyc", ".gch"];
 const OTHER_ARCHIVES: [&str; 8] = ["rar", "7z", "tar", "gz", "tgz", "bz2", "xz", "jar"];
-const OTHER_LANGUAGES: [&str; 18] = [
-    "cs", "rb", "hs", "ml", "pl", "php", "ts", "swift", "scala", "d", "lua", "r", "jl", "dart",
-    "zig", "nim", "f90", "ipynb",
+const OTHER_LANGUAGES: [&str; 17] = [
+    "rb", "hs", "ml", "pl", "php", "ts", "swift", "scala", "d", "lua", "r", "jl", "dart", "zig",
+    "nim", "f90", "ipynb",
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
@@ -69,6 +69,11 @@ impl Kind {
     pub fn is_code(&self) -> bool {
         matches!(self, Self::Source | Self::Header)
     }
+}
+
+/// Whether it is a Makefile, or a file that one may include.
+pub fn is_for_make(name: &str) -> bool {
+    is_makefile(name.as_ref()) || name.ends_with(".mk")
 }
 
 /// The name without the `.txt` that Notepad adds to `sum.cpp`.

@@ -9,6 +9,7 @@ mod exports;
 mod gather;
 mod kinds;
 mod ledger;
+mod makefiles;
 mod members;
 mod names;
 mod other_tasks;
@@ -27,6 +28,7 @@ pub use self::exclusion::Exclusion;
 use self::gather::Item;
 use self::kinds::Kind;
 use self::ledger::Ledger;
+use self::makefiles::Makefiles;
 pub use self::pattern::Pattern;
 use self::placement::{Piece, Placement};
 pub use self::roster::directory::{Directory, NotFound};
@@ -150,9 +152,12 @@ pub fn read(
         }
     }
     let mut ledger = Ledger::new(top, &items, &catalog, options);
+    let mut makefiles = Makefiles::new(&items, problems, &catalog, options.languages);
     let mut submissions = Vec::new();
     for (work, authors) in sharers {
-        let choices = programs::choose(&pieces(&works[work], &items), &catalog, options.languages);
+        let mut choices =
+            programs::choose(&pieces(&works[work], &items), &catalog, options.languages);
+        makefiles.attach(&works[work], &mut choices);
         let people: Vec<&Author> = authors.iter().map(|author| &members[*author].person).collect();
         ledger.account_for(&people, &works[work], &choices);
         for (&problem, choice) in &choices {
@@ -170,6 +175,7 @@ pub fn read(
     if !options.only_authors.is_empty() {
         ledger.keep_only_owned();
     }
+    findings.extend(makefiles.warning());
     let files = ledger.close(&mut findings);
     findings.extend(guessed.iter().map(|name| encoding_note("has names that are", name).at(top)));
     let authors = members.into_iter().map(|member| member.person).collect();

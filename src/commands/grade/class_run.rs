@@ -17,9 +17,9 @@ use crate::exec::Layers;
 use crate::judge::{SkipPolicy, Tally};
 use crate::problem::{Expectation, Problem};
 use crate::program::{BuildError, Bundle, HandIn, Origin, ProgramSource};
-use crate::report::{AppliedLimits, Code, FileUse, Finding, HandedIn, ProgramResult, Verdict};
+use crate::report::{AppliedLimits, FileUse, Finding, HandedIn, ProgramResult, Verdict};
 use crate::review::Deadlines;
-use crate::submissions::{Class, Submission};
+use crate::submissions::{Class, Submission, encoding_note};
 use crate::units::exact;
 
 /// Submissions are read this many at a time, which bounds the memory and disk that they take.
@@ -249,11 +249,11 @@ impl<'a> ClassRun<'a> {
     ) -> ProgramResult {
         let plan = self.plan(&label, Bundle::default());
         let Label { submission, language, handed_in, guessed_encoding } = label;
-        if let Some(encoding) = guessed_encoding {
-            let note =
-                Finding::note(Code::Encoding, format!("is not UTF-8, and was read as {encoding}"));
-            findings.push(note.hint("if that is wrong, pass --encoding").at(&plan.source.name));
-        }
+        let notes = guessed_encoding.map(|guess| encoding_note("is", guess)).into_iter();
+        let path = self.options.submissions.join(&plan.source.name);
+        findings.extend(
+            notes.chain(results::other_standard(&outcomes.built)).map(|note| note.at(&path)),
+        );
         // A build may have found the language to be another than the file's name says.
         let language =
             outcomes.built.as_ref().map_or(language, |built| Some(built.language.clone()));

@@ -5,6 +5,7 @@ mod hand_ins;
 mod libraries;
 #[cfg(target_os = "linux")]
 mod machine;
+mod makefiles;
 mod options;
 mod runtimes;
 mod sanitizers;
