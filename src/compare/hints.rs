@@ -93,17 +93,19 @@ fn extra_text(
     if ends_well && asks && !wanted.is_empty() {
         return Some((AMONG_PROMPTS, Some(Cause::Prompts)));
     }
+    let labels = extras(&wanted, &printed).filter(|extra| extra.iter().any(is_prompt));
+    let numbers_tell = labels.as_ref().is_some_and(|labels| {
+        wanted.iter().all(|token| number::parse(token).is_some())
+            && !labels.iter().any(|token| token.iter().any(u8::is_ascii_digit))
+    });
+    if numbers_tell {
+        return Some((AMONG_PROMPTS, Some(Cause::Labels)));
+    }
     let is_line_end: fn(&u8) -> bool = |byte| *byte == b'\n';
     if extras(&pieces(answer, is_line_end), &pieces(output, is_line_end)).is_some() {
-        return Some((
-            "extra lines surround the right ones (debug output belongs on stderr)",
-            None,
-        ));
+        return Some(("extra lines surround the right ones (debug output belongs on stderr)", None));
     }
-    let extra = extras(&wanted, &printed).filter(|extra| extra.iter().any(is_prompt))?;
-    let numbers_tell = wanted.iter().all(|token| number::parse(token).is_some())
-        && !extra.iter().any(|token| token.iter().any(u8::is_ascii_digit));
-    Some((AMONG_PROMPTS, numbers_tell.then_some(Cause::Labels)))
+    labels.map(|_| (AMONG_PROMPTS, None))
 }
 
 fn pieces(bytes: &[u8], is_separator: fn(&u8) -> bool) -> Vec<&[u8]> {

@@ -52,6 +52,9 @@ pub struct Settings {
     pub readable: Vec<PathBuf>,
     #[serde(deserialize_with = "one_or_many")]
     pub standard: Option<Vec<Standard>>,
+    /// Tried before the others, where `standard` has none for the language.
+    #[serde(deserialize_with = "one_or_many")]
+    pub first_standard: Option<Vec<Standard>>,
     #[serde(deserialize_with = "one_or_many")]
     pub defines: Option<Vec<Define>>,
     /// By the language's name.
@@ -202,6 +205,9 @@ impl Settings {
 
     /// Lays the keys about building over `options`. An empty `standard` unsets every standard.
     pub fn apply_to_build(&self, options: &mut BuildOptions) -> Result<(), SettingsError> {
+        for standard in self.first_standard.iter().flatten() {
+            options.prefer_standard(standard.clone());
+        }
         if let Some(standards) = &self.standard {
             check_standards(standards).map_err(|message| self.error("standard", message))?;
             if standards.is_empty() {

@@ -110,7 +110,10 @@ pub fn assemble(
                 .unwrap_or_default(),
             Err(error) => error.to_string(),
         },
-        cause: None,
+        cause: match &judged.built {
+            Err(BuildError::Rejected(rejection)) => rejection.cause(),
+            _ => None,
+        },
         limits: AppliedLimits {
             time_ms: limits.time.as_millis() as u64,
             memory_kib: limits.memory.as_kib(),

@@ -85,7 +85,7 @@ fn hint_for(cause: &Cause, problem: &Problem) -> Option<String> {
                 format!(
                     "it {doings}, in a folder that a program does not have; take the folder out of the name"
                 )
-            } else if own.is_empty() {
+            } else if matches!(cause, Cause::NamedFiles { .. }) {
                 format!("it {doings}: pass {}", cause.flags()?)
             } else {
                 format!("it {doings}, but the problem has {}", own.join(" and "))

@@ -48,6 +48,7 @@ pub(super) fn misplaced_io(
         let is_filled = |file: File| file.metadata().is_ok_and(|about| about.len() > 0);
         ![own_input, own_output].contains(&Some(*name))
             && given.as_ref().is_none_or(|given| !given.contains_key(Path::new(name)))
+            && program.data_files.iter().all(|(own, _)| own != Path::new(name))
             && (is_named || scratch.open(name).is_some_and(is_filled))
     };
     let written = left.iter().filter_map(|name| name.to_str()).find(is_written);
@@ -68,7 +69,7 @@ pub(super) fn misplaced_io(
     }
     let shown = |name: &str| visible(name.as_bytes());
     let (input, output) = (read.map(|name| shown(name)), written.map(shown));
-    Some(if own_input.is_some() || own_output.is_some() {
+    Some(if input.as_ref().and(own_input).is_some() || output.as_ref().and(own_output).is_some() {
         Cause::MisnamedFiles { input, output }
     } else {
         Cause::NamedFiles { input, output }
@@ -101,6 +102,7 @@ pub(super) fn data_file(problem: &Problem, program: &Program, case: &Case) -> Op
         name.parse::<FileName>().is_ok()
             && path.is_file()
             && !given.contains_key(Path::new(name))
+            && program.data_files.iter().all(|(own, _)| own != Path::new(name))
             && problem.tests.iter().all(|test| test.input != path && test.answer != path)
     })?;
     Some(Cause::DataFile { name: visible(name.as_bytes()) })
@@ -129,7 +131,9 @@ fn files_read(program: &Program, macros: &[&str]) -> Vec<String> {
     };
     let is_read = |at: &usize| {
         // Pascal names the variable first.
-        let bracket = if source.is(at - 1, ",") { at.saturating_sub(3) } else { at - 1 };
+        let is_second = *at >= 3 && source.is(at - 1, ",") && source.is(at - 3, "(");
+        let is_assigned = is_second && source.word(at.saturating_sub(4)).to_ascii_lowercase().starts_with(b"assign");
+        let bracket = if is_assigned { at - 3 } else { at - 1 };
         let is_opened = source.is(bracket, "(")
             && bracket > 0
             && (is_opener(bracket - 1) || source.is(bracket.saturating_sub(2), "ifstream"));

@@ -3,6 +3,7 @@
 
 use std::ffi::OsString;
 use std::fs::File;
+use std::path::Path;
 use std::sync::atomic::Ordering;
 
 use super::fault::{self, Doubt};
@@ -113,6 +114,7 @@ impl Judge<'_> {
             .filter_map(|path| path.metadata().ok())
             .map(|about| about.len())
             .sum::<u64>()
+            + self.program.data_files.iter().map(|(_, content)| content.len() as u64).sum::<u64>()
             + named_input.map_or(0, |_| case.input.size);
 
         // Rounded, so that most tests ask for the same sandbox.
@@ -121,9 +123,14 @@ impl Judge<'_> {
         if let Some(name) = named_input {
             sandbox.scratch.put(&name.0, case.input.content())?;
         }
-        for (name, path) in &extras {
-            if named_input.is_none_or(|input| name.as_os_str() != input.0.as_str()) {
-                sandbox.scratch.put(name, File::open(path)?)?;
+        // The input wins a clash of names, and then the problem's files.
+        let is_input = |name: &Path| named_input.is_some_and(|input| name.as_os_str() == &*input.0);
+        for (name, path) in extras.iter().filter(|(name, _)| !is_input(name)) {
+            sandbox.scratch.put(name, File::open(path)?)?;
+        }
+        for (name, content) in &self.program.data_files {
+            if !is_input(name) && !extras.contains_key(name) {
+                sandbox.scratch.put(name, &content[..])?;
             }
         }
         Ok(sandbox)

@@ -72,7 +72,9 @@ impl Builder {
             Origin::Command(words) => Program::users_command(words)?,
             Origin::Path(_) | Origin::Bundle(_) => {
                 let purpose = if source.is_jurys { Purpose::Jury } else { Purpose::Submission };
-                self.build_as_on_windows(self.sources(source, env)?, &readable, purpose)?
+                let sources = self.sources(source, env)?;
+                self.build_as_on_windows(sources.clone(), &readable, purpose)
+                    .map_err(|error| self.blame_standard(error, sources, &readable, purpose))?
             }
         };
         if let Origin::Bundle(bundle) = &source.origin {
@@ -236,6 +238,28 @@ impl Builder {
             };
         }
         outcome
+    }
+
+    /// Adds to a compile error that only the stated standard stands in the way, if that is so.
+    fn blame_standard(
+        &self,
+        mut error: BuildError,
+        mut sources: Sources<'_>,
+        readable: &[PathBuf],
+        purpose: Purpose,
+    ) -> BuildError {
+        let stated = std::mem::take(&mut sources.options.standards);
+        let family = sources.language().map(Language::family);
+        if let BuildError::Rejected(rejection) = &mut error
+            && let Some(stated) = stated.iter().find(|own| Some(own.language()) == family)
+            && let Ok(Program { standard: Some(other), .. }) =
+                self.build_sources(&sources, readable, purpose)
+        {
+            let (other, stated) = (other.name, stated.name());
+            rejection.hint = Some(format!("it compiles as {other}, but the standard here is {stated}"));
+            rejection.builds_as = Some(other);
+        }
+        error
     }
 
     fn build_sources(

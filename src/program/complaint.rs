@@ -61,7 +61,7 @@ pub fn rejection(
             output: "the program cannot be linked: its global arrays take more than 2 GB"
                 .to_owned(),
             hint: Some("make them small enough for the memory limit".to_owned()),
-            missing: None,
+            ..Rejection::default()
         };
     }
 
@@ -86,7 +86,7 @@ pub fn rejection(
             format!("{name} is not installed, and is not among the program's own sources or in `include_dirs`")
         })
     });
-    Rejection { output: lines.join("\n"), hint, missing }
+    Rejection { output: lines.join("\n"), hint, missing, builds_as: None }
 }
 
 fn known_cause(output: &str) -> Option<String> {

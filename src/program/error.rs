@@ -5,6 +5,7 @@ use std::fmt;
 use serde::{Deserialize, Serialize};
 
 use crate::exec::ExecError;
+use crate::report::Cause;
 
 #[derive(Clone, Debug, thiserror::Error, Serialize, Deserialize)]
 pub enum BuildError {
@@ -28,6 +29,15 @@ pub struct Rejection {
     pub hint: Option<String>,
     /// The header, module or library that was not found.
     pub missing: Option<String>,
+    /// A standard under which it does compile, when another one is stated.
+    pub builds_as: Option<String>,
+}
+
+impl Rejection {
+    pub fn cause(&self) -> Option<Cause> {
+        let standard = self.builds_as.clone().map(|name| Cause::Standard { name });
+        standard.or_else(|| self.missing.clone().map(|name| Cause::MissingModule { name }))
+    }
 }
 
 /// A tool that is not on this machine.

@@ -78,7 +78,7 @@ impl Grader {
             }
             _ => {}
         }
-        for (name, path) in self.files.iter().filter(|(name, _)| is_header(language, name)) {
+        for (name, path) in self.files.iter().filter(|(name, _)| language.has_header(name)) {
             sources.files.insert(beside.join(name), read(path)?);
         }
         for name in own {
@@ -171,9 +171,4 @@ fn rename_entry(sources: &mut Sources<'_>, name: PathBuf) {
         sources.units.push(name.clone());
         sources.entry = name;
     }
-}
-
-fn is_header(language: &Language, name: &Path) -> bool {
-    let mut endings = language.settings.headers.iter().flatten();
-    name.extension().is_some_and(|own| endings.any(|ending| own == ending.as_str()))
 }

@@ -181,6 +181,12 @@ impl Language {
         self.run().iter().any(|word| word.contains("{source}"))
     }
 
+    /// Whether the file is one of its headers, going by the extension.
+    pub fn has_header(&self, name: &Path) -> bool {
+        let mut endings = self.settings.headers.iter().flatten();
+        name.extension().is_some_and(|own| endings.any(|ending| own == ending.as_str()))
+    }
+
     /// Whether the file is one of its sources, going by the extension.
     pub fn owns(&self, path: &Path) -> bool {
         let extension =

@@ -41,6 +41,8 @@ pub struct Program {
     pub has_windows_format: bool,
     /// The macros that it was compiled with.
     pub macros: Vec<String>,
+    /// The files that came with its sources and are not code. They go in its working folder.
+    pub data_files: Vec<(PathBuf, Vec<u8>)>,
 }
 
 impl Program {

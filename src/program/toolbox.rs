@@ -143,6 +143,7 @@ impl<'a> Toolbox<'a> {
             if make::makefile(sources).is_some() {
                 run = vec!["{dir}/main".to_owned()];
             }
+            program.data_files = sources.data_files(language);
             program.allows_children = settings.children.unwrap_or_default();
             program.out_of_memory = settings.out_of_memory.unwrap_or(program.out_of_memory);
             program.thread_crash = settings.thread_crash.unwrap_or_default();

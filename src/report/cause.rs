@@ -91,7 +91,7 @@ impl Cause {
             Self::NamedFiles { input, output } | Self::MisnamedFiles { input, output } => {
                 let files = [("input_file", input), ("output_file", output)].into_iter();
                 let files = files.filter_map(|(key, name)| Some((key, name.as_deref()?)));
-                if files.clone().any(|(_, name)| name.contains(['/', '\\'])) {
+                if files.clone().any(|(_, name)| name.contains('/')) {
                     return None;
                 }
                 files.map(|(key, name)| (key, text(name))).collect()

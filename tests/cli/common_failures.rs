@@ -153,3 +153,26 @@ fn a_failure_that_is_promised_is_not_counted() {
     folder.file("c.sh", "echo 3; exit 1").file("d.sh", "echo 3; exit 2");
     folder.run("run -s c.sh -s d.sh").finds("common-failure");
 }
+
+#[test]
+fn a_macro_or_a_standard_that_stands_in_the_way_is_named() {
+    needs!("gcc");
+    let guarded = format!("\n#ifndef ONLINE_JUDGE\n{}#endif\n{ADD}", reopened("sum.in", "sum.out"));
+    let warning = "2 submissions fail because they choose their files by the macro ONLINE_JUDGE; \
+                   if that is allowed, pass --defines ''";
+    is_mended(&course(), "c", &c(&guarded), "--input-file sum.in --output-file sum.out", warning);
+
+    let folder = course();
+    folder.file("problems/sum/problem.toml", "standard = 'c89'");
+    let warning = "2 submissions do not compile under the stated standard, but do under gnu17; \
+                   if that is allowed, pass --std gnu17";
+    is_mended(&folder, "c", &c(ADD), "", warning);
+}
+
+#[test]
+fn a_missing_header_is_a_common_failure_too() {
+    needs!("gcc");
+    let source = "#include <courselib.h>\nint main(void) { return 0; }";
+    let ran = course().file("class/a/sum.c", source).file("class/b/max.c", source).text("grade class");
+    ran.says("warning: 2 submissions fail because courselib.h is not installed");
+}

@@ -208,7 +208,9 @@ fn the_pages_on_packages() {
 
 #[test]
 fn every_example_of_settings_is_taken() {
-    let examples: Vec<String> = pages().iter().flat_map(|page| blocks(page, &["toml"])).collect();
+    // Those of assignments change what a right program is, and have a test of their own.
+    let pages = pages().into_iter().filter(|page| page != "docs/assignments.md");
+    let examples: Vec<String> = pages.flat_map(|page| blocks(&page, &["toml"])).collect();
     assert!(examples.len() >= 6);
     for example in examples {
         let folder = Folder::new();

@@ -380,3 +380,15 @@ fn an_input_validator_has_its_own_files_and_the_tests() {
     folder.run("verify").never_says("invalid-input").exits(0);
     folder.file("data/secret/1.files/extra.txt", "4\n").run("verify").says("invalid-input");
 }
+
+#[test]
+fn included_data_files_are_in_the_working_folder() {
+    let folder = package(NEW, &[("secret/1", "")]);
+    folder
+        .file("include/bash/tables/word.txt", "ok\n")
+        .file("include/default/tables/word.txt", "no\n")
+        .file("submissions/accepted/a.sh", "cat tables/word.txt")
+        .file("class/a/mine.sh", "cat tables/word.txt");
+    folder.run("run").gets("AC");
+    folder.run("grade class --problems .").gets("AC");
+}

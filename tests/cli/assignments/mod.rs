@@ -150,3 +150,17 @@ fn a_public_test_is_shown_in_full_and_counts_and_no_other_is_shown() {
     assert!(!letter.contains("counter") && !letter.contains("example1"), "{letter}");
     folder.run("grade class --public open").says("`public` names `open`, which matches none");
 }
+
+#[test]
+fn the_guides_examples_work_together() {
+    needs!("python3");
+    let settings = crate::docs::blocks("docs/assignments.md", &["toml"]).concat();
+    let driver = "from solution import least\nprint('Well,', least(input().split()), 'is the smallest')";
+    Folder::new()
+        .file("p/problem.toml", settings)
+        .files("p", &[("driver.py", driver), ("driver.c", ""), ("list.h", "")])
+        .test("p/tests/visible/1", "5 4\n", "4 is the smallest\n")
+        .judge("mine.py", "least = min", "p")
+        .results("score", "30.0")
+        .finds("");
+}

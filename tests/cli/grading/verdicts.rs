@@ -45,7 +45,7 @@ fn identical_submissions_are_pointed_out_whatever_their_names_and_line_ends() {
     );
     folder
         .run("grade class")
-        .finds("identical-submissions")
+        .finds("identical-submissions no-submissions")
         .says("2 authors handed in the same source: a, b")
         .exits(0);
 }

@@ -8,7 +8,7 @@ use std::path::{Path, PathBuf};
 use self::xml::Element;
 use super::package::{self, existing, inside, unsupported};
 use crate::compare::{Spacing, StandardChecker};
-use crate::config::{Preset, Protocol, SettingsError, read_text};
+use crate::config::{Preset, Protocol, SettingsError, Standard, read_text};
 use crate::layout::{Layout, Reading, solutions};
 use crate::problem::{Check, Expectation, JurySolution, Problem, Validator};
 use crate::program::{Grader, Languages, Linking, ProgramSource};
@@ -178,9 +178,19 @@ fn program(folder: &Path, holder: Element<'_>) -> Result<ProgramSource, Settings
         .map_err(|fault| source.error(fault))?;
     let is_python2 = ["python.2", "python.pypy2"].contains(&type_of(holder));
     Ok(ProgramSource {
+        standard: standard_of(type_of(holder)),
         language: is_python2.then(|| "python2".to_owned()),
         ..ProgramSource::at(&path, folder)
     })
+}
+
+/// The standard in a type such as `cpp.g++17` or `cpp.gcc14-64-msys2-g++23`.
+fn standard_of(kind: &str) -> Option<Standard> {
+    match kind.rsplit_once("g++") {
+        Some((_, year)) => format!("c++{year}").parse().ok(),
+        None if kind == "pas.dpr" => "delphi".parse().ok(),
+        None => None,
+    }
 }
 
 fn type_of(holder: Element<'_>) -> &str {

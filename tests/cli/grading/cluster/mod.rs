@@ -72,6 +72,26 @@ fn three_workers_judge_checkers_interaction_and_groups_as_one_machine_does() {
 }
 
 #[test]
+fn an_assignments_settings_travel_with_the_job() {
+    needs!("nats-server");
+    let settings = "extract = '(\\d+) in all'\nexit_code = 'ignore'\nfiles = ['base.txt']\n\
+                    points = 30\ndriver = 'main.sh'\ncompare = 'ending'";
+    let folder = Folder::new();
+    folder
+        .file("problems/sum/problem.toml", settings)
+        .file("problems/sum/base.txt", "100")
+        .file("problems/sum/main.sh", r#". "${0%/*}/solution.sh"; add $1 $(cat base.txt own.txt); exit 4"#)
+        .test("problems/sum/tests/1", "", "111 in all\n")
+        .file("problems/sum/tests/1.args", "1")
+        .file("problems/sum/tests/1.files/own.txt", "\n10")
+        .file("class/a/mine.sh", "add() { echo 0 in all, then $(($1 + $2 + $3)) in all.; }")
+        .file("class/b/sum.sh", "add() { echo 110 in all; }");
+    let lab = Lab::new(folder, "");
+    let _worker = lab.worker("one", "");
+    assert_as_local(&lab, "grade class", lab.start("grade class").finish().grades("a: 30; b: 0"));
+}
+
+#[test]
 fn the_coordinators_settings_travel_with_the_job() {
     needs!("nats-server", "gcc");
     let folder = course();
@@ -253,7 +273,7 @@ fn different_compilers_are_warned_of() {
     let lab = slow_class();
     lab.folder.file("../odd/config.toml", "[languages.shell]\nversion = 'echo bash 0.1'");
     let _workers = ["odd", "usual"].map(|name| lab.worker(name, ""));
-    lab.start("grade class").finish().finds("mixed-machines").says("bash 0.1 on odd").exits(0);
+    lab.start("grade class").finish().finds("mixed-machines no-submissions").says("bash 0.1 on odd").exits(0);
 }
 
 #[test]
