@@ -168,6 +168,18 @@ impl<'a> Plain<'a> {
         }
     }
 
+    /// The problem whose folder `parts` start with, and how many of them that takes.
+    fn problem_folder(&self, parts: &[String], is_folder: bool) -> Option<(usize, usize)> {
+        let folders = &parts[..parts.len() - usize::from(!is_folder)];
+        let above = self.context.len();
+        let path: Vec<&str> = self.context.iter().rev().chain(folders).map(String::as_str).collect();
+        if let Some((run, problem)) = self.catalog.nested(&path).filter(|(run, _)| run.start <= above) {
+            return Some((problem, run.end.saturating_sub(above)));
+        }
+        let first = folders.first().filter(|first| !self.namesakes.contains(*first))?;
+        Some((self.catalog.named(folder_name(first))?, 1))
+    }
+
     fn place(&self, item: &Item) -> Option<(Placement, &'static str)> {
         let parts = item.parts.strip_prefix(&self.wrapper[..]).filter(|parts| !parts.is_empty())?;
         let whose = |name: &str, inner: &[String]| Placement {
@@ -179,11 +191,8 @@ impl<'a> Plain<'a> {
         if let Some(author) = &self.only_author {
             return Some((whose(author, parts), "one author"));
         }
-        let in_problem = self
-            .catalog
-            .named(folder_name(&parts[0]))
-            .filter(|_| (parts.len() > 1 || item.is_folder) && !self.namesakes.contains(&parts[0]));
-        let (first, below) = parts[usize::from(in_problem.is_some())..].split_first()?;
+        let (in_problem, skipped) = self.problem_folder(parts, item.is_folder).unzip();
+        let (first, below) = parts[skipped.unwrap_or(0)..].split_first()?;
         let is_folder = !below.is_empty() || item.is_folder;
         if is_left_by_a_tool(first, is_folder) || item.kind == SET_ASIDE {
             return None;

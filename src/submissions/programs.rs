@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::Attempt;
 use super::attempts::put_in_order;
-use super::catalog::Catalog;
+use super::catalog::{Catalog, Mention};
 use super::code::Code;
 use super::kinds::Kind;
 use super::names::{folder_name, is_main_name, stem};
@@ -106,7 +106,10 @@ pub fn problem_of(place: &Placement, catalog: &Catalog) -> Option<(usize, bool)>
         Some(stated) => catalog.mention(stated).filter(|mention| mention.is_exact)?.problem,
         None => {
             let around = || place.context.iter().find_map(|name| catalog.mention(name));
-            in_folders(true)
+            let path: Vec<&str> = folders.iter().map(String::as_str).chain([name]).collect();
+            let nested = catalog.nested(&path).map(|(_, problem)| Mention { problem, is_exact: true });
+            nested
+                .or_else(|| in_folders(true))
                 .or(own)
                 .or_else(|| in_folders(false))
                 .or_else(around)

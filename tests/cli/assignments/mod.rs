@@ -164,3 +164,34 @@ fn the_guides_examples_work_together() {
         .results("score", "30.0")
         .finds("");
 }
+
+#[test]
+fn problems_in_folders_of_folders_are_all_graded_however_the_class_lies() {
+    let folder = Folder::new();
+    for (answer, name) in ["lab1/ex1", "lab1/ex2", "lab2/ex1"].iter().enumerate() {
+        folder.test(&format!("tests/{name}/1"), "", answer.to_string());
+        for author in ["s1", "s2"] {
+            let source = format!("echo {answer} # {author}");
+            folder
+                .file(format!("by-problem/{name}/{author}/main.sh"), &source)
+                .file(format!("by-author/{author}/{name}/main.sh"), &source)
+                .file(format!("by-file/{author}/{name}.sh"), &source);
+        }
+    }
+    for class in ["by-problem", "by-author", "by-file", "by-problem --pattern {problem}/{author}"] {
+        let ran = folder.run(&format!("grade {class} --problems tests"));
+        ran.grades("s1: 100 100 100; s2: 100 100 100").finds("");
+    }
+    folder.run("grade by-problem/lab2 --problems tests").grades("s1: - - 100; s2: - - 100");
+}
+
+#[test]
+fn a_visible_folder_costs_nobody_half_the_marks() {
+    Folder::new()
+        .test("problems/sum/visible/1", "1 2\n", "3\n")
+        .test("problems/sum/hidden/1", "2 2\n", "4\n")
+        .file("class/s1/sum.sh", crate::harness::SUM_SH)
+        .run("grade class")
+        .grades("s1: 100")
+        .finds("");
+}

@@ -8,7 +8,14 @@ use crate::harness::Folder;
 #[test]
 fn every_command_gives_a_random_program_the_same_verdict_under_random_settings() {
     let comparisons = ["", "compare = 'lines'", "compare = 'exact'", "checker = 'wcmp'"];
-    let extras = ["", "ignore_case = true", "tolerance = 0.01", "output_limit = '100B'"];
+    let extras = [
+        "",
+        "ignore_case = true",
+        "tolerance = 0.01",
+        "output_limit = '100B'",
+        "exit_code = 'ignore'",
+        "extract = '[0-9.]+'",
+    ];
     let words = [&["Yes", "Yes", "yes"][..], &[" ", " ", "  ", "\\n"], &["1.5", "1.5", "1.501"]];
     let endings = ["", "", "", "", "; exit 3", "; seq 999"];
     let mut rng = fastrand::Rng::with_seed(12);
