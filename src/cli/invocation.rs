@@ -59,7 +59,8 @@ impl Invocation<'_> {
         let report = work(&session, loaded);
         progress.clear();
 
-        let report = report?;
+        let mut report = report?;
+        crate::review::analyse(&mut report);
         destination.write(&report, general)?;
         Ok(super::exit_code(&report))
     }

@@ -63,6 +63,7 @@ pub fn report(
     }
     let has_moved =
         adjust(&mut report, &changes, &folders).map_err(|error| Error::Usage(error.to_string()))?;
+    review::analyse(&mut report);
     destination.write(&report, general)?;
     if let (Some(folder), None, true) = (source, &flags.report_dir, has_moved) {
         let folder = shorten(&normalize(folder));

@@ -46,14 +46,27 @@ pub fn run(
         }
     }
     plans.retain(|plan| !plan.tests.is_empty());
-    let outcomes = session.judge("running", &plans);
+    let mut outcomes = session.judge("running", &plans);
+    // A student who handed in no program gets a zero with the reason, and not a failed grader.
+    let mut without_program = Vec::new();
+    for (plan, Outcomes { built, .. }) in plans.iter().zip(&mut outcomes) {
+        if let (Some(_), Err(BuildError::UnknownLanguage(why))) = (&plan.source.hand_in, &built) {
+            *built = Err(BuildError::rejected(why));
+            without_program.push(&plan.source.name);
+        }
+    }
     if let [Outcomes { built: Err(BuildError::UnknownLanguage(message)), .. }] = &outcomes[..]
         && !options.all
     {
         return Err(CommandError::Usage(message.clone()));
     }
-    let results =
+    let mut results =
         results::of_plans(session, &plans, outcomes, options.all, &choice.flags, &mut findings);
+    for result in &mut results {
+        if result.submission.as_ref().is_some_and(|name| without_program.contains(&name)) {
+            result.language = None;
+        }
+    }
     if results.is_empty() && !findings.iter().any(Finding::is_error) {
         findings.push(Finding::error(Code::NoSolution, "no solution could be run"));
     }

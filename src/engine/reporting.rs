@@ -125,5 +125,7 @@ fn summary(problem: &Problem) -> ProblemSummary {
             .collect(),
         source_name: problem.source_name.clone().map(|name| name.0),
         digests: None,
+        catches: None,
+        suspect_tests: Vec::new(),
     }
 }

@@ -1,14 +1,14 @@
-//! What needs a person: the findings, and what the results of a class show when seen together.
+//! What needs a person: the findings, and a class's judge errors and suspect tests.
 
-use std::collections::{BTreeMap, HashMap};
+use std::collections::BTreeMap;
 use std::path::Path;
 
 use serde::Serialize;
 
-use super::standings::{Column, Mark, Standings, TestRecord};
+use super::standings::{Column, Mark, Standings};
 use super::words::{owner, readable, readable_lines};
 use crate::report::Verdict;
-use crate::report::{Code, Finding, ProblemSummary, Severity};
+use crate::report::{Code, Finding, ProblemSummary, Severity, SuspectTest};
 use crate::text::wording::few;
 
 #[derive(Serialize)]
@@ -43,10 +43,7 @@ pub fn of_grades(standings: &Standings<'_>) -> Vec<Concern> {
         Concern::new(Severity::Warning, None, &format!("no total is final: {caveat}; {cure}"))
     });
     let columns = || standings.columns.iter();
-    // A part of the class is not everybody.
-    let doubts = (columns().filter(|_| standings.caveat.is_none()))
-        .flat_map(|column| [unpassed_tests(column), tests_failed_alike(column)])
-        .flatten();
+    let doubts = columns().flat_map(|it| [unpassed_tests(it), tests_failed_alike(it)]).flatten();
     columns().flat_map(judge_errors).chain(unfinished).chain(doubts).collect()
 }
 
@@ -65,9 +62,8 @@ fn judge_errors(column: &Column<'_>) -> Vec<Concern> {
 }
 
 fn unpassed_tests(column: &Column<'_>) -> Option<Concern> {
-    let tests = column.tests();
-    let names: Vec<&str> =
-        tests.iter().filter(|test| test.fails_everybody()).map(|test| test.name).collect();
+    let unpassed = column.problem.suspect_tests.iter().filter(|test| test.passed == 0);
+    let names: Vec<&str> = unpassed.map(|test| &*test.test).collect();
     let message = match names[..] {
         [] => return None,
         [name] => format!("everybody fails test {name}; check its answer and the limits"),
@@ -76,26 +72,10 @@ fn unpassed_tests(column: &Column<'_>) -> Option<Concern> {
     Some(Concern::new(Severity::Warning, Some(&column.problem.name), &message))
 }
 
-/// A wrong answer file is passed by those who share its mistake, and failed alike by the rest.
 fn tests_failed_alike(column: &Column<'_>) -> Option<Concern> {
-    const FEWEST: usize = 4;
-    let mut alike: HashMap<(&str, &str), usize> = HashMap::new();
-    let cases = column.results.iter().flat_map(|result| &result.cases);
-    for case in cases.filter(|case| case.verdict == Verdict::WrongAnswer) {
-        *alike.entry((&case.test, &case.message)).or_default() += 1;
-    }
-    let mut most: HashMap<&str, (usize, &str)> = HashMap::new();
-    for ((test, message), count) in alike {
-        let known = most.entry(test).or_default();
-        *known = (count, message).max(*known);
-    }
-    let tests = column.tests();
-    let mut doubted = tests.iter().filter(|test| test.passed > 0).filter_map(|test| {
-        let (count, message) = *most.get(test.name)?;
-        (count >= FEWEST && 4 * count >= 3 * test.judged).then_some((test, count, message))
-    });
-    let (TestRecord { name, judged, .. }, count, how) = doubted.next()?;
-    let others: Vec<&str> = doubted.map(|(test, ..)| test.name).collect();
+    let mut doubted = column.problem.suspect_tests.iter().filter(|test| test.passed > 0);
+    let SuspectTest { test: name, judged, alike: count, how, .. } = doubted.next()?;
+    let others: Vec<&str> = doubted.map(|test| &*test.test).collect();
     let others =
         if others.is_empty() { String::new() } else { format!(", and those of {}", few(others)) };
     let message = format!(

@@ -100,7 +100,8 @@ pub fn on_problem(
             lines.push(format!("The grader failed here, through no fault of yours.{rest}"));
             return lines;
         }
-        Verdict::CompileError if reveal != Reveal::Verdicts => {
+        // With no language there was no compiler, whose output could hold a hidden test.
+        Verdict::CompileError if reveal != Reveal::Verdicts || result.language.is_none() => {
             lines.extend(
                 words::readable_lines(&result.message).lines().map(|line| format!("  {line}")),
             );

@@ -1,6 +1,5 @@
 //! A [`Report`] as bytes: a file for each format, over one model of the standings.
 
-mod catches;
 mod concerns;
 mod feedback;
 mod folder;

@@ -361,10 +361,3 @@ impl<'a> Column<'a> {
         facts.into_iter().flatten().collect::<Vec<_>>().join(", ")
     }
 }
-
-impl TestRecord<'_> {
-    /// One program that fails is no evidence against the test.
-    pub fn fails_everybody(&self) -> bool {
-        self.passed == 0 && self.judged > 1
-    }
-}

@@ -2,6 +2,7 @@
 //! fields may be added, but none is removed or retyped.
 
 mod adjustment;
+mod analysis;
 mod cause;
 mod finding;
 mod grading;
@@ -13,6 +14,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 pub use self::adjustment::{Adjustment, AdjustmentKind, AdjustmentRow, Rules, TotalAdjustment};
+pub use self::analysis::{Catcher, Catches, Caught, SuspectTest};
 pub use self::cause::Cause;
 pub use self::finding::{Code, Finding, Severity, gather};
 pub use self::grading::{Author, Change, FileUse, Grading, Shard};
@@ -94,6 +96,10 @@ pub struct ProblemSummary {
     /// From `grade`: what the results depend on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub digests: Option<Digests>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub catches: Option<Catches>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub suspect_tests: Vec<SuspectTest>,
 }
 
 /// Hashes that change when a part of a problem does, and are the same on every machine.
@@ -110,7 +116,7 @@ pub struct Digests {
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct ProgramResult {
     pub problem: String,
-    /// `None` only where nothing was submitted, and so is `language`.
+    /// `None` only where nothing was submitted. `language` is `None` where there is no program.
     pub submission: Option<String>,
     pub language: Option<String>,
     /// The standard of C or C++, or the mode of Pascal, that built it.

@@ -119,12 +119,11 @@ impl Row {
 pub fn number(cell: &str) -> Option<f64> {
     let text = cell.replace(['−', '–'], "-");
     let text = text.strip_prefix('\'').unwrap_or(&text);
-    let is_plain = text.chars().all(|c| c.is_ascii_digit() || "+-.,".contains(c));
     let may_be_thousands = text.split_once(',').is_some_and(|(whole, rest)| {
         rest.len() == 3 && !whole.trim_start_matches(['+', '-', '0']).is_empty()
     });
     let number: f64 = text.replace(',', ".").parse().ok()?;
-    (is_plain && !may_be_thousands && number.is_finite()).then_some(number)
+    (!may_be_thousands && number.is_finite()).then_some(number)
 }
 
 fn split(text: &str, separator: u8) -> Vec<Row> {

@@ -4,7 +4,6 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde::Serialize;
 
-use crate::render::catches::Catches;
 use crate::render::concerns::{self, Concern};
 use crate::render::standings::{Column, Mark, Row, Standings};
 use crate::render::words::{self, readable};
@@ -147,9 +146,11 @@ fn problem(column: &Column<'_>, report: &Report) -> Problem {
         passed: test.passed,
         judged: test.judged,
         skipped: test.skipped,
-        fails_everybody: test.fails_everybody(),
+        fails_everybody: summary
+            .suspect_tests
+            .iter()
+            .any(|it| it.test == test.name && it.passed == 0),
     });
-    let catches = report.grading.is_none().then(|| Catches::among(&column.results)).flatten();
     Problem {
         name: readable(&summary.name),
         title: summary.title.as_deref().map(readable),
@@ -157,9 +158,17 @@ fn problem(column: &Column<'_>, report: &Report) -> Problem {
         max_score: column.max_score,
         notes: summary.time_note.iter().chain(&summary.timing).map(|note| readable(note)).collect(),
         tests: tests.collect(),
-        catches: catches.map(|Catches { solutions, tests }| CatchTable {
-            solutions: solutions.iter().map(|(result, by)| (words::owner(result), *by)).collect(),
-            tests: tests.into_iter().map(|(name, verdicts)| (readable(name), verdicts)).collect(),
+        catches: summary.catches.as_ref().map(|catches| CatchTable {
+            solutions: catches
+                .solutions
+                .iter()
+                .map(|it| (readable(&it.submission), it.caught_by))
+                .collect(),
+            tests: catches
+                .tests
+                .iter()
+                .map(|it| (readable(&it.test), it.verdicts.clone()))
+                .collect(),
         }),
     }
 }

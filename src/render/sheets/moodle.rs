@@ -81,8 +81,8 @@ pub fn cautions(standings: &Standings<'_>, options: &Options) -> Vec<String> {
             "Moodle takes no grade above the maximum, so its file has the maximum for {who}"
         ));
     }
-    let has_identifiers = rows.iter().any(|row| row.author.moodle_id.is_some());
-    if has_identifiers && worksheets_maximum(standings).is_none() {
+    let is_unlisted = |author: &Author| USER_COLUMNS.iter().all(|column| column(author).is_none());
+    if rows.iter().any(|row| is_unlisted(&row.author)) && worksheets_maximum(standings).is_none() {
         cautions.push("Moodle's file takes its participants from the names in the zip, and a team's number there is a stranger's; if teams handed in, pass the grading worksheet as --roster".to_owned());
     }
     cautions

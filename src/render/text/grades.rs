@@ -27,10 +27,10 @@ pub fn lines(standings: &Standings<'_>, grading: &Grading, style: Style) -> Vec<
     }
     if grading.selected && !grading.dry_run {
         blocks.extend(standings.rows.iter().flat_map(|row| appeal::blocks(row, standings, style)));
-        blocks.push(mapping::left_out(grading, style));
+        blocks.push(mapping::left_out(grading, |file| file.may_be_work || style.is_verbose, style));
     } else if style.is_verbose && !grading.dry_run {
         blocks.push(failure::blocks(report, style).into_iter().skip(1).collect());
-        blocks.push(mapping::left_out(grading, style));
+        blocks.push(mapping::left_out(grading, |_| true, style));
     } else if !style.is_quiet && !grading.dry_run {
         let left_out = grading.files.iter().filter(|file| !file.graded).count();
         let line = format!("{} not graded; -v says why", count(left_out, "file"));

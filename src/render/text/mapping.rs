@@ -30,14 +30,20 @@ pub fn blocks(standings: &Standings<'_>, grading: &Grading, style: Style) -> [Ve
             lines.extend(paths.iter().map(|path| format!("  {name}  {path}")));
         }
     }
-    [lines, left_out(grading, style)]
+    [lines, left_out(grading, |_| true, style)]
 }
 
-pub fn left_out(grading: &Grading, style: Style) -> Vec<String> {
+/// Those of the files that were not graded for which `is_shown` holds, each with the reason.
+pub fn left_out(
+    grading: &Grading,
+    is_shown: impl Fn(&FileUse) -> bool,
+    style: Style,
+) -> Vec<String> {
     let line = |file: &FileUse| {
         let reason = style.dim(&file.explanation());
         format!("  {}  {reason}", style.plain(&file.path))
     };
-    let lines: Vec<String> = grading.files.iter().filter(|file| !file.graded).map(line).collect();
+    let lines: Vec<String> =
+        grading.files.iter().filter(|file| !file.graded && is_shown(file)).map(line).collect();
     lines.first().map(|_| style.bold("not graded")).into_iter().chain(lines).collect()
 }

@@ -41,10 +41,12 @@ fn lines(standings: &Standings<'_>, style: Style) -> Vec<String> {
     let has_tables = !matches!(report.command, Command::Generate | Command::Stress);
     if !style.is_quiet && has_tables {
         lines.push(what_was_found(&report.problems));
-        for column @ Column { problem, results, .. } in &standings.columns {
+        for column @ Column { problem, .. } in &standings.columns {
             lines.extend(table(column, style));
             if report.command == Command::Verify {
-                lines.extend(audit::catches(results, style));
+                lines.extend(
+                    problem.catches.iter().flat_map(|catches| audit::catches(catches, style)),
+                );
                 lines.extend(problem.timing.first().map(|_| String::new()));
                 lines.extend(problem.timing.iter().map(|line| format!("  {}", style.dim(line))));
             }

@@ -46,6 +46,7 @@ impl<'a> Directory<'a> {
                     || person.canvas_id.as_deref() == Some(text)
             });
         }
+        let text = &crate::text::wording::clipped(text.as_bytes(), 200);
         match found.first() {
             Some(only) if found.len() == 1 => Ok(*only),
             Some(_) => {

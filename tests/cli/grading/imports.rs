@@ -226,3 +226,19 @@ fn a_column_that_names_the_authors_is_used_whatever_its_heading() {
     let folder = class(&[("zoe/sum.sh", SUM)], "id,name,Konto\n1,Z. Un,zoe\n2,L. Deux,leo\n");
     folder.run(&format!("{ON_SUM} --roster roster.csv")).grades("L. Deux (2): -; Z. Un (1): 100");
 }
+
+#[test]
+fn gradescope_gets_a_zero_and_the_reason_for_a_submission_with_no_source() {
+    let folder = course();
+    folder.file("submission/report.pdf", "");
+    std::fs::create_dir(folder.path("empty")).unwrap();
+    for path in ["submission", "submission/report.pdf", "empty", "submission --feedback verdicts"] {
+        let ran = folder.text(&format!("run problems/sum --format gradescope -s {path}"));
+        assert_eq!(ran.json["score"], 0.0, "{}", ran.stderr);
+        assert!(
+            ran.json["tests"][0]["output"].as_str().unwrap().contains("language"),
+            "{}",
+            ran.stdout
+        );
+    }
+}

@@ -159,3 +159,19 @@ fn a_program_for_another_task_is_not_graded_on_the_only_problem() {
     folder.files("homework", &[("s1/sum.sh", SUM), ("s2/hw1/hw1.sh", HALF)]);
     folder.run("grade homework --problems problems/sum").grades("s1: 100; s2: 50");
 }
+
+#[test]
+fn an_appeal_says_so_when_the_graded_work_came_from_another_folder() {
+    let folder = class();
+    folder.file("late/s2/max.sh", MAX).also_run("grade class --report-dir g");
+    folder.also_run("grade late --update --report-dir g");
+    folder.text("grade class --report-dir g --author s2").says("has grades for s2/max.sh");
+}
+
+#[test]
+fn a_test_that_everybody_fails_is_in_the_json() {
+    let folder = class();
+    folder.test("problems/sum/2", "5 4\n", "8\n");
+    let ran = folder.run("grade class");
+    assert_eq!(crate::harness::joined(&ran.json["problems"][1]["suspect_tests"], "test"), "2");
+}
