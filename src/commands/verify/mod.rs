@@ -7,6 +7,7 @@ mod form;
 mod jury_solutions;
 mod probes;
 mod solutions;
+mod time_advice;
 mod timing;
 
 use crate::engine::inputs::Inputs;

@@ -1,19 +1,15 @@
 //! The time limit against the jury's solutions: room above the slowest that should pass,
 //! and below the fastest that should not.
 
-use std::time::Duration;
-
 use super::jury_solutions::JurySolutions;
+use super::time_advice::{Measured, advise};
 use crate::engine::{Outcomes, RunPlan};
 use crate::judge::{LimitOverride, SkipPolicy};
 use crate::report::{Code, Finding, Verdict};
 use crate::units::limits::show_duration as show;
 
-const ABOVE_ACCEPTED: f64 = 2.0;
-const BELOW_TOO_SLOW: f64 = 1.5;
 /// Solutions that should time out are timed up to twice the limit.
 const TOO_SLOW_LIMITS: LimitOverride = LimitOverride { time_factor: 2, ..LimitOverride::NONE };
-const STEP: Duration = Duration::from_millis(500);
 
 /// A solution's slowest test, as a share of the limit that it had.
 struct Slowest<'a> {
@@ -23,7 +19,7 @@ struct Slowest<'a> {
     was_stopped: bool,
 }
 
-/// Returns the lines that show the times and the arithmetic.
+/// Returns the lines that say whether the limit is fine, and show the times and the arithmetic.
 pub fn audit(
     solutions: &JurySolutions<'_>,
     all_judged: &[Outcomes],
@@ -38,63 +34,33 @@ pub fn audit(
     else {
         return Vec::new();
     };
+    let fastest = too_slow(solutions, all_judged).into_iter().min_by(by_share);
+    let measured = |own: &Slowest<'_>| Measured::new(limit.mul_f64(own.share), own.was_stopped);
     let describe = |own: &Slowest<'_>| {
-        format!(
-            "{}{} ({} on {})",
-            if own.was_stopped { "over " } else { "" },
-            show(limit.mul_f64(own.share)),
-            own.solution,
-            own.test
-        )
+        let over = if own.was_stopped { "over " } else { "" };
+        format!("{over}{} ({} on {})", show(measured(own).time), own.solution, own.test)
     };
-    let mut lines = vec![format!(
-        "slowest accepted: {}, {:.0}% of the limit",
-        describe(&slowest),
-        100.0 * slowest.share
-    )];
-    let needed = limit.mul_f64(slowest.share * ABOVE_ACCEPTED);
-    let suggested = STEP * needed.div_duration_f64(STEP).ceil().max(1.0) as u32;
+    let line = |label: &str, own: &Slowest<'_>| {
+        format!("{label}: {}, {:.0}% of the limit", describe(own), 100.0 * own.share)
+    };
+    let advice = advise(limit, measured(&slowest), fastest.as_ref().map(measured));
     let mut warn = |message: String| {
-        findings.push(Finding::warning(Code::TightTimeLimit, message).in_problem(&problem.name))
+        let finding = Finding::warning(Code::TightTimeLimit, message);
+        findings.push(finding.hint(&advice.hint).in_problem(&problem.name));
     };
-    if needed > limit {
-        warn(format!(
-            "an accepted solution takes {}, more than half of the limit of {}; {} would leave room",
-            describe(&slowest),
-            show(limit),
-            show(suggested)
-        ));
+    let mut lines = vec![advice.judgement, line("slowest accepted", &slowest)];
+    if advice.is_too_tight {
+        let (time, limit) = (describe(&slowest), show(limit));
+        warn(format!("an accepted solution takes {time}, more than half of the limit of {limit}"));
     }
-
-    let mut suggestion = format!(
-        "suggested limit: {ABOVE_ACCEPTED} × {} = {}, rounded up to {}",
-        show(limit.mul_f64(slowest.share)),
-        show(needed),
-        show(suggested)
-    );
-    if let Some(fastest) = too_slow(solutions, all_judged).into_iter().min_by(by_share) {
-        lines.push(format!(
-            "fastest too slow: {}, {:.0}% of the limit",
-            describe(&fastest),
-            100.0 * fastest.share
-        ));
-        let ceiling = limit.mul_f64(fastest.share / BELOW_TOO_SLOW);
-        if !fastest.was_stopped {
-            suggestion += &format!(
-                ", and at most {} ÷ {BELOW_TOO_SLOW} = {}",
-                show(limit.mul_f64(fastest.share)),
-                show(ceiling)
-            );
-        }
-        if ceiling < limit {
-            warn(format!(
-                "a solution that should time out takes only {}, against a limit of {}; add a harder test, or lower the limit",
-                describe(&fastest),
-                show(limit)
-            ));
+    if let Some(fastest) = &fastest {
+        lines.push(line("fastest too slow", fastest));
+        if advice.is_too_loose {
+            let (time, limit) = (describe(fastest), show(limit));
+            warn(format!("a solution that should time out takes only {time}, against a limit of {limit}"));
         }
     }
-    lines.push(suggestion);
+    lines.push(advice.suggestion);
     lines
 }
 

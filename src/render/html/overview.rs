@@ -41,7 +41,9 @@ struct Problem {
     title: Option<String>,
     facts: String,
     max_score: f64,
-    notes: Vec<String>,
+    /// From `verify`: whether the time limit is fine, and then why.
+    timing: Vec<String>,
+    time_note: Option<String>,
     tests: Vec<TestSummary>,
     catches: Option<CatchTable>,
 }
@@ -156,7 +158,8 @@ fn problem(column: &Column<'_>, report: &Report) -> Problem {
         title: summary.title.as_deref().map(readable),
         facts: readable(&column.facts()),
         max_score: column.max_score,
-        notes: summary.time_note.iter().chain(&summary.timing).map(|note| readable(note)).collect(),
+        timing: summary.timing.iter().map(|line| readable(line)).collect(),
+        time_note: summary.time_note.as_deref().map(readable),
         tests: tests.collect(),
         catches: summary.catches.as_ref().map(|catches| CatchTable {
             solutions: catches

@@ -81,8 +81,8 @@ fn the_page_of_verify_shows_its_findings_and_which_test_catches_what() {
     needs!("chromium");
     let folder = jury();
     folder.test("tests/3", "1 2\n", "3\n");
-    let script = r#"return [texts(".concerns small").includes(" duplicate-input"), texts(".catches tbody :is(th, td)")];"#;
-    assert_eq!(in_browser(&folder, "verify", script), json!([true, ["2", "WA"]]));
+    let script = r#"return [texts(".concerns small").includes(" duplicate-input"), texts(".catches tbody :is(th, td)"), texts(".judgement")];"#;
+    assert_eq!(in_browser(&folder, "verify -t 9", script), json!([true, ["2", "WA"], ["the time limit of 9 s is fine"]]));
 }
 
 #[test]

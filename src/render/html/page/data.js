@@ -19,8 +19,8 @@ import { el } from "./dom.js";
  * @property {string[][]} leftOut
  * @property {string[] | null} counterexample
  *
- * @typedef {{name: string, title: string | null, facts: string, maxScore: number, notes: string[],
- *   tests: Test[], catches: Catches | null}} Problem
+ * @typedef {{name: string, title: string | null, facts: string, maxScore: number, timing: string[],
+ *   timeNote: string | null, tests: Test[], catches: Catches | null}} Problem
  * @typedef {{name: string, groups: string[], passed: number, judged: number, skipped: number,
  *   failsEverybody: boolean}} Test
  * @typedef {{solutions: [string, number][], tests: [string, string[]][]}} Catches

@@ -12,12 +12,14 @@ const MOST_TESTS_SHOWN = 30;
 export function problemCard(problem, index) {
   const places = [...report.results.keys()].filter((place) => report.results[place].problem === index);
   const results = places.map((place) => report.results[place]);
+  const notes = [problem.timeNote ?? [], problem.timing.slice(1)].flat();
   return card(
     problem.title ?? problem.name,
     el("p", { class: "quiet" }, problem.title && `${problem.name}: `, problem.facts),
     report.authors ? classFigures(problem, results) : places.length > 0 && solutionTable(places),
     problem.catches && catchTable(problem.catches),
-    problem.notes.length > 0 && el("ul", { class: "quiet notes" }, problem.notes.map((note) => el("li", {}, note))),
+    problem.timing.length > 0 && el("h3", { class: "judgement" }, problem.timing[0]),
+    notes.length > 0 && el("ul", { class: "quiet notes" }, notes.map((note) => el("li", {}, note))),
   );
 }
 
