@@ -19,6 +19,7 @@ mod engine;
 mod judge;
 mod layout;
 mod review;
+mod similarity;
 mod submissions;
 
 mod problem;

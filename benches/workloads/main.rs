@@ -7,6 +7,7 @@ mod authoring;
 mod classes;
 mod floor;
 mod measure;
+mod similarity;
 mod tools;
 mod workloads;
 
@@ -38,6 +39,9 @@ fn main() -> io::Result<()> {
     }
     if is_chosen("C1") {
         classes::large("C1", 1000)?;
+    }
+    if is_chosen("P") {
+        similarity::large()?;
     }
     // A million runs take twenty minutes, so only on request.
     if chosen.iter().any(|name| name == "C2") {

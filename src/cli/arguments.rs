@@ -9,6 +9,7 @@ use super::cluster_flags::{AccessFlags, WorkerArguments};
 use super::report_flags::ReportFlags;
 use super::rule_flags::RuleFlags;
 use super::setting_flags::SettingFlags;
+use super::similar_flags::{ReferenceFlags, SimilarArguments};
 use crate::commands::{Counted, ShardChoice};
 use crate::config::Time;
 use crate::engine::SandboxMode;
@@ -91,6 +92,15 @@ Examples:
   gradebench grade class.zip --dry-run              who handed in what, without running it
   gradebench grade class/ --problems hw3/ --roster students.csv --attempt best")]
     Grade(Box<GradeArguments>),
+
+    /// Rank pairs of submissions by the rare code that they share, with no tests and no compiler
+    #[command(after_help = "\
+Examples:
+  gradebench similar class.zip -o pairs.html            a page with each pair side by side
+  gradebench similar class/ --starter given/ --archive last-year.zip
+
+It exits with 0 whatever it finds: a person decides. `grade` does the same unasked.")]
+    Similar(Box<SimilarArguments>),
 
     /// Render saved results again, or merge the results of shards
     #[command(after_help = "\
@@ -298,6 +308,8 @@ pub struct GradeArguments {
     pub dry_run: bool,
     #[command(flatten)]
     pub skipping: Skipping,
+    #[command(flatten)]
+    pub references: ReferenceFlags,
     /// Grade only the Kth of N shares; `gradebench report` merges them
     #[arg(long, value_name = "K/N", help_heading = "Running")]
     pub shard: Option<ShardChoice>,

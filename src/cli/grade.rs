@@ -10,7 +10,6 @@ use super::output::results_in;
 use crate::commands;
 use crate::commands::GradeOptions;
 use crate::config::Cluster;
-use crate::engine::CommandError;
 use crate::files::paths::normalize;
 use crate::layout::LoadError;
 use crate::render::Reveal;
@@ -22,7 +21,8 @@ pub fn grade(general: &General, arguments: &GradeArguments) -> Result<ExitCode, 
     let GradeArguments { submissions, problems, common, .. } = arguments;
     submissions.metadata().map_err(|error| LoadError::Open(submissions.clone(), error))?;
     let report_dir = &common.report.report_dir;
-    let options = GradeOptions {
+    let mut options = GradeOptions {
+        references: arguments.references.to_paths(),
         submissions: submissions.clone(),
         pattern: arguments.pattern.clone(),
         class_list: arguments.roster.clone(),
@@ -46,6 +46,11 @@ pub fn grade(general: &General, arguments: &GradeArguments) -> Result<ExitCode, 
         Some(folder) => super::report::read(&results_in(folder)).ok(),
         None => None,
     };
+    if arguments.update
+        && let Some(before) = earlier.as_ref().and_then(|earlier| earlier.grading.as_ref())
+    {
+        options.references.keep(&before.references);
+    }
     let changes = arguments.rules.changes(arguments.encoding);
     let is_contest = problems.is_empty() && submissions::is_contest(submissions);
     let paths = if is_contest { std::slice::from_ref(submissions) } else { problems };
@@ -70,13 +75,8 @@ pub fn grade(general: &General, arguments: &GradeArguments) -> Result<ExitCode, 
         }
         let folders: Vec<&Path> = report_dir.as_deref().into_iter().collect();
         let rules = RuleSource::read(&changes, &folders, earlier.as_ref())?;
-        let mut report = commands::grade(session, loaded, &options, &rules)?;
-        if let Some(earlier) = &earlier
-            && arguments.update
-            && !arguments.dry_run
-        {
-            report = commands::update(earlier.clone(), report).map_err(CommandError::Usage)?;
-        }
+        let to_update = if arguments.update { earlier.as_ref() } else { None };
+        let mut report = commands::grade(session, loaded, &options, &rules, to_update)?;
         review::adjust(&mut report, &rules, earlier.as_ref())?;
         if let Some(earlier) = &earlier {
             commands::note_changes(&mut report, earlier);

@@ -15,6 +15,8 @@ mod report_flags;
 mod rule_flags;
 mod run;
 mod setting_flags;
+mod similar;
+mod similar_flags;
 mod solve;
 mod worker;
 
@@ -65,6 +67,7 @@ pub fn main(mut words: Vec<OsString>) -> ExitCode {
         Command::Stress(own) => run::stress(general, own, flags),
         Command::Grade(own) => grade::grade(general, own),
         Command::Report { files, report, rules } => report::report(general, files, report, rules),
+        Command::Similar(own) => similar::similar(general, own),
         Command::Worker(own) => worker::worker(general, own),
         Command::Init { path } => init::init(general, path),
         Command::Solve { name } => solve::solve(name),

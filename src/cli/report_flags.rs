@@ -6,7 +6,7 @@ use clap::Args;
 
 use crate::render::{Format, Reveal};
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct ReportFlags {
     /// The report's format [default: by the extension of -o, else text]
     #[arg(long, help_heading = "Report")]

@@ -60,6 +60,12 @@ pub struct SettingFlags {
     /// How the checker or interactor is called [default: from its source, if that is plain]
     #[arg(long, help_heading = "Judging")]
     protocol: Option<Protocol>,
+    /// For grade: list the submissions in any other language than these
+    #[arg(long, value_name = "NAMES", value_delimiter = ',', help_heading = "Judging")]
+    languages: Vec<String>,
+    /// For grade: list the submissions that have this code, as qsort or 'import numpy'
+    #[arg(long, value_name = "CODE", help_heading = "Judging")]
+    forbid: Vec<String>,
 
     /// The program reads this file, as '{problem}.in'
     #[arg(long, value_name = "NAME", help_heading = "Files")]
@@ -159,6 +165,8 @@ impl SettingFlags {
             build: self.build,
             sanitize: self.sanitize.then_some(true),
             driver: (!self.driver.is_empty()).then(|| self.driver.clone()),
+            languages: (!self.languages.is_empty()).then(|| self.languages.clone()),
+            forbid: (!self.forbid.is_empty()).then(|| self.forbid.clone()),
             ..Settings::default()
         }
     }

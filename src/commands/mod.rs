@@ -5,12 +5,14 @@ mod answers;
 mod generate;
 mod grade;
 mod run;
+mod similar;
 mod stress;
 mod verify;
 
 pub use self::answers::answers;
 pub use self::generate::{GenerateOptions, generate};
-pub use self::grade::{Counted, GradeOptions, ShardChoice, grade, merge, note_changes, update};
+pub use self::grade::{Counted, GradeOptions, ShardChoice, grade, merge, note_changes};
 pub use self::run::{RunOptions, run};
+pub use self::similar::{SimilarOptions, similar};
 pub use self::stress::{StressOptions, stress};
 pub use self::verify::{VerifyOptions, verify};

@@ -64,6 +64,11 @@ pub struct Settings {
     /// The teacher's `main` for each language, and its headers and helpers.
     #[serde(deserialize_with = "one_or_many")]
     pub driver: Option<Vec<PathBuf>>,
+    /// The languages that a submission may be in, and the code that it may not use.
+    #[serde(deserialize_with = "one_or_many")]
+    pub languages: Option<Vec<String>>,
+    #[serde(deserialize_with = "one_or_many")]
+    pub forbid: Option<Vec<String>>,
 
     pub name: Option<String>,
     pub aliases: Vec<String>,

@@ -1,5 +1,7 @@
 //! From a command's results and findings to its [`Report`].
 
+use std::collections::BTreeMap;
+
 use super::CommandError;
 use super::open_problem::ProblemSet;
 use super::session::{SandboxMode, Session};
@@ -46,8 +48,6 @@ impl Session<'_> {
         findings.sort_by_key(|finding| finding.severity);
         let interrupted = self.interrupt.is_raised();
         Report {
-            schema: 1,
-            command,
             ok: !interrupted
                 && results.iter().all(|result| result.as_expected)
                 && !findings.iter().any(Finding::is_error),
@@ -56,11 +56,7 @@ impl Session<'_> {
             problems: set.problems.iter().map(|problem| summary(problem)).collect(),
             results,
             findings,
-            written: None,
-            removed: None,
-            stress: None,
-            summary: None,
-            grading: None,
+            ..Report::new(command)
         }
     }
 
@@ -124,8 +120,24 @@ fn summary(problem: &Problem) -> ProblemSummary {
             .map(|test| test.name.clone())
             .collect(),
         source_name: problem.source_name.clone().map(|name| name.0),
+        test_groups: test_groups(problem),
         digests: None,
         catches: None,
         suspect_tests: Vec::new(),
     }
+}
+
+/// The named groups of each test that is in several.
+fn test_groups(problem: &Problem) -> BTreeMap<String, Vec<String>> {
+    let mut groups: BTreeMap<usize, Vec<String>> = BTreeMap::new();
+    for (index, group) in problem.scoring.groups.iter().enumerate() {
+        if let Some(name) = &group.name {
+            for test in problem.scoring.tests_of(index) {
+                groups.entry(test).or_default().push(name.clone());
+            }
+        }
+    }
+    groups.values_mut().for_each(Vec::dedup);
+    groups.retain(|_, names| names.len() > 1);
+    groups.into_iter().map(|(test, names)| (problem.tests[test].name.clone(), names)).collect()
 }

@@ -9,6 +9,7 @@ use crate::text::wording::{clipped, visible_lines};
 
 const SHORT_INPUT_BYTES: u64 = 600;
 const SHORT_INPUT_LINES: usize = 16;
+const OPENING_LINES: usize = 5;
 const STDERR_LINES: usize = 8;
 
 /// How programs say that a file or a module is not there.
@@ -41,6 +42,7 @@ pub(super) fn gather(
     let (expected, actual) = excerpts.unzip();
     Detail {
         input: is_short.then(|| visible_lines(&input.head)),
+        input_start: (!is_short).then(|| opening(&input.head)),
         expected,
         actual,
         stderr: match program.sanitizer_finding(&run.execution.stderr) {
@@ -50,4 +52,11 @@ pub(super) fn gather(
         transcript: run.transcript.take(),
         command: None,
     }
+}
+
+/// The first few lines of a long input, each cut short.
+fn opening(head: &[u8]) -> String {
+    let lines = head.split(|byte| *byte == b'\n').take(OPENING_LINES);
+    let lines: Vec<String> = lines.map(|line| clipped(line.trim_ascii_end(), 80)).collect();
+    format!("{}\n…", lines.join("\n").trim_end())
 }

@@ -11,6 +11,7 @@ mod naming;
 mod overlay;
 mod pairing;
 mod protocol;
+mod restrictions;
 mod solutions;
 mod test_extras;
 
@@ -189,6 +190,7 @@ fn read(problem: &mut Problem, site: &Site, options: &Options<'_>) -> Result<(),
     overlay::name_files(problem);
     let layers = [options.flags, &own, options.defaults];
     assignment::read(problem, layers, options.languages)?;
+    restrictions::read(problem, layers, options.languages)?;
     protocol::settle(problem, &own)?;
     groups::apply_scoring(problem, &own)?;
     assignment::read_points(problem, layers)?;

@@ -60,6 +60,10 @@ pub struct Problem {
     /// False when it is only the first accepted solution.
     pub reference_is_stated: bool,
     pub build_env: BuildEnv,
+    /// The languages that a submission may be in; any, if there are none.
+    pub languages: Vec<String>,
+    /// Code that a submission may not have.
+    pub forbid: Vec<String>,
     pub authoring: Authoring,
     pub findings: Vec<Finding>,
     /// A setting that is not supported would make verdicts wrong. A finding says which.
@@ -201,6 +205,8 @@ impl Problem {
             reference: Err(String::new()),
             reference_is_stated: false,
             build_env: BuildEnv::default(),
+            languages: Vec::new(),
+            forbid: Vec::new(),
             authoring: Authoring::default(),
             findings: Vec::new(),
             is_unjudgeable: false,

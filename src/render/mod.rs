@@ -6,6 +6,7 @@ mod folder;
 mod gradescope;
 mod html;
 mod junit;
+mod pairs;
 mod sheets;
 mod standings;
 mod text;
@@ -18,7 +19,7 @@ pub use self::feedback::Reveal;
 pub use self::folder::{PAGE, RESULTS, each_file};
 use self::standings::Standings;
 pub use self::text::{Style, finding_lines, what_was_found};
-use crate::report::Report;
+use crate::report::{Command, Report};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -61,6 +62,11 @@ impl Format {
             Self::Text | Self::Json => None,
             _ if report.grading.as_ref().is_some_and(|grading| grading.dry_run) => {
                 Some("a dry run has no grades; its report is text or json")
+            }
+            Self::Junit | Self::Canvas | Self::Moodle | Self::Gradescope
+                if report.command == Command::Similar =>
+            {
+                Some("`similar` gives no grades; its report is text, json, html, csv or xlsx")
             }
             Self::Canvas | Self::Moodle if report.grading.is_none() => {
                 self.refusal_without_authors()

@@ -138,7 +138,8 @@ impl<'a> Standings<'a> {
         let of_submissions =
             || Path::new(&self.report.grading.as_ref()?.submissions).file_stem()?.to_str();
         let title = options.assignment.as_deref().or(of_problem).or_else(of_submissions);
-        readable(title.unwrap_or("Problem set"))
+        let is_similar = self.report.command == crate::report::Command::Similar;
+        readable(title.unwrap_or(if is_similar { "Submissions" } else { "Problem set" }))
     }
 }
 

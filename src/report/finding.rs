@@ -72,6 +72,8 @@ pub enum Code {
     CacheUnavailable,
     UnmatchedSubmission,
     IdenticalSubmissions,
+    SimilarSubmissions,
+    ForbiddenConstruct,
     NotInRoster,
     Adjustment,
     Lateness,

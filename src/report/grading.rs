@@ -3,6 +3,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::adjustment::{Rules, TotalAdjustment};
+use super::similarity::ReferencePaths;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Grading {
@@ -19,6 +20,9 @@ pub struct Grading {
     pub files: Vec<FileUse>,
     /// Against the result that the report folder held.
     pub changes: Vec<Change>,
+    /// What the class was compared with.
+    #[serde(default, skip_serializing_if = "ReferencePaths::is_empty")]
+    pub references: ReferencePaths,
     #[serde(default, skip_serializing_if = "Rules::is_empty")]
     pub rules: Rules,
     /// What is added to the sum of an author's scores.

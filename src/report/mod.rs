@@ -6,6 +6,7 @@ mod analysis;
 mod cause;
 mod finding;
 mod grading;
+mod similarity;
 mod verdict;
 
 use std::collections::BTreeMap;
@@ -18,6 +19,10 @@ pub use self::analysis::{Catcher, Catches, Caught, SuspectTest};
 pub use self::cause::Cause;
 pub use self::finding::{Code, Finding, Severity, gather};
 pub use self::grading::{Author, Change, FileUse, Grading, Shard};
+pub use self::similarity::{
+    ComparedProgram, Comparison, Match, Party, Passage, ReferencePaths, SharedWrongOutput,
+    SimilarPair, SourceText, percent,
+};
 pub use self::verdict::{Verdict, either};
 use crate::units::limits::LimitSource;
 use crate::units::local_time::LocalTime;
@@ -44,6 +49,34 @@ pub struct Report {
     pub summary: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub grading: Option<Grading>,
+    /// From `grade` and `similar`: by problem, the closest pair first.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub similarity: Option<Vec<SimilarPair>>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub comparisons: Vec<Comparison>,
+}
+
+impl Report {
+    /// A report of nothing, in which all is well.
+    pub fn new(command: Command) -> Self {
+        Self {
+            schema: 1,
+            command,
+            ok: true,
+            interrupted: false,
+            sandbox: Vec::new(),
+            problems: Vec::new(),
+            results: Vec::new(),
+            findings: Vec::new(),
+            written: None,
+            removed: None,
+            stress: None,
+            summary: None,
+            grading: None,
+            similarity: None,
+            comparisons: Vec::new(),
+        }
+    }
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -55,6 +88,7 @@ pub enum Command {
     Verify,
     Stress,
     Grade,
+    Similar,
 }
 
 /// The last three texts are of the failure, if there was one.
@@ -71,7 +105,7 @@ pub struct Stress {
     pub shrunk_from: Option<usize>,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct ProblemSummary {
     pub name: String,
     pub title: Option<String>,
@@ -93,6 +127,9 @@ pub struct ProblemSummary {
     /// What the judge wants a source to be called, without its extension.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source_name: Option<String>,
+    /// The groups of each test that is in several. A case has only the first.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub test_groups: BTreeMap<String, Vec<String>>,
     /// From `grade`: what the results depend on.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub digests: Option<Digests>,
@@ -180,15 +217,17 @@ pub struct HandedIn {
     /// Whether the problem has changed since this was judged, as `--update` can leave it.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub outdated: bool,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub breaches: Vec<Breach>,
     pub sources: Vec<SourceText>,
 }
 
+/// A place where a submission breaks the problem's `languages` or `forbid`.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct SourceText {
-    pub name: String,
-    pub text: String,
-    /// Whether `text` is only the start of the file.
-    pub cut: bool,
+pub struct Breach {
+    pub path: String,
+    pub line: Option<u64>,
+    pub message: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
@@ -255,6 +294,9 @@ pub fn sentence(message: &str, hint: Option<&str>) -> String {
 pub struct Detail {
     /// The whole input, if it is short.
     pub input: Option<String>,
+    /// Otherwise its start.
+    #[serde(default)]
+    pub input_start: Option<String>,
     pub expected: Option<Excerpt>,
     pub actual: Option<Excerpt>,
     /// The end of the program's stderr.

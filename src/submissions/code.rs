@@ -4,9 +4,6 @@
 use std::cell::OnceCell;
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
-
-use regex::bytes::Regex;
 
 use super::catalog::{Catalog, key, words};
 use super::exports::before_resubmission;
@@ -15,22 +12,13 @@ use super::names::stem;
 use super::placement::Piece;
 use super::{Attempt, LARGEST_SOURCE};
 use crate::program::{Import, Language, Languages, has_main, local_imports, loose_match};
+use crate::syntax::{DefinitionKind, Kind, Syntax};
 use crate::text::text_file::{read_bounded, to_utf8};
 
 /// With more files than this, one author's are not searched for definitions.
 const MOST_SEARCHED: usize = 200;
 
-/// Of a function or a type.
-static DEFINITION: LazyLock<Regex> = LazyLock::new(|| {
-    pattern(
-        r"\b(?:class|struct|interface|enum|record|object|type|fun)\s+(\w+)[^;]*?[{=]|\b(\w+)\s*\([^;{}()]*\)[^;{}()]*\{",
-    )
-});
-static WORD: LazyLock<Regex> = LazyLock::new(|| pattern(r"\w+"));
-static COMMENT: LazyLock<Regex> = LazyLock::new(|| pattern(r"//[^\n]*|/\*(?s:.*?)\*/"));
 const TEST_WORDS: [&str; 4] = ["test", "tests", "tester", "unittest"];
-const KEYWORDS: [&str; 9] =
-    ["if", "for", "while", "switch", "catch", "try", "when", "func", "synchronized"];
 
 pub struct Code<'a> {
     pieces: &'a [Piece<'a>],
@@ -43,6 +31,13 @@ struct File<'a> {
     name: PathBuf,
     language: Option<&'a Language>,
     text: OnceCell<Vec<u8>>,
+    names: OnceCell<Names>,
+}
+
+struct Names {
+    /// Of functions and types.
+    defined: BTreeSet<Vec<u8>>,
+    mentioned: BTreeSet<Vec<u8>>,
 }
 
 impl<'a> Code<'a> {
@@ -56,7 +51,12 @@ impl<'a> Code<'a> {
             {
                 name = before_resubmission(true_name(only, languages)).map_or(name, PathBuf::from);
             }
-            File { language: languages.by_extension(&name), name, text: OnceCell::new() }
+            File {
+                language: languages.by_extension(&name),
+                name,
+                text: OnceCell::new(),
+                names: OnceCell::new(),
+            }
         };
         let files: Vec<File<'a>> = pieces.iter().map(file).collect();
         let mut order: Vec<usize> = (0..pieces.len()).collect();
@@ -179,7 +179,7 @@ impl<'a> Code<'a> {
         // In Java, a file names its own class, which another attempt's file may be called after.
         let is_own = |other: usize| {
             language.uses("{class}")
-                && self.defined(file).contains(
+                && self.names(file).defined.contains(
                     self.files[other].name.file_stem().unwrap_or_default().as_encoded_bytes(),
                 )
         };
@@ -197,14 +197,12 @@ impl<'a> Code<'a> {
             self.files[*file].language.is_none()
                 && self.files[*file].name.file_stem() == self.files[unit].name.file_stem()
         });
-        let mut offered = self.defined(unit);
-        for file in files {
-            offered = &offered - &self.defined(*file);
-        }
-        let uses = |file: &usize| {
-            WORD.find_iter(&self.bare(*file)).any(|word| offered.contains(word.as_bytes()))
+        let others = || files.iter().map(|file| self.names(*file));
+        let is_needed = |name: &Vec<u8>| {
+            others().any(|names| names.mentioned.contains(name))
+                && others().all(|names| !names.defined.contains(name))
         };
-        has_header || files.iter().any(uses)
+        has_header || self.names(unit).defined.iter().any(is_needed)
     }
 
     /// The sources in the same language and upload, in or below the folder of `file`.
@@ -224,23 +222,24 @@ impl<'a> Code<'a> {
             .take(MOST_SEARCHED)
     }
 
-    fn defined(&self, file: usize) -> BTreeSet<Vec<u8>> {
-        let text = self.bare(file);
-        let names = DEFINITION
-            .captures_iter(&text)
-            .filter_map(|found| Some(found.get(1).or(found.get(2))?.as_bytes()));
-        names
-            .filter(|name| !KEYWORDS.iter().any(|keyword| keyword.as_bytes() == *name))
-            .map(<[u8]>::to_vec)
-            .collect()
+    fn names(&self, file: usize) -> &Names {
+        let File { name, language, names, .. } = &self.files[file];
+        names.get_or_init(|| {
+            let syntax = Syntax::of(language.map(|language| language.name.as_str()), name);
+            let source = syntax.read(self.text(file));
+            let mut definitions = source.definitions();
+            definitions.retain(|definition| definition.kind != DefinitionKind::Macro);
+            let mentions =
+                (0..source.tokens.len()).filter(|at| source.kind(*at) == Some(Kind::Name));
+            Names {
+                defined: definitions.iter().map(|own| source.word(own.name).to_vec()).collect(),
+                mentioned: mentions.map(|at| source.word(at).to_vec()).collect(),
+            }
+        })
     }
 
     fn links(&self, file: usize) -> bool {
         self.files[file].language.is_some_and(|language| language.uses("{sources}"))
-    }
-
-    fn bare(&self, file: usize) -> std::borrow::Cow<'_, [u8]> {
-        COMMENT.replace_all(self.text(file), &b" "[..])
     }
 
     /// A file that cannot be read says nothing here, and fails when it is judged.
@@ -264,8 +263,4 @@ fn joined(folder: &Path, name: &str) -> Option<PathBuf> {
         }
     }
     Some(path)
-}
-
-fn pattern(text: &str) -> Regex {
-    Regex::new(&format!("(?-u){text}")).expect("the pattern is valid")
 }

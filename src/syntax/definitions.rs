@@ -82,7 +82,7 @@ impl Source<'_> {
         } else if syntax.type_words.has(word) && is_name(at + 1) {
             // Not `struct node *next` or `template <class T>`.
             let goes_on = matches!(self.word(at + 2), b"{" | b":" | b"<" | b"(" | b"final");
-            if !goes_on && self.kind(at + 2) != Some(Kind::Keyword) {
+            if syntax.bare_functions && !goes_on && self.kind(at + 2) != Some(Kind::Keyword) {
                 return None;
             }
             let body = self.body(at, at + 1).unwrap_or(at + 2..at + 2);

@@ -3,9 +3,6 @@
 //! Languages are tables in `syntaxes.toml`. Nothing is parsed, so any bytes can be read, with no
 //! error and no recursion, however broken or deeply nested they are.
 
-// Parts of the interface have no caller yet.
-#![allow(dead_code, unused_imports)]
-
 mod branches;
 mod definitions;
 mod lexer;
@@ -15,6 +12,6 @@ mod table;
 mod tests;
 
 pub use self::definitions::{Definition, DefinitionKind};
-pub use self::lexer::{Kind, Token};
+pub use self::lexer::Kind;
 pub use self::source::Source;
 pub use self::table::{Blocks, Syntax};

@@ -31,14 +31,20 @@ pub struct Syntax {
     pub(super) regex_literals: bool,
     pub(super) digit_separator: Option<char>,
     /// A line that starts with `#` is the preprocessor's.
-    pub(super) directives: bool,
-    pub(super) ignore_case: bool,
+    pub directives: bool,
+    pub ignore_case: bool,
     /// Those of more than one character.
     pub(super) operators: Words,
     pub(super) keywords: Words,
     /// Keywords too.
     pub primitive_types: Words,
+    /// Keywords that can be left out with little or no change of meaning.
+    pub modifiers: Words,
     pub blocks: Blocks,
+    /// A `;` is optional.
+    pub lines_end_statements: bool,
+    /// The function that a program starts in; a script has none.
+    pub entry: Option<String>,
     /// A function is defined with no keyword, as `name(...) {`.
     pub(super) bare_functions: bool,
     pub(super) function_words: Words,

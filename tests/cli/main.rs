@@ -30,6 +30,7 @@ mod running;
 mod scoring;
 mod settings;
 mod showing;
+mod similar;
 mod snapshots;
 mod stressing;
 #[cfg(target_os = "linux")]

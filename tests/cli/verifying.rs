@@ -37,7 +37,7 @@ fn a_sound_set_is_clean_and_is_not_changed() {
     folder
         .text("verify")
         .says("test  1\n  2     W\n  1: wrong_answer/two.sh, caught by 1 test")
-        .says("suggested limit: 2 × ");
+        .says("s is fine\n");
     assert_eq!(folder.snapshot(""), before);
 }
 
@@ -286,7 +286,9 @@ fn a_limit_too_near_either_side_is_reported_with_the_arithmetic() {
         .file("solutions/accepted/a.c", c("burn(0.501); puts(\"x\");"));
     folder.file("solutions/time_limit_exceeded/t.c", c("burn(1.001); puts(\"x\");"));
     let ran = folder.text("verify -t 1");
-    ran.says("more than half of the limit of 1 s; 1.5 s would leave room")
+    ran.says("more than half of the limit of 1 s; add a harder test")
+        .says("the time limit of 1 s does not tell fast from slow")
+        .says("suggested limit: none fits (at least 2 × ")
         .says("fastest too slow: 1")
         .says("should time out takes only 1")
         .exits(0);

@@ -12,7 +12,7 @@ use crate::cli::report_flags::ReportFlags;
 use crate::files::atomic_file;
 use crate::layout::Loaded;
 use crate::render::{self, Format, Options, Style, what_was_found};
-use crate::report::{Author, Report};
+use crate::report::{Author, Command, Report};
 use crate::text::wording::{few, reason};
 
 pub struct Destination {
@@ -75,7 +75,7 @@ impl Destination {
             (None, None) => self.format,
             _ => Format::Text,
         };
-        if on_stdout != Format::Text && !general.quiet {
+        if on_stdout != Format::Text && !general.quiet && report.command != Command::Similar {
             let _ = writeln!(io::stderr(), "{}", what_was_found(&report.problems));
         }
         let style = style(general, &io::stdout());
@@ -202,6 +202,9 @@ fn format_of(file: &Path, flags: &ReportFlags) -> Result<Format, Error> {
 }
 
 fn how_to_get_reports(report: &Report) -> Option<String> {
+    if report.command == Command::Similar && !report.similarity.as_ref()?.is_empty() {
+        return Some("add -o pairs.html to see each pair side by side".to_owned());
+    }
     let advice = if report.grading.as_ref()?.dry_run {
         "leave out --dry-run to grade, and add --report-dir DIR for the reports"
     } else {

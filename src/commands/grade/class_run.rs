@@ -6,6 +6,7 @@ use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::restrictions;
 use super::submission_files::SubmissionFiles;
 use super::{Counted, GradeOptions, can_be_judged};
 use crate::cache::Key;
@@ -221,6 +222,10 @@ impl<'a> ClassRun<'a> {
                 time: sent.time,
                 days_late: None,
                 outdated: false,
+                breaches: handed.map_or_else(Vec::new, |handed| {
+                    let main = self.options.submissions.join(&sent.name);
+                    restrictions::breaches(problem, handed, &main, &builder.languages)
+                }),
                 sources: handed.map(SubmissionFiles::texts).unwrap_or_default(),
             },
         };

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
 
 use super::{likeness, naming_faults, summary};
-use crate::report::{Digests, Finding, Grading, ProblemSummary, Report, Shard};
+use crate::report::{Command, Digests, Finding, Grading, ProblemSummary, Report, Shard};
 use crate::text::wording::few;
 
 type Saved = (PathBuf, Report);
@@ -40,8 +40,7 @@ pub fn merge(saved: Vec<Saved>) -> Result<Report, String> {
                 problem(&result.problem),
             )
         });
-        whole.findings.retain(|finding| !likeness::is_about_the_class(finding));
-        whole.findings.extend(likeness::findings(&whole.results));
+        likeness::review(&mut whole);
         whole.summary = Some(summary(&whole.results));
         naming_faults::add_to(&mut whole);
     }
@@ -97,6 +96,11 @@ fn check_shares(saved: &[Saved]) -> Result<(), String> {
 fn check_fit(whole: &Report, other: &Report) -> Result<(), String> {
     if whole.command != other.command || whole.stress.is_some() {
         return Err("only results of one command, and not of `stress`, go together".to_owned());
+    }
+    if whole.command == Command::Similar {
+        return Err(
+            "`similar` compares one class whole; run it on all the files together".to_owned()
+        );
     }
     let names = |report: &Report| {
         report.problems.iter().map(|problem| problem.name.clone()).collect::<BTreeSet<_>>()
@@ -160,6 +164,9 @@ fn add(whole: &mut Report, part: Report) {
     whole.summary = None;
     whole.sandbox.retain(|layer| part.sandbox.contains(layer));
     whole.results.extend(part.results);
+    if whole.similarity.is_none() {
+        (whole.similarity, whole.comparisons) = (part.similarity, part.comparisons);
+    }
     unite(&mut whole.problems, part.problems, |problem| problem.name.clone());
     unite(
         &mut whole.findings,

@@ -6,6 +6,8 @@ mod class_run;
 mod likeness;
 mod merge;
 mod naming_faults;
+mod pairs;
+mod restrictions;
 mod shard;
 mod submission_files;
 mod update;
@@ -16,14 +18,14 @@ pub use self::changes::note_changes;
 use self::class_run::{ClassRun, Graded};
 pub use self::merge::merge;
 pub use self::shard::ShardChoice;
-pub use self::update::update;
 use crate::config::Cluster;
 use crate::engine::{CommandError, OpenProblem, ProblemSet, Session, problem_digests};
 use crate::judge::SkipPolicy;
 use crate::layout::Loaded;
 use crate::problem::{Combine, Place, Problem, Scoring};
-use crate::report::{Command, Grading, ProgramResult, Report, Shard, Verdict};
+use crate::report::{Command, Grading, ProgramResult, ReferencePaths, Report, Shard, Verdict};
 use crate::review::RuleSource;
+use crate::similarity::References;
 use crate::submissions::{self, Class, Exclusion, Pattern};
 use crate::text::legacy_text::Encoding;
 
@@ -44,6 +46,7 @@ pub struct GradeOptions {
     pub only_authors: Vec<String>,
     /// Whether every failure keeps its details, and not only a program's first few.
     pub details_everything: bool,
+    pub references: ReferencePaths,
 }
 
 /// Which of an author's attempts at a problem counts.
@@ -54,11 +57,13 @@ pub enum Counted {
 }
 
 /// Judges the class. The `rules` only choose among attempts here; [`crate::review::adjust`] applies them.
+/// The results are laid over `to_update`, if there is such a report.
 pub fn grade(
     session: &Session<'_>,
     loaded: Loaded,
     options: &GradeOptions,
     rules: &RuleSource,
+    to_update: Option<&Report>,
 ) -> Result<Report, CommandError> {
     let mut set = session.open(loaded);
     let missing = set.problems.iter().flat_map(OpenProblem::missing_answers).collect();
@@ -82,12 +87,14 @@ pub fn grade(
         }
     }
     stand_in_for_broken_problems(&mut set);
-    let mut class = read_class(session, &set, options, rules.needs_times())?;
+    let problems: Vec<Problem> =
+        set.problems.iter().map(|problem| Problem::clone(problem)).collect();
+    let (mut class, references) = read_class(session, &problems, options, rules.needs_times())?;
     let mut findings = std::mem::take(&mut class.findings);
     findings.extend(missing);
     if options.is_dry_run {
         let report = session.report(Command::Grade, &set, Vec::new(), findings)?;
-        return Ok(Report { grading: Some(grading(class, options, None)), ..report });
+        return Ok(Report { grading: Some(grading(&class, options, None)), ..report });
     }
 
     session.infer_time_limits(&mut set.problems);
@@ -103,9 +110,6 @@ pub fn grade(
         count,
         submissions: class_run.digest(),
     });
-    if shard.is_none() {
-        findings.extend(likeness::findings(&results));
-    }
 
     let mut report = match layers {
         Some(layers) => session.report_with(layers, Command::Grade, &set, results, findings),
@@ -118,7 +122,19 @@ pub fn grade(
     if shard.is_none() && options.only_authors.is_empty() {
         naming_faults::add_to(&mut report);
     }
-    Ok(Report { grading: Some(grading(class, options, shard)), ..report })
+    report.grading = Some(grading(&class, options, shard));
+    if let Some(earlier) = to_update {
+        report = update::update(earlier.clone(), report).map_err(CommandError::Usage)?;
+    }
+    // Every share has all the sources, so the first compares them for all.
+    if !report.interrupted && options.shard.is_none_or(|shard| shard.number == 1) {
+        let is_update = to_update.is_some();
+        session.in_parallel(|| pairs::add(&mut report, &problems, &class, &references, is_update));
+    }
+    if options.shard.is_none() {
+        likeness::review(&mut report);
+    }
+    Ok(report)
 }
 
 fn can_be_judged(problem: &Problem) -> bool {
@@ -146,15 +162,17 @@ fn stand_in_for_broken_problems(set: &mut ProblemSet) {
     }
 }
 
+/// Reads the submissions, and what they are to be compared with.
 fn read_class(
     session: &Session<'_>,
-    set: &ProblemSet,
+    problems: &[Problem],
     options: &GradeOptions,
     needs_times: bool,
-) -> Result<Class, CommandError> {
-    let problems = set.problems.iter().map(|problem| &problem.place.folder);
+) -> Result<(Class, References), CommandError> {
+    let folders = problems.iter().map(|problem| &problem.place.folder);
+    let others = options.set_aside.iter().chain(options.references.all());
     let set_aside: Vec<PathBuf> =
-        problems.chain(&options.set_aside).filter_map(|path| path.canonicalize().ok()).collect();
+        folders.chain(others).filter_map(|path| path.canonicalize().ok()).collect();
     let reading = submissions::Options {
         languages: &session.builder.languages,
         pattern: options.pattern.as_ref(),
@@ -166,22 +184,23 @@ fn read_class(
         only_authors: &options.only_authors,
         needs_times,
     };
-    let problems: Vec<Problem> =
-        set.problems.iter().map(|problem| Problem::clone(problem)).collect();
-    Ok(submissions::read(&options.submissions, &problems, &reading, &session.temp.new_folder()?)?)
+    let top = &options.submissions;
+    let class = submissions::read(top, problems, &reading, &session.temp.new_folder()?)?;
+    Ok((class, References::read(&options.references, top, &reading, &session.temp)?))
 }
 
-fn grading(class: Class, options: &GradeOptions, shard: Option<Shard>) -> Grading {
+fn grading(class: &Class, options: &GradeOptions, shard: Option<Shard>) -> Grading {
     Grading {
         submissions: options.submissions.display().to_string(),
-        layout: class.layout,
+        layout: class.layout.clone(),
         dry_run: options.is_dry_run,
         shard,
-        authors: class.authors,
-        files: class.files,
+        authors: class.authors.clone(),
+        files: class.files.clone(),
         moodle_maximum: class.moodle_maximum,
         selected: !options.only_authors.is_empty(),
-        others: class.others,
+        others: class.others.clone(),
+        references: options.references.clone(),
         ..Grading::default()
     }
 }

@@ -50,7 +50,6 @@ pub fn update(mut earlier: Report, mut later: Report) -> Result<Report, String> 
 
     keep_files_not_seen_again(&mut old, &new, &later.results);
     keep_findings_not_made_again(&mut earlier, &old, &later, old.submissions == new.submissions);
-    later.findings.retain(|finding| !likeness::is_about_the_class(finding));
     later.findings.extend(earlier.findings);
     later.summary = Some(summary(&later.results));
     later.results.extend(earlier.results);
@@ -68,7 +67,7 @@ pub fn update(mut earlier: Report, mut later: Report) -> Result<Report, String> 
         let problem = later.problems.iter().position(|problem| problem.name == result.problem);
         (places.get(&owner(result)).copied(), problem)
     });
-    later.findings.extend(likeness::findings(&later.results));
+    (later.similarity, later.comparisons) = (earlier.similarity, earlier.comparisons);
     later.findings.extend(outdated(&later.results));
     naming_faults::add_to(&mut later);
     later.ok &= !later.findings.iter().any(Finding::is_error)
@@ -76,7 +75,13 @@ pub fn update(mut earlier: Report, mut later: Report) -> Result<Report, String> 
 
     old.files.extend(new.files);
     let moodle_maximum = new.moodle_maximum.or(old.moodle_maximum);
-    later.grading = Some(Grading { authors, moodle_maximum, selected: false, ..old });
+    later.grading = Some(Grading {
+        authors,
+        moodle_maximum,
+        selected: false,
+        references: new.references,
+        ..old
+    });
     Ok(later)
 }
 

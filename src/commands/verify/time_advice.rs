@@ -40,15 +40,18 @@ impl Measured {
 
 pub fn advise(limit: Duration, accepted: Measured, too_slow: Option<Measured>) -> Advice {
     let least = accepted.time * ABOVE_ACCEPTED;
-    let most = too_slow.map(|slow| Duration::from_millis(floored(slow.time.div_f64(BELOW_TOO_SLOW))));
+    let most =
+        too_slow.map(|slow| Duration::from_millis(floored(slow.time.div_f64(BELOW_TOO_SLOW))));
     let is_too_tight = accepted.was_stopped || least > limit;
     let is_too_loose = too_slow.is_some_and(|slow| !slow.was_stopped) && most < Some(limit);
     let fits = |step: u64| {
-        let rounded = Duration::from_millis((least.as_millis() as u64).max(1).next_multiple_of(step));
+        let rounded =
+            Duration::from_millis((least.as_millis() as u64).max(1).next_multiple_of(step));
         most.is_none_or(|most| rounded <= most).then_some(rounded)
     };
 
-    let mut range = format!("at least {ABOVE_ACCEPTED} × {} = {}", show(accepted.time), show(least));
+    let mut range =
+        format!("at least {ABOVE_ACCEPTED} × {} = {}", show(accepted.time), show(least));
     if let Some((slow, most)) = too_slow.zip(most) {
         range += &format!(", and at most {} ÷ {BELOW_TOO_SLOW} = {}", show(slow.time), show(most));
     }
@@ -96,8 +99,10 @@ mod tests {
 
     /// Times are in milliseconds; a negative one was stopped.
     fn advice(limit: u64, accepted: f64, too_slow: Option<f64>) -> String {
-        let measured = |ms: f64| Measured::new(Duration::from_micros((ms.abs() * 1e3) as u64), ms < 0.0);
-        let advice = advise(Duration::from_millis(limit), measured(accepted), too_slow.map(measured));
+        let measured =
+            |ms: f64| Measured::new(Duration::from_micros((ms.abs() * 1e3) as u64), ms < 0.0);
+        let advice =
+            advise(Duration::from_millis(limit), measured(accepted), too_slow.map(measured));
         format!("{}; {}", advice.judgement, advice.suggestion).replace("suggested limit: ", "")
     }
 

@@ -57,7 +57,9 @@ pub fn audit(
         lines.push(line("fastest too slow", fastest));
         if advice.is_too_loose {
             let (time, limit) = (describe(fastest), show(limit));
-            warn(format!("a solution that should time out takes only {time}, against a limit of {limit}"));
+            warn(format!(
+                "a solution that should time out takes only {time}, against a limit of {limit}"
+            ));
         }
     }
     lines.push(advice.suggestion);

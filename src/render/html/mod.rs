@@ -2,6 +2,7 @@
 //! page as text nodes, so that nothing from a submission is ever read as markup.
 
 mod overview;
+mod pairs;
 mod submission;
 
 use std::io::{self, Write};
@@ -27,6 +28,7 @@ const SCRIPTS: &[&str] = &[
     include_str!("page/address.js"),
     include_str!("page/panel.js"),
     include_str!("page/charts.js"),
+    include_str!("page/pairs.js"),
     include_str!("page/submission.js"),
     include_str!("page/grid.js"),
     include_str!("page/problems.js"),
@@ -48,6 +50,10 @@ pub fn write(standings: &Standings<'_>, options: &Options, out: &mut dyn Write) 
     write!(out, r#"<script type="application/x-ndjson" id="submissions">"#)?;
     for result in standings.columns.iter().flat_map(|column| &column.results) {
         write_line(&Submission::of(result), out)?;
+    }
+    write!(out, r#"</script><script type="application/x-ndjson" id="programs">"#)?;
+    for program in pairs::programs(standings.report) {
+        write_line(&program, out)?;
     }
     writeln!(out, "</script>")
 }

@@ -4,6 +4,7 @@ use std::collections::{BTreeMap, HashMap};
 
 use serde::Serialize;
 
+use super::pairs::{self, Comparison};
 use crate::render::concerns::{self, Concern};
 use crate::render::standings::{Column, Mark, Row, Standings};
 use crate::render::words::{self, readable};
@@ -14,7 +15,7 @@ use crate::units::exact;
 
 #[derive(Serialize)]
 #[serde(rename_all = "camelCase")]
-pub struct Overview {
+pub struct Overview<'a> {
     title: String,
     command: Command,
     found: String,
@@ -28,6 +29,7 @@ pub struct Overview {
     results: Vec<Brief>,
     authors: Option<Vec<Author>>,
     concerns: Vec<Concern>,
+    comparisons: Vec<Comparison<'a>>,
     changes: Vec<[String; 5]>,
     left_out: Vec<[String; 2]>,
     /// What `stress` found: the input, the answer and the output.
@@ -70,6 +72,8 @@ struct CatchTable {
 struct Brief {
     problem: usize,
     owner: String,
+    /// For a member of a team but the first: that one, under whose name the team was compared.
+    compared_as: Option<String>,
     verdict: Verdict,
     as_expected: bool,
     /// `None` where `mark` is no number.
@@ -79,6 +83,7 @@ struct Brief {
     slowest_ms: Option<f64>,
     limit_ms: u64,
     late: bool,
+    adjusted: bool,
 }
 
 #[derive(Serialize)]
@@ -90,12 +95,15 @@ struct Author {
     points: f64,
     total: String,
     status: Option<String>,
+    /// Each adjustment in words, and what the tests alone gave.
+    notes: Vec<String>,
+    raw_total: String,
     /// Places in `results`.
     cells: Vec<Option<usize>>,
 }
 
-impl Overview {
-    pub fn of(standings: &Standings<'_>, options: &Options) -> Self {
+impl<'a> Overview<'a> {
+    pub fn of(standings: &Standings<'a>, options: &Options) -> Self {
         let report = standings.report;
         let results = || {
             let columns = standings.columns.iter().enumerate();
@@ -115,17 +123,21 @@ impl Overview {
         Self {
             title: standings.title(options),
             command: report.command,
-            found: text::what_was_found(&report.problems),
+            found: match report.command {
+                Command::Similar => String::new(),
+                _ => text::what_was_found(&report.problems),
+            },
             ok: report.ok,
             outcome: readable(&text::outcome(report)),
             caveat: standings.caveat.clone(),
             max_total: standings.max_total,
             meanings,
             problems: standings.columns.iter().map(|column| problem(column, report)).collect(),
-            results: results().map(|(problem, result)| brief(problem, result)).collect(),
+            results: briefs(results()),
             authors: (standings.has_authors())
                 .then(|| standings.rows.iter().map(|row| author(row, &places)).collect()),
             concerns: concerns::all(standings),
+            comparisons: pairs::comparisons(report),
             changes: grading().flat_map(|grading| &grading.changes).map(words::change).collect(),
             left_out: left_out
                 .map(|file| [readable(&file.path), readable(&file.explanation())])
@@ -144,7 +156,10 @@ fn problem(column: &Column<'_>, report: &Report) -> Problem {
     let summary = column.problem;
     let tests = column.tests().into_iter().map(|test| TestSummary {
         name: readable(test.name),
-        groups: test.group.into_iter().map(readable).collect(),
+        groups: match summary.test_groups.get(test.name) {
+            Some(groups) => groups.iter().map(|group| readable(group)).collect(),
+            None => test.group.into_iter().map(readable).collect(),
+        },
         passed: test.passed,
         judged: test.judged,
         skipped: test.skipped,
@@ -176,11 +191,22 @@ fn problem(column: &Column<'_>, report: &Report) -> Problem {
     }
 }
 
+fn briefs<'a>(results: impl Iterator<Item = (usize, &'a ProgramResult)>) -> Vec<Brief> {
+    let mut first_owners: HashMap<(usize, &str), &ProgramResult> = HashMap::new();
+    let with_team = |(problem, result): (usize, &'a ProgramResult)| {
+        let first = *first_owners.entry((problem, result.name())).or_insert(result);
+        let is_shared = result.handed_in.is_some() && !std::ptr::eq(first, result);
+        Brief { compared_as: is_shared.then(|| words::owner(first)), ..brief(problem, result) }
+    };
+    results.map(with_team).collect()
+}
+
 fn brief(problem: usize, result: &ProgramResult) -> Brief {
     let mark = Mark::of(Some(result));
     Brief {
         problem,
         owner: words::owner(result),
+        compared_as: None,
         verdict: result.verdict,
         as_expected: result.as_expected,
         score: result.score.filter(|_| matches!(mark, Mark::Score(_))),
@@ -189,6 +215,7 @@ fn brief(problem: usize, result: &ProgramResult) -> Brief {
         slowest_ms: words::slowest_ms(result),
         limit_ms: result.limits.time_ms,
         late: words::is_late(result),
+        adjusted: result.adjustments.iter().any(|step| step.points != 0.0),
     }
 }
 
@@ -202,6 +229,8 @@ fn author(row: &Row<'_>, places: &HashMap<*const ProgramResult, usize>) -> Autho
         points: row.points,
         total: exact::show(row.points),
         status: row.status(),
+        notes: row.notes(),
+        raw_total: exact::show(row.raw_points()),
         cells: row.cells.iter().map(|cell| cell.map(place)).collect(),
     }
 }

@@ -4,12 +4,15 @@ use serde::Serialize;
 
 use crate::render::standings::Mark;
 use crate::render::words::{self, readable, readable_lines};
-use crate::report::{CaseResult, Detail, ProgramResult};
+use crate::report::{Breach, CaseResult, Detail, ProgramResult};
 use crate::report::{Verdict, either};
 
 #[derive(Serialize)]
 pub struct Submission<'a> {
     facts: Vec<String>,
+    /// How the tests' score became the one that counts, step by step.
+    adjustments: Vec<String>,
+    breaches: Vec<String>,
     /// Only where no test tells the story: the compiler's output, or the judge's failure.
     message: Option<String>,
     groups: Vec<(String, Verdict, String)>,
@@ -47,6 +50,8 @@ impl<'a> Submission<'a> {
         let tells_more = result.cases.is_empty() && !result.message.is_empty();
         Self {
             facts: facts(result),
+            adjustments: words::adjustments(result),
+            breaches: result.handed_in.iter().flat_map(|own| &own.breaches).map(breach).collect(),
             message: tells_more.then(|| readable_lines(&result.message)),
             groups: groups.collect(),
             cases: result.cases.iter().map(case).collect(),
@@ -55,11 +60,17 @@ impl<'a> Submission<'a> {
     }
 }
 
+fn breach(Breach { path, line, message }: &Breach) -> String {
+    let line = line.map(|line| format!(":{line}")).unwrap_or_default();
+    readable(&format!("{path}{line} {message}"))
+}
+
 fn facts(result: &ProgramResult) -> Vec<String> {
     if result.verdict == Verdict::Missing {
         return Vec::new();
     }
     let mut facts = words::what_was_graded(result);
+    facts.extend(result.standard.as_deref().map(|name| format!("built as {}", readable(name))));
     facts.extend(
         result.expected.as_deref().map(|verdicts| format!("expected {}", either(verdicts))),
     );

@@ -2,13 +2,16 @@
 
 use std::io::{self, Write};
 
-use super::{Value, tables};
+use super::{Value, pairs, tables};
 use crate::render::standings::Standings;
+use crate::report::Command;
 use crate::text::text_file::BYTE_ORDER_MARK;
 
 pub fn write(standings: &Standings<'_>, out: &mut dyn Write) -> io::Result<()> {
     if standings.has_authors() {
         write_rows(tables::grades(standings), out)
+    } else if standings.report.command == Command::Similar {
+        write_rows(pairs::table(standings.report), out)
     } else {
         write_rows(tables::details(standings), out)
     }

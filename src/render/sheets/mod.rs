@@ -3,6 +3,7 @@
 pub mod canvas;
 pub mod csv;
 pub mod moodle;
+mod pairs;
 mod tables;
 pub mod xlsx;
 

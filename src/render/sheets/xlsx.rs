@@ -4,9 +4,10 @@ use std::io::{self, Write};
 
 use rust_xlsxwriter::{Color, Format, FormatAlign, FormatBorder, Workbook, Worksheet, XlsxError};
 
-use super::{Value, tables};
+use super::{Value, pairs, tables};
 use crate::render::concerns;
 use crate::render::standings::Standings;
+use crate::report::Command;
 
 /// Excel's limits. It counts a cell's text in UTF-16 units, of which a character takes up to two.
 const MOST_ROWS: usize = 1 << 20;
@@ -28,12 +29,19 @@ fn workbook(standings: &Standings<'_>) -> Result<Vec<u8>, XlsxError> {
     if has_authors {
         add_sheet(&mut book, "Grades", tables::grades(standings), 2)?;
     }
-    add_sheet(&mut book, "Details", tables::details(standings), 1)?;
+    let report = standings.report;
+    let has_results = report.command != Command::Similar;
+    if has_results {
+        add_sheet(&mut book, "Details", tables::details(standings), 1)?;
+    }
+    if !has_results || report.similarity.as_ref().is_some_and(|pairs| !pairs.is_empty()) {
+        add_sheet(&mut book, "Similar", pairs::table(report), 0)?;
+    }
     let concerns = concerns::all(standings);
     if !concerns.is_empty() {
         add_sheet(&mut book, "Findings", tables::concerns(&concerns), 0)?;
     }
-    for (number, column) in (1..).zip(&standings.columns) {
+    for (number, column) in (1..).zip(if has_results { &standings.columns[..] } else { &[] }) {
         let name = sheet_name(number, &column.problem.name);
         add_sheet(&mut book, &name, tables::verdicts(column, has_authors), 1)?;
     }

@@ -39,6 +39,7 @@ pub fn lines(standings: &Standings<'_>, grading: &Grading, style: Style) -> Vec<
     if !style.is_quiet {
         blocks.push(adjusted(standings, style));
     }
+    blocks.push(super::pairs::too_short(report, style));
     blocks.push(changes(&grading.changes, style));
 
     let shown = (report.findings.iter())

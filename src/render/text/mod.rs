@@ -7,6 +7,7 @@ mod failure;
 mod findings;
 mod grades;
 mod mapping;
+mod pairs;
 mod ranking;
 mod strip;
 mod style;
@@ -39,7 +40,9 @@ fn lines(standings: &Standings<'_>, style: Style) -> Vec<String> {
     let report = standings.report;
     let mut lines = Vec::new();
     let has_tables = !matches!(report.command, Command::Generate | Command::Stress);
-    if !style.is_quiet && has_tables {
+    if !style.is_quiet && report.command == Command::Similar {
+        lines.extend(pairs::tables(report, style));
+    } else if !style.is_quiet && has_tables {
         lines.push(what_was_found(&report.problems));
         for column @ Column { problem, .. } in &standings.columns {
             lines.extend(table(column, style));
@@ -190,6 +193,7 @@ pub fn outcome(report: &Report) -> String {
     let (programs, surprises) =
         (report.results.len(), report.results.iter().filter(|result| !result.as_expected).count());
     match (&report.written, surprises) {
+        _ if report.command == Command::Similar => pairs::outcome(report),
         _ if report.summary.is_some() => report.summary.clone().unwrap_or_default(),
         _ if ran == 0 => "no test was run".to_owned(),
         (Some(written), _) => {

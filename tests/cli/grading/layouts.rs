@@ -63,7 +63,7 @@ fn a_moodle_export_keeps_namesakes_apart_and_opens_their_zips() {
     folder
         .run("grade class")
         .grades("Ann B. (9): 100 -; latecomer: - 50; Li Wei (7): 100 100; Li Wei (8): - 50")
-        .finds("identical-submissions");
+        .finds("");
 }
 
 #[test]

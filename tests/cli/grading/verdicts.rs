@@ -32,12 +32,13 @@ fn no_verdict_of_a_students_fails_the_run_or_touches_another_student() {
 
 #[test]
 fn identical_submissions_are_pointed_out_whatever_their_names_and_line_ends() {
-    let folder = course();
+    needs!("python3");
+    let (folder, long) = (course(), crate::similar::programs::PYTHON.original(0));
     folder.files(
         "class",
         &[
-            ("a_sum.sh", "# mine\necho 3"),
-            ("b_sum.sh", "# mine \r\necho 3\n"),
+            ("a_sum.py", &format!("# mine\n{long}")),
+            ("b_sum.py", &format!("# mine \r\n{long}\n")),
             ("c_sum.sh", SUM),
             ("d_sum.sh", ""),
             ("e_sum.sh", ""),

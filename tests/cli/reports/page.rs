@@ -82,7 +82,10 @@ fn the_page_of_verify_shows_its_findings_and_which_test_catches_what() {
     let folder = jury();
     folder.test("tests/3", "1 2\n", "3\n");
     let script = r#"return [texts(".concerns small").includes(" duplicate-input"), texts(".catches tbody :is(th, td)"), texts(".judgement")];"#;
-    assert_eq!(in_browser(&folder, "verify -t 9", script), json!([true, ["2", "WA"], ["the time limit of 9 s is fine"]]));
+    assert_eq!(
+        in_browser(&folder, "verify -t 9", script),
+        json!([true, ["2", "WA"], ["the time limit of 9 s is fine"]])
+    );
 }
 
 #[test]
@@ -188,4 +191,24 @@ fn a_test_shows_its_hint_its_groups_and_the_runs_that_were_skipped() {
         ["Hint: the sum overflows"]
     ]);
     assert_eq!(in_browser(&saved(&report), "report saved.json", script), expected);
+}
+
+#[test]
+fn a_graded_submission_shows_its_adjustments_its_breaches_and_the_start_of_a_long_input() {
+    needs!("chromium");
+    let folder = Folder::new();
+    let groups = "[[group]]\nname = 'small'\ntests = ['1']\n[[group]]\nname = 'all'\ntests = ['*']";
+    folder.test("problems/sum/1", "1 2\n".repeat(500), "3\n");
+    folder.file("problems/sum/problem.toml", format!("forbid = 'echo'\n{groups}"));
+    folder.file("class/ann/sum.sh", "echo 4").file("a.csv", "author,problem,bonus\nann,sum,5");
+    let script = r#"
+        all(".cell")[0].click();
+        return [texts(".cell"), texts(".steps li"), texts(".cases tbody th"), texts("dialog dd")[2]];"#;
+    let steps = [
+        "the tests gave 0",
+        "+5 from the teacher",
+        "class/ann/sum.sh:1 uses `echo`, which sum forbids",
+    ];
+    let expected = json!([["5WA · *"], steps, ["1 in small, all"], "1 2\n".repeat(5) + "…"]);
+    assert_eq!(in_browser(&folder, "grade class --adjust a.csv", script), expected);
 }

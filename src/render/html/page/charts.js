@@ -1,8 +1,8 @@
 // Bars. Each carries its number as text, so that none has to be read by length or colour.
 import { figure } from "./data.js";
-import { el } from "./dom.js";
+import { count, el } from "./dom.js";
 
-/** @import { Brief } from "./data.js" */
+/** @import { Brief, Comparison, Pair } from "./data.js" */
 
 /** @param {number} share from 0 to 1 @param {string} label @param {number} unknown a further share, hatched */
 export function meter(share, label, isAlarming = false, unknown = 0) {
@@ -19,7 +19,7 @@ function histogram(caption, bins) {
   const columns = bins.map(({ label, size, isAlarming }) => {
     const bar = el("span", { class: isAlarming ? "bar alarm" : "bar" });
     bar.style.setProperty("--share", String(size / tallest));
-    return el("li", { "aria-label": `${label}: ${size}` }, el("span", {}, size > 0 && String(size)), bar, el("small", {}, label));
+    return el("li", { "aria-label": `${label}: ${size}` }, el("span", {}, size > 0 && (size < 10000 ? String(size) : `${Math.round(size / 1000)}k`)), bar, el("small", {}, label));
   });
   return el("figure", {}, el("figcaption", {}, caption), el("ol", { class: "histogram" }, columns));
 }
@@ -48,4 +48,17 @@ export function timeChart(results) {
     bins[step < 0 ? tops.length : step].size += 1;
   }
   return histogram("Slowest test, against the time limit", bins);
+}
+
+/** Where a pair lies among all pairs of the class. @param {Comparison} comparison @param {Pair} pair */
+export function pairChart({ histogram: sizes, sampled }, pair) {
+  const own = Math.min(sizes.length - 1, Math.floor(pair.score * sizes.length));
+  const bins = sizes.map((size, step) => ({ label: `${(100 * step) / sizes.length}`, size, isAlarming: step === own }));
+  const total = sizes.reduce((sum, size) => sum + size, 0);
+  if (total < 2) return null;
+  const all = count(total, "pair");
+  const chart = histogram(`${sampled ? `A sample of ${all}` : `All ${all}`} in the class that are long enough to tell, by percent alike`, bins);
+  chart.classList.add("among-pairs");
+  chart.querySelectorAll("li")[own]?.prepend(el("strong", { class: "alarm", "aria-label": "this pair" }, "▼"));
+  return chart;
 }

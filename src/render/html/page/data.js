@@ -1,4 +1,4 @@
-// The results, as overview.rs and submission.rs write them.
+// The results, as overview.rs, pairs.rs and submission.rs write them.
 import { el } from "./dom.js";
 
 /**
@@ -15,6 +15,7 @@ import { el } from "./dom.js";
  * @property {Brief[]} results
  * @property {Author[] | null} authors
  * @property {Concern[]} concerns
+ * @property {Comparison[]} comparisons
  * @property {string[][]} changes
  * @property {string[][]} leftOut
  * @property {string[] | null} counterexample
@@ -24,19 +25,29 @@ import { el } from "./dom.js";
  * @typedef {{name: string, groups: string[], passed: number, judged: number, skipped: number,
  *   failsEverybody: boolean}} Test
  * @typedef {{solutions: [string, number][], tests: [string, string[]][]}} Catches
- * @typedef {{problem: number, owner: string, verdict: string, asExpected: boolean,
+ * @typedef {{problem: number, owner: string, comparedAs: string | null, verdict: string, asExpected: boolean,
  *   score: number | null, mark: string, passed: number, slowestMs: number | null, limitMs: number,
- *   late: boolean}} Brief
+ *   late: boolean, adjusted: boolean}} Brief
  * @typedef {{name: string, id: string | null, section: string | null, rank: number | null,
- *   points: number, total: string, status: string | null, cells: (number | null)[]}} Author
+ *   points: number, total: string, status: string | null, notes: string[], rawTotal: string,
+ *   cells: (number | null)[]}} Author
  * @typedef {{severity: string, code: string | null, place: string | null, message: string,
  *   also: string[]}} Concern
  *
- * @typedef {{facts: string[], message: string | null, groups: [string, string, string][],
+ * @typedef {{problem: string, facts: string, remark: string | null, histogram: number[],
+ *   sampled: boolean, groups: string[][], pairs: Pair[]}} Comparison
+ * @typedef {{owners: string[], score: number, percent: string, flagged: boolean, standing: string,
+ *   rareTokens: number, programs: number[], matches: Passage[][],
+ *   wrongOutputs: [test: string, message: string, others: number][]}} Pair
+ * @typedef {[file: number | null, firstLine: number, lastLine: number]} Passage
+ * @typedef {{facts: string, sources: Submission["sources"]}} Program
+ *
+ * @typedef {{facts: string[], adjustments: string[], breaches: string[], message: string | null,
+ *   groups: [string, string, string][],
  *   cases: Case[], sources: [name: string, text: string, cut: boolean][]}} Submission
  * @typedef {[name: string, verdict: string, ms: number | null, memory: string | null,
  *   message: string, hint: string | null, detail: Detail | null]} Case
- * @typedef {{input: string | null, input_start?: string, expected: Excerpt | null,
+ * @typedef {{input: string | null, input_start: string | null, expected: Excerpt | null,
  *   actual: Excerpt | null, stderr: string | null, transcript: string | null, command: string | null}} Detail
  * @typedef {{line: number, before: string, focus: string, after: string}} Excerpt
  */
@@ -56,6 +67,15 @@ let submissionLines;
 export function submissionAt(place) {
   submissionLines ??= embedded("submissions").split("\n");
   return JSON.parse(submissionLines[place]);
+}
+
+/** @type {string[] | undefined} */
+let programLines;
+
+/** @param {number} place from a pair's `programs` @returns {Program} */
+export function programAt(place) {
+  programLines ??= embedded("programs").split("\n");
+  return JSON.parse(programLines[place]);
 }
 
 /** A verdict, by its letters or in words. @param {string} verdict */

@@ -2,6 +2,7 @@
 import { address, amendAddress, followAddress } from "./address.js";
 import { figure, outOf, report } from "./data.js";
 import { button, count, el } from "./dom.js";
+import { isFlagged } from "./pairs.js";
 import { openSubmission } from "./submission.js";
 
 /** @import { Author } from "./data.js" */
@@ -21,6 +22,8 @@ const FILTERS = {
   "Not final": (author) => author.status?.startsWith("not final") ?? false,
   "Something missing": (author) => resultsOf(author).some((result) => result.verdict === "MISSING"),
   "Did not compile": (author) => resultsOf(author).some((result) => result.verdict === "CE"),
+  Adjusted: (author) => author.notes.length > 0,
+  Similar: (author) => resultsOf(author).some(isFlagged),
   Late: (author) => resultsOf(author).some((result) => result.late),
 };
 
@@ -94,7 +97,7 @@ export function gradeGrid(authors) {
   });
   followAddress(draw);
   const grid = el("table", { class: "grid" }, el("thead", {}, el("tr", {}, headings)), body);
-  const hint = "A cell opens the submission. Arrow keys move, Enter opens, Esc closes.";
+  const hint = "A cell opens the submission. Arrow keys move, Enter opens, Esc closes." + (authors.some(FILTERS.Adjusted) ? " * marks an adjusted score." : "");
   return el(
     "section",
     { class: "card" },
@@ -140,7 +143,7 @@ function printedGrids(authors, columns) {
     const own = columns.filter((column) => column.kind !== "score" || problems.slice(from, to).includes(column));
     const head = el("thead", {}, el("tr", {}, own.map((column) => heading(column, columnLabel(column)))));
     const rows = authors.map((author) => authorRow(author, author.cells.slice(from, to), true));
-    const key = el("caption", {}, "– missing · CE did not compile · JE judge error");
+    const key = el("caption", {}, "– missing · CE did not compile · JE judge error · * adjusted");
     return el("table", { class: "grid" }, key, head, el("tbody", {}, rows));
   });
 }
@@ -199,12 +202,12 @@ function scoreCell(place, isPrinted) {
   const result = report.results[place];
   const problem = report.problems[result.problem];
   const isScored = result.score !== null;
-  const notes = [isScored && result.verdict !== "AC" && result.verdict, result.late && "late"].filter(Boolean);
+  const notes = [isScored && result.verdict !== "AC" && result.verdict, result.late && "late", result.adjusted && "*", !isPrinted && isFlagged(result) && "similar"].filter(Boolean);
   const mark = isPrinted ? (PRINTED_MARKS[result.verdict] ?? result.mark) : result.mark;
   const cell = button(mark, () => openSubmission(place), {
     class: isScored ? "cell scored" : "cell",
     "data-verdict": result.verdict,
-    "aria-label": [result.owner, problem.name, outOf(result), ...notes].join(", "),
+    "aria-label": [result.owner, problem.name, outOf(result), ...notes].join(", ").replace(", *", ", adjusted"),
     tabindex: -1,
   });
   if (notes.length > 0) cell.append(el("small", {}, notes.join(" · ")));

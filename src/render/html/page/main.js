@@ -3,7 +3,8 @@ import { scoreChart } from "./charts.js";
 import { figure, report } from "./data.js";
 import { button, count, el } from "./dom.js";
 import { gradeGrid } from "./grid.js";
-import { changesCard, concernsCard, counterexampleCard, leftOutCard } from "./notices.js";
+import { adjustmentsCard, changesCard, concernsCard, counterexampleCard, leftOutCard } from "./notices.js";
+import { pairPanel, similarityCard } from "./pairs.js";
 import { showPanels } from "./panel.js";
 import { problemCard } from "./problems.js";
 import { submissionPanel } from "./submission.js";
@@ -20,15 +21,23 @@ document.body.prepend(
     concernsCard(),
     counterexampleCard(),
     report.authors && gradeGrid(report.authors),
+    adjustmentsCard(),
     changesCard(),
-    report.problems.map(problemCard),
+    similarityCard(),
+    report.command !== "similar" && report.problems.map(problemCard),
     leftOutCard(),
     el("footer", { class: "quiet" }, `Made by gradebench ${report.command}`),
   ),
 );
 
 // The submissions are the last of the page to be read.
-addEventListener("DOMContentLoaded", () => showPanels((keys) => submissionPanel(keys.get("open"), keys.get("problem"))));
+addEventListener("DOMContentLoaded", () => showPanels(panelOf));
+
+/** @param {URLSearchParams} keys */
+function panelOf(keys) {
+  const [owner, other, problem] = ["open", "with", "problem"].map((key) => keys.get(key));
+  return other ? pairPanel([owner, other], problem) : submissionPanel(owner, problem);
+}
 
 function masthead() {
   const outcome = report.authors

@@ -31,6 +31,12 @@ export function changesCard() {
   return listCard("Scores that moved", report.changes, (some) => table(headings, some));
 }
 
+export function adjustmentsCard() {
+  const adjusted = (report.authors ?? []).filter((author) => author.notes.length > 0);
+  const rows = adjusted.map(({ name, rawTotal, total, notes }) => [name, rawTotal, total, el("ul", {}, notes.map((note) => el("li", {}, note)))]);
+  return listCard("Adjustments", rows, (some) => table(["Author", "By the tests", "Total", "Why"], some));
+}
+
 export function leftOutCard() {
   return listCard("Files that were not graded", report.leftOut, (some) => table(["File", "Why"], some));
 }

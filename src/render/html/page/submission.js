@@ -3,6 +3,7 @@ import { goTo } from "./address.js";
 import { meter } from "./charts.js";
 import { badge, outOf, report, submissionAt } from "./data.js";
 import { count, duration, el, folded, labelled, listing, table } from "./dom.js";
+import { pairLinks } from "./pairs.js";
 
 /** @import { Case, Excerpt } from "./data.js" */
 /** @import { Child } from "./dom.js" */
@@ -20,13 +21,16 @@ export function submissionPanel(owner, problemName) {
   const title = `${owner} · ${problemName}`;
   if (place < 0) return { title, lead: ["This report has no such submission."], body: [] };
   const result = report.results[place];
-  const { facts, message, groups, cases, sources } = submissionAt(place);
+  const { facts, adjustments, breaches, message, groups, cases, sources } = submissionAt(place);
   const failures = cases.filter(([, verdict]) => verdict !== "AC" && verdict !== "SK");
   const deciding = failures.find(([, verdict]) => verdict === result.verdict);
   const groupsOf = new Map(report.problems[result.problem].tests.map((test) => [test.name, test.groups]));
   const rows = cases.map((one) => caseRow(one, groupsOf.get(one[0]) ?? [], result.limitMs));
   const body = [
     el("p", { class: "quiet" }, result.verdict === "MISSING" ? "No program was graded." : facts.join(" · ")),
+    adjustments.length > 0 && [el("h3", {}, "Adjustments"), el("ul", { class: "steps" }, adjustments.map((step) => el("li", {}, step)))],
+    breaches.length > 0 && [el("h3", {}, "Against the rules"), el("ul", { class: "steps" }, breaches.map((one) => el("li", {}, one)))],
+    pairLinks(result),
     message !== null && [el("h3", {}, result.verdict === "CE" ? "Compiler output" : "What happened"), el("pre", {}, message)],
     deciding && [el("h3", {}, `First failure: test ${deciding[0]}`), el("p", {}, deciding[4]), evidence(deciding)],
     groups.length > 0 && [

@@ -43,7 +43,11 @@ fn verdicts(ran: &Ran) -> Vec<String> {
 
 #[track_caller]
 fn assert_as_local(lab: &Lab, line: &str, remote: &Ran) {
-    assert_eq!(verdicts(remote), verdicts(&lab.folder.run(line)), "{}", remote.stdout);
+    let local = lab.folder.run(line);
+    assert_eq!(verdicts(remote), verdicts(&local), "{}", remote.stdout);
+    for part in ["similarity", "comparisons"] {
+        assert_eq!(remote.json[part], local.json[part]);
+    }
     assert_eq!(lab.streams(""), [] as [u64; 0], "a finished run leaves nothing behind");
 }
 

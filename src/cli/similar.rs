@@ -1,0 +1,60 @@
+//! `similar`: a class against itself.
+
+use std::path::PathBuf;
+use std::process::ExitCode;
+
+use super::Error;
+use super::arguments::General;
+use super::invocation::load_config;
+use super::output::Destination;
+use super::report_flags::ReportFlags;
+use super::similar_flags::SimilarArguments;
+use crate::commands::{self, SimilarOptions};
+use crate::config::Settings;
+use crate::files::temp_area::TempArea;
+use crate::layout::{self, Loaded};
+use crate::program::Languages;
+use crate::submissions;
+
+pub fn similar(general: &General, arguments: &SimilarArguments) -> Result<ExitCode, Error> {
+    let SimilarArguments { submissions, problems, format, output, .. } = arguments;
+    let flags = ReportFlags { format: *format, output: output.clone(), ..ReportFlags::default() };
+    let destination = Destination::new(&flags)?;
+    let config = load_config(general, None)?;
+    let (languages, temp) = (Languages::new(&config)?, TempArea::new());
+    let is_contest = problems.is_empty() && submissions::is_contest(submissions);
+    let paths = if is_contest { std::slice::from_ref(submissions) } else { problems };
+    let mut loaded = Loaded { problems: Vec::new(), findings: Vec::new() };
+    if !paths.is_empty() {
+        let options = layout::Options {
+            defaults: &config.defaults,
+            found_config: general.config.is_none().then_some(&config.path),
+            flags: &Settings::default(),
+            languages: &languages,
+            test_globs: &[],
+            allows_empty: true,
+        };
+        loaded = layout::load(paths, &options, &temp)?;
+    }
+    let references = arguments.references.to_paths();
+    let given: Vec<PathBuf> = references.all().chain(problems).cloned().collect();
+    destination.spare(&loaded, &[&given[..], std::slice::from_ref(submissions)].concat())?;
+
+    let set_aside: Vec<PathBuf> =
+        given.iter().filter_map(|path| path.canonicalize().ok()).collect();
+    let reading = submissions::Options {
+        languages: &languages,
+        pattern: arguments.pattern.as_ref(),
+        class_list: None,
+        encoding: arguments.encoding,
+        takes_every_attempt: true,
+        set_aside: &set_aside,
+        exclusions: &arguments.exclude,
+        only_authors: &[],
+        needs_times: false,
+    };
+    let options =
+        SimilarOptions { submissions, reading, references: &references, top: arguments.top };
+    destination.write(&commands::similar(loaded, &options, &temp)?, general)?;
+    Ok(ExitCode::SUCCESS)
+}
