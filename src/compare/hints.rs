@@ -103,7 +103,10 @@ fn extra_text(
     }
     let is_line_end: fn(&u8) -> bool = |byte| *byte == b'\n';
     if extras(&pieces(answer, is_line_end), &pieces(output, is_line_end)).is_some() {
-        return Some(("extra lines surround the right ones (debug output belongs on stderr)", None));
+        return Some((
+            "extra lines surround the right ones (debug output belongs on stderr)",
+            None,
+        ));
     }
     labels.map(|_| (AMONG_PROMPTS, None))
 }

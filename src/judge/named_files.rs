@@ -132,7 +132,8 @@ fn files_read(program: &Program, macros: &[&str]) -> Vec<String> {
     let is_read = |at: &usize| {
         // Pascal names the variable first.
         let is_second = *at >= 3 && source.is(at - 1, ",") && source.is(at - 3, "(");
-        let is_assigned = is_second && source.word(at.saturating_sub(4)).to_ascii_lowercase().starts_with(b"assign");
+        let is_assigned = is_second
+            && source.word(at.saturating_sub(4)).to_ascii_lowercase().starts_with(b"assign");
         let bracket = if is_assigned { at - 3 } else { at - 1 };
         let is_opened = source.is(bracket, "(")
             && bracket > 0

@@ -256,7 +256,8 @@ impl Builder {
                 self.build_sources(&sources, readable, purpose)
         {
             let (other, stated) = (other.name, stated.name());
-            rejection.hint = Some(format!("it compiles as {other}, but the standard here is {stated}"));
+            rejection.hint =
+                Some(format!("it compiles as {other}, but the standard here is {stated}"));
             rejection.builds_as = Some(other);
         }
         error

@@ -66,8 +66,12 @@ impl<'a> Sources<'a> {
     /// The files at or below the main file's folder that are not code, by their names from there.
     pub fn data_files(&self, language: &Language) -> Vec<(PathBuf, Vec<u8>)> {
         let beside = self.entry.parent().unwrap_or(Path::new(""));
-        let data = self.own_files().filter(|(name, _)| !language.owns(name) && !language.has_header(name));
-        data.filter_map(|(name, content)| Some((name.strip_prefix(beside).ok()?.into(), content.clone()))).collect()
+        let data =
+            self.own_files().filter(|(name, _)| !language.owns(name) && !language.has_header(name));
+        data.filter_map(|(name, content)| {
+            Some((name.strip_prefix(beside).ok()?.into(), content.clone()))
+        })
+        .collect()
     }
 
     /// `base` with every name and content added.

@@ -7,7 +7,6 @@ use serde::Serialize;
 
 use super::standings::{Column, Mark, Standings};
 use super::words::{owner, readable, readable_lines};
-use crate::report::Verdict;
 use crate::report::{Code, Finding, ProblemSummary, Severity, SuspectTest};
 use crate::text::wording::few;
 

@@ -71,6 +71,18 @@ impl Catalog {
         *self.by_key.get(&key(name))?
     }
 
+    /// The last run of `parts` that names a problem in a folder of folders, as `lab1/ex1` does.
+    pub fn nested(&self, parts: &[&str]) -> Option<(Range<usize>, usize)> {
+        let nested = self.names.iter().enumerate().filter(|(_, name)| name.contains('/'));
+        let runs = nested.filter_map(|(problem, name)| {
+            let length = name.split('/').count();
+            let is_named = |run: &[&str]| run.iter().copied().map(key).eq(name.split('/').map(key));
+            let start = parts.windows(length).rposition(is_named)?;
+            Some((start..start + length, problem))
+        });
+        runs.max_by_key(|(run, _)| (run.end, run.len()))
+    }
+
     /// The one problem that `name` mentions: exactly in `Sum (2)` and `sum_v2`, loosely in
     /// `my_sum_final`. `sum_and_max` gives `None`.
     pub fn mention(&self, name: &str) -> Option<Mention> {

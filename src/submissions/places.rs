@@ -172,8 +172,11 @@ impl<'a> Plain<'a> {
     fn problem_folder(&self, parts: &[String], is_folder: bool) -> Option<(usize, usize)> {
         let folders = &parts[..parts.len() - usize::from(!is_folder)];
         let above = self.context.len();
-        let path: Vec<&str> = self.context.iter().rev().chain(folders).map(String::as_str).collect();
-        if let Some((run, problem)) = self.catalog.nested(&path).filter(|(run, _)| run.start <= above) {
+        let path: Vec<&str> =
+            self.context.iter().rev().chain(folders).map(String::as_str).collect();
+        if let Some((run, problem)) =
+            self.catalog.nested(&path).filter(|(run, _)| run.start <= above)
+        {
             return Some((problem, run.end.saturating_sub(above)));
         }
         let first = folders.first().filter(|first| !self.namesakes.contains(*first))?;

@@ -107,7 +107,8 @@ pub fn problem_of(place: &Placement, catalog: &Catalog) -> Option<(usize, bool)>
         None => {
             let around = || place.context.iter().find_map(|name| catalog.mention(name));
             let path: Vec<&str> = folders.iter().map(String::as_str).chain([name]).collect();
-            let nested = catalog.nested(&path).map(|(_, problem)| Mention { problem, is_exact: true });
+            let nested =
+                catalog.nested(&path).map(|(_, problem)| Mention { problem, is_exact: true });
             nested
                 .or_else(|| in_folders(true))
                 .or(own)

@@ -173,6 +173,7 @@ fn a_macro_or_a_standard_that_stands_in_the_way_is_named() {
 fn a_missing_header_is_a_common_failure_too() {
     needs!("gcc");
     let source = "#include <courselib.h>\nint main(void) { return 0; }";
-    let ran = course().file("class/a/sum.c", source).file("class/b/max.c", source).text("grade class");
+    let ran =
+        course().file("class/a/sum.c", source).file("class/b/max.c", source).text("grade class");
     ran.says("warning: 2 submissions fail because courselib.h is not installed");
 }

@@ -132,7 +132,7 @@ impl<'a> Overview<'a> {
             caveat: standings.caveat.clone(),
             max_total: standings.max_total,
             meanings,
-            problems: standings.columns.iter().map(|column| problem(column, report)).collect(),
+            problems: standings.columns.iter().map(problem).collect(),
             results: briefs(results()),
             authors: (standings.has_authors())
                 .then(|| standings.rows.iter().map(|row| author(row, &places)).collect()),
@@ -152,7 +152,7 @@ impl<'a> Overview<'a> {
     }
 }
 
-fn problem(column: &Column<'_>, report: &Report) -> Problem {
+fn problem(column: &Column<'_>) -> Problem {
     let summary = column.problem;
     let tests = column.tests().into_iter().map(|test| TestSummary {
         name: readable(test.name),

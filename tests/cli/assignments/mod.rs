@@ -155,7 +155,8 @@ fn a_public_test_is_shown_in_full_and_counts_and_no_other_is_shown() {
 fn the_guides_examples_work_together() {
     needs!("python3");
     let settings = crate::docs::blocks("docs/assignments.md", &["toml"]).concat();
-    let driver = "from solution import least\nprint('Well,', least(input().split()), 'is the smallest')";
+    let driver =
+        "from solution import least\nprint('Well,', least(input().split()), 'is the smallest')";
     Folder::new()
         .file("p/problem.toml", settings)
         .files("p", &[("driver.py", driver), ("driver.c", ""), ("list.h", "")])

@@ -80,7 +80,10 @@ fn each_judging_setting_changes_the_key_whatever_else_is_set() {
     ];
     let mut rng = fastrand::Rng::with_seed(5);
     let folder = class();
-    folder.file("sum/yes.sh", "exit 0 # solution.sh").file("sum/also-yes.sh", "true").file("sum/tables/t", "");
+    folder
+        .file("sum/yes.sh", "exit 0 # solution.sh")
+        .file("sum/also-yes.sh", "true")
+        .file("sum/tables/t", "");
     let flags = ["", "--no-skip", "--test 1", "-j 1"];
     let fresh_runs = |settings: &str, flags: &str| {
         folder.file("sum/problem.toml", settings).run(&format!("{GRADE} {flags}")).fresh_runs()

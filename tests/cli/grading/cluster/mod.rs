@@ -84,7 +84,10 @@ fn an_assignments_settings_travel_with_the_job() {
     folder
         .file("problems/sum/problem.toml", settings)
         .file("problems/sum/base.txt", "100")
-        .file("problems/sum/main.sh", r#". "${0%/*}/solution.sh"; add $1 $(cat base.txt own.txt); exit 4"#)
+        .file(
+            "problems/sum/main.sh",
+            r#". "${0%/*}/solution.sh"; add $1 $(cat base.txt own.txt); exit 4"#,
+        )
         .test("problems/sum/tests/1", "", "111 in all\n")
         .file("problems/sum/tests/1.args", "1")
         .file("problems/sum/tests/1.files/own.txt", "\n10")
@@ -277,7 +280,11 @@ fn different_compilers_are_warned_of() {
     let lab = slow_class();
     lab.folder.file("../odd/config.toml", "[languages.shell]\nversion = 'echo bash 0.1'");
     let _workers = ["odd", "usual"].map(|name| lab.worker(name, ""));
-    lab.start("grade class").finish().finds("mixed-machines no-submissions").says("bash 0.1 on odd").exits(0);
+    lab.start("grade class")
+        .finish()
+        .finds("mixed-machines no-submissions")
+        .says("bash 0.1 on odd")
+        .exits(0);
 }
 
 #[test]
