@@ -83,7 +83,6 @@ impl JobHandler for Worker<'_> {
         let program: Bundle = fetch(&job.program, files)?;
         let name: String = job.program.chars().take(8).collect();
         self.notice(&format!("judging {}: {name}", problem.name));
-        session.builder.expect_more_like(&program);
         let source = ProgramSource::new(Origin::Bundle(Arc::new(program)), name);
         let plan = RunPlan { skips: *skips, cache: *cache, ..RunPlan::new(problem, source) };
         let mut outcomes = session.judge_more(&[plan]).remove(0);

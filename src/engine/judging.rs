@@ -12,7 +12,7 @@ use super::session::Session;
 use super::{Event, keys, machine, matrix};
 use crate::cache::Key;
 use crate::judge::{Case, Judge, JudgeError, LimitOverride, Outcome, Skips};
-use crate::program::ProgramSource;
+use crate::program::{BuildError, ProgramSource};
 use crate::report::Verdict;
 
 /// A plan, with what the cache has of it.
@@ -44,28 +44,48 @@ impl Session<'_> {
                 (twins[index] == index).then(|| CachedPlan::open(self, &plans[index], key));
             match cached.as_ref().and_then(CachedPlan::lookup_all) {
                 Some(known) => (Some(known), None),
-                None => (None, cached),
+                None => (None, cached.map(|cached| (index, cached))),
             }
         };
-        let (known, to_run): (Vec<_>, Vec<_>) =
+        let (mut all, to_run): (Vec<_>, Vec<_>) =
             self.in_parallel(|| keys.into_par_iter().enumerate().map(look_up).unzip());
-        for (plan, _) in plans.iter().zip(&to_run).filter(|(_, cached)| cached.is_none()) {
+        for (plan, _) in plans.iter().zip(&all).filter(|(_, known)| known.is_some()) {
             self.pass_over(plan.tests.len());
         }
+        self.run_into(&mut all, to_run.into_iter().flatten().collect());
 
-        let pending: Vec<&CachedPlan<'_>> = to_run.iter().flatten().collect();
-        let pending_plans: Vec<&RunPlan<'_>> = pending.iter().map(|cached| cached.plan).collect();
-        let work = |judge: &Judge<'_>, plan: usize, test| pending[plan].outcome(judge, test);
-        let mut fresh = matrix::run(self, &pending_plans, &work).into_iter();
-
-        let mut all: Vec<Outcomes> = Vec::new();
-        for (index, known) in known.into_iter().enumerate() {
-            let own = if to_run[index].is_some() { fresh.next() } else { known };
-            let mut outcomes = own.unwrap_or_else(|| all[twins[index]].clone());
-            outcomes.machine = machine::for_program(&self.builder, &plans[index].source);
-            all.push(outcomes);
+        // A compile error names the file, so each twin gets its own.
+        let mut apart = Vec::new();
+        for (index, plan) in plans.iter().enumerate().filter(|(index, _)| twins[*index] != *index) {
+            match &all[twins[index]] {
+                Some(Outcomes { built: Err(BuildError::Rejected(_)), .. }) => {
+                    apart.push((index, CachedPlan::open(self, plan, None)));
+                }
+                first => {
+                    all[index] = first.clone();
+                    self.pass_over(plan.tests.len());
+                }
+            }
         }
-        all
+        self.run_into(&mut all, apart);
+
+        let signed = |(outcomes, plan): (Outcomes, &RunPlan<'_>)| Outcomes {
+            machine: machine::for_program(&self.builder, &plan.source),
+            ..outcomes
+        };
+        all.into_iter().flatten().zip(plans).map(signed).collect()
+    }
+
+    /// Runs each plan, and puts its outcomes at its index.
+    fn run_into(&self, all: &mut [Option<Outcomes>], pending: Vec<(usize, CachedPlan<'_>)>) {
+        if pending.is_empty() {
+            return;
+        }
+        let plans: Vec<&RunPlan<'_>> = pending.iter().map(|(_, cached)| cached.plan).collect();
+        let work = |judge: &Judge<'_>, plan: usize, test| pending[plan].1.outcome(judge, test);
+        for ((index, _), outcomes) in pending.iter().zip(matrix::run(self, &plans, &work)) {
+            all[*index] = Some(outcomes);
+        }
     }
 
     /// The same pass with no cache, for a command that has its own use for each run.

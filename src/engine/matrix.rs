@@ -12,7 +12,7 @@ use super::Event;
 use super::plan::{Built, Outcomes, RunPlan};
 use super::session::Session;
 use crate::judge::{Judge, JudgeError, Outcome, Skips};
-use crate::program::{BuildError, HeaderJob};
+use crate::program::BuildError;
 use crate::report::Verdict;
 
 const PROGRAMS_AHEAD_PER_JOB: usize = 4;
@@ -20,8 +20,7 @@ const PROGRAMS_AHEAD_PER_JOB: usize = 4;
 /// What to do with one test, given the indices of the plan and of the test.
 pub type Work<'a> = dyn Fn(&Judge<'_>, usize, usize) -> Result<Outcome, JudgeError> + Sync + 'a;
 
-enum Job<'a> {
-    Header(Box<HeaderJob<'a>>),
+enum Job {
     Tools(usize),
     Build(usize),
     Test(usize, usize),
@@ -42,6 +41,9 @@ struct Matrix<'a> {
 }
 
 pub fn run(session: &Session<'_>, plans: &[&RunPlan<'_>], work: &Work<'_>) -> Vec<Outcomes> {
+    if plans.len() > 1 {
+        plans.iter().for_each(|plan| session.builder.expect(&plan.source, &plan.problem.build_env));
+    }
     let progress = plans.iter().map(|plan| Progress::new(plan)).collect();
     let matrix = Matrix { session, plans, progress };
     session.in_parallel(|| matrix.jobs().par_bridge().for_each(|job| matrix.perform(job, work)));
@@ -50,11 +52,8 @@ pub fn run(session: &Session<'_>, plans: &[&RunPlan<'_>], work: &Work<'_>) -> Ve
 }
 
 impl<'a> Matrix<'a> {
-    fn jobs(&self) -> impl Iterator<Item = Job<'a>> + Send + use<'a, '_> {
+    fn jobs(&self) -> impl Iterator<Item = Job> + Send + use<'a, '_> {
         let plans = self.plans;
-        let programs = plans.iter().map(|plan| (&plan.source, &plan.problem.build_env));
-        let headers = self.session.builder.headers_wanted(programs);
-
         let builds = move |index: usize| {
             let opens_problem =
                 index == 0 || plans[index - 1].problem.id != plans[index].problem.id;
@@ -67,21 +66,13 @@ impl<'a> Matrix<'a> {
                 .flat_map(builds)
                 .chain(plan.tests.iter().map(move |test| Job::Test(index, *test)))
         });
-        let jobs = headers
-            .into_iter()
-            .map(|job| Job::Header(Box::new(job)))
-            .chain((0..ahead).flat_map(builds))
-            .chain(rest);
+        let jobs = (0..ahead).flat_map(builds).chain(rest);
         jobs.take_while(|_| !self.session.interrupt.is_raised())
     }
 
-    fn perform(&self, job: Job<'_>, work: &Work<'_>) {
+    fn perform(&self, job: Job, work: &Work<'_>) {
         let builder = &self.session.builder;
         match job {
-            // Without the header, builds are only slower.
-            Job::Header(job) => {
-                drop(self.announced("a precompiled header", || builder.precompile_header(&job)))
-            }
             Job::Tools(index) => drop(self.plans[index].problem.tools(builder)),
             Job::Build(index) => drop(self.judge(index)),
             Job::Test(index, test) => {

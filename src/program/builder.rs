@@ -1,7 +1,6 @@
 //! Building programs through the cache. A compile error is reported only once the toolchain
 //! is known to work, so that a broken machine is never held against a submission.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
@@ -19,7 +18,7 @@ use super::sources::Sources;
 use super::toolbox::{Knowledge, Stored, Toolbox};
 use super::toolchain::Toolchain;
 use super::tools::OnceMap;
-use super::{header, windows_format};
+use super::windows_format;
 use crate::cache::{Cache, Key, Kind};
 use crate::config::BuildOptions;
 use crate::exec::{Execution, Executor};
@@ -34,14 +33,6 @@ pub struct Builder {
     knowledge: Knowledge,
     /// By a key of the language and the options: what went wrong with the sample, if anything.
     samples: OnceMap<Result<Option<Symptom>, BuildError>>,
-    #[cfg(feature = "cluster")]
-    headers_begun: OnceMap<()>,
-}
-
-/// A header to precompile.
-pub struct HeaderJob<'a> {
-    pub language: &'a Language,
-    recipe: Recipe,
 }
 
 #[derive(Clone, Copy, PartialEq, Eq)]
@@ -60,8 +51,6 @@ impl Builder {
             cache,
             executor,
             samples: OnceMap::default(),
-            #[cfg(feature = "cluster")]
-            headers_begun: OnceMap::default(),
         }
     }
 
@@ -137,62 +126,18 @@ impl Builder {
         self.check_sample(&program.language, &program.options, Some(own))
     }
 
-    /// The headers that are worth precompiling for these programs.
-    pub fn headers_wanted<'a>(
-        &self,
-        programs: impl ExactSizeIterator<Item = (&'a ProgramSource, &'a BuildEnv)>,
-    ) -> Vec<HeaderJob<'_>> {
-        if programs.len() < header::SOURCES_THAT_PAY {
-            return Vec::new();
-        }
-        let mut wanted = Vec::new();
-        let mut counts: BTreeMap<String, usize> = BTreeMap::new();
-        for (source, env) in programs {
-            let language = match &source.origin {
-                Origin::Bundle(bundle) => {
-                    bundle.language().and_then(|name| self.languages.named(name).ok())
-                }
-                _ => source.path().and_then(|path| self.languages.by_extension(path)),
-            };
-            let name = Key::new().with_data(&(language.map(|own| &own.name), &env.options)).hex();
-            let count = counts.entry(name).or_default();
-            if *count < header::SOURCES_THAT_PAY
-                && language.is_none_or(|language| language.settings.precompile.is_some())
-                && let Ok(sources) = self.sources(source, env)
-                && let Some(job) = self.missing_header(&sources)
-                && let Ok(key) = self.toolbox().build_key(&sources, &absolute(&env.readable))
-                && !self.cache.has(Kind::Build, &key)
-            {
-                *count += 1;
-                if *count == header::SOURCES_THAT_PAY {
-                    wanted.push(job);
-                }
-            }
-        }
-        wanted
-    }
-
-    /// Precompiles a header. Builds that start before this ends do without it.
-    pub fn precompile_header(&self, job: &HeaderJob<'_>) -> Result<(), BuildError> {
-        self.toolbox().tools(job.language)?.precompile_header(&job.recipe)
-    }
-
-    /// Precompiles the header that `bundle` includes, for a worker, which cannot count its programs.
-    #[cfg(feature = "cluster")]
-    pub fn expect_more_like(&self, bundle: &Bundle) {
-        if let Ok(sources) = bundle.open(&self.languages)
-            && let Some(job) = self.missing_header(&sources)
-            && self.headers_begun.cell(Key::new().with_data(&job.recipe).hex()).set(()).is_ok()
+    /// Notes that a program will soon be built. A header that enough programs begin with is then
+    /// precompiled for the first of them, and not only once several have been built without it.
+    pub fn expect(&self, source: &ProgramSource, env: &BuildEnv) {
+        if let Ok(sources) = self.sources(source, env)
+            && let Some(language) = sources.language()
+            && language.settings.precompile.is_some()
+            && let Ok(key) = self.toolbox().build_key(&sources, &absolute(&env.readable))
+            && !self.cache.has(Kind::Build, &key)
+            && let Ok(tools) = self.toolbox().tools(language)
         {
-            let _ = self.precompile_header(&job);
+            tools.expect(&sources, &Recipe::new(language, &sources.options));
         }
-    }
-
-    fn missing_header<'a>(&'a self, sources: &Sources<'a>) -> Option<HeaderJob<'a>> {
-        let tools = self.toolbox().tools(sources.language()?).ok()?;
-        let recipe = Recipe::new(tools.language, &sources.options);
-        let is_missing = tools.wants_header(sources) && tools.header(&recipe).is_none();
-        is_missing.then_some(HeaderJob { language: tools.language, recipe })
     }
 
     fn toolbox(&self) -> Toolbox<'_> {
@@ -276,7 +221,7 @@ impl Builder {
                 Stored { files: entry.files, record: entry.record, unkept: None },
             );
         }
-        let verdict_key = Key::for_verdict().with(key.hex());
+        let verdict_key = Key::for_verdict().with(key.hex()).with_path(&sources.entry);
         if let Some(entry) = self.cache.load(Kind::Build, &verdict_key) {
             return Err(BuildError::Rejected(entry.record));
         }

@@ -53,7 +53,14 @@ pub fn compile<'a>(
     }
     let (mut first, mut is_lasting) = (None, true);
     for recipe in recipes {
-        let (workspace, command) = tools.compile(sources, recipe, readable)?;
+        let header = if first.is_none() { tools.header(sources, recipe) } else { None };
+        let (mut workspace, mut command) =
+            tools.compile(sources, recipe, readable, header.as_ref())?;
+        // A complaint must read the same whether or not there was a header.
+        if header.is_some() && !workspace.execution.succeeded() {
+            drop(workspace);
+            (workspace, command) = tools.compile(sources, recipe, readable, None)?;
+        }
         if workspace.execution.succeeded() {
             let used = |standard: &crate::config::Standard| UsedStandard {
                 name: standard.name().to_owned(),

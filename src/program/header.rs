@@ -1,39 +1,148 @@
-//! A precompiled `bits/stdc++.h`, shared by every source that includes it.
+//! Precompiled headers, each made of the `#include` lines that several C++ sources begin with.
 //!
-//! It is only offered, through `-I`. The compiler takes it when nothing before the `#include`
-//! could change its meaning, and reads the real header otherwise.
+//! A source gets one only if it begins with those very lines, in that order. So the compiler reads
+//! the same code with it and without it, and makes the same program.
 
+use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::fs;
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
 use super::compiler::{Compiler, expand};
 use super::error::BuildError;
 use super::files::Files;
+use super::sources::Sources;
 use crate::cache::{Cache, Key, Kind};
+use crate::syntax::{Kind as TokenKind, Syntax};
 
-/// The fewest sources that it is made for. Making it costs about as much as it saves on three sources.
-pub const SOURCES_THAT_PAY: usize = 4;
+pub const FILE_NAME: &str = "first_includes.h";
 
-pub fn is_included(header: &str, files: &Files) -> bool {
-    files.values().any(|content| memchr::memmem::find(content, header.as_bytes()).is_some())
+/// Only standard headers are precompiled, since they change with the compiler alone.
+const QUICK: &str = "cassert cctype cfloat cinttypes climits cstdarg cstddef cstdint cstdio cstdlib \
+    cstring ctime assert.h ctype.h float.h inttypes.h limits.h memory.h stdint.h stdio.h stdlib.h \
+    string.h time.h";
+const SLOW: &str = "algorithm array bitset chrono cmath complex deque fstream functional iomanip \
+    iostream iterator limits list map math.h memory numeric optional queue random regex set sstream \
+    stack stdexcept string tuple unordered_map unordered_set utility vector";
+
+/// Rough times to read, in units of one more slow header. The first brings in what all of them share.
+const FIRST_SLOW_COST: usize = 3;
+const LARGEST_COST: usize = 12;
+/// Precompiling takes about as long as reading the lines this many times.
+const READS_TO_MAKE: usize = 3;
+
+/// Some of the `#include` lines that a source begins with.
+#[derive(Clone, PartialEq)]
+pub struct Prefix {
+    pub text: String,
+    cost: usize,
 }
 
-/// The folder to offer, if it has been made.
-pub fn find(cache: &Cache, key: &Key) -> Option<PathBuf> {
-    cache.load::<()>(Kind::Header, key).map(|entry| entry.files)
+/// What the sources of one command begin with, and which headers have been begun for them.
+#[derive(Default)]
+pub struct Demand {
+    counted: HashSet<String>,
+    sharers: HashMap<String, usize>,
+    begun: HashSet<String>,
 }
 
-/// Compiles the header with the very flags of `command`. If the compiler cannot, the folder is
+/// The prefixes that all files to compile share, and that may be worth precompiling, shortest first.
+/// `largest` is the header that includes all others.
+pub fn prefixes(sources: &Sources<'_>, largest: &str) -> Vec<Prefix> {
+    let is_among = |names: &str, name: &str| names.split(' ').any(|own| own == name);
+    let of_unit = |unit| {
+        let (mut all, mut text, mut cost) = (Vec::new(), String::new(), 0);
+        for name in first_includes(sources.files.get(unit).map_or(&[], Vec::as_slice)) {
+            if cost >= LARGEST_COST || sources.files.keys().any(|own| own.ends_with(name)) {
+                break;
+            }
+            text += &format!("#include <{name}>\n");
+            cost = match name {
+                _ if name == largest => cost + LARGEST_COST,
+                _ if is_among(SLOW, name) => FIRST_SLOW_COST.max(cost + 1),
+                _ if is_among(QUICK, name) => continue,
+                _ => break,
+            };
+            all.push(Prefix { text: text.clone(), cost });
+        }
+        all
+    };
+    let shared = |mut one: Vec<Prefix>, other: Vec<Prefix>| {
+        one.retain(|prefix| other.contains(prefix));
+        one
+    };
+    sources.units.iter().map(of_unit).reduce(shared).unwrap_or_default()
+}
+
+/// The names in the `#include <...>` lines that come before any other code.
+fn first_includes(text: &[u8]) -> Vec<&str> {
+    let mut lines: Vec<std::ops::Range<usize>> = Vec::new();
+    for token in Syntax::of(Some("cpp"), Path::new("")).tokens(text) {
+        let word = &text[token.range()];
+        match (token.kind, lines.last_mut()) {
+            // Such a comment does not end where it seems to.
+            (TokenKind::Comment, _)
+                if word.starts_with(b"//") && (word.ends_with(b"\\") || word.contains(&b'\r')) =>
+            {
+                break;
+            }
+            (TokenKind::Comment, _) => {}
+            (TokenKind::Directive, _) => lines.push(token.range()),
+            (_, Some(line)) if token.in_directive => line.end = token.range().end,
+            _ => break,
+        }
+    }
+    let name = |line: std::ops::Range<usize>| {
+        let rest = str::from_utf8(&text[line][1..]).ok()?.trim_start().strip_prefix("include")?;
+        rest.trim_start().strip_prefix('<')?.strip_suffix('>')
+    };
+    lines.into_iter().map_while(name).collect()
+}
+
+impl Demand {
+    /// Counts a program once, however often it is announced or built.
+    pub fn count(&mut self, sources: &Sources<'_>, prefixes: &[Prefix]) {
+        if self.counted.insert(sources.key(Key::new()).hex()) {
+            for prefix in prefixes {
+                *self.sharers.entry(prefix.text.clone()).or_default() += 1;
+            }
+        }
+    }
+
+    /// The one of a counted program's `prefixes` that saves the most time, if any pays. The caller
+    /// must then make it.
+    pub fn claim<'a>(
+        &mut self,
+        prefixes: &'a [Prefix],
+        is_stored: impl Fn(&Prefix) -> bool,
+    ) -> Option<&'a Prefix> {
+        let best = prefixes.iter().rfind(|own| self.begun.contains(&own.text) || is_stored(own));
+        let saved = best.map_or(0, |prefix| prefix.cost);
+        let gain = |prefix: &Prefix| {
+            let saving = self.sharers[&prefix.text] * prefix.cost.saturating_sub(saved);
+            saving.saturating_sub(READS_TO_MAKE * prefix.cost)
+        };
+        let chosen = prefixes.iter().filter(|own| gain(own) > 0).max_by_key(|own| gain(own))?;
+        self.begun.insert(chosen.text.clone());
+        // Those that it serves have no use for a shorter one.
+        let served = self.sharers[&chosen.text];
+        for shorter in prefixes.iter().take_while(|own| *own != chosen) {
+            self.sharers.entry(shorter.text.clone()).and_modify(|n| *n = n.saturating_sub(served));
+        }
+        Some(chosen)
+    }
+}
+
+/// Compiles the header with the very flags of `command`. If the compiler cannot, the entry is
 /// left empty, so that it is not tried again.
 pub fn make(
     cache: &Cache,
     key: &Key,
     compiler: &Compiler<'_>,
     command: &[String],
-    header: &str,
-) -> Result<PathBuf, BuildError> {
-    let as_header = || ["-x", "c++-header", "all.h"].map(OsString::from).into();
+    prefix: &Prefix,
+) -> Result<(), BuildError> {
+    let as_header = || ["-x", "c++-header", FILE_NAME].map(OsString::from).into();
     let lists = [
         ("{sources}", as_header()),
         ("{source}", as_header()),
@@ -42,19 +151,40 @@ pub fn make(
     ];
     let mut command = expand(command, &lists);
     command.push("-c".into());
-    let files = Files::from([("all.h".into(), format!("#include <{header}>\n").into_bytes())]);
+    let files = Files::from([(FILE_NAME.into(), prefix.text.clone().into_bytes())]);
     let workspace = compiler.run(command, &files)?;
-    let made = workspace.files().into_iter().find(|name| name != Path::new("all.h"));
+    let made = workspace.files().into_iter().find(|name| name != Path::new(FILE_NAME));
 
-    Ok(cache.save(Kind::Header, key, &(), |folder| {
+    cache.save(Kind::Header, key, &(), |folder| {
         let Some(made) = made.filter(|_| workspace.execution.succeeded()) else {
             return Ok(());
         };
-        workspace.copy_out(&made, &folder.join(format!("{header}.gch")))?;
-        // Without this, a second `#include` of the header finds only the `.gch`, and fails.
-        fs::write(
-            folder.join(header),
-            format!("#pragma GCC system_header\n#include_next <{header}>\n"),
-        )
-    })?)
+        workspace.copy_out(&made, &folder.join(format!("{FILE_NAME}.gch")))?;
+        // The compiler reads this if it cannot use the other.
+        fs::write(folder.join(FILE_NAME), &prefix.text)
+    })?;
+    Ok(())
+}
+
+#[cfg(test)]
+mod tests {
+    use super::first_includes;
+
+    #[test]
+    fn only_plain_includes_before_any_other_code_count() {
+        for (text, names) in [
+            (
+                "/* a\r\n */ #include<map> // b\r\n # include <a/b.h>\nint x;\n#include <set>",
+                "map a/b.h",
+            ),
+            ("#include <map>\n#define int long\n#include <set>", "map"),
+            ("#include \"own.h\"\n#include <set>", ""),
+            ("#if 0\n#include <set>\n#endif", ""),
+            ("// off \\\n#include <set>", ""),
+            ("// a\r#define X\n#include <set>", ""),
+            ("#include <set> int x;", ""),
+        ] {
+            assert_eq!(first_includes(text.as_bytes()).join(" "), names, "{text}");
+        }
+    }
 }

@@ -6,6 +6,16 @@ use std::path::{Path, PathBuf};
 use super::sources::Sources;
 use crate::syntax::Syntax;
 
+/// javac starts in half the time from an archive of the classes that it loads to compile this.
+/// Programs get no such archive: it would favour those that use the classes in it.
+pub const WARM_UP: &str = "import java.io.*; import java.util.*;
+class Sample { public static void main(String[] words) throws IOException {
+    List<Integer> all = new ArrayList<>(); all.sort((a, b) -> a - b);
+    for (int one : all) switch (one) { case 1: System.out.println(one + words[0]); } } }";
+pub const WRITE_ARCHIVE: [&str; 2] = ["-J-Xlog:disable", "-J-XX:ArchiveClassesAtExit=.cache"];
+pub const READ_ARCHIVE: [&str; 2] = ["-J-Xlog:disable", "-J-XX:SharedArchiveFile=.cache"];
+pub const BUILDS_BEFORE_ARCHIVE: usize = 2;
+
 pub fn name_files_after_classes(sources: &mut Sources<'_>) {
     for unit in &mut sources.units {
         let Some(class) = sources.files.get(unit).and_then(|source| public_class(source)) else {

@@ -34,7 +34,7 @@ mod tools;
 mod windows_format;
 
 pub use self::build_env::{BuildEnv, fill_in_constants};
-pub use self::builder::{Builder, HeaderJob};
+pub use self::builder::Builder;
 pub use self::bundle::Bundle;
 pub use self::decoding::Decoding;
 pub use self::error::BuildError;

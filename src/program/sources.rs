@@ -74,11 +74,30 @@ impl<'a> Sources<'a> {
         .collect()
     }
 
-    /// `base` with every name and content added.
+    /// `base` with every content added, and every name that could change the program.
     pub fn key(&self, base: Key) -> Key {
-        let key = base.with_data(&(&self.options, self.units.len())).with_path(&self.entry);
+        let key = base.with_data(&(&self.options, self.units.len()));
+        if let Some(text) = self.text_if_name_is_lost() {
+            return key.with_data(&self.entry.extension()).with(text);
+        }
+        let key = key.with_path(&self.entry);
         let key = self.units.iter().fold(key, |key, unit| key.with_path(unit));
         self.files.iter().fold(key, |key, (name, content)| key.with_path(name).with(content))
+    }
+
+    /// The text of a lone C or C++ file that gives the same program under any name. In other
+    /// languages a running program can learn its name in more ways than can be listed.
+    fn text_if_name_is_lost(&self) -> Option<&[u8]> {
+        let (language, text) = (self.language()?, self.files.get(&self.entry)?);
+        let is_plain = language.is_c_or_cpp()
+            && !language.is_users
+            && self.files.len() == 1
+            && !self.options.sanitize
+            && self.options.flags.is_empty();
+        let own_name = self.entry.file_name()?.as_encoded_bytes();
+        let signs = [b"_FILE", &b"assert"[..], b"source_location", own_name];
+        let has = |sign: &&[u8]| memchr::memmem::find(text, sign).is_some();
+        (is_plain && !signs.iter().any(has)).then_some(text)
     }
 
     /// Renames a file, unless another has the new name.

@@ -1,20 +1,22 @@
 //! One language's tools on this machine, with all that is found out about them once: the flags
-//! that work, the precompiled header, and the compiler's own cache.
+//! that work, the precompiled headers, and the compiler's own cache.
 
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::path::{Path, PathBuf};
+use std::sync::atomic::{AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::compiler::{Compiler, Workspace, as_argument, expand};
 use super::error::BuildError;
 use super::files::LIBRARY_FOLDER;
+use super::header::{self, Demand, Prefix};
 use super::language::{Language, words};
 use super::libraries::Libraries;
 use super::recipe::Recipe;
 use super::sources::Sources;
 use super::toolchain::Toolchain;
-use super::{header, link};
+use super::{jvm, link};
 use crate::cache::{Cache, Key, Kind};
 use crate::config::BuildOptions;
 use crate::exec::Executor;
@@ -27,9 +29,11 @@ pub struct Known {
     link: OnceLock<Result<Vec<OsString>, BuildError>>,
     takes_optional_flags: OnceLock<Result<bool, BuildError>>,
     seed: OnceLock<Result<Option<PathBuf>, BuildError>>,
-    /// By the key of the recipe that each is for.
-    stored_headers: OnceMap<Option<PathBuf>>,
-    new_headers: OnceMap<PathBuf>,
+    builds: AtomicUsize,
+    /// By the key of a recipe.
+    demand: OnceMap<Mutex<Demand>>,
+    /// By each one's key: the folder of a precompiled header, once the cache has checked it.
+    headers: OnceMap<Option<PathBuf>>,
 }
 
 /// A value for each name, which one thread works out while the others wait for it.
@@ -68,19 +72,26 @@ impl<'a> Tools<'a> {
     }
 
     /// Compiles `sources`, and returns the build folder with the command that ran in it.
+    /// `header` is the folder of a precompiled header that they begin with.
     pub fn compile(
         self,
         sources: &Sources<'_>,
         recipe: &Recipe,
         readable: &[PathBuf],
+        header: Option<&PathBuf>,
     ) -> Result<(Workspace<'a>, Vec<OsString>), BuildError> {
         let mut compiler = Compiler { seed: self.seed()?, ..self.compiler() };
-        let header = if self.wants_header(sources) { self.header(recipe) } else { None };
-        compiler.readable.extend(readable.iter().chain(&header).cloned());
+        compiler.readable.extend(readable.iter().chain(header).cloned());
         let is_dynamic = recipe.is_sanitized() || recipe.links_a_library();
         let link = if is_dynamic { Vec::new() } else { self.link_flags()? };
-        let command = recipe.compile(self.optional_flags()?);
-        let command = self.filled(&command, sources, header.as_deref(), link);
+        let mut flags = self.optional_flags()?.to_vec();
+        if self.is_javac() && compiler.seed.is_some() {
+            flags.extend(jvm::READ_ARCHIVE.map(str::to_owned));
+        }
+        let mut command = self.filled(&recipe.compile(&flags), sources, link);
+        if let Some(folder) = header {
+            command.extend(["-include".into(), folder.join(header::FILE_NAME).into()]);
+        }
         Ok((compiler.run(command.clone(), &sources.files)?, command))
     }
 
@@ -110,41 +121,65 @@ impl<'a> Tools<'a> {
         Ok(if works { flags } else { &[] })
     }
 
-    pub fn wants_header(self, sources: &Sources<'_>) -> bool {
-        let name = self.language.settings.precompile.as_ref();
-        self.language.uses("{includes}")
-            && name.is_some_and(|name| header::is_included(name, &sources.files))
+    /// Notes that `sources` will be built, so that a header that they share is made in time.
+    pub fn expect(self, sources: &Sources<'_>, recipe: &Recipe) {
+        self.with_demand(recipe, |demand| demand.count(sources, &self.prefixes(sources)));
     }
 
-    /// The folder with the header that was precompiled for `recipe`, if there is one yet.
-    pub fn header(self, recipe: &Recipe) -> Option<PathBuf> {
-        let key = self.key(recipe);
-        let find = || header::find(self.cache, &key);
-        let new = self.known.new_headers.cell(key.hex()).get().cloned();
-        new.or_else(|| self.known.stored_headers.cell(key.hex()).get_or_init(find).clone())
+    /// The folder of the longest precompiled header that `sources` begin with. One is made first if
+    /// that pays, and other builds meanwhile do without it.
+    pub fn header(self, sources: &Sources<'_>, recipe: &Recipe) -> Option<PathBuf> {
+        let prefixes = self.prefixes(sources);
+        if prefixes.is_empty() {
+            return None;
+        }
+        let key = |prefix: &Prefix| self.key(recipe).with(&prefix.text);
+        let is_stored = |prefix: &Prefix| self.cache.has(Kind::Header, &key(prefix));
+        let claimed = self.with_demand(recipe, |demand| {
+            demand.count(sources, &prefixes);
+            demand.claim(&prefixes, is_stored)
+        });
+        if let Some(prefix) = claimed
+            && !self.cache.has_grown_much()
+        {
+            let command = self.toolchain.resolve(&recipe.compile(self.optional_flags().ok()?));
+            // Without the header, builds are only slower.
+            header::make(self.cache, &key(prefix), &self.compiler(), &command, prefix).ok()?;
+        }
+        let key = key(prefixes.iter().rfind(|prefix| is_stored(prefix))?);
+        let load = || {
+            let folder = self.cache.load::<()>(Kind::Header, &key)?.files;
+            folder.join(header::FILE_NAME).exists().then_some(folder)
+        };
+        self.known.headers.cell(key.hex()).get_or_init(load).clone()
     }
 
-    pub fn precompile_header(self, recipe: &Recipe) -> Result<(), BuildError> {
-        let command = self.toolchain.resolve(&recipe.compile(self.optional_flags()?));
-        let (key, name) = (self.key(recipe), self.language.settings.precompile.as_deref());
-        let folder =
-            header::make(self.cache, &key, &self.compiler(), &command, name.unwrap_or_default())?;
-        let _ = self.known.new_headers.cell(key.hex()).set(folder);
-        Ok(())
+    fn prefixes(self, sources: &Sources<'_>) -> Vec<Prefix> {
+        match &self.language.settings.precompile {
+            Some(largest) if self.language.uses("{includes}") => header::prefixes(sources, largest),
+            _ => Vec::new(),
+        }
+    }
+
+    fn with_demand<T>(self, recipe: &Recipe, work: impl FnOnce(&mut Demand) -> T) -> T {
+        let cell = self.known.demand.cell(self.key(recipe).hex());
+        work(&mut cell.get_or_init(Mutex::default).lock().unwrap_or_else(PoisonError::into_inner))
+    }
+
+    fn is_javac(self) -> bool {
+        self.language.compile().first().is_some_and(|tool| tool == "javac")
     }
 
     fn filled(
         self,
         command: &[String],
         sources: &Sources<'_>,
-        header: Option<&Path>,
         link: Vec<OsString>,
     ) -> Vec<OsString> {
-        let folders = header.into_iter().chain([Path::new(LIBRARY_FOLDER)]);
         let lists = [
             ("{sources}", sources.units.iter().map(|unit| as_argument(unit)).collect()),
             ("{source}", vec![as_argument(&sources.entry)]),
-            ("{includes}", folders.flat_map(|folder| ["-I".into(), folder.into()]).collect()),
+            ("{includes}", vec!["-I".into(), LIBRARY_FOLDER.into()]),
             ("{link}", link),
             ("{dir}", vec![".".into()]),
         ];
@@ -163,7 +198,7 @@ impl<'a> Tools<'a> {
         link: Vec<OsString>,
     ) -> Result<Workspace<'a>, BuildError> {
         let sample = Sources::sample(self.language, text);
-        let command = self.filled(&self.plain_recipe().compile(flags), &sample, None, link);
+        let command = self.filled(&self.plain_recipe().compile(flags), &sample, link);
         self.compiler().run(command, &sample.files)
     }
 
@@ -184,13 +219,24 @@ impl<'a> Tools<'a> {
     /// The compiler's cache as the language's `warm_up` leaves it. Each build gets a copy, so that
     /// no submission can change what another is linked with.
     fn seed(self) -> Result<Option<PathBuf>, BuildError> {
-        let Some(text) = &self.language.settings.warm_up else { return Ok(None) };
+        let (text, flags) = match &self.language.settings.warm_up {
+            Some(text) => (text.as_str(), Vec::new()),
+            None if self.is_javac() => (jvm::WARM_UP, jvm::WRITE_ARCHIVE.map(str::to_owned).into()),
+            None => return Ok(None),
+        };
+        let key = self.key(&self.plain_recipe()).with(text);
+        // An archive does not pay for a build or two, nor is it worth waiting for.
+        if self.is_javac()
+            && self.known.builds.fetch_add(1, Ordering::Relaxed) != jvm::BUILDS_BEFORE_ARCHIVE
+            && !self.cache.has(Kind::Header, &key)
+        {
+            return Ok(None);
+        }
         let make = || {
-            let key = self.key(&self.plain_recipe()).with(text);
             if let Some(entry) = self.cache.load::<()>(Kind::Header, &key) {
                 return Ok(Some(entry.files));
             }
-            let workspace = self.compile_text(text, &[], Vec::new())?;
+            let workspace = self.compile_text(text, &flags, Vec::new())?;
             if !workspace.execution.succeeded() {
                 return Ok(None);
             }
