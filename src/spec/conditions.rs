@@ -2,18 +2,10 @@
 //! graph has room for its edges, a total has room for its cases. Every valid input meets them.
 
 use super::expr::Expr::{self, Number};
-use super::expr::Operator;
+use super::expr::{Operator, VariableId};
 use super::grid::Grid;
-use super::model::{Graph, Model, ScopeId, Statement, Total, Variable, VariableId};
+use super::model::{Condition, Graph, Model, Relation, ScopeId, Statement, Total, Variable};
 use super::span::{Knowledge, Span};
-
-#[derive(Clone, Debug)]
-pub struct Condition {
-    pub expr: Expr,
-    /// It holds each time this scope runs.
-    pub scope: ScopeId,
-    pub variables: Vec<VariableId>,
-}
 
 impl Model {
     /// Uses the current windows for the least that a case adds to a total.
@@ -37,6 +29,11 @@ impl Model {
                         add(scope, of_graph(graph, &self.variables[graph.ends[0]], count));
                     }
                 }
+                Statement::Relation(index) => {
+                    let relation = &self.relations[*index];
+                    let outer = self.scopes[scope].parent.unwrap_or(0);
+                    add(outer, self.of_relation(relation, scope).into_iter().collect());
+                }
                 Statement::Line(_) | Statement::Either(_) => {}
             }
         }
@@ -49,7 +46,38 @@ impl Model {
             add(self.scopes[total.path[0]].parent.unwrap_or(0), fits(count * least));
             add(self.variables[total.variable].scope, fits(others + total.term.expr.clone()));
         }
+        for floor in self.floors.iter().filter(|floor| floor.term.expr.span(known).high >= 0) {
+            let count = self.scopes[floor.path[0]].count.clone().unwrap_or(Number(1));
+            let most = count * Number(self.cost(floor, 1, known).high);
+            add(
+                self.scopes[floor.path[0]].parent.unwrap_or(0),
+                vec![floor.limit.expr.clone().at_most(most)],
+            );
+        }
         found
+    }
+
+    /// There are enough different values for all the repetitions of `scope`.
+    fn of_relation(&self, relation: &Relation, scope: ScopeId) -> Option<Expr> {
+        if !relation.order.distinct || relation.scope != scope {
+            return None;
+        }
+        let choices = |id: VariableId| match &self.variables[id] {
+            variable if variable.is_indexed => None,
+            variable if self.has_outer_bounds(id) && variable.scope == scope => {
+                Some(size_of_range(variable))
+            }
+            _ => Some(Number(self.windows[id].size())),
+        };
+        // An interval that ends before it starts overlaps nothing.
+        let is_never_empty = |[start, end]: &[VariableId; 2]| {
+            start == end || self.variables[*end].low.expr == Expr::Value(*start)
+        };
+        let start = relation.ends.filter(is_never_empty)?[0];
+        let product =
+            relation.keys.iter().try_fold(choices(start)?, |all, id| Some(all * choices(*id)?))?;
+        let count = self.scopes[scope].count.clone()?;
+        Some(count.at_most(product.with(Operator::Max, Number(0))))
     }
 
     /// What the scopes of `total.path` from `depth` on add to the total in one run.
@@ -67,6 +95,9 @@ impl Model {
     }
 
     pub fn runs(&self, scope: ScopeId, known: Knowledge<'_>) -> Span {
+        if self.unused_lines.contains(&scope) {
+            return Span::point(0);
+        }
         let count = self.scopes[scope].count.as_ref().map(|count| count.span(known));
         count.map_or(Span { low: 0, high: 1 }, |n| Span { low: n.low.max(0), high: n.high.max(0) })
     }

@@ -1,7 +1,7 @@
 //! Numbers as text. A value with `digits` after the point is held as that value times
 //! `10^digits`, so no bound is ever blurred by rounding.
 
-use super::model::LARGEST_VALUE;
+use super::formula::LARGEST_VALUE;
 
 /// Appends `value`, with exactly `digits` after the point.
 #[inline]

@@ -1,7 +1,7 @@
 //! Expressions and their exact values. Everything is a whole number: a decimal is scaled by a
 //! power of ten when it is parsed, and a condition is 0 or 1. Nothing wraps around.
 
-use super::model::VariableId;
+pub type VariableId = usize;
 
 #[derive(Clone, Debug, PartialEq)]
 pub enum Expr {
@@ -12,6 +12,10 @@ pub enum Expr {
     Sum(VariableId, Box<Expr>),
     /// An array's element by row and column, from 1.
     Element(VariableId, Box<[Expr; 2]>),
+    /// The code of a word's letter, by its position from 1.
+    Letter(VariableId, Box<Expr>),
+    /// How many letters of a word are in a set, which has a bit for each ASCII code.
+    Count(VariableId, u128),
     Abs(Box<Expr>),
     Binary(Operator, Box<[Expr; 2]>),
 }
@@ -41,7 +45,7 @@ pub enum Undefined {
     DivisionByZero,
     #[error("has a negative exponent; write a small number like 1e-9")]
     NegativeExponent,
-    #[error("uses an index outside the array; indices run from 1 to its length")]
+    #[error("uses an index outside the array or word; indices run from 1 to its length")]
     OutsideArray,
 }
 
@@ -50,7 +54,7 @@ pub enum Undefined {
 pub struct Values {
     /// For an array, its sum.
     pub scalars: Vec<i128>,
-    /// Filled only for arrays that are indexed.
+    /// Filled only for arrays and words that are indexed.
     pub tables: Vec<Table>,
 }
 
@@ -68,6 +72,13 @@ impl Expr {
             Self::Element(variable, at) => values.tables[*variable]
                 .element(at[0].value(values)?, at[1].value(values)?)
                 .ok_or(Undefined::OutsideArray),
+            Self::Letter(variable, at) => values.tables[*variable]
+                .element(1, at.value(values)?)
+                .ok_or(Undefined::OutsideArray),
+            Self::Count(variable, set) => {
+                let letters = values.tables[*variable].elements.iter();
+                Ok(letters.filter(|letter| set >> **letter & 1 == 1).count() as i128)
+            }
             Self::Abs(inner) => inner.value(values)?.checked_abs().ok_or(Undefined::Overflow),
             Self::Binary(operator, sides) => match (operator, sides[0].value(values)?) {
                 (Operator::And, 0) => Ok(0),
@@ -106,8 +117,8 @@ impl Expr {
     pub fn walk(&self, visit: &mut impl FnMut(&Self)) {
         visit(self);
         match self {
-            Self::Number(_) | Self::Value(_) => {}
-            Self::Sum(_, inner) | Self::Abs(inner) => inner.walk(visit),
+            Self::Number(_) | Self::Value(_) | Self::Count(..) => {}
+            Self::Sum(_, inner) | Self::Letter(_, inner) | Self::Abs(inner) => inner.walk(visit),
             Self::Element(_, parts) | Self::Binary(_, parts) => {
                 parts.iter().for_each(|part| part.walk(visit));
             }
@@ -123,11 +134,7 @@ impl Expr {
     /// The variables that it uses, in ascending order.
     pub fn variables(&self) -> Vec<VariableId> {
         let mut found = Vec::new();
-        self.walk(&mut |part| {
-            if let Self::Value(id) | Self::Sum(id, _) | Self::Element(id, _) = part {
-                found.push(*id);
-            }
-        });
+        self.walk(&mut |part| found.extend(part.variable()));
         found.sort_unstable();
         found.dedup();
         found
@@ -135,11 +142,40 @@ impl Expr {
 
     pub fn uses(&self, variable: VariableId) -> bool {
         let mut found = false;
+        self.walk(&mut |part| found |= part.variable() == Some(variable));
+        found
+    }
+
+    fn variable(&self) -> Option<VariableId> {
+        match self {
+            Self::Value(id) | Self::Sum(id, _) | Self::Element(id, _) => Some(*id),
+            Self::Letter(id, _) | Self::Count(id, _) => Some(*id),
+            Self::Number(_) | Self::Abs(_) | Self::Binary(..) => None,
+        }
+    }
+
+    /// The first part that is `wanted`.
+    pub fn find(&self, wanted: impl Fn(&Self) -> bool) -> Option<Self> {
+        let mut found = None;
         self.walk(&mut |part| {
-            found |= matches!(part, Self::Value(id) | Self::Sum(id, _) | Self::Element(id, _)
-                if *id == variable);
+            if found.is_none() && wanted(part) {
+                found = Some(part.clone());
+            }
         });
         found
+    }
+
+    /// This expression with `number` in the place of `part`, outside indices.
+    pub fn replaced(&self, part: &Self, number: i128) -> Self {
+        match self {
+            _ if self == part => Self::Number(number),
+            Self::Abs(inner) => Self::Abs(Box::new(inner.replaced(part, number))),
+            Self::Binary(operator, sides) => Self::Binary(
+                *operator,
+                Box::new(sides.each_ref().map(|side| side.replaced(part, number))),
+            ),
+            _ => self.clone(),
+        }
     }
 }
 
@@ -175,6 +211,13 @@ impl Values {
 }
 
 impl Table {
+    pub fn of_letters(word: &[u8]) -> Self {
+        Self {
+            elements: word.iter().map(|letter| i128::from(*letter)).collect(),
+            columns: word.len(),
+        }
+    }
+
     fn element(&self, row: i128, column: i128) -> Option<i128> {
         let from_zero = |index: i128| usize::try_from(index).ok()?.checked_sub(1);
         let column = from_zero(column).filter(|column| *column < self.columns)?;

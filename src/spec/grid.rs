@@ -1,6 +1,7 @@
 //! The rules of a `grid`, and the geometry that checking, making and cropping one all share.
 
-use super::model::{Alphabet, Formula, Position};
+use super::alphabet::Alphabet;
+use super::formula::{Formula, Position};
 
 #[derive(Clone, Debug)]
 pub struct Grid {
@@ -78,6 +79,26 @@ impl Mark {
     /// The mark beside `cell` that this one must be apart from.
     pub fn rival_beside(&self, board: &Board, cell: usize) -> Option<u8> {
         board.beside(cell).map(|next| board.cells[next]).find(|near| self.apart_from.contains(near))
+    }
+}
+
+impl Route {
+    pub fn is_open(&self, board: &Board) -> bool {
+        let mut is_seen = vec![false; board.cells.len()];
+        let mut frontier: Vec<usize> = board.find(self.ends[0]).into_iter().collect();
+        while let Some(cell) = frontier.pop() {
+            for next in board.beside(cell) {
+                if board.cells[next] == self.ends[1] {
+                    return true;
+                }
+                if self.through.has(board.cells[next])
+                    && !std::mem::replace(&mut is_seen[next], true)
+                {
+                    frontier.push(next);
+                }
+            }
+        }
+        false
     }
 }
 

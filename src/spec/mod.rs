@@ -1,20 +1,25 @@
 //! The `input.spec` language: one description of an input format gives a validator, a generator,
 //! a report of untested bounds and a shrinker. Bytes in, bytes out; see `docs/input-spec.md`.
 
+mod alphabet;
 mod conditions;
 mod corners;
 mod decimal;
 mod defaults;
 mod expr;
+mod formula;
 mod generate;
 mod grid;
+mod infer;
 mod model;
+mod narrow;
 mod params;
 mod parse;
 mod partition;
 mod plans;
 mod reached;
 mod read;
+mod relation;
 mod roles;
 mod shapes;
 mod shrink;
@@ -24,14 +29,16 @@ mod style;
 mod tests;
 mod windows;
 
+use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
 pub use self::defaults::DefaultTests;
 use self::generate::Random;
 pub use self::generate::{GENERATOR_VERSION, derive_seed};
+pub use self::infer::{Inferred, Misfit, Ranges, infer};
 use self::model::Model;
-pub use self::params::GenParams;
+pub use self::params::{GenParams, RecipeError};
 pub use self::reached::{Reached, Unreached};
 
 #[derive(Clone, Debug)]
@@ -70,7 +77,40 @@ impl Spec {
     pub fn parse(text: &str) -> Result<Self, SpecError> {
         let mut model = parse::model(text)?;
         model.analyse();
-        Ok(Self { model: Arc::new(model), tiniest: OnceLock::new() })
+        Ok(Self::of(model))
+    }
+
+    fn of(model: Model) -> Self {
+        Self { model: Arc::new(model), tiniest: OnceLock::new() }
+    }
+
+    /// The spec of the inputs that also meet a group's `where`.
+    pub fn restricted(&self, condition: &str) -> Result<Self, RecipeError> {
+        let mut model = Model::clone(&self.model);
+        narrow::restrict(&mut model, condition).map_err(RecipeError)?;
+        Ok(Self::of(model))
+    }
+
+    /// The spec of the inputs in which `name` is as a plan's `set` would have it.
+    pub fn narrowed(&self, name: &str, text: &str) -> Result<Self, RecipeError> {
+        let mut model = Model::clone(&self.model);
+        narrow::set(&mut model, name, text.trim())
+            .map_err(|why| RecipeError::about_setting(name, text, &why))?;
+        Ok(Self::of(model))
+    }
+
+    /// How to make the tests of a stated plan.
+    pub fn plan(
+        &self,
+        set: &BTreeMap<String, String>,
+        shape: Option<&str>,
+    ) -> Result<GenParams, RecipeError> {
+        GenParams::new(&self.model, set, shape)
+    }
+
+    /// The greatest value of each size in the inputs merged into `reached`, such as `n = 200`.
+    pub fn largest_sizes(&self, reached: &Reached) -> Vec<String> {
+        reached.largest_sizes(&self.model)
     }
 
     /// Strict, except about line ends, a byte-order mark, trailing blanks and the final newline.

@@ -2,17 +2,15 @@
 //! the order of the input, so a formula only ever uses variables with lower numbers.
 
 use super::SpecError;
-use super::conditions::Condition;
-use super::expr::{Expr, Values};
+use super::alphabet::Alphabet;
+use super::expr::{Expr, Values, VariableId};
+use super::formula::{Formula, Position};
 use super::grid::Grid;
 use super::span::Span;
 
-pub type VariableId = usize;
 pub type ScopeId = usize;
 
 pub const MOST_TOTALS: usize = 8;
-/// Past `u64`, and small enough that no sum over an input overflows.
-pub const LARGEST_VALUE: i128 = 10i128.pow(28);
 /// Repetitions that hold no input are limited by nothing else.
 pub const MOST_IDLE_REPETITIONS: usize = 10_000_000;
 
@@ -23,6 +21,11 @@ pub struct Model {
     /// Scope 0 is the whole input.
     pub scopes: Vec<Scope>,
     pub totals: Vec<Total>,
+    /// The totals that must reach their limit.
+    pub floors: Vec<Total>,
+    pub relations: Vec<Relation>,
+    /// The lines of an `either` that a plan or a group has taken out.
+    pub unused_lines: Vec<ScopeId>,
     /// What every valid input meets. This and the three below are filled in by `analyse`.
     pub conditions: Vec<Condition>,
     /// For each variable, a span that holds every value it has in any valid input.
@@ -59,6 +62,8 @@ pub enum Statement {
     Repeat(Box<Repeat>),
     Grid(Box<Grid>),
     Require(Formula),
+    /// By its position among the model's.
+    Relation(usize),
 }
 
 #[derive(Clone, Debug)]
@@ -106,6 +111,8 @@ pub struct Scope {
     pub parent: Option<ScopeId>,
     /// How often it runs; `None` for a line of an `either`, and for the whole input.
     pub count: Option<Expr>,
+    /// It is a branch of an `if`: a block whose count is a condition.
+    pub is_branch: bool,
     pub place: Position,
 }
 
@@ -122,6 +129,30 @@ pub struct Total {
 }
 
 #[derive(Clone, Debug)]
+pub struct Condition {
+    pub expr: Expr,
+    /// It holds each time this scope runs.
+    pub scope: ScopeId,
+    pub variables: Vec<VariableId>,
+}
+
+/// A rule between the repetitions of a block.
+#[derive(Clone, Debug)]
+pub struct Relation {
+    pub text: String,
+    pub place: Position,
+    /// The `repeat` whose repetitions are compared.
+    pub scope: ScopeId,
+    /// The first relation `among` the same name, or else itself. They share a history.
+    pub pool: usize,
+    /// The two ends of an interval; one variable twice for a single number.
+    pub ends: Option<[VariableId; 2]>,
+    /// Only repetitions that agree in all of these are compared.
+    pub keys: Vec<VariableId>,
+    pub order: SortOrder,
+}
+
+#[derive(Clone, Debug)]
 pub struct Variable {
     pub name: String,
     pub place: Position,
@@ -133,7 +164,7 @@ pub struct Variable {
     pub digits: u32,
     pub dimensions: Vec<Formula>,
     pub order: SortOrder,
-    /// Some formula looks at single elements, so they have to be kept.
+    /// Some rule looks at single elements or letters, so they have to be kept.
     pub is_indexed: bool,
     /// It decides how much input there is.
     pub is_size: bool,
@@ -157,28 +188,7 @@ pub enum Kind {
 pub struct SortOrder {
     pub distinct: bool,
     pub sorted: bool,
-}
-
-/// A set of ASCII characters, which remembers the order they were written in.
-#[derive(Clone, Debug, Default, PartialEq)]
-pub struct Alphabet {
-    pub letters: Vec<u8>,
-    pub text: String,
-    members: u128,
-}
-
-/// An expression with the words that messages quote.
-#[derive(Clone, Debug)]
-pub struct Formula {
-    pub expr: Expr,
-    pub text: String,
-    pub place: Position,
-}
-
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Position {
-    pub line: usize,
-    pub column: usize,
+    pub descending: bool,
 }
 
 impl Model {
@@ -189,6 +199,18 @@ impl Model {
 
     pub fn encloses(&self, outer: ScopeId, inner: ScopeId) -> bool {
         self.ancestry(inner).any(|scope| scope == outer)
+    }
+
+    /// Whether a variable has the same range in every repetition of its block.
+    pub fn has_outer_bounds(&self, id: VariableId) -> bool {
+        let Variable { low, high, scope, .. } = &self.variables[id];
+        let mut used = low.expr.variables().into_iter().chain(high.expr.variables());
+        used.all(|other| self.variables[other].scope != *scope)
+    }
+
+    /// The totals with an upper limit, then those with a lower one.
+    pub fn all_totals(&self) -> impl Iterator<Item = &Total> {
+        self.totals.iter().chain(&self.floors)
     }
 
     /// Every statement, however deep, with the scope that it stands in.
@@ -230,58 +252,29 @@ impl Variable {
     }
 }
 
-impl Alphabet {
-    /// `letters` must be ASCII.
-    pub fn new(text: &str, letters: impl IntoIterator<Item = u8>) -> Self {
-        let mut alphabet = Self { text: text.to_owned(), ..Self::default() };
-        for letter in letters {
-            if !alphabet.has(letter) {
-                alphabet.members |= 1 << letter;
-                alphabet.letters.push(letter);
-            }
+impl SortOrder {
+    pub fn word(self) -> &'static str {
+        match (self.sorted, self.distinct, self.descending) {
+            (false, ..) => "distinct",
+            (true, false, false) => "sorted",
+            (true, false, true) => "sorted descending",
+            (true, true, false) => "increasing",
+            (true, true, true) => "decreasing",
         }
-        alphabet
     }
 
-    #[inline]
-    pub fn has(&self, byte: u8) -> bool {
-        byte < 128 && self.members >> byte & 1 == 1
+    pub fn arrange(self, elements: &mut [i128]) {
+        if self.sorted {
+            elements.sort_unstable();
+        }
+        if self.descending {
+            elements.reverse();
+        }
     }
 }
 
-impl Formula {
-    #[inline]
-    pub fn value(&self, values: &Values) -> Result<i128, SpecError> {
-        match self.expr {
-            Expr::Number(number) => Ok(number),
-            Expr::Value(variable) => Ok(values.scalars[variable]),
-            _ => self.expr.value(values).map_err(|fault| self.error(fault)),
-        }
-    }
-
-    #[inline]
-    pub fn bound(&self, values: &Values) -> Result<i128, SpecError> {
-        match self.value(values)? {
-            bound if (-LARGEST_VALUE..=LARGEST_VALUE).contains(&bound) => Ok(bound),
-            _ => Err(self.error("has more than 28 digits; read such a number as a word")),
-        }
-    }
-
-    pub fn count(&self, values: &Values) -> Result<usize, SpecError> {
-        match self.value(values)? {
-            count @ ..0 => Err(self.error(format!("is {count}, but a count cannot be negative"))),
-            count => Ok(usize::try_from(count).unwrap_or(usize::MAX)),
-        }
-    }
-
-    #[cold]
-    pub fn error(&self, complaint: impl std::fmt::Display) -> SpecError {
-        self.place.error(format!("`{}` {complaint}", self.text))
-    }
-}
-
-impl Position {
-    pub fn error(self, message: impl Into<String>) -> SpecError {
-        SpecError { line: self.line, column: self.column, message: message.into() }
+impl Relation {
+    pub fn variables(&self) -> impl Iterator<Item = VariableId> {
+        self.ends.into_iter().flatten().chain(self.keys.iter().copied())
     }
 }

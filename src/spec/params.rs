@@ -4,10 +4,10 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
-use super::expr::Operator;
-use super::model::{Formula, Kind, Model, VariableId};
+use super::expr::VariableId;
+use super::model::Model;
+use super::narrow;
 use super::shapes::{ArrayShape, Shapes};
-use super::{Spec, parse};
 use crate::text::wording::{clipped, nearest};
 
 const MOST_BYTES: usize = 256 << 20;
@@ -30,7 +30,7 @@ pub struct GenParams {
 
 #[derive(Clone, Debug, PartialEq, Eq, thiserror::Error)]
 #[error("{0}")]
-pub struct RecipeError(String);
+pub struct RecipeError(pub(super) String);
 
 /// How a value is chosen from the range that is open to it.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -69,24 +69,22 @@ pub(super) enum Split {
 }
 
 impl GenParams {
-    pub fn new(
-        spec: &Spec,
+    pub(super) fn new(
+        model: &Arc<Model>,
         set: &BTreeMap<String, String>,
         shape: Option<&str>,
     ) -> Result<Self, RecipeError> {
-        let mut params = Self::plain(&spec.model);
+        let mut params = Self::plain(model);
         if let Some(name) = shape {
-            params.set_shapes(find_shape(&spec.model, name)?);
+            params.set_shapes(find_shape(model, name)?);
         }
         for (name, text) in set {
-            let shown = format!("{} = \"{}\"", clip(name), clip(text));
-            let refuse = |complaint| RecipeError(format!("cannot set {shown}: {complaint}"));
-            for id in find_variables(&spec.model, name).map_err(refuse)? {
-                params.set(id, text.trim()).map_err(refuse)?;
-            }
+            params
+                .set(name, text.trim())
+                .map_err(|why| RecipeError::about_setting(name, text, &why))?;
         }
         let is_max = |id: VariableId| params.picks[id] == Pick::Max;
-        if spec.model.totals.iter().flat_map(|total| total.term.expr.variables()).any(is_max) {
+        if model.totals.iter().flat_map(|total| total.term.expr.variables()).any(is_max) {
             params.split = Some(Split::OneHuge);
         }
         Ok(params)
@@ -113,49 +111,21 @@ impl GenParams {
         }
     }
 
-    fn set(&mut self, id: VariableId, text: &str) -> Result<(), String> {
-        match text {
-            "min" => self.picks[id] = Pick::Min,
-            "max" => self.picks[id] = Pick::Max,
-            _ => narrow(Arc::make_mut(&mut self.model), id, text)?,
-        }
+    fn set(&mut self, name: &str, text: &str) -> Result<(), String> {
+        let pick = match text {
+            "min" if name != "either" => Pick::Min,
+            "max" if name != "either" => Pick::Max,
+            _ => return narrow::set(Arc::make_mut(&mut self.model), name, text),
+        };
+        narrow::find_variables(&self.model, name)?.into_iter().for_each(|id| self.picks[id] = pick);
         Ok(())
     }
 }
 
-fn narrow(model: &mut Model, id: VariableId, text: &str) -> Result<(), String> {
-    let (low, high) = parse::narrowing(model, id, text).map_err(|error| error.message)?;
-    let variable = &mut model.variables[id];
-    let (scope, range) = (variable.scope, format!("{}..{}", variable.low.text, variable.high.text));
-    let tighten = |own: &mut Formula, operator, name, asked: Formula| {
-        own.text = format!("{name}({}, {})", own.text, asked.text);
-        own.expr = own.expr.clone().with(operator, asked.expr);
-    };
-    tighten(&mut variable.low, Operator::Max, "max", low);
-    tighten(&mut variable.high, Operator::Min, "min", high);
-    model.analyse();
-    if model.can_run(scope) {
-        return Ok(());
+impl RecipeError {
+    pub(super) fn about_setting(name: &str, text: &str, complaint: &str) -> Self {
+        Self(format!("cannot set {} = \"{}\": {complaint}", clip(name), clip(text)))
     }
-    Err(format!("no valid input has that; its range is {range}, and other bounds may narrow it"))
-}
-
-/// Lines of an `either` may each have a variable of the same name.
-fn find_variables(model: &Model, name: &str) -> Result<Vec<VariableId>, String> {
-    let settable = || model.variables.iter().zip(0..).filter(|(v, _)| v.kind != Kind::Index);
-    let named = || settable().filter(|(variable, _)| variable.name == name);
-    if named().next().is_none() {
-        return Err(match nearest(name, settable().map(|(variable, _)| variable.name.as_str())) {
-            Some(near) => format!("the spec has no such variable; did you mean `{near}`?"),
-            None => "the spec has no variables".to_owned(),
-        });
-    }
-    let free = named().filter(|(variable, _)| !matches!(variable.kind, Kind::Vertex { .. }));
-    let ids: Vec<_> = free.map(|(_, id)| id).collect();
-    if ids.is_empty() {
-        return Err("it is an end of an edge; set the count of vertices or a shape".to_owned());
-    }
-    Ok(ids)
 }
 
 fn find_shape(model: &Model, name: &str) -> Result<Shapes, RecipeError> {

@@ -2,7 +2,8 @@
 //! out of the report when the spec shows that no valid input can reach it.
 
 use super::decimal;
-use super::model::{Kind, Model, Total, VariableId};
+use super::expr::VariableId;
+use super::model::{Kind, Model, Total, Variable};
 use super::span::Span;
 use super::windows::Goal;
 
@@ -20,6 +21,8 @@ pub struct Reached {
 pub struct Unreached {
     pub line: usize,
     pub message: String,
+    /// A test comes within a hundredth of it.
+    pub is_near: bool,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -45,18 +48,36 @@ impl Reached {
         }
     }
 
+    /// The greatest value that each size had, such as `n = 200`.
+    pub(super) fn largest_sizes(&self, model: &Model) -> Vec<String> {
+        let sizes = model
+            .variables
+            .iter()
+            .zip(&self.variables)
+            .filter(|(v, _)| v.is_size && v.low.text != v.high.text);
+        let largest = |(variable, extremes): (&Variable, &Extremes)| {
+            let (name, most) = (&variable.name, extremes.seen?.high);
+            Some(if matches!(variable.kind, Kind::Word(_)) {
+                format!("len({name}) = {most}")
+            } else {
+                format!("{name} = {most}")
+            })
+        };
+        sizes.filter_map(largest).collect()
+    }
+
     pub(super) fn gaps(&self, model: &Model) -> Vec<Unreached> {
         let mut all = Self::empty(model);
         all.merge(self);
         let mut gaps = Vec::new();
-        let mut report = |line, what: String| {
-            gaps.push(Unreached { line, message: format!("no test has {what}") });
+        let mut report = |line, (what, is_near): (String, bool)| {
+            gaps.push(Unreached { line, message: format!("no test has {what}"), is_near });
         };
         for (id, scope) in model.scopes.iter().enumerate() {
             let is_parent_read = scope.parent.is_some_and(|parent| all.scopes[parent]);
             if is_parent_read && !all.scopes[id] && model.can_run(id) {
                 let what = if scope.count.is_some() { "this block" } else { "this kind of line" };
-                report(scope.place.line, what.to_owned());
+                report(scope.place.line, (what.to_owned(), false));
             }
         }
         for (id, variable) in model.variables.iter().enumerate() {
@@ -97,7 +118,7 @@ impl Extremes {
         self.met_high |= other.met_high;
     }
 
-    fn missed_values(&self, model: &Model, id: VariableId) -> Vec<String> {
+    fn missed_values(&self, model: &Model, id: VariableId) -> Vec<(String, bool)> {
         let variable = &model.variables[id];
         // With `length n`, whatever is missed is already reported for n.
         let Some(seen) = self.seen.filter(|_| variable.low.text != variable.high.text) else {
@@ -123,22 +144,29 @@ impl Extremes {
         ] {
             let constant = bound.expr.constant();
             if constant.is_none() && !is_met && can_reach(goal) {
-                missed.push(format!("{name} = {}", bound.text));
+                missed.push((format!("{name} = {}", bound.text), false));
             }
             if closest != utmost && can_reach(Goal::Value(utmost)) {
                 let value =
                     if constant == Some(utmost) { bound.text.clone() } else { show(utmost) };
-                missed.push(format!("{name} = {value} (the {word} is {})", show(closest)));
+                let what = format!("{name} = {value} (the {word} is {})", show(closest));
+                missed.push((what, is_near(closest, utmost)));
             }
         }
         missed
     }
 
-    fn missed_limit(&self, model: &Model, total: &Total) -> Option<String> {
+    fn missed_limit(&self, model: &Model, total: &Total) -> Option<(String, bool)> {
         let known = &|id: VariableId, _| model.windows[id];
         let is_in_reach = model.cost(total, 0, known).high >= total.limit.expr.span(known).low;
         let seen = self.seen.filter(|_| !self.met_high && is_in_reach)?;
         let highest = decimal::show(seen.high, total.digits);
-        Some(format!("total {} = {} (the highest is {highest})", total.term.text, total.limit.text))
+        let what =
+            format!("total {} = {} (the highest is {highest})", total.term.text, total.limit.text);
+        Some((what, is_near(seen.high, total.limit.expr.span(known).high)))
     }
+}
+
+fn is_near(closest: i128, bound: i128) -> bool {
+    closest.abs_diff(bound) <= bound.unsigned_abs() / 100
 }

@@ -1,7 +1,8 @@
 //! What each variable stands for, judged by how the spec uses it. Tests that nobody planned
 //! choose their values by role: a large test has large sizes, but not the last kind of query only.
 
-use super::model::{Kind, Model, Role, Variable, VariableId};
+use super::expr::VariableId;
+use super::model::{Kind, Model, Role, Scope, Variable};
 
 /// A repeated value with no more choices than this is taken for a kind of query.
 const MOST_KINDS: i128 = 4;
@@ -53,7 +54,7 @@ impl Model {
         }
     }
 
-    /// Whether it has few values, and opens a repeated line or decides a repeated count.
+    /// Whether it has few values, and opens a repeated line or decides an `if`.
     fn is_selector(&self, id: VariableId) -> bool {
         let variable = &self.variables[id];
         let in_block = || {
@@ -65,9 +66,14 @@ impl Model {
             .iter()
             .all(|earlier| earlier.scope != variable.scope || earlier.kind == Kind::Index);
         let is_alone = in_block().count() == 1 && !variable.is_size;
-        (variable.scope != 0 && variable.kind == Kind::Number && variable.is_scalar())
+        let decides =
+            |scope: &Scope| scope.is_branch && scope.count.as_ref().is_some_and(|c| c.uses(id));
+        let opens_a_line = variable.scope != 0 && is_first && !is_alone;
+        (variable.kind == Kind::Number
+            && variable.is_scalar()
+            && variable.high.expr.constant().is_some())
             && (2..=MOST_KINDS).contains(&self.windows[id].size())
-            && (is_first && !is_alone && variable.high.expr.constant().is_some())
+            && (opens_a_line || self.scopes.iter().any(decides))
     }
 
     /// Whether it counts an outermost block that has sizes of its own, which it would multiply.

@@ -1,8 +1,7 @@
 //! Interval arithmetic: what an expression can be when its variables are known only roughly.
 //! A result may be too wide, never too narrow, and is exact when every variable is.
 
-use super::expr::{Expr, Operator};
-use super::model::VariableId;
+use super::expr::{Expr, Operator, VariableId};
 
 /// The whole numbers from `low` to `high`; empty when `low` is the greater.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -137,6 +136,8 @@ impl Expr {
                     Span { low: sum.low.min(0), high: sum.high.max(0) }
                 }
             }
+            Self::Letter(..) => Span { low: 0, high: 127 },
+            Self::Count(variable, _) => Span { low: 0, high: known(*variable, Which::One).high },
             Self::Abs(inner) => inner.span(known).abs(),
             Self::Binary(operator, sides) => {
                 sides[0].span(known).with(*operator, sides[1].span(known))

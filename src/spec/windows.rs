@@ -3,7 +3,9 @@
 
 use std::cell::Cell;
 
-use super::model::{Kind, LARGEST_VALUE, Model, ScopeId, VariableId};
+use super::expr::VariableId;
+use super::formula::LARGEST_VALUE;
+use super::model::{Kind, Model, ScopeId};
 use super::span::{Span, Which};
 
 const ANY_VALUE: Span = Span { low: -LARGEST_VALUE, high: LARGEST_VALUE };

@@ -76,7 +76,7 @@ fn maker<'a>(
             })?;
             Source::Spec(
                 spec,
-                spec::GenParams::new(spec, set, shape.as_deref())
+                spec.plan(set, shape.as_deref())
                     .map_err(|error| fault(Code::InvalidSetting, error.to_string()))?,
             )
         }

@@ -2,8 +2,8 @@
 //! conditions can still hold.
 
 use super::{GenResult, Generator, RETRIES, unlucky};
-use crate::spec::conditions::Condition;
-use crate::spec::model::VariableId;
+use crate::spec::expr::VariableId;
+use crate::spec::model::Condition;
 use crate::spec::params::Pick;
 use crate::spec::span::{Knowledge, Span, Which};
 
@@ -14,6 +14,11 @@ impl Generator<'_> {
     /// A single value, or the length of a single word.
     pub(super) fn single(&mut self, id: VariableId) -> GenResult<i128> {
         let (range, pick) = self.opening(id)?;
+        let offer = self.offers[id];
+        if offer.size() == 1 {
+            return Ok(offer.low);
+        }
+        let range = Span { high: range.nearest(offer.high), ..range };
         let value = self.steered(id, range, pick);
         if self.allows(id, Span::point(value)) {
             return Ok(value);
@@ -56,7 +61,8 @@ impl Generator<'_> {
         let window = written.within(self.model.windows[id]);
         let range = if window.is_empty() { written } else { window };
         let pick = self.pick(id);
-        Ok(self.ration(id, range, pick))
+        let (rationed, pick) = self.ration(id, range, pick);
+        Ok((self.keep_up(id, range, rationed), pick))
     }
 
     /// After a failure, an array keeps to values that meet the conditions on its sum even when

@@ -4,7 +4,9 @@
 use std::collections::HashSet;
 
 use super::{GenResult, Generator, Random, Stop};
-use crate::spec::model::{Formula, Graph, Repeat, Statement, VariableId};
+use crate::spec::expr::VariableId;
+use crate::spec::formula::Formula;
+use crate::spec::model::{Graph, Repeat, Statement};
 use crate::spec::shapes::TreeShape;
 use crate::spec::span::Span;
 

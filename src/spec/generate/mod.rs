@@ -4,9 +4,11 @@
 mod choice;
 mod graph;
 mod grid;
+mod letters;
 mod notable;
 mod picking;
 mod random;
+mod relations;
 mod steering;
 mod totals;
 mod values;
@@ -14,11 +16,15 @@ mod words;
 
 pub use self::random::Random;
 use self::totals::Budget;
-use super::expr::Values;
-use super::model::{Alternative, Formula, Item, Model, Position, Repeat, Statement};
-use super::model::{MOST_IDLE_REPETITIONS, MOST_TOTALS, VariableId};
+use super::expr::{Values, VariableId};
+use super::formula::{Formula, Position};
+use super::model::{
+    Alternative, Item, MOST_IDLE_REPETITIONS, MOST_TOTALS, Model, Repeat, Statement,
+};
 use super::params::{GenParams, Split};
+use super::relation::History;
 use super::shapes::Shapes;
+use super::span::Span;
 use super::{SpecError, read};
 
 /// Goes up whenever the same arguments would give other bytes.
@@ -39,7 +45,10 @@ struct Generator<'a> {
     /// Nothing is on the current line yet.
     is_fresh: bool,
     values: Values,
-    budgets: [Budget; MOST_TOTALS],
+    budgets: [Budget; 2 * MOST_TOTALS],
+    histories: Vec<History>,
+    /// What the rules between lines leave to each variable in this repetition.
+    offers: Vec<Span>,
     /// How often the blocks now being made have failed.
     setbacks: usize,
     failures: usize,
@@ -92,6 +101,8 @@ pub fn test(
         is_fresh: true,
         values: Values::new(params.model.variables.len()),
         budgets: Default::default(),
+        histories: vec![History::default(); params.model.relations.len()],
+        offers: vec![Span::ALL; params.model.variables.len()],
         setbacks: 0,
         failures: 0,
         wasted_bytes: 0,
@@ -121,7 +132,7 @@ pub fn test(
 /// it. Only where that can make a difference is the test checked by reading it.
 fn read_back(model: &Model, out: &[u8]) -> GenResult {
     let is_choice = |scope: &usize| model.scopes[*scope].count.is_none();
-    let sums_a_choice = model.totals.iter().find(|total| total.path.iter().any(is_choice));
+    let sums_a_choice = model.all_totals().find(|total| total.path.iter().any(is_choice));
     let open_ended = model.statements().into_iter().find_map(|(_, statement)| match statement {
         Statement::Repeat(repeat) if repeat.until.as_ref()?.closing_line.is_none() => Some(repeat),
         _ => None,
@@ -147,6 +158,7 @@ impl Generator<'_> {
             self.first_failure.get_or_insert_with(|| error.clone());
             let written = self.out.len() - start;
             self.out.truncate(start);
+            self.histories.iter_mut().for_each(|history| history.forget_after(start));
             (self.budgets, self.is_fresh) = (budgets, true);
             self.setbacks += 1;
             self.failures += 1;
@@ -173,6 +185,7 @@ impl Generator<'_> {
             Statement::Repeat(repeat) => self.repeat(repeat),
             Statement::Grid(grid) => self.grid(grid),
             Statement::Require(condition) => self.require(condition),
+            Statement::Relation(index) => self.relate(*index),
         })
     }
 
@@ -227,13 +240,16 @@ impl Generator<'_> {
         self.make_room(count, 1, repeat.count.place)?;
         let edges = repeat.graph.map(|graph| self.edges(repeat, &graph, count)).transpose()?;
         let ceilings = self.open_totals(repeat)?;
+        let columns = self.columns(repeat, count)?;
+        let is_branch = self.model.scopes[repeat.scope].is_branch;
         let closing_line = repeat.until.as_ref().and_then(|until| until.closing_line.as_ref());
         let outer_progress = self.progress;
         for done in 0..count {
             let start = self.out.len();
             self.share_totals(repeat, &ceilings, count - done);
             self.persist(|generator| {
-                generator.progress = (done, count);
+                generator.progress = if is_branch { outer_progress } else { (done, count) };
+                generator.offer_columns(&columns, done);
                 if let Some(index) = repeat.index {
                     generator.values.scalars[index] = done as i128 + 1;
                     generator.tally(index)?;
@@ -244,7 +260,7 @@ impl Generator<'_> {
                 generator.block(&repeat.body)?;
                 generator.avoid_closing(repeat, closing_line, start)
             })?;
-            self.idle_repetitions += usize::from(self.out.len() == start);
+            self.idle_repetitions += usize::from(self.out.len() == start && !is_branch);
             self.make_room(0, 0, repeat.count.place)?;
         }
         self.progress = outer_progress;

@@ -2,7 +2,8 @@
 //! follows the shape of the tree, and a size leaves room for the sizes that it limits.
 
 use super::Generator;
-use crate::spec::model::{Role, VariableId};
+use crate::spec::expr::VariableId;
+use crate::spec::model::Role;
 use crate::spec::params::Pick;
 use crate::spec::shapes::{ArrayShape, Mix, TreeShape};
 use crate::spec::span::{Span, Which};

@@ -2,8 +2,8 @@
 //! smallest case and the limit is used up where the ranges allow it.
 
 use super::{GenResult, Generator, Stop};
-use crate::spec::expr::Undefined;
-use crate::spec::model::{MOST_TOTALS, Repeat, ScopeId, Total, VariableId};
+use crate::spec::expr::{Undefined, VariableId};
+use crate::spec::model::{MOST_TOTALS, Repeat, ScopeId, Total};
 use crate::spec::params::{Pick, Split};
 use crate::spec::span::Span;
 
@@ -17,11 +17,11 @@ pub struct Budget {
 }
 
 /// How high each total may be at the end of a `repeat`.
-type Ceilings = [i128; MOST_TOTALS];
+type Ceilings = [i128; 2 * MOST_TOTALS];
 
 impl Generator<'_> {
     pub(super) fn open_totals(&mut self, repeat: &Repeat) -> GenResult<Ceilings> {
-        for (total, budget) in self.model.totals.iter().zip(&mut self.budgets) {
+        for (total, budget) in self.model.all_totals().zip(&mut self.budgets) {
             if total.path[0] == repeat.scope {
                 let limit = total.limit.value(&self.values)?;
                 *budget = Budget { sum: 0, ceiling: limit, limit };
@@ -92,6 +92,35 @@ impl Generator<'_> {
         (range, pick)
     }
 
+    /// Cuts from `rationed` the values that would put a lower limit out of reach, even if all the
+    /// later repetitions added their most. `whole` is the range before it was rationed.
+    pub(super) fn keep_up(&self, id: VariableId, whole: Span, mut rationed: Span) -> Span {
+        for (floor, budget) in self.floors().filter(|(f, _)| f.variable == id && f.path.len() == 1)
+        {
+            let windows = |other: VariableId, _| match &self.model.variables[other] {
+                variable if variable.scope != floor.path[0] && variable.is_scalar() => {
+                    Span::point(self.values.scalars[other])
+                }
+                _ if other == id && self.model.has_outer_bounds(id) => whole,
+                _ => self.model.windows[other],
+            };
+            let later = (self.progress.1 - self.progress.0 - 1) as i128;
+            let to_come = floor.term.expr.span(&windows).high.saturating_mul(later);
+            let needed = budget.limit.saturating_sub(budget.sum).saturating_sub(to_come);
+            let is_enough =
+                |part| self.suppose(id, part, |known| floor.term.expr.span(known).high >= needed);
+            if let Some(enough) = whole.trimmed(is_enough) {
+                rationed =
+                    Span { low: enough.nearest(rationed.low), high: enough.nearest(rationed.high) };
+            }
+        }
+        rationed
+    }
+
+    fn floors(&self) -> impl Iterator<Item = (&Total, &Budget)> {
+        self.model.floors.iter().zip(&self.budgets[self.model.totals.len()..])
+    }
+
     fn sums_sizes(&self, total: &Total) -> bool {
         let is_inner_size = |id: VariableId| {
             let variable = &self.model.variables[id];
@@ -101,7 +130,7 @@ impl Generator<'_> {
     }
 
     pub(super) fn tally(&mut self, id: VariableId) -> GenResult {
-        for (total, budget) in self.model.totals.iter().zip(&mut self.budgets) {
+        for (total, budget) in self.model.all_totals().zip(&mut self.budgets) {
             if total.variable == id {
                 let sum = budget.sum.checked_add(total.term.value(&self.values)?);
                 budget.sum = sum.ok_or_else(|| total.term.error(Undefined::Overflow))?;
@@ -117,6 +146,12 @@ impl Generator<'_> {
 
     pub(super) fn close_totals(&mut self, repeat: &Repeat, ceilings: &Ceilings) -> GenResult {
         self.budgets.iter_mut().zip(ceilings).for_each(|(budget, outer)| budget.ceiling = *outer);
+        let is_short = |(floor, budget): &(&Total, &Budget)| {
+            floor.path[0] == repeat.scope && budget.sum < budget.limit
+        };
+        if let Some((Total { term, limit, .. }, _)) = self.floors().find(is_short) {
+            return Err(Stop::Unlucky(term.error(format!("adds up to less than {}", limit.text))));
+        }
         self.check_limits(|total| total.path[0] == repeat.scope)
     }
 

@@ -3,8 +3,8 @@
 
 use super::{GenResult, Generator, Stop, unlucky};
 use crate::spec::decimal;
-use crate::spec::expr::Table;
-use crate::spec::model::{Kind, VariableId};
+use crate::spec::expr::{Table, VariableId};
+use crate::spec::model::{Kind, SortOrder};
 use crate::spec::params::Pick;
 use crate::spec::shapes::ArrayShape;
 use crate::spec::span::Span;
@@ -20,8 +20,11 @@ impl Generator<'_> {
         }
         let (rows, columns) = variable.extent(&self.values).map_err(Stop::Unlucky)?;
         self.make_room(rows.saturating_mul(columns.max(1)), 1, variable.place)?;
-        let elements =
-            if rows * columns == 0 { Vec::new() } else { self.array(id, rows * columns)? };
+        let elements = if rows * columns == 0 {
+            Vec::new()
+        } else {
+            self.array(id, rows * columns, variable.order, 0)?
+        };
         for row in 0..rows {
             for element in &elements[row * columns..][..columns] {
                 self.write(id, *element)?;
@@ -44,8 +47,11 @@ impl Generator<'_> {
         if let Kind::Word(alphabet) = &variable.kind {
             let length = usize::try_from(value).unwrap_or(usize::MAX);
             self.make_room(length, 1, variable.place)?;
+            let mut word = if length > 0 { self.letters(id, alphabet, length) } else { Vec::new() };
+            if variable.is_indexed {
+                self.mend(id, alphabet, &mut word);
+            }
             if length > 0 {
-                let mut word = self.letters(id, alphabet, length);
                 self.start_token();
                 self.out.append(&mut word);
             }
@@ -59,12 +65,20 @@ impl Generator<'_> {
         Ok(())
     }
 
-    fn array(&mut self, id: VariableId, length: usize) -> GenResult<Vec<i128>> {
+    /// Distinct values leave the top `reserved` values of the range unused.
+    pub(super) fn array(
+        &mut self,
+        id: VariableId,
+        length: usize,
+        order: SortOrder,
+        reserved: i128,
+    ) -> GenResult<Vec<i128>> {
         let variable = &self.model.variables[id];
         let (range, pick) = self.opening(id)?;
         let range = self.limited_by_sum(id, range);
-        let mut elements = if variable.order.distinct {
-            let written = variable.range(&self.values)?;
+        let mut elements = if order.distinct {
+            let [written, range] = [variable.range(&self.values)?, range]
+                .map(|span| Span { high: span.high - reserved, ..span });
             if written.size() < length as i128 {
                 let complaint = format!("`{}` has too few values to be distinct", variable.name);
                 return Err(unlucky(variable.place, complaint));
@@ -74,9 +88,7 @@ impl Generator<'_> {
         } else {
             self.shaped(length, range, pick, |value| value)
         };
-        if variable.order.sorted {
-            elements.sort_unstable();
-        }
+        order.arrange(&mut elements);
         Ok(elements)
     }
 

@@ -2,7 +2,8 @@
 //! earlier one, since unrelated words never match.
 
 use super::Generator;
-use crate::spec::model::{Alphabet, VariableId};
+use crate::spec::alphabet::Alphabet;
+use crate::spec::expr::VariableId;
 use crate::spec::params::Pick;
 use crate::spec::shapes::WordShape;
 use crate::spec::span::Span;

@@ -3,21 +3,14 @@
 
 use super::Parser;
 use super::names::Meaning;
+use super::term::{Parsed, Term, checked};
 use super::tokens::{Class, Token};
 use crate::spec::SpecError;
-use crate::spec::expr::{Expr, Operator, Undefined};
-use crate::spec::model::{Formula, Kind, Position, VariableId};
+use crate::spec::expr::{Expr, Operator, VariableId};
+use crate::spec::formula::{Formula, Position};
+use crate::spec::model::Kind;
 
-const MOST_PARTS: usize = 300;
 const MOST_PARTS_IN_ALL: usize = 5000;
-const MOST_SCALE: u32 = 36;
-
-#[derive(Clone)]
-pub struct Term {
-    pub expr: Expr,
-    /// The value is `expr / 10^digits`; `None` for a condition.
-    digits: Option<u32>,
-}
 
 /// A numeric formula whose value is `formula / 10^digits`.
 #[derive(Clone)]
@@ -25,8 +18,6 @@ pub struct Scaled {
     pub formula: Formula,
     pub digits: u32,
 }
-
-type Parsed = Result<Term, SpecError>;
 
 impl Parser<'_> {
     pub(super) fn condition(&mut self) -> Result<Formula, SpecError> {
@@ -153,6 +144,12 @@ impl Parser<'_> {
 
     fn atom(&mut self) -> Parsed {
         let token = self.tokens.peek().clone();
+        if let Class::Quoted(text) = &token.class
+            && let [letter] = text.as_bytes()
+        {
+            self.tokens.advance();
+            return Ok(Term { expr: Expr::Number((*letter).into()), digits: Some(0) });
+        }
         if !matches!(token.class, Class::Number(..) | Class::Name) && token.text != "(" {
             return Err(self.tokens.unexpected("a number or a name"));
         }
@@ -166,6 +163,7 @@ impl Parser<'_> {
                 self.tokens.expect(")", "(n + 1) / 2").map(|()| inner)
             }
             (_, "min" | "max" | "abs" | "sum" | "len") => self.nested(|p| p.call(&token)),
+            (_, "count") if self.tokens.take("(") => self.nested(Self::counted),
             _ => match self.look_up(&token)? {
                 Meaning::Definition(term) => Ok(term),
                 Meaning::Variable(id) => self.variable(id, token.place),
@@ -194,6 +192,22 @@ impl Parser<'_> {
         self.tokens.expect(")", &example).map(|()| term)
     }
 
+    /// What follows `count(`: a word and some letters, or a condition, which counts as 1 or 0.
+    fn counted(&mut self) -> Parsed {
+        let (example, place) = (r#"count(s, "ab")"#, self.tokens.place());
+        let expr = if self.tokens.second() == "," {
+            let Expr::Value(id) = self.aggregate(true)?.expr else {
+                return Err(place.error("letters are counted in a single word"));
+            };
+            self.model.variables[id].is_indexed = true;
+            self.tokens.advance();
+            Expr::Count(id, self.letters(example)?.members)
+        } else {
+            self.expression()?.truth(place)?
+        };
+        self.tokens.expect(")", example).map(|()| Term { expr, digits: Some(0) })
+    }
+
     fn aggregate(&mut self, of_words: bool) -> Parsed {
         let wanted =
             if of_words { "the name of a word" } else { "the name of an array of numbers" };
@@ -217,6 +231,12 @@ impl Parser<'_> {
         let (name, rank) = (variable.name.clone(), variable.dimensions.len());
         let digits = Some(variable.digits);
         if matches!(variable.kind, Kind::Word(_)) {
+            if rank == 0 && self.tokens.take("[") {
+                let at = self.nested(Self::whole_number)?.expr;
+                self.tokens.expect("]", "s[1]")?;
+                self.model.variables[id].is_indexed = true;
+                return Ok(Term { expr: checked(Expr::Letter(id, Box::new(at)), place)?, digits });
+            }
             return Err(place.error(format!("`{name}` is a word; its length is `len({name})`")));
         }
         if rank == 0 {
@@ -232,65 +252,4 @@ impl Parser<'_> {
         self.model.variables[id].is_indexed = true;
         Ok(Term { expr: checked(Expr::Element(id, Box::new(at)), place)?, digits })
     }
-}
-
-impl Term {
-    fn with(self, operator: Operator, right: Self, place: Position) -> Parsed {
-        if matches!(operator, Operator::And | Operator::Or) {
-            let expr = self.truth(place)?.with(operator, right.truth(place)?);
-            return Ok(Self { expr: checked(expr, place)?, digits: None });
-        }
-        let ((mut a, a_digits), (mut b, b_digits)) = (self.number(place)?, right.number(place)?);
-        let common = a_digits.max(b_digits);
-        let digits = match (operator, b.constant().map(u32::try_from)) {
-            (Operator::Multiply, _) => a_digits + b_digits,
-            (Operator::Power, Some(Ok(times))) if b_digits == 0 => a_digits.saturating_mul(times),
-            (Operator::Power | Operator::Divide | Operator::Remainder, _) if common > 0 => {
-                return Err(
-                    place.error("this needs whole numbers; multiply the other side instead")
-                );
-            }
-            _ => {
-                a = checked(a * Expr::Number(10i128.pow(common - a_digits)), place)?;
-                b = checked(b * Expr::Number(10i128.pow(common - b_digits)), place)?;
-                common
-            }
-        };
-        if digits > MOST_SCALE {
-            return Err(place.error(format!("this has over {MOST_SCALE} digits after the point")));
-        }
-        let is_number = !matches!(operator, Operator::Less | Operator::AtMost | Operator::Equal);
-        Ok(Self { expr: checked(a.with(operator, b), place)?, digits: is_number.then_some(digits) })
-    }
-
-    fn not(self, place: Position) -> Parsed {
-        Ok(Self { expr: checked(Expr::Number(1) - self.truth(place)?, place)?, digits: None })
-    }
-
-    fn truth(self, place: Position) -> Result<Expr, SpecError> {
-        match self.digits {
-            None => Ok(self.expr),
-            Some(_) => Err(place.error("a condition is needed here, such as `a != 0`")),
-        }
-    }
-
-    fn number(self, place: Position) -> Result<(Expr, u32), SpecError> {
-        let fault = || place.error("a number is needed here, not a condition");
-        Ok((self.expr, self.digits.ok_or_else(fault)?))
-    }
-}
-
-fn checked(expr: Expr, place: Position) -> Result<Expr, SpecError> {
-    if let Some(fault) = constant_fault(&expr) {
-        return Err(place.error(format!("this {fault}")));
-    }
-    if expr.size() > MOST_PARTS {
-        return Err(place.error(format!("this formula has over {MOST_PARTS} parts; shorten it")));
-    }
-    Ok(expr)
-}
-
-fn constant_fault(expr: &Expr) -> Option<Undefined> {
-    let Expr::Binary(operator, sides) = expr else { return None };
-    operator.apply(sides[0].constant()?, sides[1].constant()?).err()
 }

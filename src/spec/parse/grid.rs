@@ -4,8 +4,9 @@ use super::Parser;
 use super::names::Meaning;
 use super::tokens::Class;
 use crate::spec::SpecError;
+use crate::spec::alphabet::Alphabet;
+use crate::spec::formula::{Formula, Position};
 use crate::spec::grid::{Grid, Mark, Route};
-use crate::spec::model::{Alphabet, Formula, Position};
 
 const EXAMPLE: &str = r##"grid g[h][w]: "#.""##;
 const MOST_ROUTES: usize = 16;
@@ -84,7 +85,7 @@ impl Parser<'_> {
         Ok(())
     }
 
-    fn alphabet(&mut self, example: &str) -> Result<Alphabet, SpecError> {
+    pub(super) fn alphabet(&mut self, example: &str) -> Result<Alphabet, SpecError> {
         self.characters(example).map(|text| Alphabet::new(&text, text.bytes()))
     }
 

@@ -4,8 +4,10 @@ use super::Parser;
 use super::names::Meaning;
 use super::tokens::{Class, MOST_DIGITS, Token};
 use crate::spec::SpecError;
+use crate::spec::alphabet::Alphabet;
 use crate::spec::expr::{Expr, Operator, Values};
-use crate::spec::model::{Alphabet, Formula, Item, Kind, Position, SortOrder};
+use crate::spec::formula::{Formula, Position};
+use crate::spec::model::{Item, Kind, SortOrder};
 
 /// What follows the colon.
 struct Domain {
@@ -56,9 +58,9 @@ impl<'a> Parser<'a> {
         let order_place = self.tokens.place();
         let order = self.array_order();
         for (name, dimensions) in names {
-            if order != SortOrder::default() && (dimensions.is_empty() || kind != Kind::Number) {
+            if order != SortOrder::default() && kind != Kind::Number {
                 let fault =
-                    "only an array of numbers has an order; for single values use `require`";
+                    "only numbers have an order; for repeated words write `require distinct(s)`";
                 return Err(order_place.error(fault));
             }
             self.charge(&bounds.0.expr, name.place)?;
@@ -130,13 +132,18 @@ impl<'a> Parser<'a> {
 
     fn word(&mut self) -> Result<Domain, SpecError> {
         let example = r#"s: word "a-z" length 1..100"#;
-        let place = self.tokens.place();
-        let text = self.characters(example)?;
-        let alphabet = Alphabet::new(&text, expand_ranges(text.as_bytes(), place)?);
+        let alphabet = self.letters(example)?;
         self.tokens.expect("length", example)?;
         let low = self.count()?;
         let high = if self.tokens.take("..") { self.count()? } else { low.clone() };
         Ok(Domain { kind: Kind::Word(alphabet), bounds: (low, high), digits: 0 })
+    }
+
+    /// Quoted characters, among which `a-z` is a range.
+    pub(super) fn letters(&mut self, example: &str) -> Result<Alphabet, SpecError> {
+        let place = self.tokens.place();
+        let text = self.characters(example)?;
+        Ok(Alphabet::new(&text, expand_ranges(text.as_bytes(), place)?))
     }
 
     pub(super) fn characters(&mut self, example: &str) -> Result<String, SpecError> {
@@ -154,10 +161,13 @@ impl<'a> Parser<'a> {
 
     fn array_order(&mut self) -> SortOrder {
         let mut order = SortOrder::default();
-        while matches!(self.tokens.peek().text, "distinct" | "sorted" | "increasing") {
+        while matches!(self.tokens.peek().text, "distinct" | "sorted" | "increasing" | "decreasing")
+        {
             let word = self.tokens.advance().text;
             order.distinct |= word != "sorted";
             order.sorted |= word != "distinct";
+            order.descending |=
+                word == "decreasing" || (word == "sorted" && self.tokens.take("descending"));
         }
         order
     }

@@ -1,20 +1,27 @@
 //! From the text of a spec to its model, in one pass. Whatever can be refused without seeing
 //! an input is refused here, with its place and the fix. Depth and size are bounded.
 
+mod clauses;
 mod expression;
 mod grid;
 mod line;
 mod names;
+mod relation;
 mod repeat;
+mod term;
 mod tokens;
 mod total;
 
+use std::collections::BTreeMap;
+
+pub use self::clauses::{clauses, with_condition};
 use self::names::Name;
 use self::tokens::{Class, Tokens};
 use super::SpecError;
-use super::expr::Expr;
-use super::model::{Alternative, Formula, Kind, Model, Position, Scope, ScopeId, Statement};
-use super::model::{Variable, VariableId};
+use super::alphabet::Alphabet;
+use super::expr::{Expr, VariableId};
+use super::formula::{Formula, Position};
+use super::model::{Alternative, Kind, Model, Scope, ScopeId, Statement, Variable};
 
 const MOST_BYTES: usize = 1 << 20;
 const MOST_NESTING: usize = 32;
@@ -31,6 +38,8 @@ struct Parser<'a> {
     size: usize,
     /// In the term of a `total`, names in closed blocks can be used too.
     is_in_total: bool,
+    /// The first relation `among` each name.
+    pools: BTreeMap<&'a str, usize>,
 }
 
 pub fn model(text: &str) -> Result<Model, SpecError> {
@@ -38,7 +47,7 @@ pub fn model(text: &str) -> Result<Model, SpecError> {
     if text.len() > MOST_BYTES {
         return Err(start.error("the spec is larger than 1 MiB; is this the right file?"));
     }
-    let scopes = vec![Scope { parent: None, count: None, place: start }];
+    let scopes = vec![Scope { parent: None, count: None, is_branch: false, place: start }];
     let mut parser = Parser::new(text, Model { scopes, ..Model::default() })?;
     let mut body = Vec::new();
     parser.each_line(|parser| parser.statement(&mut body))?;
@@ -61,7 +70,8 @@ pub fn narrowing(
 ) -> Result<(Formula, Formula), SpecError> {
     let variable = &model.variables[id];
     let mut parser = Parser::new(text, model.clone())?;
-    parser.enter_at(id);
+    parser.scope = variable.scope;
+    parser.know_variables(id);
     let end = |parser: &mut Parser<'_>, keyword, own: &Formula, round_up| {
         let is_keyword = text.split("..").nth(usize::from(keyword == "max")).map(str::trim);
         if is_keyword == Some(keyword) && parser.tokens.take(keyword) {
@@ -82,10 +92,30 @@ pub fn narrowing(
     Ok((low, high))
 }
 
+/// The alphabet that a plan's `"ab"` names. That of a word `has_ranges`.
+pub fn letters(text: &str, has_ranges: bool) -> Result<Alphabet, SpecError> {
+    let mut parser = Parser::new(text, Model::default())?;
+    let example = r#""ab" length 1..9"#;
+    let alphabet = if has_ranges { parser.letters(example) } else { parser.alphabet(example) }?;
+    if parser.tokens.peek().class != Class::End {
+        return Err(parser.tokens.unexpected("`length` or nothing more"));
+    }
+    Ok(alphabet)
+}
+
 impl<'a> Parser<'a> {
     fn new(text: &'a str, model: Model) -> Result<Self, SpecError> {
         let tokens = Tokens::new(text)?;
-        Ok(Self { tokens, model, names: vec![], scope: 0, nesting: 0, size: 0, is_in_total: false })
+        Ok(Self {
+            tokens,
+            model,
+            names: vec![],
+            scope: 0,
+            nesting: 0,
+            size: 0,
+            is_in_total: false,
+            pools: BTreeMap::new(),
+        })
     }
 
     fn statement(&mut self, body: &mut Vec<Statement>) -> Result<(), SpecError> {
@@ -97,13 +127,25 @@ impl<'a> Parser<'a> {
         } else if self.tokens.take("grid") {
             body.push(Statement::Grid(Box::new(self.grid(place)?)));
         } else if self.tokens.take("require") {
-            body.push(Statement::Require(self.condition()?));
+            let is_relation = self.is_at_relation();
+            body.push(if is_relation {
+                self.relation()?
+            } else {
+                Statement::Require(self.condition()?)
+            });
+        } else if self.tokens.opens_block() && self.tokens.take("if") {
+            self.branches(place, body)?;
+        } else if self.tokens.opens_block() && self.tokens.peek().text == "else" {
+            return Err(place.error("`else` goes on the line of the `}` that closes its `if`"));
         } else if self.tokens.take("let") {
             self.definition()?;
         } else if self.tokens.take("total") {
             self.total(place)?;
         } else {
-            body.push(Statement::Line(self.line()?));
+            let items = self.line()?;
+            let orders = self.orders(&items)?;
+            body.push(Statement::Line(items));
+            body.extend(orders);
         }
         Ok(())
     }
@@ -117,6 +159,11 @@ impl<'a> Parser<'a> {
             if parser.is_matrix(&items) {
                 return Err(
                     line_place.error("`either` chooses between single lines; move this out")
+                );
+            }
+            if !parser.orders(&items)?.is_empty() {
+                return Err(
+                    line_place.error("in an `either`, only an array has an order; use `if`")
                 );
             }
             alternatives.push(Alternative { scope: parser.scope, items });
@@ -134,7 +181,7 @@ impl<'a> Parser<'a> {
         if self.model.scopes.len() > MOST_SCOPES {
             return Err(place.error(format!("a spec has at most {MOST_SCOPES} blocks and choices")));
         }
-        self.model.scopes.push(Scope { parent: Some(self.scope), count, place });
+        self.model.scopes.push(Scope { parent: Some(self.scope), count, is_branch: false, place });
         Ok(std::mem::replace(&mut self.scope, self.model.scopes.len() - 1))
     }
 

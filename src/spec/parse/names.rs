@@ -2,10 +2,12 @@
 //! of its block, and never hides another.
 
 use super::Parser;
-use super::expression::Term;
+use super::term::Term;
 use super::tokens::{Class, Token};
 use crate::spec::SpecError;
-use crate::spec::model::{Formula, Kind, Position, ScopeId, SortOrder, Variable, VariableId};
+use crate::spec::expr::VariableId;
+use crate::spec::formula::{Formula, Position};
+use crate::spec::model::{Kind, ScopeId, SortOrder, Variable};
 use crate::text::wording::{clipped, nearest};
 
 const MOST_NAMES: usize = 200;
@@ -112,9 +114,8 @@ impl<'a> Parser<'a> {
         Err(token.place.error(format!("`{shown}` {complaint}")))
     }
 
-    /// Makes known the variables that were known where `id` was declared.
-    pub(super) fn enter_at(&mut self, id: VariableId) {
-        self.scope = self.model.variables[id].scope;
+    /// Makes known the variables before `id`, each in its own block.
+    pub(super) fn know_variables(&mut self, id: VariableId) {
         let name = |(id, variable): (VariableId, &Variable)| Name {
             text: variable.name.clone(),
             place: variable.place,

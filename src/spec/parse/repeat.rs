@@ -1,12 +1,14 @@
 //! The forms of `repeat`: by a count or until a closing line, with an index, as a tree or graph.
+//! And `if`, whose branches are blocks too.
 
 use super::Parser;
 use super::line::literal;
 use super::names::Meaning;
 use super::tokens::Token;
 use crate::spec::SpecError;
-use crate::spec::expr::Expr;
-use crate::spec::model::{Formula, Graph, Kind, Position, Repeat, Until, VariableId};
+use crate::spec::expr::{Expr, VariableId};
+use crate::spec::formula::{Formula, Position};
+use crate::spec::model::{Graph, Kind, Repeat, SortOrder, Statement, Until};
 
 impl<'a> Parser<'a> {
     pub(super) fn repeat(&mut self, place: Position) -> Result<Repeat, SpecError> {
@@ -34,6 +36,43 @@ impl<'a> Parser<'a> {
         let graph = structure.map(|(graph, ends)| self.bind_ends(graph, &ends)).transpose()?;
         let scope = std::mem::replace(&mut self.scope, outer);
         Ok(Repeat { scope, count, until, index, graph, body })
+    }
+
+    /// What follows `if`. Each branch is a block that runs once or not at all.
+    pub(super) fn branches(
+        &mut self,
+        place: Position,
+        body: &mut Vec<Statement>,
+    ) -> Result<(), SpecError> {
+        let condition = self.condition()?;
+        let opposite =
+            Formula { expr: Expr::Number(1) - condition.expr.clone(), ..condition.clone() };
+        body.push(self.branch(condition, place, false)?);
+        let place = self.tokens.place();
+        if self.tokens.take("else") {
+            let is_chained = self.tokens.take("if");
+            body.push(self.branch(opposite, place, is_chained)?);
+        }
+        Ok(())
+    }
+
+    fn branch(
+        &mut self,
+        count: Formula,
+        place: Position,
+        is_chained: bool,
+    ) -> Result<Statement, SpecError> {
+        let outer = self.open_scope(Some(count.expr.clone()), place)?;
+        self.model.scopes[self.scope].is_branch = true;
+        let mut body = Vec::new();
+        if is_chained {
+            self.nested(|parser| parser.branches(place, &mut body))?;
+        } else {
+            self.braced("if t = 1 { ... }", |parser| parser.statement(&mut body))?;
+        }
+        let scope = std::mem::replace(&mut self.scope, outer);
+        let repeat = Repeat { scope, count, until: None, index: None, graph: None, body };
+        Ok(Statement::Repeat(Box::new(repeat)))
     }
 
     fn until(&mut self, place: Position) -> Result<Until, SpecError> {
@@ -97,6 +136,11 @@ impl<'a> Parser<'a> {
                 "an edge needs two names with one range that is the same for every edge, \
                  as in `u v: 1..n`; add `require u < v` to order them",
             ));
+        }
+        if first.order != SortOrder::default() || second.order != SortOrder::default() {
+            return Err(first
+                .place
+                .error("the ends of edges have no order; remove it, or the `as`"));
         }
         for id in ends {
             self.model.variables[id].kind = Kind::Vertex { first: ends[0] };

@@ -2,7 +2,7 @@
 //! character that has no meaning gets an error that says what to type in its stead.
 
 use crate::spec::SpecError;
-use crate::spec::model::Position;
+use crate::spec::formula::Position;
 use crate::text::wording::{clipped, visible};
 
 const SYMBOLS: [&str; 22] = [
@@ -59,6 +59,22 @@ impl<'a> Tokens<'a> {
         &self.list[self.next]
     }
 
+    /// The text of the token after the next.
+    pub fn second(&self) -> &'a str {
+        self.list.get(self.next + 1).map_or("", |token| token.text)
+    }
+
+    /// Whether a `{` comes on this line before any `:`, which a declaration would have.
+    pub fn opens_block(&self) -> bool {
+        let mut line =
+            self.list[self.next..].iter().take_while(|token| token.class != Class::LineEnd);
+        line.find(|token| matches!(token.text, "{" | ":")).is_some_and(|token| token.text == "{")
+    }
+
+    pub fn text_between(&self, first: &Token<'_>, last: &Token<'_>) -> &'a str {
+        self.source.get(first.offset..last.offset + last.text.len()).unwrap_or_default()
+    }
+
     pub fn place(&self) -> Position {
         self.peek().place
     }
@@ -107,8 +123,7 @@ impl<'a> Tokens<'a> {
     /// The source from the start of `first` to the end of the last token taken.
     pub fn text_since(&self, first: &Token<'_>) -> String {
         let last = &self.list[self.next.saturating_sub(1)];
-        let text = self.source.get(first.offset..last.offset + last.text.len());
-        clipped(text.unwrap_or_default().as_bytes(), 120)
+        clipped(self.text_between(first, last).as_bytes(), 120)
     }
 }
 

@@ -1,21 +1,27 @@
-//! `total TERM <= LIMIT`: finds the `repeat` that it sums over, and the value that completes
+//! `total TERM <= LIMIT`, `>=` or `=`: finds the `repeat` that it sums over, and the value that completes
 //! each term.
 
 use super::Parser;
 use crate::spec::SpecError;
-use crate::spec::model::{MOST_TOTALS, Position, Total};
+use crate::spec::formula::Position;
+use crate::spec::model::{MOST_TOTALS, Total};
 
 impl Parser<'_> {
     pub(super) fn total(&mut self, place: Position) -> Result<(), SpecError> {
-        if self.model.totals.len() == MOST_TOTALS {
+        if self.model.totals.len().max(self.model.floors.len()) == MOST_TOTALS {
             return Err(place.error(format!("a spec has at most {MOST_TOTALS} totals")));
         }
         self.is_in_total = true;
         let term = self.number()?;
         self.is_in_total = false;
-        self.tokens.expect("<=", "total n <= 2*10^5")?;
+        let sign = self.tokens.peek().text;
+        if !matches!(sign, "<=" | ">=" | "=" | "==") {
+            return Err(self.tokens.unexpected("`<=`, `>=` or `=`, as in `total n <= 2*10^5`"));
+        }
+        self.tokens.advance();
         let limit = self.number()?;
         let (digits, term) = (term.digits, term.formula);
+        let least = self.rounded(limit.clone(), digits, true)?;
         let limit = self.rounded(limit, digits, false)?;
 
         let model = &self.model;
@@ -37,7 +43,13 @@ impl Parser<'_> {
         if limit.expr.variables().last().is_some_and(|id| *id > variable) {
             return Err(limit.error("must be known before the repeat; use earlier names only"));
         }
-        self.model.totals.push(Total { term, limit, digits, variable, path });
+        let total = Total { term, limit, digits, variable, path };
+        if sign != "<=" {
+            self.model.floors.push(Total { limit: least, ..total.clone() });
+        }
+        if sign != ">=" {
+            self.model.totals.push(total);
+        }
         Ok(())
     }
 }

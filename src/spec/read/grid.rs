@@ -77,7 +77,7 @@ fn check_rules(grid: &Grid, board: &Board) -> Result<(), (Option<usize>, String)
             return Err((Some(cell), format!("the border must be \"{allowed}\", not `{letter}`")));
         }
     }
-    match grid.routes.iter().find(|route| !is_open(route, board)) {
+    match grid.routes.iter().find(|route| !route.is_open(board)) {
         Some(Route { ends, through }) => {
             let [from, to] = ends.map(char::from);
             let message = format!("no path through \"{}\" joins `{from}` and `{to}`", through.text);
@@ -85,21 +85,4 @@ fn check_rules(grid: &Grid, board: &Board) -> Result<(), (Option<usize>, String)
         }
         None => Ok(()),
     }
-}
-
-fn is_open(route: &Route, board: &Board) -> bool {
-    let mut is_seen = vec![false; board.cells.len()];
-    let mut frontier: Vec<usize> = board.find(route.ends[0]).into_iter().collect();
-    while let Some(cell) = frontier.pop() {
-        for next in board.beside(cell) {
-            if board.cells[next] == route.ends[1] {
-                return true;
-            }
-            if route.through.has(board.cells[next]) && !std::mem::replace(&mut is_seen[next], true)
-            {
-                frontier.push(next);
-            }
-        }
-    }
-    false
 }

@@ -1,8 +1,8 @@
 //! Reading an input against a spec, in one pass that stops at the first fault. Only what a later
 //! rule needs is kept, unless the shrinker asks for the whole tree.
 
-mod cursor;
-mod graph;
+pub mod cursor;
+pub mod graph;
 mod grid;
 mod totals;
 mod values;
@@ -10,10 +10,13 @@ mod values;
 use self::cursor::{Cursor, Fault, ReadResult, fault};
 use self::graph::Edge;
 use self::totals::Tally;
-use super::expr::Values;
+use super::expr::{Values, VariableId};
+use super::formula::Formula;
 use super::grid::Board;
-use super::model::{Alternative, Formula, Item, Model, Repeat, Statement, Until, VariableId};
-use super::model::{Kind, MOST_IDLE_REPETITIONS, MOST_TOTALS};
+use super::model::{
+    Alternative, Item, Kind, MOST_IDLE_REPETITIONS, MOST_TOTALS, Model, Repeat, Statement, Until,
+};
+use super::relation::{self, History};
 use super::span::Span;
 use super::{InputError, Reached, decimal};
 use crate::text::wording::{count, few};
@@ -53,7 +56,8 @@ struct Reader<'a> {
     cursor: Cursor<'a>,
     values: Values,
     reached: Reached,
-    tallies: [Tally; MOST_TOTALS],
+    tallies: [Tally; 2 * MOST_TOTALS],
+    histories: Vec<History>,
     tree: Option<Vec<Node>>,
     /// A line of an `either` is being tried, and must leave no trace.
     is_trial: bool,
@@ -82,6 +86,7 @@ fn read<'a>(
         values: Values::new(model.variables.len()),
         reached: Reached::empty(model),
         tallies: Default::default(),
+        histories: vec![History::default(); model.relations.len()],
         tree,
         is_trial: false,
         starts: vec![0; model.variables.len()],
@@ -102,6 +107,7 @@ impl Reader<'_> {
             Statement::Repeat(repeat) => self.repeat(repeat),
             Statement::Grid(grid) => self.grid(grid),
             Statement::Require(condition) => self.require(condition),
+            Statement::Relation(index) => self.relate(*index),
         })
     }
 
@@ -180,6 +186,7 @@ impl Reader<'_> {
             None => repeat.count.count(&self.values)?,
         };
         self.open_totals(repeat)?;
+        relation::begin(self.model, repeat.scope, &mut self.histories);
         // These two hold places in the tree, and are filled in once the count is known.
         let counter_node = repeat.until.as_ref().and_then(|_| self.record(|| Node::Choice(0)));
         let node = self.record(|| Node::Choice(0));
@@ -235,7 +242,8 @@ impl Reader<'_> {
             self.tally(index)?;
         }
         self.block(&repeat.body)?;
-        self.idle_repetitions += usize::from(self.cursor.at == start);
+        let is_branch = self.model.scopes[repeat.scope].is_branch;
+        self.idle_repetitions += usize::from(self.cursor.at == start && !is_branch);
         if self.idle_repetitions > MOST_IDLE_REPETITIONS {
             let message = "blocks repeat over 10^7 times without reading input; lower this count";
             return Err(repeat.count.place.error(message).into());
@@ -257,6 +265,13 @@ impl Reader<'_> {
         }));
         let details = if shown.is_empty() { shown } else { format!(" for {shown}") };
         Err(fault(at, format!("`{}` does not hold{details}", condition.text)))
+    }
+
+    fn relate(&mut self, index: usize) -> ReadResult {
+        let relation = &self.model.relations[index];
+        let at = relation.variables().map(|id| self.starts[id]).min().unwrap_or(self.cursor.at);
+        let added = self.histories[relation.pool].add(self.model, relation, &self.values, at);
+        added.map_err(|why| fault(at, format!("`{}` does not hold: {why}", relation.text)))
     }
 
     /// Adds a node if a tree is being built, and returns its position.

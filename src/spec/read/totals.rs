@@ -4,8 +4,8 @@ use super::Reader;
 use super::cursor::{ReadResult, fault};
 use super::values::quote_bound;
 use crate::spec::decimal;
-use crate::spec::expr::Undefined;
-use crate::spec::model::{Repeat, VariableId};
+use crate::spec::expr::{Undefined, VariableId};
+use crate::spec::model::Repeat;
 use crate::spec::span::Span;
 
 #[derive(Clone, Copy, Default)]
@@ -17,7 +17,7 @@ pub struct Tally {
 
 impl Reader<'_> {
     pub(super) fn open_totals(&mut self, repeat: &Repeat) -> ReadResult {
-        for (total, tally) in self.model.totals.iter().zip(&mut self.tallies) {
+        for (total, tally) in self.model.all_totals().zip(&mut self.tallies) {
             if total.path[0] == repeat.scope {
                 *tally = Tally { limit: total.limit.value(&self.values)?, ..Tally::default() };
             }
@@ -27,7 +27,7 @@ impl Reader<'_> {
 
     #[inline]
     pub(super) fn tally(&mut self, id: VariableId) -> ReadResult {
-        for (total, tally) in self.model.totals.iter().zip(&mut self.tallies) {
+        for (total, tally) in self.model.all_totals().zip(&mut self.tallies) {
             if total.variable == id && !self.is_trial {
                 let sum = tally.sum.checked_add(total.term.value(&self.values)?);
                 tally.sum = sum.ok_or_else(|| total.term.error(Undefined::Overflow))?;
@@ -40,6 +40,14 @@ impl Reader<'_> {
     }
 
     pub(super) fn close_totals(&mut self, repeat: &Repeat, start: usize) -> ReadResult {
+        for (floor, tally) in self.model.floors.iter().zip(&self.tallies[self.model.totals.len()..])
+        {
+            if floor.path[0] == repeat.scope && tally.sum < tally.limit {
+                let (term, sum) = (&floor.term.text, decimal::show(tally.sum, floor.digits));
+                let limit = quote_bound(&floor.limit, tally.limit, floor.digits);
+                return Err(fault(start, format!("total {term} = {sum} is below {limit}")));
+            }
+        }
         for (index, total) in self.model.totals.iter().enumerate() {
             let Tally { sum, limit, passed_at } = self.tallies[index];
             if total.path[0] != repeat.scope {

@@ -4,9 +4,11 @@ use std::collections::HashMap;
 
 use super::cursor::{ReadResult, fault};
 use super::{Node, Reader};
+use crate::spec::alphabet::Alphabet;
 use crate::spec::decimal;
-use crate::spec::expr::Table;
-use crate::spec::model::{Alphabet, Formula, Kind, Variable, VariableId};
+use crate::spec::expr::{Table, VariableId};
+use crate::spec::formula::Formula;
+use crate::spec::model::{Kind, Variable};
 use crate::spec::span::Span;
 use crate::text::wording::visible;
 
@@ -36,9 +38,8 @@ impl Reader<'_> {
                     Kind::Word(alphabet) => self.word(slot, alphabet, range, &mut words)?,
                     _ => self.number(slot, range)?,
                 };
-                if variable.order.sorted && value < seen.high {
-                    let previous = Slot { position: slot.position - 1, ..slot };
-                    return Err(slot.compared(at, value, "is below", previous, seen.high));
+                if variable.order.sorted {
+                    slot.check_order(at, value, seen)?;
                 }
                 if slot.position == 0 {
                     self.starts[id] = at;
@@ -64,6 +65,8 @@ impl Reader<'_> {
             let owner = if let Kind::Vertex { first } = variable.kind { first } else { id };
             self.reached.variables[owner].note(seen, range);
         }
+        let letters =
+            words.first().filter(|_| variable.is_indexed).map(|word| Table::of_letters(word));
         self.record(|| match &variable.kind {
             Kind::Word(alphabet) => {
                 Node::Words { words, columns, range, first_letter: alphabet.letters[0] }
@@ -71,7 +74,7 @@ impl Reader<'_> {
             _ => Node::Numbers { variable: id, values: kept.clone(), columns, range },
         });
         if variable.is_indexed {
-            self.values.tables[id] = Table { elements: kept, columns };
+            self.values.tables[id] = letters.unwrap_or(Table { elements: kept, columns });
         }
         Ok(())
     }
@@ -111,7 +114,7 @@ impl Reader<'_> {
             let complaint = outside(slot.variable, length, range);
             return Err(fault(at, format!("len({slot}) = {length} {complaint}")));
         }
-        if self.tree.is_some() {
+        if self.tree.is_some() || slot.variable.is_indexed {
             words.push(word.to_vec());
         }
         Ok((at, length))
@@ -155,6 +158,16 @@ pub fn first_character(bytes: &[u8]) -> String {
 }
 
 impl Slot<'_> {
+    /// The values before this one spread over `seen`.
+    fn check_order(self, at: usize, value: i128, seen: Span) -> ReadResult {
+        let (relation, last) = match self.variable.order.descending {
+            false if value < seen.high => ("is below", seen.high),
+            true if value > seen.low => ("is above", seen.low),
+            _ => return Ok(()),
+        };
+        Err(self.compared(at, value, relation, Self { position: self.position - 1, ..self }, last))
+    }
+
     #[cold]
     fn compared(
         self,

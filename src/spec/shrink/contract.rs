@@ -3,7 +3,7 @@
 
 use std::collections::HashSet;
 
-use super::rewrite::Edit;
+use super::edit::Edit;
 use crate::spec::model::Graph;
 use crate::spec::partition::Partition;
 use crate::spec::span::Span;

@@ -4,6 +4,7 @@
 mod contract;
 mod crop;
 mod cut;
+mod edit;
 mod numbers;
 mod rewrite;
 
@@ -11,7 +12,7 @@ use std::collections::HashSet;
 use std::ops::ControlFlow::{self, Break, Continue};
 
 use self::cut::Cut;
-use self::rewrite::Edit;
+use self::edit::Edit;
 use super::model::Model;
 use super::read::{self, Node};
 

@@ -5,8 +5,9 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow::{self, Continue};
 
 use super::Shrinker;
-use super::rewrite::Edit;
-use crate::spec::model::{Kind, VariableId};
+use super::edit::Edit;
+use crate::spec::expr::VariableId;
+use crate::spec::model::Kind;
 use crate::spec::read::Node;
 
 /// A value that is not yet as simple as its range allows.

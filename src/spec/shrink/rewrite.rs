@@ -1,35 +1,19 @@
 //! Writing a parsed input out again with one edit made and all its consequences drawn: lists
 //! follow their counts, and values follow their ranges. The result may still be invalid.
 
-use std::collections::{BTreeMap, BTreeSet};
-
 use super::contract::contract;
 use super::crop::crop;
-use super::cut::Cut;
+use super::edit::Edit;
 use crate::spec::decimal;
-use crate::spec::expr::{Table, Values};
+use crate::spec::expr::{Table, Values, VariableId};
+use crate::spec::formula::Formula;
 use crate::spec::grid::Grid;
-use crate::spec::model::{Formula, Graph, Item, Kind, Model, Repeat, Statement, VariableId};
+use crate::spec::model::{Graph, Item, Kind, Model, Repeat, Statement};
 use crate::spec::read::Node;
 use crate::spec::span::Span;
 
 /// How many counts of edges may be corrected, each at the cost of writing everything again.
 const MOST_CORRECTIONS: usize = 4;
-
-#[derive(Default)]
-pub struct Edit {
-    /// New values, by node and position.
-    pub values: BTreeMap<(usize, usize), i128>,
-    /// Whatever has become too long loses items from here.
-    pub cut: Cut,
-    /// The word that is to lose `cut`.
-    pub word: Option<(usize, usize)>,
-    /// A node, and the letters in it that become the plainest one.
-    pub cleared: Option<(usize, BTreeSet<usize>)>,
-    /// Takes the other way where there are two: values are clamped and not renumbered, and a
-    /// vertex merges into its last neighbour and not its first.
-    pub is_variant: bool,
-}
 
 struct Writer<'a> {
     model: &'a Model,
@@ -78,6 +62,7 @@ impl<'a> Writer<'a> {
             Statement::Repeat(repeat) => self.repeat(repeat),
             Statement::Grid(grid) => self.grid(grid),
             Statement::Require(condition) => (condition.value(&self.values) == Ok(1)).then_some(()),
+            Statement::Relation(_) => Some(()),
         })
     }
 
@@ -131,7 +116,7 @@ impl<'a> Writer<'a> {
         } else if !elements.is_empty() {
             let range = variable.range(&self.values).ok()?;
             let is_renumbered = !variable.is_size && !self.edit.is_variant;
-            match variable.order.distinct {
+            match variable.order.distinct && !variable.is_scalar() {
                 true => squeeze(&mut elements, range),
                 false if is_renumbered => {
                     elements.iter_mut().for_each(|v| *v = self.edit.cut.renumber(*v, *old, range));
@@ -139,9 +124,7 @@ impl<'a> Writer<'a> {
                 false => elements.iter_mut().for_each(|value| *value = range.nearest(*value)),
             }
         }
-        if variable.order.sorted {
-            elements.sort_unstable();
-        }
+        variable.order.arrange(&mut elements);
         let mut tokens = Vec::new();
         for element in &elements {
             decimal::write(&mut tokens, *element, variable.digits);
@@ -164,7 +147,11 @@ impl<'a> Writer<'a> {
             let lost = if self.edit.word == Some((node, at)) { self.edit.cut.length } else { 0 };
             let length = range.nearest(word.len() as i128 - lost as i128);
             let kept = self.edit.cut.list(word.len(), length.try_into().ok()?)?;
-            tokens.extend(kept.into_iter().map(|letter| word[letter]).chain([b' ']));
+            let word: Vec<u8> = kept.into_iter().map(|letter| word[letter]).collect();
+            if self.model.variables[id].is_indexed {
+                self.values.tables[id] = Table::of_letters(&word);
+            }
+            tokens.extend(word.into_iter().chain([b' ']));
             letters += length;
         }
         self.values.scalars[id] = letters;

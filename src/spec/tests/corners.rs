@@ -27,7 +27,7 @@ fn assert_reached(text: &str, fits: impl Fn(&str) -> bool) {
 #[test]
 fn default_tests_are_valid_distinct_few_and_never_change() {
     let mut hasher = blake3::Hasher::new();
-    for spec in all_specs() {
+    for spec in all_specs().chain(RELATIONS.map(spec)) {
         let tests = spec.default_tests(1, 0).unwrap().tests;
         let distinct: BTreeSet<_> = tests.iter().map(|(_, input)| input).collect();
         assert!(distinct.len() == tests.len() && tests.len() <= 60, "{}", tests.len());
@@ -37,7 +37,7 @@ fn default_tests_are_valid_distinct_few_and_never_change() {
         }
         (0..130).for_each(|number| assert_valid(&spec, &spec.corner(7, number).unwrap()));
     }
-    assert_eq!((GENERATOR_VERSION, &hasher.finalize().to_hex()[..16]), (1, "252052850589e1c8"));
+    assert_eq!((GENERATOR_VERSION, &hasher.finalize().to_hex()[..16]), (1, "a89fa9729cd68cc9"));
     assert_eq!(defaults("n: 1..3").len(), 3);
 }
 

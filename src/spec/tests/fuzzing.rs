@@ -11,10 +11,10 @@ use crate::spec::{Culprit, Random, corners, style::Style};
 const PIECES: &str = "0 1 -1 2 7 10^18 2^126 -2^127 0.5 1e-9 n n-1 n*n m t i u a[1] sum(a) \
     len(s) .. , : ( ) [ ] [n] { } \" \"0\" \\ # + - * / % ^ < = \n \r \t é “ \0 repeat until eof \
     max either grid let require total as real word distinct sorted simple connected directed \
-    acyclic apart";
+    acyclic apart if else decreasing among count(s,\"a\") s[1] disjoint(l..r) >=";
 
 #[test]
-fn mutated_specs_and_inputs_keep_every_promise() {
+pub fn mutated_specs_and_inputs_keep_every_promise() {
     let usable = (0..2500).filter(|seed| exercise(*seed)).count();
     assert!(usable > 300, "only {usable} mutated specs parsed");
 }
@@ -64,12 +64,12 @@ fn shrink_at_random(spec: &Spec, input: &[u8], random: &mut Rng) {
 }
 
 fn any_spec(random: &mut Rng) -> &'static str {
-    let all: Vec<_> = EXAMPLES.into_iter().chain(CORNERS).collect();
+    let all: Vec<_> = EXAMPLES.into_iter().chain(CORNERS).chain(RELATIONS).collect();
     all[random.usize(..all.len())]
 }
 
 /// Works on whole tokens, so that much of what it makes gets past the parser.
-fn mutate(text: &[u8], random: &mut Rng) -> Vec<u8> {
+pub fn mutate(text: &[u8], random: &mut Rng) -> Vec<u8> {
     let pieces: Vec<&str> = PIECES.split(' ').collect();
     let is_joined = |a: &u8, b: &u8| a.is_ascii_alphanumeric() && b.is_ascii_alphanumeric();
     let mut tokens: Vec<Vec<u8>> = text.chunk_by(is_joined).map(<[u8]>::to_vec).collect();

@@ -4,12 +4,14 @@ mod bounds;
 mod corners;
 mod fuzzing;
 mod generating;
+mod inferring;
+mod narrowing;
 mod parsing;
+mod relations;
 mod shrinking;
 mod validating;
 
-use super::params::RecipeError;
-use super::{GenParams, Spec};
+use super::{GenParams, RecipeError, Spec};
 
 const ARRAY: &str = "# An array.\nn: 1..2*10^5, k: 1..n\na[n]: -10^9..10^9\n";
 const TREES: &str = "t: 1..10^4
@@ -69,6 +71,24 @@ const CORNERS: [&str; 21] = [
     "n: 1..4\nk[n]: 0..3\nrepeat n as i { a[k[i]]: 1..i }\nrepeat 2*n { c: word \"x-z\" length 1 }",
 ];
 
+/// The same for the rules between lines, on letters, on least totals, and for `if`.
+const RELATIONS: [&str; 12] = [
+    "n: 1..30\nf[n]: 1..40 decreasing\ng[n]: 0..3 sorted descending",
+    "n: 1..40\nrepeat n { t: 1..40 increasing, p: 1..n distinct }",
+    "n: 1..12\nrepeat n {\n x y: 1..4\n require distinct(x, y)\n}",
+    "n: 1..9\nrepeat n {\n s: word \"ab\" length 1..4\n require distinct(s)\n}",
+    "m: 0..20, k: 2..50\nrepeat m {\n l: 0..k-1, r: l+1..k\n require disjoint(l..r)\n}",
+    "m: 1..9\nrepeat m {\n l: 1..30 sorted, r: l..30\n require disjoint(l..r)\n}\ntotal r-l+1 <= 20",
+    "d s: 1..9\nrepeat d {\n x y: 1..9\n require distinct(x, y) among cells\n}
+     repeat s {\n a: 1..9, b: a..9, c: 1..9\n require disjoint(a..b, c) among cells\n}",
+    "n: 1..60\ns: word \"#.\" length n\nrequire count(s, \".\") >= 2",
+    "s: word \"01.\" length 3..47\nrequire s[1] = \"0\" and s[2] = \".\" and count(s, \".\") = 1",
+    "n: 2..30\nrepeat n { s: word \"YN\" length 2 }\ntotal count(s[1] = \"Y\") >= 1",
+    "n: 1..30, k: 1..99\nrepeat n { x: 0..9 }\ntotal x = k",
+    "mode: 1..3, n: 1..9\nif mode = 1 { a[n]: 1..9 } else if mode = 2 {\n s: word \"ab\" length n
+     } else {\n repeat n { x y: 1..n }\n}",
+];
+
 fn spec(text: &str) -> Spec {
     Spec::parse(text).unwrap_or_else(|error| panic!("{error} in\n{text}"))
 }
@@ -88,7 +108,7 @@ fn params(
     shape: Option<&str>,
 ) -> Result<GenParams, RecipeError> {
     let set = set.iter().map(|(name, value)| (name.to_string(), value.to_string())).collect();
-    GenParams::new(spec, &set, shape)
+    spec.plan(&set, shape)
 }
 
 fn generated(spec: &Spec, set: &[(&str, &str)], shape: Option<&str>, index: u64) -> String {

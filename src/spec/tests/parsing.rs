@@ -49,7 +49,7 @@ fn a_mistake_is_named_with_its_place_and_its_fix() {
         ("repeat 2 as tree(u, v) { u: 1..3, v: 1..4 }", "1:35: an edge needs two names with one"),
         ("n: 1..9\nrequire n", "2:9: a condition is needed here"),
         ("s: word \"z-a\" length 1", "1:9: `z-a` runs backwards"),
-        ("n: 1..9 distinct", "1:9: only an array of numbers has an order"),
+        ("n: 1..9 distinct", "1:1: this compares the repetitions of a block"),
         ("grid g[2][2]: \".\" { border \"#\" }", "1:1: a rule uses `#`, which cannot fill"),
     ] {
         assert!(refusal(text).starts_with(start), "{text}\n{}", refusal(text));
