@@ -10,6 +10,7 @@ use super::report_flags::ReportFlags;
 use super::rule_flags::RuleFlags;
 use super::setting_flags::SettingFlags;
 use super::similar_flags::{ReferenceFlags, SimilarArguments};
+use super::spec::InferArguments;
 use crate::commands::{Counted, ShardChoice};
 use crate::config::Time;
 use crate::engine::SandboxMode;
@@ -76,6 +77,20 @@ It takes a solution in solutions/accepted/, and an input.spec with a line for ea
   a[n]: -10^9..10^9")]
     #[command(mut_arg("tests", |flag| flag.hide(true)))]
     Generate(Box<GenerateArguments>),
+
+    /// Print an input.spec that fits the tests
+    #[command(after_help = "\
+Examples:
+  gradebench infer tests/          print it
+  gradebench infer tests/ --write  save it, for `generate`, `stress` and `verify`")]
+    Infer(InferArguments),
+
+    /// Check the input on stdin against a spec: exit 42 if it is valid, else 43
+    #[command(after_help = "Example:\n  gradebench validate input.spec < 1.in")]
+    Validate {
+        #[arg(value_name = "SPEC")]
+        spec: PathBuf,
+    },
 
     /// Find an input on which a solution fails, and shrink it
     #[command(after_help = "\

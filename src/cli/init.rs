@@ -7,13 +7,15 @@ use std::process::ExitCode;
 
 use super::arguments::General;
 use super::invocation::load_config;
-use super::{Error, output};
+use super::{Error, output, spec};
 use crate::config::{Config, Settings};
 use crate::files::atomic_file;
 use crate::files::temp_area::TempArea;
 use crate::layout::{self, LoadError, SETTINGS_FILE};
 use crate::problem::Problem;
 use crate::program::Languages;
+use crate::spec::Ranges;
+use crate::testset::inferred;
 use crate::text::wording::{count, few, reason};
 
 macro_rules! shipped {
@@ -114,7 +116,10 @@ pub fn init(general: &General, path: &Path) -> Result<ExitCode, Error> {
                 .iter()
                 .map(|problem| describe(problem, &loaded.problems))
                 .collect::<Result<_, _>>()?;
-            (broken.chain(lines).collect(), "`gradebench verify` audits the tests")
+            (
+                broken.chain(lines).chain(offer_spec(&loaded.problems)).collect(),
+                "`gradebench verify` audits the tests",
+            )
         }
     };
     lines.push(next.to_owned());
@@ -165,16 +170,9 @@ fn write_example(folder: &Path) -> Result<Vec<String>, Error> {
 }
 
 fn describe(problem: &Problem, all: &[Problem]) -> Result<String, Error> {
-    let folder = &problem.place.folder;
-    let (path, tests) = (folder.join(SETTINGS_FILE), folder.join("tests"));
+    let path = problem.place.folder.join(SETTINGS_FILE);
     let shown = problem.shown(&path);
-    // A marker would change which tests are found in these cases.
-    let holds_others = all
-        .iter()
-        .any(|other| other.place.folder != *folder && other.place.folder.starts_with(folder));
-    let would_hide_tests =
-        tests.is_dir() && problem.tests.iter().any(|test| !test.input.starts_with(&tests));
-    Ok(if holds_others || would_hide_tests {
+    Ok(if spec::would_move_tests(problem, all) {
         format!(
             "skipped {}: first move its tests, and no other problem's, into its tests/",
             shown.display()
@@ -186,6 +184,22 @@ fn describe(problem: &Problem, all: &[Problem]) -> Result<String, Error> {
     } else {
         format!("kept {}, which was there already", shown.display())
     })
+}
+
+/// The spec that the tests of a lone problem suggest, or how to get those of several.
+fn offer_spec(problems: &[Problem]) -> Vec<String> {
+    let lacking: Vec<_> =
+        problems.iter().filter(|problem| problem.authoring.spec.is_none()).collect();
+    match lacking[..] {
+        [] => Vec::new(),
+        [problem] => inferred::infer(problem, Ranges::Rounded).map_or(Vec::new(), |found| {
+            let head =
+                "the inputs fit this spec, which `gradebench infer --write` saves as input.spec:";
+            let lines = found.inferred.text.lines().map(|line| format!("  {line}"));
+            [head.to_owned()].into_iter().chain(lines).collect()
+        }),
+        _ => vec!["`gradebench infer` suggests an input.spec for each problem".to_owned()],
+    }
 }
 
 fn settings_for(problem: &Problem) -> String {

@@ -47,7 +47,7 @@ impl Invocation<'_> {
             test_globs: &common.tests,
             allows_empty,
         };
-        let loaded = layout::load(&self.paths_or_usual(&config), &options, &temp)?;
+        let loaded = layout::load(&paths_or_usual(paths, &config), &options, &temp)?;
         destination.spare(&loaded, &[paths, &self.also_reads].concat())?;
 
         let interrupt = Interrupt::install()?;
@@ -64,14 +64,14 @@ impl Invocation<'_> {
         destination.write(&report, general)?;
         Ok(super::exit_code(&report))
     }
+}
 
-    fn paths_or_usual(&self, config: &Config) -> Vec<PathBuf> {
-        if !self.paths.is_empty() {
-            return self.paths.to_vec();
-        }
-        let usual = || PathBuf::from(if Path::new("problems").is_dir() { "problems" } else { "." });
-        vec![config.problems_dir.clone().unwrap_or_else(usual)]
+pub fn paths_or_usual(paths: &[PathBuf], config: &Config) -> Vec<PathBuf> {
+    if !paths.is_empty() {
+        return paths.to_vec();
     }
+    let usual = || PathBuf::from(if Path::new("problems").is_dir() { "problems" } else { "." });
+    vec![config.problems_dir.clone().unwrap_or_else(usual)]
 }
 
 pub fn load_config(general: &General, near: Option<&Path>) -> Result<Config, Error> {

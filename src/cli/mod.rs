@@ -18,6 +18,7 @@ mod setting_flags;
 mod similar;
 mod similar_flags;
 mod solve;
+mod spec;
 mod worker;
 
 use std::ffi::OsString;
@@ -70,6 +71,8 @@ pub fn main(mut words: Vec<OsString>) -> ExitCode {
         Command::Similar(own) => similar::similar(general, own),
         Command::Worker(own) => worker::worker(general, own),
         Command::Init { path } => init::init(general, path),
+        Command::Infer(own) => spec::infer(general, own),
+        Command::Validate { spec } => spec::validate(spec),
         Command::Solve { name } => solve::solve(name),
         Command::Completions { shell } => manual::completions(*shell),
         Command::Man => manual::man(),

@@ -73,7 +73,7 @@ pub fn generate(
         let finding = if any_was_done { Finding::note } else { Finding::error };
         let message = match &problem.authoring.test_list {
             Some(list) => format!("{} lists the tests, so new ones would never be run; add them with the judge's own tools", crate::files::paths::name_of(list)),
-            None => "there is nothing to generate from; write an input.spec, or a [[generate]] plan with a `program` in problem.toml".to_owned(),
+            None => "there is nothing to generate from; write an input.spec (`gradebench infer --write` makes one from the tests), or a [[generate]] plan with a `program` in problem.toml".to_owned(),
         };
         changes.findings.push(finding(Code::NotWritten, message).in_problem(&problem.name));
     }

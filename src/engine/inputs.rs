@@ -152,7 +152,7 @@ impl<'a> Inputs<'a> {
     }
 }
 
-fn read_spec(path: &Path) -> Result<Spec, Finding> {
+pub fn read_spec(path: &Path) -> Result<Spec, Finding> {
     let text = read_settings(path).map_err(|error| {
         Finding::error(Code::InvalidSpec, format!("cannot be read: {}", reason(&error)))
     })?;

@@ -31,7 +31,7 @@ use crate::text::wording::few;
 use crate::units::limits::LimitSource;
 
 pub const SETTINGS_FILE: &str = "problem.toml";
-const SPEC_FILE: &str = "input.spec";
+pub const SPEC_FILE: &str = "input.spec";
 
 type Reader = fn(&mut Problem, &Reading<'_>) -> Result<(), SettingsError>;
 

@@ -16,6 +16,7 @@ mod engine;
 mod finding;
 mod generating;
 mod grading;
+mod inferring;
 mod init;
 mod interaction;
 mod judges;

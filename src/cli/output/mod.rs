@@ -45,6 +45,13 @@ pub fn complain(error: &Error, general: &General) {
     let _ = writeln!(io::stderr(), "{}", lines.join("\n"));
 }
 
+/// Shows findings on stderr, for a command that has no report.
+pub fn warn(findings: &[crate::report::Finding], general: &General) {
+    for line in finding_lines(findings.iter(), &[], style(general, &io::stderr())) {
+        let _ = writeln!(io::stderr(), "{line}");
+    }
+}
+
 pub fn style(general: &General, stream: &impl IsTerminal) -> Style {
     let is_refused = std::env::var_os("NO_COLOR").is_some_and(|value| !value.is_empty())
         || std::env::var_os("TERM").is_some_and(|term| term == "dumb");

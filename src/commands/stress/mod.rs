@@ -156,7 +156,7 @@ fn generator(
         (None, Some(_), _) => return Ok(None),
         (None, None, Some(planned)) => planned,
         (None, None, None) => {
-            return Err(CommandError::Usage("there is nothing to make inputs from; write an input.spec, or pass --generator PROGRAM".to_owned()));
+            return Err(CommandError::Usage("there is nothing to make inputs from; write an input.spec (`gradebench infer --write` makes one from the tests), or pass --generator PROGRAM".to_owned()));
         }
     };
     let generator = Generator::build(problem, &session.builder, &source)

@@ -23,11 +23,11 @@ static FORMS: [Form; 15] = [
     Form { text: "$", cost: 0, value: |n, _| n },
     Form { text: "$-1", cost: 4, value: |n, _| n - 1 },
     Form { text: "$+1", cost: 12, value: |n, _| n + 1 },
-    Form { text: "2*$", cost: 17, value: |n, _| 2 * n },
+    Form { text: "2*$", cost: 30, value: |n, _| 2 * n },
     Form { text: "$-2", cost: 22, value: |n, _| n - 2 },
     Form { text: "2^$", cost: 22, value: |n, _| 1 << n.min(40) },
-    Form { text: "2*$-1", cost: 28, value: |n, _| 2 * n - 1 },
-    Form { text: "2*$+1", cost: 28, value: |n, _| 2 * n + 1 },
+    Form { text: "2*$-1", cost: 34, value: |n, _| 2 * n - 1 },
+    Form { text: "2*$+1", cost: 34, value: |n, _| 2 * n + 1 },
     Form { text: "$*$", cost: 28, value: |n, _| n * n },
     Form { text: "2^$-1", cost: 30, value: |n, _| (1 << n.min(40)) - 1 },
     Form { text: "$*($-1)/2", cost: 30, value: |n, _| n * (n - 1) / 2 },
@@ -62,6 +62,11 @@ impl Count {
                 usize::try_from((form.value)(first?, second?)).ok()
             }
         }
+    }
+
+    /// Whether it is one variable, with nothing added.
+    pub fn is_plain(self) -> bool {
+        matches!(self, Self::Of(form, _) if form.cost == 0)
     }
 
     pub fn variables(&self) -> &[ColumnId] {

@@ -18,7 +18,7 @@ const CONSTANT_COUNT: u32 = 40;
 const UNTIL_LINE: u32 = 30;
 const UNTIL_END: u32 = 60;
 /// For a small count that is the same in every input, which may well be chance.
-const COINCIDENCE: u32 = 14;
+const COINCIDENCE: u32 = 20;
 /// For a list that holds both numbers and words.
 const MIXTURE: u32 = 25;
 /// For lists with a length of their own that is only ever one of a few: likelier kinds of query.
@@ -32,7 +32,7 @@ const MOST_PARTS_IN_A_BLOCK: usize = 8;
 const MOST_BODIES: [usize; MOST_DEPTH + 1] = [usize::MAX, 40, 5, 3];
 const MOST_RIVALS: usize = 4;
 /// In lines looked at; a step of the search counts as several.
-const MOST_WORK: usize = 20_000_000;
+const MOST_WORK: usize = 12_000_000;
 const WORK_OF_A_STEP: usize = 100;
 
 /// The start of a format. Inside an open block it follows the first repetition in one input.
@@ -56,6 +56,8 @@ enum Step {
     /// Starts a block, guided by the input with this position.
     Open(usize),
     Close(Times),
+    /// The state is as it is, but had to wait for a cost that only reaching it showed.
+    Stay,
 }
 
 /// The format, or else the input and the line (both from 0) that no format got past.
@@ -77,6 +79,8 @@ pub fn simplest(inputs: &[&Lines<'_>]) -> Result<Vec<Part>, (usize, usize)> {
             }
             let is_new = if state.depth == 0 {
                 seen.insert((places, state.visible.len()))
+            } else if matches!(state.parts[..], [Part::Line(Line { array: None, .. })]) {
+                true
             } else {
                 let ends = bodies.entry(state.serial).or_default();
                 let has_room = ends.len() < MOST_BODIES[state.depth]
@@ -98,7 +102,14 @@ pub fn simplest(inputs: &[&Lines<'_>]) -> Result<Vec<Part>, (usize, usize)> {
         let Some(Reverse((cost, number))) = queue.pop() else { break };
         if let Some((state, step)) = steps[number].take() {
             work += WORK_OF_A_STEP;
-            reached = state.after(step, &mut work).map(|(extra, state)| (cost + extra, state));
+            match state.after(step, &mut work) {
+                Some((0, state)) => reached = Some((cost, state)),
+                Some((extra, state)) => {
+                    queue.push(Reverse((cost + extra, steps.len())));
+                    steps.push(Some((Rc::new(state), Step::Stay)));
+                }
+                None => {}
+            }
         }
     }
     Err(furthest.1)
@@ -181,7 +192,7 @@ impl<'t, 'a> State<'t, 'a> {
     fn doubt(&self, mut counts: impl Iterator<Item = usize>) -> u32 {
         let first = counts.next().unwrap_or(0);
         if self.depth == 0 && first <= 2 && counts.all(|count| count == first) {
-            COINCIDENCE
+            COINCIDENCE * 2 / 3
         } else {
             0
         }
@@ -272,6 +283,7 @@ impl<'t, 'a> State<'t, 'a> {
     /// The next state if the step fits, with any cost that only taking it shows.
     fn after(self: &Rc<Self>, step: Step, work: &mut usize) -> Option<(u32, Self)> {
         match step {
+            Step::Stay => Some((0, Self::clone(self))),
             Step::Add(part) => self.with(part, work),
             Step::Open(guide) => {
                 let mut walk = self.walks[guide].clone();
@@ -323,6 +335,9 @@ impl<'t, 'a> State<'t, 'a> {
                 match &block.body[..] {
                     [Part::Either(variants)] => state.next = variants.last()?.rest.end(),
                     [Part::Line(_)] if self.is_mixture(&state) => cost = MIXTURE,
+                    [Part::Line(Line { array: Some(count), .. })] if self.is_one_width(&state) => {
+                        cost = if count.is_plain() { COINCIDENCE } else { 2 * COINCIDENCE };
+                    }
                     [Part::Line(line)] if line.singles == 1 && line.array.is_some() => {
                         let kinds = self
                             .kinds_of_line(&block.times, work)
@@ -338,6 +353,16 @@ impl<'t, 'a> State<'t, 'a> {
         }
         state.parts.push(part);
         Some((cost, state))
+    }
+
+    /// Whether all the lines between here and `later`, in all the inputs, are equally long.
+    fn is_one_width(&self, later: &Self) -> bool {
+        let lists = self.walks.iter().zip(&later.walks).filter(|(from, to)| to.at > from.at);
+        let width = |(from, to): (&Walk<'_, '_>, &Walk<'_, '_>)| {
+            from.lines.width(from.at).filter(|_| from.lines.run(from.at) >= to.at - from.at)
+        };
+        let widths: Vec<Option<usize>> = lists.map(width).collect();
+        self.depth == 0 && widths.iter().all(|width| width.is_some() && *width == widths[0])
     }
 
     /// Whether, of the lines between here and `later`, the first and last start unlike each other.

@@ -1,0 +1,148 @@
+//! `infer` and `validate`: a spec from the tests, and an input against a spec. Neither runs a
+//! program. Only the spec goes to stdout, so that it can be redirected.
+
+use std::io::{self, Read, Write};
+use std::path::{Path, PathBuf};
+use std::process::ExitCode;
+
+use clap::Args;
+
+use super::arguments::General;
+use super::invocation::{load_config, paths_or_usual};
+use super::output::{self, unless_closed};
+use super::{Error, FAILED};
+use crate::config::Settings;
+use crate::engine::CommandError;
+use crate::engine::inputs::read_spec;
+use crate::files::temp_area::TempArea;
+use crate::layout::{self, SPEC_FILE};
+use crate::problem::Problem;
+use crate::program::Languages;
+use crate::report::{Code, Finding, Severity};
+use crate::spec::{Culprit, Ranges};
+use crate::testset::{inferred, writing};
+use crate::text::wording::{count, reason};
+
+/// The exit codes of a Kattis input validator.
+const VALID: u8 = 42;
+const INVALID: u8 = 43;
+
+#[derive(Args)]
+pub struct InferArguments {
+    /// A problem, a set of them, a folder of tests, or a zip [default: problems/, else .]
+    #[arg(value_name = "PATH")]
+    paths: Vec<PathBuf>,
+    /// Save the spec as the problem's input.spec, unless it has one
+    #[arg(long)]
+    write: bool,
+    /// Keep each range within what the tests have, and round nothing
+    #[arg(long)]
+    exact: bool,
+    /// Only the tests with this name, in this folder, or matching this glob
+    #[arg(long = "test", value_name = "GLOB")]
+    tests: Vec<String>,
+}
+
+pub fn infer(general: &General, arguments: &InferArguments) -> Result<ExitCode, Error> {
+    let InferArguments { paths, write, exact, tests } = arguments;
+    let config =
+        load_config(general, paths.first().filter(|_| paths.len() == 1).map(PathBuf::as_path))?;
+    let options = layout::Options {
+        defaults: &config.defaults,
+        found_config: general.config.is_none().then_some(&config.path),
+        flags: &Settings::default(),
+        languages: &Languages::new(&config)?,
+        test_globs: tests,
+        allows_empty: false,
+    };
+    let temp = TempArea::new();
+    let loaded = layout::load(&paths_or_usual(paths, &config), &options, &temp)?;
+    let (mut findings, mut done) = (loaded.findings.clone(), 0);
+    for problem in &loaded.problems {
+        let found =
+            match inferred::infer(problem, if *exact { Ranges::Observed } else { Ranges::Rounded })
+            {
+                Ok(found) => found,
+                Err(fault) => {
+                    findings.push(fault);
+                    continue;
+                }
+            };
+        findings.extend(found.findings);
+        let whose = if loaded.problems.len() > 1 {
+            format!(" of {}", output::style(general, &io::stdout()).plain(&problem.name))
+        } else {
+            String::new()
+        };
+        let head = format!(
+            "# Inferred from {}{whose}; check it against the statement.",
+            count(found.tests, "test")
+        );
+        let mut text = format!("{head}\n{}", found.inferred.text);
+        if *write {
+            match save(problem, &loaded.problems, &text) {
+                Ok(path) => text += &format!("# wrote {}\n", problem.shown(&path).display()),
+                Err(fault) => findings.push(fault),
+            }
+        }
+        let gap = if done > 0 { "\n" } else { "" };
+        unless_closed(write!(io::stdout(), "{gap}{text}"))?;
+        done += 1;
+    }
+    if done == 0 {
+        return Err(CommandError::NothingToDo(findings).into());
+    }
+    output::warn(&findings, general);
+    let has_failed = findings.iter().any(|finding| finding.severity == Severity::Error);
+    Ok(ExitCode::from(if has_failed { FAILED } else { 0 }))
+}
+
+fn save(problem: &Problem, all: &[Problem], text: &str) -> Result<PathBuf, Finding> {
+    let path = problem.place.folder.join(SPEC_FILE);
+    let refuse = |why: String| problem.about(&path, Finding::error(Code::NotWritten, why));
+    if problem.authoring.spec.is_some() {
+        return Err(
+            refuse("is there already, and was kept".to_owned()).hint("remove it to have this one")
+        );
+    } else if would_move_tests(problem, all) {
+        let hint = "first move its tests, and no other problem's, into its tests/";
+        return Err(
+            refuse("would change which tests are found, and was not written".to_owned()).hint(hint)
+        );
+    }
+    let written = writing::write(problem, &path, text.as_bytes(), false);
+    written.map_err(|error| refuse(format!("was not written: {}", reason(&error))))?;
+    Ok(path)
+}
+
+/// Whether an `input.spec` or a `problem.toml` in its folder would change which tests are found.
+pub fn would_move_tests(problem: &Problem, all: &[Problem]) -> bool {
+    let (folder, tests) = (&problem.place.folder, problem.place.folder.join("tests"));
+    let is_inside =
+        |other: &Problem| other.place.folder != *folder && other.place.folder.starts_with(folder);
+    let is_unmarked = problem.layout == "plain";
+    let would_hide_tests =
+        tests.is_dir() && problem.tests.iter().any(|test| !test.input.starts_with(&tests));
+    all.iter().any(is_inside) || (is_unmarked && would_hide_tests)
+}
+
+pub fn validate(path: &Path) -> Result<ExitCode, Error> {
+    let unusable = |fault: Finding| CommandError::NothingToDo(vec![fault.at(path)]);
+    let spec = read_spec(path).map_err(unusable)?;
+    let mut input = Vec::new();
+    io::stdin().read_to_end(&mut input)?;
+    match spec.validate(&input) {
+        Ok(_) => Ok(ExitCode::from(VALID)),
+        Err(error) if error.culprit == Culprit::Input => {
+            let _ = writeln!(io::stderr(), "{error}");
+            Ok(ExitCode::from(INVALID))
+        }
+        Err(error) => {
+            let fault = Finding::error(
+                Code::InvalidSpec,
+                format!("column {}: {}", error.column, error.message),
+            );
+            Err(unusable(fault.on_line(Some(error.line as u64))).into())
+        }
+    }
+}
