@@ -92,7 +92,7 @@ pub fn infer(general: &General, arguments: &InferArguments) -> Result<ExitCode, 
     if done == 0 {
         return Err(CommandError::NothingToDo(findings).into());
     }
-    output::warn(&findings, general);
+    output::show_findings(&findings, general);
     let has_failed = findings.iter().any(|finding| finding.severity == Severity::Error);
     Ok(ExitCode::from(if has_failed { FAILED } else { 0 }))
 }

@@ -1,6 +1,8 @@
 //! Expressions and their exact values. Everything is a whole number: a decimal is scaled by a
 //! power of ten when it is parsed, and a condition is 0 or 1. Nothing wraps around.
 
+use super::primes::is_prime;
+
 pub type VariableId = usize;
 
 #[derive(Clone, Debug, PartialEq)]
@@ -17,6 +19,7 @@ pub enum Expr {
     /// How many letters of a word are in a set, which has a bit for each ASCII code.
     Count(VariableId, u128),
     Abs(Box<Expr>),
+    IsPrime(Box<Expr>),
     Binary(Operator, Box<[Expr; 2]>),
 }
 
@@ -47,6 +50,8 @@ pub enum Undefined {
     NegativeExponent,
     #[error("uses an index outside the array or word; indices run from 1 to its length")]
     OutsideArray,
+    #[error("asks whether a number of 2^64 or more is prime; use an outside validator")]
+    HugePrime,
 }
 
 /// The latest value of each variable.
@@ -80,6 +85,7 @@ impl Expr {
                 Ok(letters.filter(|letter| set >> **letter & 1 == 1).count() as i128)
             }
             Self::Abs(inner) => inner.value(values)?.checked_abs().ok_or(Undefined::Overflow),
+            Self::IsPrime(inner) => primality(inner.value(values)?),
             Self::Binary(operator, sides) => match (operator, sides[0].value(values)?) {
                 (Operator::And, 0) => Ok(0),
                 (Operator::Or, 1) => Ok(1),
@@ -118,7 +124,8 @@ impl Expr {
         visit(self);
         match self {
             Self::Number(_) | Self::Value(_) | Self::Count(..) => {}
-            Self::Sum(_, inner) | Self::Letter(_, inner) | Self::Abs(inner) => inner.walk(visit),
+            Self::Sum(_, inner) | Self::Letter(_, inner) => inner.walk(visit),
+ Self::Abs(inner) | Self::IsPrime(inner) => inner.walk(visit),
             Self::Element(_, parts) | Self::Binary(_, parts) => {
                 parts.iter().for_each(|part| part.walk(visit));
             }
@@ -150,7 +157,7 @@ impl Expr {
         match self {
             Self::Value(id) | Self::Sum(id, _) | Self::Element(id, _) => Some(*id),
             Self::Letter(id, _) | Self::Count(id, _) => Some(*id),
-            Self::Number(_) | Self::Abs(_) | Self::Binary(..) => None,
+            Self::Number(_) | Self::Abs(_) | Self::IsPrime(_) | Self::Binary(..) => None,
         }
     }
 
@@ -177,6 +184,11 @@ impl Expr {
             _ => self.clone(),
         }
     }
+}
+
+pub fn primality(number: i128) -> Result<i128, Undefined> {
+    let number = u64::try_from(number.max(0)).map_err(|_| Undefined::HugePrime)?;
+    Ok(is_prime(number).into())
 }
 
 impl Operator {

@@ -1,7 +1,7 @@
 //! Interval arithmetic: what an expression can be when its variables are known only roughly.
 //! A result may be too wide, never too narrow, and is exact when every variable is.
 
-use super::expr::{Expr, Operator, VariableId};
+use super::expr::{Expr, Operator, VariableId, primality};
 
 /// The whole numbers from `low` to `high`; empty when `low` is the greater.
 #[derive(Clone, Copy, Debug, PartialEq)]
@@ -139,6 +139,10 @@ impl Expr {
             Self::Letter(..) => Span { low: 0, high: 127 },
             Self::Count(variable, _) => Span { low: 0, high: known(*variable, Which::One).high },
             Self::Abs(inner) => inner.span(known).abs(),
+            Self::IsPrime(inner) => match inner.span(known) {
+                Span { low, high } if low == high => primality(low).map_or(Span { low: 0, high: 1 }, Span::point),
+                Span { high, .. } => Span { low: 0, high: (high >= 2).into() },
+            },
             Self::Binary(operator, sides) => {
                 sides[0].span(known).with(*operator, sides[1].span(known))
             }

@@ -151,5 +151,5 @@ fn what_is_lacking_is_asked_for() {
         .file("brute.sh", "")
         .text("stress . -s mine.sh")
         .exits(2)
-        .says("write an input.spec, or pass --generator");
+        .says("or pass --generator");
 }

@@ -46,7 +46,7 @@ pub fn complain(error: &Error, general: &General) {
 }
 
 /// Shows findings on stderr, for a command that has no report.
-pub fn warn(findings: &[crate::report::Finding], general: &General) {
+pub fn show_findings(findings: &[crate::report::Finding], general: &General) {
     for line in finding_lines(findings.iter(), &[], style(general, &io::stderr())) {
         let _ = writeln!(io::stderr(), "{line}");
     }

@@ -2,6 +2,7 @@
 //! neighbours, squares, primes, and numbers with very few or very many divisors.
 
 use super::random::Random;
+use crate::spec::primes::is_prime;
 use crate::spec::span::Span;
 
 /// A value of `range`, which must not be empty.
@@ -28,19 +29,8 @@ pub fn draw(random: &mut Random, range: Span) -> i128 {
     if range.has(value) { value } else { random.within(range) }
 }
 
-/// The greatest number up to `limit` that passes Fermat's test; a rare composite does no harm.
 fn prime_up_to(limit: u64) -> u64 {
-    let is_likely_prime =
-        |n: &u64| *n <= 3 || [2, 3].iter().all(|base| power(*base, n - 1, *n) == 1);
-    (2..=limit).rev().find(is_likely_prime).unwrap_or(2)
-}
-
-fn power(base: u128, exponent: u64, modulus: u64) -> u128 {
-    let modulus = u128::from(modulus);
-    (0..=exponent.ilog2()).rev().fold(1, |result, bit| {
-        let squared = result * result % modulus;
-        if exponent >> bit & 1 == 1 { squared * base % modulus } else { squared }
-    })
+    (2..=limit).rev().find(|number| is_prime(*number)).unwrap_or(2)
 }
 
 fn smooth_up_to(limit: u64, random: &mut Random) -> u64 {

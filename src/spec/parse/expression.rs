@@ -164,6 +164,11 @@ impl Parser<'_> {
             }
             (_, "min" | "max" | "abs" | "sum" | "len") => self.nested(|p| p.call(&token)),
             (_, "count") if self.tokens.take("(") => self.nested(Self::counted),
+            (_, "prime") if self.tokens.take("(") => {
+                let number = Box::new(self.nested(Self::whole_number)?.expr);
+                self.tokens.expect(")", "prime(p)")?;
+                Ok(Term { expr: checked(Expr::IsPrime(number), token.place)?, digits: None })
+            }
             _ => match self.look_up(&token)? {
                 Meaning::Definition(term) => Ok(term),
                 Meaning::Variable(id) => self.variable(id, token.place),
