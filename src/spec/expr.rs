@@ -125,7 +125,7 @@ impl Expr {
         match self {
             Self::Number(_) | Self::Value(_) | Self::Count(..) => {}
             Self::Sum(_, inner) | Self::Letter(_, inner) => inner.walk(visit),
- Self::Abs(inner) | Self::IsPrime(inner) => inner.walk(visit),
+            Self::Abs(inner) | Self::IsPrime(inner) => inner.walk(visit),
             Self::Element(_, parts) | Self::Binary(_, parts) => {
                 parts.iter().for_each(|part| part.walk(visit));
             }

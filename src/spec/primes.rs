@@ -11,7 +11,8 @@ pub fn is_prime(n: u64) -> bool {
     let twos = (n - 1).trailing_zeros();
     let odd = (n - 1) >> twos;
     BASES.into_iter().all(|base| {
-        let step = |power, bit| times(times(power, power), if odd >> bit & 1 == 1 { base } else { 1 });
+        let step =
+            |power, bit| times(times(power, power), if odd >> bit & 1 == 1 { base } else { 1 });
         let power = (0..=odd.ilog2()).rev().fold(1, step);
         let squares = std::iter::successors(Some(power), |last| Some(times(*last, *last)));
         power == 1 || squares.take(twos as usize).any(|square| square == n - 1)

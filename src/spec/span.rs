@@ -140,7 +140,9 @@ impl Expr {
             Self::Count(variable, _) => Span { low: 0, high: known(*variable, Which::One).high },
             Self::Abs(inner) => inner.span(known).abs(),
             Self::IsPrime(inner) => match inner.span(known) {
-                Span { low, high } if low == high => primality(low).map_or(Span { low: 0, high: 1 }, Span::point),
+                Span { low, high } if low == high => {
+                    primality(low).map_or(Span { low: 0, high: 1 }, Span::point)
+                }
                 Span { high, .. } => Span { low: 0, high: (high >= 2).into() },
             },
             Self::Binary(operator, sides) => {

@@ -45,15 +45,9 @@ fn a_failure_is_shrunk_only_while_it_fails_the_same_way() {
     // Below four values the crash is gone, but a wrong answer is there to be mistaken for it.
     let folder = bench("test $n -ge 4 && exit 1; test \"$line\" = '0 0 0' && total=7");
     folder.file("input.spec", "n: 3..50\na[n]: 0..1000000\n");
-    let failures = (1..=4).map(|seed| folder.run(&format!("stress . -s mine.sh --seed {seed}")));
-    let crashes: Vec<String> = failures
-        .filter(|ran| ran.json["results"][0]["verdict"] == "RE")
-        .map(|ran| found(&ran)[0].clone())
-        .collect();
-    assert!(
-        !crashes.is_empty() && crashes.iter().all(|input| input == "4\n0 0 0 0\n"),
-        "{crashes:?}"
-    );
+    folder.file("gen.sh", "echo 6; echo 1 2 3 4 5 6");
+    let crash = folder.run("stress . -s mine.sh --generator gen.sh");
+    assert_eq!(found(crash.gets("RE"))[0], "4\n0 0 0 0\n");
     assert_eq!(
         found(
             bench("test $n -ge 2 && while :; do :; done")
@@ -147,9 +141,5 @@ fn what_is_lacking_is_asked_for() {
         .text("stress . -s mine.sh")
         .exits(2)
         .says("pass one with --reference");
-    folder
-        .file("brute.sh", "")
-        .text("stress . -s mine.sh")
-        .exits(2)
-        .says("or pass --generator");
+    folder.file("brute.sh", "").text("stress . -s mine.sh").exits(2).says("or pass --generator");
 }

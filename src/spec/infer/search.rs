@@ -236,6 +236,8 @@ impl<'t, 'a> State<'t, 'a> {
             let is_alike = kinds.values().all(|width| *width == widest);
             let columns: usize = kinds.values().sum();
             if kinds.len() < 2
+                || (!are_commands && 2 * lines < 3 * kinds.len())
+                || matches!(times, Times::Count(Count::Constant(1)))
                 || (is_alike && !(are_commands && widest > 1 && lines >= 10 * kinds.len()))
                 || self.next + 1 + columns > MOST_COLUMNS
             {
