@@ -19,9 +19,11 @@ mod placement;
 mod places;
 mod programs;
 mod roster;
+mod submission_files;
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 
 use self::catalog::Catalog;
 pub use self::catalog::key;
@@ -35,10 +37,11 @@ pub use self::names::{is_main_name, stem};
 pub use self::pattern::Pattern;
 use self::placement::{Piece, Placement};
 pub use self::roster::directory::{Directory, NotFound};
+pub use self::submission_files::SubmissionFiles;
 use crate::files::archive::Zip;
 use crate::files::paths;
 use crate::problem::Problem;
-use crate::program::{LARGEST_SOURCE, Languages};
+use crate::program::{HandIn, LARGEST_SOURCE, Languages};
 use crate::report::{Author, Code, FileUse, Finding};
 use crate::text::legacy_text::Encoding;
 use crate::text::table::TableError;
@@ -108,6 +111,25 @@ pub enum RosterError {
     Pattern(#[from] regex::Error),
     #[error("{} holds no source in a known language{}", .0.display(), .1)]
     NoSources(PathBuf, String),
+}
+
+impl Class {
+    /// What each author's work may not reach. The class lies in `top`.
+    pub fn hand_in<'a>(
+        &self,
+        problems: impl Iterator<Item = &'a Problem> + Clone,
+        top: &Path,
+    ) -> Arc<HandIn> {
+        // Only through a library could one author's work reach another's.
+        let mut off_limits: Vec<&Path> = Vec::new();
+        if problems.clone().any(|problem| !problem.build_env.include_dirs.is_empty()) {
+            let attempts = self.submissions.iter().flat_map(|submission| &submission.attempts);
+            off_limits.extend(attempts.flat_map(|own| &own.files).map(|(_, path)| path.as_path()));
+            problems.for_each(|problem| off_limits.extend(problem.solution_paths()));
+            off_limits.push(top);
+        }
+        Arc::new(HandIn::new(off_limits))
+    }
 }
 
 /// Finds who handed in what in `top`. The sources in zips are unpacked into `store`.

@@ -7,7 +7,6 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::restrictions;
-use super::submission_files::SubmissionFiles;
 use super::{Counted, GradeOptions, can_be_judged};
 use crate::cache::Key;
 use crate::engine::{
@@ -20,7 +19,7 @@ use crate::problem::{Expectation, Problem};
 use crate::program::{BuildError, Bundle, HandIn, Origin, ProgramSource};
 use crate::report::{AppliedLimits, FileUse, Finding, HandedIn, ProgramResult, Verdict};
 use crate::review::Deadlines;
-use crate::submissions::{Class, Submission, encoding_note};
+use crate::submissions::{Class, Submission, SubmissionFiles, encoding_note};
 use crate::units::exact;
 
 /// Submissions are read this many at a time, which bounds the memory and disk that they take.
@@ -59,15 +58,8 @@ impl<'a> ClassRun<'a> {
         class: &'a Class,
         options: &'a GradeOptions,
     ) -> Self {
-        // Only through a library could one author's work reach another's.
-        let mut off_limits: Vec<&Path> = Vec::new();
-        if problems.iter().any(|problem| !problem.build_env.include_dirs.is_empty()) {
-            let attempts = class.submissions.iter().flat_map(|submission| &submission.attempts);
-            off_limits.extend(attempts.flat_map(|own| &own.files).map(|(_, path)| path.as_path()));
-            off_limits.extend(problems.iter().flat_map(|problem| problem.solution_paths()));
-            off_limits.push(&options.submissions);
-        }
-        Self { session, problems, class, options, hand_in: Arc::new(HandIn::new(off_limits)) }
+        let hand_in = class.hand_in(problems.iter().map(|open| &**open), &options.submissions);
+        Self { session, problems, class, options, hand_in }
     }
 
     pub fn grade(&self, deadlines: &Deadlines) -> Result<Graded, CommandError> {

@@ -9,7 +9,6 @@ mod naming_faults;
 mod pairs;
 mod restrictions;
 mod shard;
-mod submission_files;
 mod update;
 
 use std::path::PathBuf;

@@ -2,10 +2,10 @@
 
 use std::path::{Path, PathBuf};
 
-use super::submission_files::SubmissionFiles;
 use crate::problem::Problem;
 use crate::program::Languages;
 use crate::report::Breach;
+use crate::submissions::SubmissionFiles;
 use crate::syntax::Syntax;
 use crate::text::wording::{count, few};
 

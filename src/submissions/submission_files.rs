@@ -3,12 +3,12 @@
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::Attempt;
 use crate::cache::Key;
 use crate::program::{
     BuildEnv, BuildError, Builder, Bundle, HandIn, LARGEST_SOURCE, Languages, Origin, ProgramSource,
 };
 use crate::report::SourceText;
-use crate::submissions::Attempt;
 use crate::text::legacy_text::{self, Encoding};
 use crate::text::text_file::{read_bounded, to_utf8};
 use crate::text::wording::{char_start, reason};
