@@ -100,6 +100,16 @@ Examples:
     #[command(mut_arg("tests", |flag| flag.hide(true)))]
     Stress(Box<StressArguments>),
 
+    /// Find wrong programs that pass the tests, and new tests that catch them
+    #[command(after_help = "\
+Examples:
+  gradebench strengthen problems/max3 --submissions class.zip     who is accepted, but wrong
+  gradebench strengthen problems/max3 --save problems/max3/tests  add what catches the mutants
+  gradebench strengthen tests/ --reference good.cpp -s pupil.py   is one program really right?
+
+It exits with 1 when it proves that a wrong program passes the tests.")]
+    Strengthen(Box<StrengthenArguments>),
+
     /// Grade a class or a contest: every author on every problem
     #[command(after_help = "\
 Examples:
@@ -284,6 +294,42 @@ pub struct StressArguments {
     #[arg(long, value_name = "TIME")]
     pub duration: Option<Time>,
     /// Keep a failing input and its answer in this folder, as a test
+    #[arg(long, value_name = "DIR")]
+    pub save: Option<PathBuf>,
+    #[command(flatten)]
+    pub batch: BatchArguments,
+}
+
+#[derive(Args)]
+pub struct StrengthenArguments {
+    /// A further program to suspect
+    #[arg(short, long = "solution", value_name = "SOLUTION")]
+    pub solutions: Vec<PathBuf>,
+    /// A class to suspect: a folder or a zip, as for `grade`
+    #[arg(long, value_name = "PATH")]
+    pub submissions: Option<PathBuf>,
+    /// How the submissions' paths tell who and what, as for `grade`
+    #[arg(long, requires = "submissions")]
+    pub pattern: Option<Pattern>,
+    /// Leave out these of the submissions, as for `grade`
+    #[arg(long, value_name = "GLOB", requires = "submissions")]
+    pub exclude: Vec<Exclusion>,
+    /// Make at most this many mutants of the reference
+    #[arg(long, value_name = "N", default_value = "100", value_parser = clap::value_parser!(u16).range(..=10_000))]
+    pub mutants: u16,
+    /// A spec to use in place of the problem's input.spec
+    #[arg(long, value_name = "FILE")]
+    pub spec: Option<PathBuf>,
+    /// Search each problem this long [default: 60s, unless --iterations is given]
+    #[arg(long, value_name = "TIME")]
+    pub duration: Option<Time>,
+    /// Try this many inputs; then the same seed finds the same tests
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..))]
+    pub iterations: Option<u64>,
+    /// [default: 1]
+    #[arg(long, value_name = "N", value_parser = seeds())]
+    pub seed: Option<u64>,
+    /// Add the new tests to this folder
     #[arg(long, value_name = "DIR")]
     pub save: Option<PathBuf>,
     #[command(flatten)]

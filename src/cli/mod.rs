@@ -5,6 +5,7 @@ mod cache;
 mod cluster_flags;
 mod doctor;
 mod grade;
+mod help;
 mod init;
 mod invocation;
 mod manual;
@@ -51,7 +52,7 @@ enum Error {
 }
 
 pub fn main(mut words: Vec<OsString>) -> ExitCode {
-    let parser = Arguments::command();
+    let parser = help::shortened(Arguments::command());
     if means_run(&words, &parser) {
         words.insert(1.min(words.len()), "run".into());
     }
@@ -66,6 +67,7 @@ pub fn main(mut words: Vec<OsString>) -> ExitCode {
         Command::Verify(own) => run::verify(general, own, flags),
         Command::Generate(own) => run::generate(general, own),
         Command::Stress(own) => run::stress(general, own, flags),
+        Command::Strengthen(own) => run::strengthen(general, own),
         Command::Grade(own) => grade::grade(general, own),
         Command::Report { files, report, rules } => report::report(general, files, report, rules),
         Command::Similar(own) => similar::similar(general, own),

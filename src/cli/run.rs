@@ -5,12 +5,14 @@ use std::process::ExitCode;
 
 use super::Error;
 use super::arguments::{
-    AnswersArguments, BatchArguments, General, GenerateArguments, RunArguments, StressArguments,
-    VerifyArguments,
+    AnswersArguments, BatchArguments, General, GenerateArguments, RunArguments,
+    StrengthenArguments, StressArguments, VerifyArguments,
 };
 use super::invocation::Invocation;
 use crate::commands;
-use crate::commands::{GenerateOptions, RunOptions, StressOptions, VerifyOptions};
+use crate::commands::{
+    ClassOptions, GenerateOptions, RunOptions, StrengthenOptions, StressOptions, VerifyOptions,
+};
 use crate::engine::{CommandError, Session, SolutionChoice};
 use crate::layout::Loaded;
 use crate::program::{Origin, ProgramSource};
@@ -77,6 +79,27 @@ pub fn stress(
     };
     perform(general, &arguments.batch, Tests::Unused, |session, loaded| {
         commands::stress(session, loaded, &choice, &options)
+    })
+}
+
+pub fn strengthen(general: &General, arguments: &StrengthenArguments) -> Result<ExitCode, Error> {
+    let choice = choice(&arguments.batch, &arguments.solutions, Vec::new());
+    let class = arguments.submissions.clone().map(|path| ClassOptions {
+        path,
+        pattern: arguments.pattern.clone(),
+        exclusions: arguments.exclude.clone(),
+    });
+    let options = StrengthenOptions {
+        class,
+        spec: arguments.spec.clone(),
+        most_mutants: arguments.mutants.into(),
+        seed: arguments.seed,
+        iterations: arguments.iterations,
+        duration: arguments.duration.map(|duration| duration.0),
+        save: arguments.save.clone(),
+    };
+    perform(general, &arguments.batch, Tests::Needed, |session, loaded| {
+        commands::strengthen(session, loaded, &choice, &options)
     })
 }
 

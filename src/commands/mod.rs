@@ -6,6 +6,7 @@ mod generate;
 mod grade;
 mod run;
 mod similar;
+mod strengthen;
 mod stress;
 mod verify;
 
@@ -14,5 +15,6 @@ pub use self::generate::{GenerateOptions, generate};
 pub use self::grade::{Counted, GradeOptions, ShardChoice, grade, merge, note_changes};
 pub use self::run::{RunOptions, run};
 pub use self::similar::{SimilarOptions, similar};
+pub use self::strengthen::{ClassOptions, StrengthenOptions, strengthen};
 pub use self::stress::{StressOptions, stress};
 pub use self::verify::{VerifyOptions, verify};

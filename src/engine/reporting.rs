@@ -25,7 +25,7 @@ impl Session<'_> {
         let has_command =
             results.iter().any(|result| result.language.as_deref() == Some("command"));
         let layers = if has_command { Layers::default() } else { self.executor.tier().layers };
-        if !results.is_empty() || command == Command::Generate {
+        if !results.is_empty() || matches!(command, Command::Generate | Command::Strengthen) {
             more.extend(self.weakness(layers, has_command));
         }
         Ok(self.report_with(layers, command, set, results, more))

@@ -87,6 +87,18 @@ pub enum ProbeKind {
 }
 
 impl Authoring {
+    /// The generators that make another input for each seed, with their arguments.
+    pub fn seeded_generators(&self) -> Vec<(ProgramSource, Vec<String>)> {
+        let planned = self.plans.iter().filter_map(|plan| match &plan.source {
+            PlanSource::Program { source, arguments } => Some((source.clone(), arguments.clone())),
+            PlanSource::Spec { .. } => None,
+        });
+        let is_seeded = |(_, arguments): &(_, Vec<String>)| {
+            arguments.iter().any(|word| word.contains("{seed}"))
+        };
+        planned.filter(is_seeded).chain(self.seeded.clone()).collect()
+    }
+
     pub fn programs(&self) -> impl Iterator<Item = &ProgramSource> {
         let generators = self.plans.iter().filter_map(|plan| match &plan.source {
             PlanSource::Program { source, .. } => Some(source),

@@ -1,13 +1,13 @@
 //! A program with all its files gathered. It names nothing outside itself, so it can be built
 //! anywhere, on another machine too.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use serde::{Deserialize, Serialize};
 
 use super::allowance::Allowance;
 use super::error::BuildError;
-use super::files::Files;
+use super::files::{Files, is_own};
 use super::language::Languages;
 use super::sources::{SourceKind, Sources};
 use crate::config::BuildOptions;
@@ -49,6 +49,18 @@ impl Bundle {
             BundleKind::In(language) => Some(language),
             _ => None,
         }
+    }
+
+    /// Its files, but for those of libraries.
+    pub fn own_files(&self) -> impl Iterator<Item = (&PathBuf, &Vec<u8>)> {
+        self.files.iter().filter(|(name, _)| is_own(name))
+    }
+
+    /// The same program with other content in one file.
+    pub fn with_file(&self, name: &Path, content: Vec<u8>) -> Self {
+        let mut changed = self.clone();
+        changed.files.insert(name.to_owned(), content);
+        changed
     }
 
     /// The sources in it, checked first, since a bundle may have come over the network.

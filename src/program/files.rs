@@ -20,6 +20,11 @@ const MOST_FILES: usize = 2000;
 /// Contents, by their names in the build folder.
 pub type Files = BTreeMap<PathBuf, Vec<u8>>;
 
+/// Whether the file of this name in a build folder is not from a library.
+pub fn is_own(name: &Path) -> bool {
+    !name.starts_with(LIBRARY_FOLDER) && !name.ends_with("testlib.h")
+}
+
 pub fn read(path: &Path) -> Result<Vec<u8>, BuildError> {
     read_bounded(path, LARGEST_PROGRAM).map(to_utf8).map_err(|error| {
         BuildError::Failed(format!("cannot read {}: {}", path.display(), reason(&error)))

@@ -10,6 +10,7 @@ use super::language::missing_name;
 use super::recipe::UsedStandard;
 use super::sanitizer::{self, SanitizerFinding};
 use super::toolchain::on_path;
+use crate::cache::Key;
 use crate::config::BuildOptions;
 use crate::exec::{Bounds, Capture, Policy, Request, Sandbox};
 use crate::units::limits::{ByteSize, Limits};
@@ -70,6 +71,13 @@ impl Program {
             is_users_command: true,
             ..Self::default()
         })
+    }
+
+    /// A hash of what was built. Sources that differ in nothing that matters often share it.
+    pub fn digest(&self) -> Option<String> {
+        let paths = super::files::list(self.files.as_ref()?, false).ok()?;
+        let add = |key: Key, path: &PathBuf| Some(key.with(std::fs::read(path).ok()?));
+        Some(paths.iter().try_fold(Key::new(), add)?.hex())
     }
 
     pub fn policy(&self, scratch_size: ByteSize) -> Policy {

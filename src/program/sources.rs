@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use super::files::{Files, LIBRARY_FOLDER};
+use super::files::{Files, LIBRARY_FOLDER, is_own};
 use super::language::{Language, Languages};
 use crate::cache::Key;
 use crate::config::BuildOptions;
@@ -58,9 +58,7 @@ impl<'a> Sources<'a> {
 
     /// The files that are not from a library.
     pub fn own_files(&self) -> impl Iterator<Item = (&PathBuf, &Vec<u8>)> {
-        let is_own =
-            |name: &Path| !name.starts_with(LIBRARY_FOLDER) && !name.ends_with("testlib.h");
-        self.files.iter().filter(move |(name, _)| is_own(name))
+        self.files.iter().filter(|(name, _)| is_own(name))
     }
 
     /// The files at or below the main file's folder that are not code, by their names from there.

@@ -9,6 +9,7 @@ mod junit;
 mod pairs;
 mod sheets;
 mod standings;
+mod strength;
 mod text;
 mod words;
 

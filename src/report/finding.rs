@@ -47,6 +47,7 @@ pub enum Code {
     OtherStandard,
     IgnoredMakefile,
     DoubtfulReference,
+    WeakTests,
     UnexpectedVerdict,
     WrongAnswerFile,
     NotWritten,

@@ -7,6 +7,7 @@ mod cause;
 mod finding;
 mod grading;
 mod similarity;
+mod strength;
 mod verdict;
 
 use std::collections::BTreeMap;
@@ -22,6 +23,9 @@ pub use self::grading::{Author, Change, FileUse, Grading, Shard};
 pub use self::similarity::{
     ComparedProgram, Comparison, Match, Party, Passage, ReferencePaths, SharedWrongOutput,
     SimilarPair, SourceText, percent,
+};
+pub use self::strength::{
+    Doubt, Exposed, InputsFrom, MutantCounts, Mutation, NewTest, Strength, Suspected,
 };
 pub use self::verdict::{Verdict, either};
 use crate::units::limits::LimitSource;
@@ -54,6 +58,9 @@ pub struct Report {
     pub similarity: Option<Vec<SimilarPair>>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub comparisons: Vec<Comparison>,
+    /// From `strengthen`: by problem.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub strength: Vec<Strength>,
 }
 
 impl Report {
@@ -75,6 +82,7 @@ impl Report {
             grading: None,
             similarity: None,
             comparisons: Vec::new(),
+            strength: Vec::new(),
         }
     }
 }
@@ -89,6 +97,7 @@ pub enum Command {
     Stress,
     Grade,
     Similar,
+    Strengthen,
 }
 
 /// The last three texts are of the failure, if there was one.

@@ -6,6 +6,7 @@
 mod branches;
 mod definitions;
 mod lexer;
+mod mutation;
 mod source;
 mod table;
 #[cfg(test)]
@@ -13,5 +14,6 @@ mod tests;
 
 pub use self::definitions::{Definition, DefinitionKind};
 pub use self::lexer::Kind;
+pub use self::mutation::Slip;
 pub use self::source::Source;
 pub use self::table::{Blocks, Syntax};

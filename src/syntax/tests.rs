@@ -155,7 +155,8 @@ const LANGUAGES: &str = "c cpp java csharp kotlin go rust javascript python pasc
 #[test]
 fn any_text_gives_tokens_in_order_and_definitions_inside_it() {
     let pieces = "f ( ) { } [ ] \" ' \"\"\" ` \\ / /* */ // # #define #if #else ${ $( $\" f\" R\" r#\" : ; \
-                  = => < > . 1 e é def fn fun func function class struct begin end operator async";
+                  = => < > . 1 e é def fn fun func function class struct begin end operator async if for range .. long && or + - % 0 , \
+                  break min";
     let pieces: Vec<&str> = pieces.split(' ').chain([" ", " ", "\n", "\n ", "\r\n"]).collect();
     let mut random = fastrand::Rng::with_seed(1);
     for language in LANGUAGES.split(' ') {
@@ -169,6 +170,10 @@ fn any_text_gives_tokens_in_order_and_definitions_inside_it() {
                 assert!(end <= token.range().start && !token.range().is_empty(), "{text:?}");
                 assert_eq!(token.line as usize, text[..token.range().start].split('\n').count());
                 end = token.range().end;
+            }
+            for mutant in source.mutants() {
+                assert!(mutant.line as usize <= text.split('\n').count(), "{text:?}");
+                mutant.applied_to(text.as_bytes());
             }
             for found in source.definitions() {
                 let (all, body) = (found.tokens, found.body);
@@ -188,4 +193,52 @@ fn absurd_nesting_needs_no_stack() {
             assert!(source.functions().len() <= 1, "{language}: {piece}");
         }
     }
+}
+
+/// The line that each mutant changes, as it is afterwards.
+fn mutated_lines(language: &str, text: &'static str) -> Vec<String> {
+    let line = |mutant: super::mutation::Mutant| {
+        let changed = String::from_utf8(mutant.applied_to(text.as_bytes())).unwrap();
+        changed.lines().nth(mutant.line as usize - 1).unwrap().trim().to_owned()
+    };
+    read(language, text).mutants().into_iter().map(line).collect()
+}
+
+#[test]
+fn mutants_have_the_slips_that_people_make() {
+    let cases = [
+        ("c", "for (i = 0; i < n; i++) f(i);", "for (i = 0; i <= n; i++) f(i);"),
+        ("c", "for (i = 0; i < n; i++) f(i);", "for (i = 0; i < n - 1; i++) f(i);"),
+        ("c", "for (i = 0; i < n; i++) f(i);", "for (i = 1; i < n; i++) f(i);"),
+        ("c", "long long x; scanf(\"%lld\", &x);", "int x; scanf(\"%d\", &x);"),
+        ("c", "int a[100005];", "int a[10000];"),
+        ("c", "int a[100005];", "int a[100000];"),
+        ("c", "int best = INT_MIN;", "int best = 0;"),
+        ("c", "x = a * 1LL * b % M;", "x = a * 1 * b % M;"),
+        ("c", "x = a * b % M;", "x = a * b ;"),
+        ("c", "{ if (n == 1) return 0; }", "{ if (0) return 0; }"),
+        ("cpp", "{ seen.clear(); }", "{ ; }"),
+        ("cpp", "if (a && b) f();", "if (a ) f();"),
+        ("java", "{ total = 0; }", "{ ; }"),
+        ("java", "long x = in.nextLong();", "int x = in.nextInt();"),
+        ("java", "x = Math.min(x, y);", "x = Math.max(x, y);"),
+        ("python", "for i in range(1, n + 1):\n  f(i)", "for i in range(1, n ):"),
+        ("python", "for i in range(0, n, 2):\n  f(i)", "for i in range(0, n - 1, 2):"),
+        ("python", "while x:\n  total = 0\n", "pass"),
+        ("python", "if a or b:\n  f()", "if False:"),
+        ("rust", "for i in 0..=n { f(i) }", "for i in 0..n { f(i) }"),
+        ("rust", "for i in 0..n { f(i) }", "for i in 0..n - 1 { f(i) }"),
+        ("rust", "let x: i64 = y as i64;", "let x: i32 = y as i32;"),
+    ];
+    for (language, text, slip) in cases {
+        let all = mutated_lines(language, text);
+        assert!(all.iter().any(|line| line == slip), "no `{slip}` in {all:#?}");
+    }
+}
+
+#[test]
+fn comments_includes_templates_and_unused_functions_are_not_mutated() {
+    let text = "#include <map>\n// a < b\nmap<int, vector<int>> m;\nint unused(int a) { return a < 7; }\n\
+                int main() { puts(\"a < b\"); }";
+    assert_eq!(mutated_lines("cpp", text), [""; 0]);
 }

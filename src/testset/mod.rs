@@ -4,4 +4,5 @@
 pub mod inferred;
 pub mod manifest;
 pub mod plans;
+pub mod saving;
 pub mod writing;

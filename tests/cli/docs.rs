@@ -8,12 +8,12 @@ use crate::judges::{lemon, library_checker, polygon};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
-/// Each must succeed, but for `stress`, whose examples find a failure. Of cargo's commands only
-/// `run` is followed here; `.ci/run` does the others.
+/// Each must succeed, but for `stress` and `strengthen`, whose examples find a failure. Of cargo's
+/// commands only `run` is followed here; `.ci/run` does the others.
 const COMMANDS: &str = r#"
 gradebench() {
   code=0; "$BINARY" "$@" || code=$?
-  [ "$1 $code" = "stress 1" ] || { [ "$1" != stress ] && [ $code = 0 ]; } || exit 9
+  case $1 in stress | strengthen) [ $code = 1 ] ;; *) [ $code = 0 ] ;; esac || exit 9
 }
 cargo() { [ "$1" != run ] || gradebench; }
 "#;
@@ -68,8 +68,17 @@ fn every_page_with_commands_has_a_test_here() {
     let mut pages = pages();
     pages.retain(|page| scripts(page).iter().any(|script| script.contains("gradebench ")));
     pages.sort();
-    let tested = ["cluster", "formats", "kattis", "reports", "setters", "teachers"]
-        .map(|name| format!("docs/{name}.md"));
+    let tested = [
+        "cluster",
+        "formats",
+        "kattis",
+        "reports",
+        "setters",
+        "similarity",
+        "strengthen",
+        "teachers",
+    ]
+    .map(|name| format!("docs/{name}.md"));
     assert_eq!(pages, [&["README.md".to_owned()][..], &tested].concat());
 }
 
@@ -161,6 +170,24 @@ fn the_reports_page() {
     assert!(
         folder.read("junit.xml").contains("<testsuite") && folder.read("canvas.csv").contains("10")
     );
+}
+
+#[test]
+fn the_page_on_similarity() {
+    let folder = zipped_class();
+    folder.follow(&scripts("docs/similarity.md").concat());
+    assert!(folder.path("pairs.html").exists());
+}
+
+#[test]
+fn the_page_on_strength_and_the_readme_show_real_output() {
+    needs!("gcc");
+    let folder = Folder::new();
+    folder.link("examples", Path::new(ROOT).join("examples"));
+    let ran = folder.follow(&scripts("docs/strengthen.md").concat());
+    let shown = blocks("README.md", &["text"]).concat();
+    assert!(shown.contains("New test 1"));
+    shown.lines().for_each(|line| _ = ran.says(line));
 }
 
 #[test]

@@ -33,6 +33,7 @@ mod settings;
 mod showing;
 mod similar;
 mod snapshots;
+mod strengthening;
 mod stressing;
 #[cfg(target_os = "linux")]
 mod tiers;

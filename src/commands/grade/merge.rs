@@ -94,8 +94,13 @@ fn check_shares(saved: &[Saved]) -> Result<(), String> {
 }
 
 fn check_fit(whole: &Report, other: &Report) -> Result<(), String> {
-    if whole.command != other.command || whole.stress.is_some() {
-        return Err("only results of one command, and not of `stress`, go together".to_owned());
+    if whole.command != other.command
+        || matches!(whole.command, Command::Stress | Command::Strengthen)
+    {
+        return Err(
+            "only results of one command, and not of `stress` or `strengthen`, go together"
+                .to_owned(),
+        );
     }
     if whole.command == Command::Similar {
         return Err(

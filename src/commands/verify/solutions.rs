@@ -92,7 +92,13 @@ fn gaps(solutions: &JurySolutions<'_>) -> Vec<Finding> {
         ));
     }
     if wrong == 0 {
-        notes.push(not_checked(problem, "the tests' strength was not checked; file wrong solutions under wrong_answer/ and time_limit_exceeded/"));
+        notes.push(
+            not_checked(
+                problem,
+                "the tests' strength was not checked, as no wrong solution is filed",
+            )
+            .hint("`gradebench strengthen` makes wrong ones and tries them"),
+        );
     }
     notes
 }

@@ -3,6 +3,7 @@
 
 mod overview;
 mod pairs;
+mod strength;
 mod submission;
 
 use std::io::{self, Write};
@@ -32,6 +33,7 @@ const SCRIPTS: &[&str] = &[
     include_str!("page/submission.js"),
     include_str!("page/grid.js"),
     include_str!("page/problems.js"),
+    include_str!("page/strength.js"),
     include_str!("page/notices.js"),
     include_str!("page/main.js"),
 ];

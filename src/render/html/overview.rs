@@ -5,12 +5,13 @@ use std::collections::{BTreeMap, HashMap};
 use serde::Serialize;
 
 use super::pairs::{self, Comparison};
+use super::strength::{self, Strength};
 use crate::render::concerns::{self, Concern};
 use crate::render::standings::{Column, Mark, Row, Standings};
 use crate::render::words::{self, readable};
 use crate::render::{Options, text};
 use crate::report::Verdict;
-use crate::report::{Command, ProgramResult, Report};
+use crate::report::{Command, ProgramResult};
 use crate::units::exact;
 
 #[derive(Serialize)]
@@ -30,6 +31,7 @@ pub struct Overview<'a> {
     authors: Option<Vec<Author>>,
     concerns: Vec<Concern>,
     comparisons: Vec<Comparison<'a>>,
+    strength: Vec<Strength>,
     changes: Vec<[String; 5]>,
     left_out: Vec<[String; 2]>,
     /// What `stress` found: the input, the answer and the output.
@@ -116,6 +118,8 @@ impl<'a> Overview<'a> {
         let verdicts = (report.results.iter()).flat_map(|result| {
             result.cases.iter().map(|case| case.verdict).chain([result.verdict])
         });
+        let exposed = report.strength.iter().flat_map(|own| &own.exposed);
+        let verdicts = verdicts.chain(exposed.map(|own| own.verdict));
         let mut meanings = BTreeMap::new();
         meanings.extend(verdicts.map(|verdict| (verdict.to_string(), words::meaning(verdict))));
         let grading = || report.grading.iter();
@@ -127,6 +131,7 @@ impl<'a> Overview<'a> {
                 Command::Similar => String::new(),
                 _ => text::what_was_found(&report.problems),
             },
+            strength: report.strength.iter().map(strength::of).collect(),
             ok: report.ok,
             outcome: readable(&text::outcome(report)),
             caveat: standings.caveat.clone(),

@@ -8,6 +8,7 @@ use crate::report::{CaseResult, Detail, Excerpt, ProgramResult, Report, Stress};
 use crate::text::wording::count;
 
 const MOST_BLOCKS: usize = 3;
+const MOST_LINES: usize = 45;
 const LABEL_WIDTH: usize = 10;
 
 /// The first few failures that nobody expected; with `-v`, every one that has its details.
@@ -104,16 +105,19 @@ pub fn evidence(detail: &Detail, stress: Option<&Stress>, style: Style) -> Vec<S
         };
         excerpt.iter().map(line).collect::<Vec<_>>()
     };
+    let start = |text: &Option<String>| {
+        opening_lines(text.as_deref().unwrap_or_default(), MOST_LINES, style)
+    };
     let mut parts = match stress {
         Some(stress) => {
             let shrunk = stress
                 .shrunk_from
                 .map(|size| style.dim(&format!("(the first to fail had {size} bytes)")));
-            let input = opening_lines(&stress.input, style).into_iter().chain(shrunk).collect();
+            let input = start(&stress.input).into_iter().chain(shrunk).collect();
             vec![
                 ("input", input),
-                ("expected", opening_lines(&stress.expected, style)),
-                ("got", opening_lines(&stress.actual, style)),
+                ("expected", start(&stress.expected)),
+                ("got", start(&stress.actual)),
             ]
         }
         None => vec![
@@ -130,24 +134,19 @@ fn plain_lines(text: &Option<String>, style: Style) -> Vec<String> {
     text.iter().flat_map(|text| text.lines()).map(|line| style.plain(line)).collect()
 }
 
-fn opening_lines(text: &Option<String>, style: Style) -> Vec<String> {
-    const MOST_LINES: usize = 45;
-    let all = || text.iter().flat_map(|text| text.lines());
-    let more = all().count().checked_sub(MOST_LINES).filter(|more| *more > 0);
+pub fn opening_lines(text: &str, most: usize, style: Style) -> Vec<String> {
+    let more = text.lines().count().checked_sub(most).filter(|more| *more > 0);
     let more = more.map(|more| {
         style.dim(&format!(
             "and {}; --save keeps the input and its answer",
             count(more, "more line")
         ))
     });
-    all()
-        .take(MOST_LINES)
-        .map(|line| crate::text::wording::clipped(line.as_bytes(), 200))
-        .chain(more)
-        .collect()
+    let lines = text.lines().take(most);
+    lines.map(|line| crate::text::wording::clipped(line.as_bytes(), 200)).chain(more).collect()
 }
 
-fn labelled(label: &str, lines: Vec<String>, style: Style) -> impl Iterator<Item = String> {
+pub fn labelled(label: &str, lines: Vec<String>, style: Style) -> impl Iterator<Item = String> {
     let labels = [style.dim(label)].into_iter().chain(std::iter::repeat(String::new()));
     labels.zip(lines).map(|(label, line)| format!("  {}{line}", padded(&label, LABEL_WIDTH)))
 }

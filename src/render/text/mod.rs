@@ -9,6 +9,7 @@ mod grades;
 mod mapping;
 mod pairs;
 mod ranking;
+mod strength;
 mod strip;
 mod style;
 
@@ -42,6 +43,12 @@ fn lines(standings: &Standings<'_>, style: Style) -> Vec<String> {
     let has_tables = !matches!(report.command, Command::Generate | Command::Stress);
     if !style.is_quiet && report.command == Command::Similar {
         lines.extend(pairs::tables(report, style));
+    } else if report.command == Command::Strengthen {
+        let shown = report.strength.iter().filter(|own| !style.is_quiet || !own.tests.is_empty());
+        lines.extend(shown.flat_map(|own| strength::lines(own, style)));
+    } else if !style.is_quiet && audit::is_long(standings, style) {
+        lines.extend([what_was_found(&report.problems), String::new()]);
+        lines.extend(audit::overview(&standings.columns, style));
     } else if !style.is_quiet && has_tables {
         lines.push(what_was_found(&report.problems));
         for column @ Column { problem, .. } in &standings.columns {
@@ -169,8 +176,8 @@ fn case_lines(cases: &[CaseResult], style: Style) -> Vec<String> {
 
 /// `answers` and `generate` may write thousands, and list them only with `-v`.
 fn changed_files(report: &Report, style: Style) -> Vec<String> {
-    let lists_written =
-        style.is_verbose || matches!(report.command, Command::Verify | Command::Stress);
+    let lists_written = style.is_verbose
+        || matches!(report.command, Command::Verify | Command::Stress | Command::Strengthen);
     let verb = if report.command == Command::Verify { "fixed" } else { "wrote" };
     let written =
         report.written.iter().flatten().filter(|_| lists_written).map(|path| (verb, path));

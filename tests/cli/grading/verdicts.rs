@@ -46,7 +46,7 @@ fn identical_submissions_are_pointed_out_whatever_their_names_and_line_ends() {
     );
     folder
         .run("grade class")
-        .finds("identical-submissions no-submissions")
+        .finds("no-submissions identical-submissions")
         .says("2 authors handed in the same source: a, b")
         .exits(0);
 }

@@ -109,7 +109,7 @@ fn a_task_may_use_named_files() {
     let settings = json!({"standardInputCheck": false, "standardOutputCheck": false, "inputFileName": "a.in", "outputFileName": "a.out"});
     let folder = contest(settings, &["echo 1.5 2"]);
     folder.run("run data/a -s mine.sh").gets("WA").says("did not write a.out");
-    folder.judge("half.sh", "sh > a.out", "data/a").gets("WA").says("never names a.in");
+    folder.judge("half.sh", "sh > a.out", "data/a").gets("WA").says("does not seem to read a.in");
     folder.judge("files.sh", "sh a.in > a.out", "data/a").gets("AC");
 }
 

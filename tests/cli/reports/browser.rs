@@ -33,6 +33,11 @@ impl Browser {
     /// Shows the page that `command` writes.
     pub fn open(folder: &Folder, command: &str) -> Self {
         folder.also_run(&format!("{command} -o ../page.html"));
+        Self::show(folder)
+    }
+
+    /// Shows `../page.html`.
+    pub fn show(folder: &Folder) -> Self {
         let flags = "--headless --disable-gpu --disable-quic --no-first-run --disable-sync \
                      --disable-background-networking --disable-component-update --remote-debugging-pipe";
         // Chromium reads commands from descriptor 3, and replies on 4.

@@ -1,4 +1,4 @@
-// The results, as overview.rs, pairs.rs and submission.rs write them.
+// The results, as overview.rs, pairs.rs, strength.rs and submission.rs write them.
 import { el } from "./dom.js";
 
 /**
@@ -16,6 +16,7 @@ import { el } from "./dom.js";
  * @property {Author[] | null} authors
  * @property {Concern[]} concerns
  * @property {Comparison[]} comparisons
+ * @property {Strength[]} strength
  * @property {string[][]} changes
  * @property {string[][]} leftOut
  * @property {string[] | null} counterexample
@@ -41,6 +42,10 @@ import { el } from "./dom.js";
  *   wrongOutputs: [test: string, message: string, others: number][]}} Pair
  * @typedef {[file: number | null, firstLine: number, lastLine: number]} Passage
  * @typedef {{facts: string, sources: Submission["sources"]}} Program
+ *
+ * @typedef {{problem: string, facts: string[], inputs: NewInput[]}} Strength
+ * @typedef {{title: string, texts: [string, string][],
+ *   caught: {name: string, verdict: string, why: string, change: string | null}[]}} NewInput
  *
  * @typedef {{facts: string[], adjustments: string[], breaches: string[], message: string | null,
  *   groups: [string, string, string][],

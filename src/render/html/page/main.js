@@ -7,6 +7,7 @@ import { adjustmentsCard, changesCard, concernsCard, counterexampleCard, leftOut
 import { pairPanel, similarityCard } from "./pairs.js";
 import { showPanels } from "./panel.js";
 import { problemCard } from "./problems.js";
+import { strengthCard } from "./strength.js";
 import { submissionPanel } from "./submission.js";
 
 /** @import { Author } from "./data.js" */
@@ -24,7 +25,8 @@ document.body.prepend(
     adjustmentsCard(),
     changesCard(),
     similarityCard(),
-    report.command !== "similar" && report.problems.map(problemCard),
+    report.strength.map(strengthCard),
+    !["similar", "strengthen"].includes(report.command) && report.problems.map(problemCard),
     leftOutCard(),
     el("footer", { class: "quiet" }, `Made by gradebench ${report.command}`),
   ),

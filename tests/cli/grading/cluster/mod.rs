@@ -282,7 +282,7 @@ fn different_compilers_are_warned_of() {
     let _workers = ["odd", "usual"].map(|name| lab.worker(name, ""));
     lab.start("grade class")
         .finish()
-        .finds("mixed-machines no-submissions")
+        .finds("no-submissions mixed-machines")
         .says("bash 0.1 on odd")
         .exits(0);
 }

@@ -1,0 +1,8 @@
+#include <stdio.h>
+
+int main(void) {
+    int x, best = 0;
+    while (scanf("%d", &x) == 1)
+        if (x > best) best = x;
+    printf("%d\n", best);
+}

@@ -1,0 +1,209 @@
+//! What a search and its proof come to, for the report.
+
+use super::proof::{Catch, Proof};
+use super::search::Found;
+use super::trial::{Dissent, Obstacle, SetAside, Test, Trials};
+use crate::report::{
+    Code, Doubt, Exposed, Finding, InputsFrom, MutantCounts, NewTest, Strength, Suspected,
+};
+use crate::text::wording::{clipped, count, few};
+
+pub fn strength(trials: &Trials<'_>, found: &Found, proof: &Proof, seed: u64) -> Strength {
+    let (suspects, all) = (trials.suspects, &trials.suspects.all);
+    let exposed = |Catch { suspect, test, failure, varies }: &Catch| Exposed {
+        program: all[*suspect].named(),
+        mutation: all[*suspect].mutation().cloned(),
+        test: *test,
+        verdict: failure.verdict,
+        message: failure.message.clone(),
+        varies: *varies,
+    };
+    let exposed: Vec<Exposed> = proof.catches.iter().map(exposed).collect();
+    let caught_by_new_tests = exposed.iter().filter(|own| own.mutation.is_some()).count();
+    let varies = |at: &usize| found.varying.contains(at) || proof.unconfirmed.contains(at);
+    let people = (0..all.len()).filter(|at| all[*at].mutation().is_none());
+    let (varying, steady): (Vec<usize>, Vec<usize>) = people.partition(varies);
+    let unexposed =
+        steady.into_iter().filter(|at| proof.catches.iter().all(|own| own.suspect != *at));
+    let doubt = |(test, Dissent { agreeing, asked, failure }): &(std::sync::Arc<Test>, Dissent)| {
+        let NewTest { input, answer } = texts(test);
+        let agreeing = agreeing.iter().map(|at| all[*at].named().submission).collect();
+        Doubt {
+            input,
+            answer,
+            output: failure.output.clone(),
+            verdict: failure.verdict,
+            agreeing,
+            asked: *asked,
+        }
+    };
+    Strength {
+        problem: trials.source.problem.name.clone(),
+        inputs_from: trials.source.from,
+        inputs: found.inputs,
+        largest_input_bytes: found.largest_input as u64,
+        seed,
+        exposed,
+        tests: proof.tests.iter().map(|test| texts(test)).collect(),
+        mutants: MutantCounts {
+            built: suspects.mutants_built,
+            caught_by_tests: suspects.mutants_caught_by_tests,
+            caught_by_new_tests,
+            unproven: suspects.mutants_built
+                - suspects.mutants_caught_by_tests
+                - caught_by_new_tests,
+        },
+        unexposed: unexposed.map(|at| all[at].named()).collect(),
+        varying: varying.into_iter().map(|at| all[at].named()).collect(),
+        doubts: proof.doubts.iter().map(doubt).collect(),
+    }
+}
+
+fn texts(test: &Test) -> NewTest {
+    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
+    NewTest { input: text(test.input()), answer: text(&test.case.answer.head) }
+}
+
+pub fn about(
+    trials: &Trials<'_>,
+    strength: &Strength,
+    found: &Found,
+    is_saved: bool,
+) -> Vec<Finding> {
+    let (source, all) = (trials.source, &trials.suspects.all);
+    let mut findings = Vec::new();
+    if !strength.exposed.is_empty() {
+        let wrong = count(strength.exposed.len(), "wrong program");
+        let weak = Finding::error(Code::WeakTests, format!("the tests let {wrong} pass"));
+        let home = source.problem.shown(&source.problem.authoring.home);
+        let home =
+            if home.as_os_str().is_empty() { ".".into() } else { home.display().to_string() };
+        findings.push(match is_saved {
+            true => weak.hint("grade again, or run `gradebench verify`, with the new tests"),
+            false => weak.hint(format!(
+                "--save {} adds the new ones",
+                shlex::try_quote(&home).unwrap_or_default()
+            )),
+        });
+        if !source.is_vouched() {
+            let message = "the new inputs follow a spec that was inferred, so a person must check each against the statement";
+            let finding = Finding::warning(Code::NotChecked, message);
+            findings.push(finding.hint("`gradebench infer --write` saves a spec to correct"));
+        }
+        let is_person = |own: &Exposed| own.mutation.is_none();
+        if strength.exposed.iter().any(is_person)
+            && all.iter().filter(|own| own.is_independent).count() == 1
+        {
+            let message = "it is one program's word against the reference's, so check the answers";
+            findings.push(Finding::note(Code::DoubtfulReference, message));
+        }
+    } else if !source.is_vouched() {
+        let message = "the inputs stayed within what the tests show, as there is no spec";
+        let finding = Finding::note(Code::NotChecked, message);
+        findings
+            .push(finding.hint("`gradebench infer --write` saves one, whose bounds you can widen"));
+    }
+    if !found.doubts.is_empty() {
+        let inputs = count(found.doubts.len(), "input");
+        let message = format!(
+            "most of the other programs agree against the reference, {}, on {inputs}; either it is wrong or such inputs are not valid, so they accuse nobody",
+            trials.suspects.reference_source.name
+        );
+        let finding = if source.is_vouched() { Finding::error } else { Finding::warning };
+        findings.push(finding(Code::DoubtfulReference, message));
+    }
+    if !strength.varying.is_empty() {
+        let names = few(strength.varying.iter().map(|own| &own.submission));
+        let finding = Finding::warning(
+            Code::Nondeterministic,
+            format!("the output varies between runs of {names}"),
+        );
+        findings.push(finding.hint("look for uninitialised values and unseeded randomness"));
+    }
+    findings.extend(
+        found.set_aside.values().map(|(spoilt, example)| set_aside(*spoilt, example, source.from)),
+    );
+    if all.is_empty() && strength.mutants.built == 0 {
+        let finding = Finding::warning(
+            Code::NotChecked,
+            "there was no program to suspect, so nothing was tried",
+        );
+        findings.push(finding.hint("name some with -s or --submissions"));
+    } else if found.inputs == 0
+        && !all.is_empty()
+        && strength.exposed.is_empty()
+        && !trials.session.interrupt.is_raised()
+    {
+        let finding = Finding::warning(Code::NotChecked, "no new input was tried on every suspect");
+        findings.push(
+            finding.hint(
+                "give it a longer --duration, or a spec that allows more than the tests hold",
+            ),
+        );
+    }
+    findings.into_iter().map(|finding| finding.in_problem(&strength.problem)).collect()
+}
+
+fn set_aside(
+    spoilt: u64,
+    SetAside { obstacle, why, input }: &SetAside,
+    from: InputsFrom,
+) -> Finding {
+    let example = if input.is_empty() {
+        String::new()
+    } else {
+        format!(" such as `{}`", clipped(input, 100))
+    };
+    let message = format!("{}{example} could not be used: {why}", count(spoilt as usize, "input"));
+    match obstacle {
+        Obstacle::Invalid if from == InputsFrom::Generator => Finding::warning(Code::InvalidInput, message),
+        Obstacle::Invalid => Finding::note(Code::InvalidInput, message),
+        Obstacle::ReferenceFails => Finding::warning(Code::DoubtfulReference, message)
+            .hint("mend the reference, or say in input.spec or a validator that such inputs are not valid"),
+        Obstacle::ToolFails => Finding::warning(Code::ToolFailed, message),
+    }
+}
+
+/// `40 of 141 accepted submissions are wrong; 3 new tests catch them all`
+pub fn summary(strengths: &[Strength]) -> String {
+    let exposed = || strengths.iter().flat_map(|own| &own.exposed);
+    let wrong: Vec<&Suspected> =
+        exposed().filter(|own| own.mutation.is_none()).map(|own| &own.program).collect();
+    let others: Vec<&Suspected> =
+        strengths.iter().flat_map(|own| own.unexposed.iter().chain(&own.varying)).collect();
+    let noun = if wrong.iter().chain(&others).all(|own| own.author.is_some()) {
+        "accepted submission"
+    } else {
+        "accepted program"
+    };
+    let (accepted, mutants) =
+        (count(wrong.len() + others.len(), noun), exposed().count() - wrong.len());
+    let mut parts = Vec::new();
+    match (&wrong[..], &others[..]) {
+        ([], []) => {}
+        ([only], []) => parts.push(format!("{} passes the tests, but is wrong", only.submission)),
+        ([], [only]) => parts.push(format!("nothing was proven against {}", only.submission)),
+        ([], _) => parts.push(format!("nothing was proven against {accepted}")),
+        ([_], _) => parts.push(format!("1 of {accepted} is wrong")),
+        _ => parts.push(format!("{} of {accepted} are wrong", wrong.len())),
+    }
+    let built: usize = strengths.iter().map(|own| own.mutants.built).sum();
+    if mutants > 0 {
+        parts.push(format!("the tests miss {}", count(mutants, "wrong mutant")));
+    } else if built > 0 && wrong.is_empty() {
+        parts.push(format!("no wrong mutant passes, of {built} built"));
+    }
+    if strengths.iter().any(|own| !own.doubts.is_empty()) {
+        parts.push("the reference is in doubt".to_owned());
+    }
+    let whom = if exposed().count() == 1 { "it" } else { "them all" };
+    parts.push(match strengths.iter().map(|own| own.tests.len()).sum() {
+        0 => format!(
+            "{} tried",
+            count(strengths.iter().map(|own| own.inputs as usize).sum(), "input")
+        ),
+        1 => format!("1 new test catches {whom}"),
+        tests => format!("{tests} new tests catch {whom}"),
+    });
+    parts.join("; ")
+}

@@ -1,0 +1,69 @@
+//! What `strengthen` found, in a terminal: each new test, with whom it catches.
+
+use super::failure::{labelled, opening_lines};
+use super::style::Style;
+use crate::render::strength::{catches, doubt, facts, mutants, title};
+use crate::report::{Exposed, Strength};
+
+/// Without `-v`: of one test's lines, and of the people's programs and of the mutants that it catches.
+const MOST_LINES: usize = 8;
+const MOST_CAUGHT: usize = 3;
+
+pub fn lines(strength: &Strength, style: Style) -> Vec<String> {
+    let mut lines = vec![
+        String::new(),
+        format!("{}  {}", style.bold(&strength.problem), style.dim(&facts(strength))),
+    ];
+    lines.extend(mutants(strength).map(|counts| format!("  {}", style.dim(&counts))));
+    let most = if style.is_verbose { usize::MAX } else { MOST_LINES };
+    let text = |label, text: &str| labelled(label, opening_lines(text, most, style), style);
+    for (at, test) in strength.tests.iter().enumerate() {
+        lines.extend([String::new(), format!("  {}", style.bold(&title(strength, at)))]);
+        lines.extend(text("input", &test.input).chain(text("answer", &test.answer)));
+        let (people, mutants): (Vec<_>, Vec<_>) =
+            catches(strength, at).partition(|own| own.mutation.is_none());
+        lines.extend([people, mutants].iter().flat_map(|some| caught(some, style)));
+    }
+    for own in &strength.doubts {
+        lines.extend([String::new(), format!("  {}", style.warn(&doubt(own)))]);
+        lines.extend(
+            text("input", &own.input)
+                .chain(text("reference", &own.answer))
+                .chain(text("they", &own.output)),
+        );
+    }
+    lines
+}
+
+fn caught(all: &[&Exposed], style: Style) -> Vec<String> {
+    let shown =
+        if style.is_verbose || all.len() <= MOST_CAUGHT + 1 { all.len() } else { MOST_CAUGHT };
+    let mut lines = Vec::new();
+    for own in &all[..shown] {
+        let verdict = format!("{:<3}", own.verdict.to_string());
+        let verdict = style.by_verdict(&verdict, own.verdict);
+        let varies = if own.varies { " (its output varies between runs)" } else { "" };
+        match &own.mutation {
+            Some(change) => lines.extend([
+                format!(
+                    "  {verdict} {}",
+                    style.plain(&format!("{}:{} with {}", change.file, change.line, change.kind))
+                ),
+                format!("      {}", style.dim(&format!("- {}", change.before))),
+                format!("      {}", style.plain(&format!("+ {}", change.after))),
+            ]),
+            None => {
+                let why = format!("{}{varies}", own.message.lines().next().unwrap_or_default());
+                lines.push(format!(
+                    "  {verdict} {}  {}",
+                    style.plain(&own.program.submission),
+                    style.dim(&why)
+                ));
+            }
+        }
+    }
+    if shown < all.len() {
+        lines.push(style.dim(&format!("  and {} more; -v lists them", all.len() - shown)));
+    }
+    lines
+}
