@@ -80,8 +80,10 @@ fn explain(message: &str, source_line: &str, is_default: fn(&str) -> bool) -> St
         if known.contains(&"defaults") && is_default(key) {
             return format!("`{key}` belongs under a `[defaults]` line");
         }
-        let advice = nearest(key, known).map(|near| format!("; did you mean `{near}`?"));
-        return format!("unknown key `{key}`{}", advice.unwrap_or_default());
+        return match nearest(key, known.iter().copied()) {
+            Some(near) => format!("unknown key `{key}`; did you mean `{near}`?"),
+            None => format!("unknown key `{key}`; the keys here are {}", known.join(", ")),
+        };
     }
     let advice = if source_line.contains(['“', '”', '‘', '’']) {
         "; use straight quotes (\") rather than curly ones"

@@ -8,7 +8,7 @@ use toml::Spanned;
 use crate::config::{GroupScoring, GroupSettings, Settings, SettingsError};
 use crate::problem::{Combine, Group, Member, Problem, Scoring, TestGlob};
 use crate::report::{Code, Finding};
-use crate::text::wording::{few, nearest};
+use crate::text::wording::{did_you_mean, few};
 use crate::units::exact::{self, Exact};
 
 /// A test in several groups gets the tightest of their limits.
@@ -161,10 +161,7 @@ fn required(
     names().position(|known| known == name).ok_or_else(|| {
         own.error_in(
             group,
-            format!(
-                "there is no group `{name}` to require; did you mean `{}`?",
-                nearest(name, names()).unwrap_or_default()
-            ),
+            format!("there is no group `{name}` to require{}", did_you_mean(name, names())),
         )
     })
 }

@@ -8,7 +8,7 @@ use crate::config::{CompareMode, ExitCodeRule, Settings, SettingsError};
 use crate::problem::{Check, Problem, TestRules};
 use crate::program::{Origin, ProgramSource};
 use crate::report::{Code, Finding};
-use crate::text::wording::nearest;
+use crate::text::wording::did_you_mean;
 use crate::units::limits::LimitSource;
 
 pub fn apply(
@@ -157,9 +157,8 @@ fn jury_program(
     }
     let mut message = format!("the {key} {} does not exist", problem.relative(path).display());
     if key == "checker" && path.extension().is_none() {
-        let near = nearest(&crate::files::paths::name_of(path), StandardChecker::names())
-            .unwrap_or_default();
-        message += &format!(", and is not a standard checker; did you mean `{near}`?");
+        let advice = did_you_mean(&crate::files::paths::name_of(path), StandardChecker::names());
+        message += &format!(", and is not a standard checker{advice}");
     }
     Err(settings.error(key, message))
 }

@@ -107,8 +107,14 @@ impl Languages {
 
     pub fn named(&self, name: &str) -> Result<&Language, String> {
         self.all.iter().find(|language| language.name == name).ok_or_else(|| {
-            let near = nearest(name, self.all.iter().map(|language| language.name.as_str()));
-            format!("there is no language `{name}`; did you mean `{}`?", near.unwrap_or_default())
+            let names = || self.all.iter().map(|language| language.name.as_str());
+            match nearest(name, names()) {
+                Some(near) => format!("there is no language `{name}`; did you mean `{near}`?"),
+                None => format!(
+                    "there is no language `{name}`; there are {}",
+                    names().collect::<Vec<_>>().join(", ")
+                ),
+            }
         })
     }
 

@@ -69,11 +69,23 @@ fn is_invisible(c: char) -> bool {
     is_format_mark || c.is_control() || (c.is_whitespace() && c != ' ')
 }
 
-/// The candidate that `word` is most likely a misspelling of.
+/// The candidate that `word` is most likely a misspelling of, if any is close: a third of its
+/// letters differ at most, or one of the two starts with the other.
 pub fn nearest<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> Option<&'a str> {
     let word = word.to_lowercase();
-    let likeness = |candidate: &str| strsim::jaro_winkler(&word, candidate);
-    candidates.into_iter().max_by(|a, b| likeness(a).total_cmp(&likeness(b)))
+    let close = candidates.into_iter().filter_map(|candidate| {
+        let known = candidate.to_lowercase();
+        let distance = strsim::osa_distance(&word, &known);
+        let is_start = word.len().min(known.len()) >= 3
+            && (known.starts_with(&word) || word.starts_with(&known));
+        (is_start || distance <= (word.chars().count() / 3).max(1)).then_some((distance, candidate))
+    });
+    close.min_by_key(|(distance, _)| *distance).map(|(_, candidate)| candidate)
+}
+
+/// `; did you mean ...?` if a candidate is close to `word`, and else nothing.
+pub fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str>) -> String {
+    nearest(word, candidates).map(|near| format!("; did you mean `{near}`?")).unwrap_or_default()
 }
 
 /// An I/O error without its `(os error 2)` tail.
@@ -85,6 +97,24 @@ pub fn reason(error: &std::io::Error) -> String {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn a_word_is_suggested_only_when_it_is_close() {
+        let keys = ["time_limit", "checker", "python", "Bob"];
+        let cases = [
+            ("timelimit", Some("time_limit")),
+            ("time", Some("time_limit")),
+            ("chekcer", Some("checker")),
+            ("Python3", Some("python")),
+            ("bobb", Some("Bob")),
+            ("colour", None),
+            ("timeout", None),
+            ("x", None),
+        ];
+        for (word, near) in cases {
+            assert_eq!(nearest(word, keys), near, "{word}");
+        }
+    }
 
     #[test]
     fn invisible_characters_are_spelled_out_and_letters_are_not() {

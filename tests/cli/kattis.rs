@@ -249,7 +249,7 @@ fn what_is_not_supported_is_never_silently_ignored() {
         ("validation: custom", 2, "needs an output validator"),
         ("limits:\n  memory: lots", 2, "problem.yaml:2: `memory`: `lots` is not a size"),
         ("limits:\n  code: 1", 0, "warning: problem.yaml:2: the limit `code` is not applied"),
-        ("validator_flag: x", 0, "the nearest is `validator_flags`"),
+        ("validator_flag: x", 0, "did you mean `validator_flags`"),
         ("languages: [java]", 0, "`languages` is not applied"),
     ];
     for (settings, code, message) in table {

@@ -138,6 +138,31 @@ fn every_command_has_an_example_in_its_help() {
 }
 
 #[test]
+fn help_is_short_and_names_the_flags_that_it_does_not_explain() {
+    for command in ["run", "verify", "strengthen", "grade"] {
+        let short = Folder::new().text(&format!("{command} --help"));
+        assert!(short.stdout.lines().count() <= 60, "{}", short.stdout);
+        short.says("--time-limit <TIME>").says("--sanitize").never_says("sanitizers").exits(0);
+        Folder::new().text(&format!("help {command}")).says("sanitizers").never_says("More flags");
+    }
+}
+
+#[test]
+fn an_audit_of_a_contest_has_a_line_for_each_problem_and_what_needs_action_last() {
+    let folder = Folder::new();
+    for name in ["a", "b", "c"] {
+        folder
+            .test(&format!("{name}/tests/1"), "1 2\n", "3\n")
+            .file(format!("{name}/problem.toml"), "time_limit = 5");
+        folder.file(format!("{name}/solutions/accepted/sum.sh"), crate::harness::SUM_SH);
+    }
+    folder.file("b/tests/2.in", "2 2\n");
+    let ran = folder.text("verify .");
+    let shown = ran.stdout.lines().filter(|line| !line.contains("namespaces"));
+    insta::assert_snapshot!(shown.collect::<Vec<_>>().join("\n"));
+}
+
+#[test]
 fn a_report_never_takes_the_place_of_a_test() {
     let folder = Folder::new();
     folder

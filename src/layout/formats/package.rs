@@ -141,9 +141,8 @@ pub fn is_header(path: &Path) -> bool {
 
 pub fn report_unknown_keys(problem: &mut Problem, table: &Table, known: &[&str]) {
     for key in table.unknown_keys(known) {
-        let near = crate::text::wording::nearest(key, known.iter().copied()).unwrap_or_default();
-        let message =
-            format!("`{key}` is not a known key, and was ignored; the nearest is `{near}`");
+        let advice = crate::text::wording::did_you_mean(key, known.iter().copied());
+        let message = format!("`{key}` is not a known key, and was ignored{advice}");
         unsupported(problem, table.error(key, message), false);
     }
 }

@@ -1,13 +1,42 @@
-//! What `verify` adds to a problem's table: a column for each solution that should fail, and a
-//! row for each test that catches any.
+//! What only `verify` shows: a table of which tests catch which solutions, or, for a whole
+//! contest, one line for each problem.
 
 use super::Style;
 use super::strip::mark;
 use super::style::{padded, width_of};
-use crate::report::{Catcher, Catches, Caught};
+use crate::render::standings::{Column, Standings};
+use crate::report::{Catcher, Catches, Caught, Command};
 use crate::text::wording::count;
 
 const MOST_ROWS: usize = 8;
+const MOST_PROBLEMS_IN_FULL: usize = 2;
+
+/// Whether this is an audit of too many problems to show each in full.
+pub fn is_long(standings: &Standings<'_>, style: Style) -> bool {
+    standings.report.command == Command::Verify
+        && standings.columns.len() > MOST_PROBLEMS_IN_FULL
+        && !style.is_verbose
+}
+
+pub fn overview(columns: &[Column<'_>], style: Style) -> Vec<String> {
+    let width = columns.iter().map(|column| width_of(&column.problem.name)).max().unwrap_or(0);
+    let line = |Column { problem, results, .. }: &Column<'_>| {
+        let kept = results.iter().filter(|result| result.as_expected).count();
+        let mark = match results.len() {
+            0 => " ".to_owned(),
+            all if all == kept => style.good("✓"),
+            _ => style.bad("✗"),
+        };
+        let (name, tests) =
+            (padded(&style.bold(&problem.name), width), count(problem.tests, "test"));
+        let solutions = format!("{kept:>2} of {} as expected", count(results.len(), "solution"));
+        let timing = style.dim(problem.timing.first().map_or("", String::as_str));
+        format!("  {mark} {name}  {tests:>9}  {solutions:<30}  {timing}").trim_end().to_owned()
+    };
+    let more =
+        style.dim("  -v, or one problem's path, shows each solution and the tests that catch it");
+    columns.iter().map(line).chain([more]).collect()
+}
 
 pub fn catches(Catches { solutions, tests }: &Catches, style: Style) -> Vec<String> {
     let shown = if style.is_verbose { &tests[..] } else { &tests[..tests.len().min(MOST_ROWS)] };

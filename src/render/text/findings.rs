@@ -1,19 +1,55 @@
 //! Findings as lines, with many of one kind cut short.
 
+use std::cmp::Reverse;
 use std::collections::HashMap;
 
 use super::Style;
 use crate::render::concerns::Concern;
 use crate::report::{Code, Command, Finding, ProblemSummary, Report, Severity};
+use crate::text::wording::{count, few};
 
 /// How many findings of one kind are shown without `-v`.
 const SAME_FINDINGS: usize = 3;
 
+/// The gravest last, where the eye ends. What several problems share is said once.
 pub fn of_report(report: &Report, style: Style) -> Vec<String> {
     let shown = (report.findings.iter())
         .filter(|finding| !style.is_quiet || finding.severity != Severity::Note);
+    let mut shown: Vec<Finding> =
+        if style.is_verbose { shown.cloned().collect() } else { said_once(shown) };
+    shown.sort_by_key(|finding| Reverse(finding.severity));
     // The other commands have made one finding of each problem's widespread fault already.
-    lines(shown, &report.problems, style, report.command == Command::Run)
+    lines(shown.iter(), &report.problems, style, report.command == Command::Run)
+}
+
+/// Makes one finding of a note that is word for word the same in several problems.
+fn said_once<'a>(findings: impl Iterator<Item = &'a Finding>) -> Vec<Finding> {
+    let mut alike: Vec<Vec<&Finding>> = Vec::new();
+    for finding in findings {
+        let is_alike = |others: &&mut Vec<&Finding>| {
+            let first = others[0];
+            finding.severity == Severity::Note
+                && (first.severity, &first.message, &first.hint)
+                    == (finding.severity, &finding.message, &finding.hint)
+                && first.problem.is_some()
+                && first.path.is_some() == finding.path.is_some()
+        };
+        match alike.iter_mut().find(is_alike) {
+            Some(others) => others.push(finding),
+            None => alike.push(vec![finding]),
+        }
+    }
+    let one = |all: Vec<&Finding>| match (all[0].clone(), all.len() - 1) {
+        (only, 0) => only,
+        (first, more) if first.path.is_some() => Finding {
+            message: format!("{} (and {})", first.message, count(more, "more file")),
+            ..first
+        },
+        (first, _) => {
+            Finding { problem: Some(few(all.iter().flat_map(|own| &own.problem))), ..first }
+        }
+    };
+    alike.into_iter().map(one).collect()
 }
 
 pub fn finding_lines<'a>(
