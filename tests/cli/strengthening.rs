@@ -230,6 +230,6 @@ fn the_page_shows_each_new_test_and_whom_it_catches_as_text() {
         browser.run(r#"return [texts("h3"), texts("dd"), texts("tbody th"), all("img").length];"#);
     assert_eq!(
         seen,
-        json!([["New test 1 catches 1 program"], ["-1 -1 -1", "-1"], ["<img src=x>.sh"], 0])
+        json!([["New test 1 catches 1 program"], ["-1 -1 -1\n", "-1\n"], ["<img src=x>.sh"], 0])
     );
 }

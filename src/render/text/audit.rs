@@ -5,7 +5,7 @@ use super::Style;
 use super::strip::mark;
 use super::style::{padded, width_of};
 use crate::render::standings::{Column, Standings};
-use crate::report::{Catcher, Catches, Caught, Command};
+use crate::report::{Catcher, Catches, Caught, Command, Severity};
 use crate::text::wording::count;
 
 const MOST_ROWS: usize = 8;
@@ -18,14 +18,17 @@ pub fn is_long(standings: &Standings<'_>, style: Style) -> bool {
         && !style.is_verbose
 }
 
-pub fn overview(columns: &[Column<'_>], style: Style) -> Vec<String> {
+pub fn overview(standings: &Standings<'_>, style: Style) -> Vec<String> {
+    let (columns, findings) = (&standings.columns, &standings.report.findings);
     let width = columns.iter().map(|column| width_of(&column.problem.name)).max().unwrap_or(0);
     let line = |Column { problem, results, .. }: &Column<'_>| {
         let kept = results.iter().filter(|result| result.as_expected).count();
-        let mark = match results.len() {
-            0 => " ".to_owned(),
-            all if all == kept => style.good("✓"),
-            _ => style.bad("✗"),
+        let own = findings.iter().filter(|own| own.problem.as_ref() == Some(&problem.name));
+        let mark = match own.map(|finding| finding.severity).min() {
+            _ if kept < results.len() => style.bad("✗"),
+            Some(Severity::Error) => style.bad("✗"),
+            Some(Severity::Warning) => style.warn("!"),
+            _ => style.good("✓"),
         };
         let (name, tests) =
             (padded(&style.bold(&problem.name), width), count(problem.tests, "test"));

@@ -48,7 +48,7 @@ fn lines(standings: &Standings<'_>, style: Style) -> Vec<String> {
         lines.extend(shown.flat_map(|own| strength::lines(own, style)));
     } else if !style.is_quiet && audit::is_long(standings, style) {
         lines.extend([what_was_found(&report.problems), String::new()]);
-        lines.extend(audit::overview(&standings.columns, style));
+        lines.extend(audit::overview(standings, style));
     } else if !style.is_quiet && has_tables {
         lines.push(what_was_found(&report.problems));
         for column @ Column { problem, .. } in &standings.columns {
