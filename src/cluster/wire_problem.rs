@@ -41,6 +41,7 @@ pub struct WireProblem {
     passes: usize,
     scoring: Scoring,
     skips: SkipPolicy,
+    detailed_failures: usize,
     /// `None` for one that is not judged.
     tests: Vec<Option<WireTest>>,
 }
@@ -48,6 +49,7 @@ pub struct WireProblem {
 pub struct ReceivedProblem {
     pub problem: OpenProblem,
     pub skips: SkipPolicy,
+    pub detailed_failures: usize,
     pub cache: CachePolicy,
 }
 
@@ -131,6 +133,7 @@ impl WireProblem {
             passes: kind.passes(),
             scoring: problem.scoring.clone(),
             skips: plan.skips,
+            detailed_failures: plan.detailed_failures,
             tests,
         })
     }
@@ -190,7 +193,12 @@ impl WireProblem {
             ..Problem::new(self.name, "cluster", place)
         };
         let cache = if self.salt.is_empty() { CachePolicy::On } else { CachePolicy::Replace };
-        Ok(ReceivedProblem { problem: OpenProblem::new(problem), skips: self.skips, cache })
+        Ok(ReceivedProblem {
+            problem: OpenProblem::new(problem),
+            skips: self.skips,
+            detailed_failures: self.detailed_failures,
+            cache,
+        })
     }
 
     fn is_sound(&self) -> bool {

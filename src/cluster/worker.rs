@@ -79,12 +79,13 @@ impl JobHandler for Worker<'_> {
 
     fn work(&self, job: WireJob, files: &Files<'_>) -> Result<(Delivery, bool), JobError> {
         let session = self.session;
-        let ReceivedProblem { problem, skips, cache } = &*self.problem(&job.problem, files)?;
+        let received = self.problem(&job.problem, files)?;
+        let ReceivedProblem { ref problem, skips, detailed_failures, cache } = *received;
         let program: Bundle = fetch(&job.program, files)?;
         let name: String = job.program.chars().take(8).collect();
         self.notice(&format!("judging {}: {name}", problem.name));
         let source = ProgramSource::new(Origin::Bundle(Arc::new(program)), name);
-        let plan = RunPlan { skips: *skips, cache: *cache, ..RunPlan::new(problem, source) };
+        let plan = RunPlan { skips, cache, detailed_failures, ..RunPlan::new(problem, source) };
         let mut outcomes = session.judge_more(&[plan]).remove(0);
         outcomes.machine.iter_mut().for_each(|machine| self.name.clone_into(&mut machine.name));
         let is_lasting = matches!(outcomes.built, Ok(_) | Err(BuildError::Rejected(_)))

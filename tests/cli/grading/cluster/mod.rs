@@ -99,6 +99,19 @@ fn an_assignments_settings_travel_with_the_job() {
 }
 
 #[test]
+fn an_appeal_gets_every_failure_in_full_from_a_worker() {
+    needs!("nats-server");
+    let folder = Folder::new();
+    for number in 0..40 {
+        folder.test(&format!("problems/sum/t{number}"), format!("{number} 700\n"), "1\n");
+    }
+    folder.file("class/a/sum.sh", SUM).file("class/b/sum.sh", HALF);
+    let lab = Lab::new(folder, "");
+    let _worker = lab.worker("one", "");
+    lab.start("grade class --author a").finish().exits(0).says("39 700");
+}
+
+#[test]
 fn the_coordinators_settings_travel_with_the_job() {
     needs!("nats-server", "gcc");
     let folder = course();
