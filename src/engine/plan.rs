@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use serde::{Deserialize, Serialize};
 
 use super::open_problem::OpenProblem;
+use crate::files::paths::normalize;
 use crate::judge::{Judge, LimitOverride, Outcome, SkipPolicy};
 use crate::problem::Expectation;
 use crate::program::{BuildError, ProgramSource, UsedStandard};
@@ -77,6 +78,12 @@ impl<'a> RunPlan<'a> {
             keeps_transcripts: false,
             detailed_failures: DETAILED_FAILURES,
         }
+    }
+
+    /// Places a finding at the program's source, which need not be in the problem's folder.
+    pub fn about(&self, finding: Finding) -> Finding {
+        let path = self.source.path().map_or_else(|| self.source.name.clone().into(), normalize);
+        self.problem.about(&path, finding)
     }
 }
 

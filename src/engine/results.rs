@@ -84,8 +84,8 @@ pub fn assemble(
         Err(_) => (session.builder.language_name(&plan.source, &problem.build_env), problem.limits),
     };
     let standard = judged.built.as_ref().ok().and_then(|built| built.standard.clone());
-    if let Some(path) = plan.source.path() {
-        findings.extend(other_standard(&judged.built).map(|note| problem.about(path, note)));
+    if plan.source.path().is_some() {
+        findings.extend(other_standard(&judged.built).map(|note| plan.about(note)));
     }
     let cases = if judged.built.is_ok() { case_results(plan, outcomes, flags) } else { Vec::new() };
 
@@ -135,10 +135,7 @@ pub fn assemble(
         let is_told =
             verdict == Verdict::Skipped || (plan.expectation.is_accepted() && verdict.is_failure());
         if let (Some(miss), false) = (miss, is_told) {
-            let finding = Finding::error(Code::UnexpectedVerdict, miss);
-            findings.push(
-                problem.about(plan.source.path().unwrap_or(plan.source.name.as_ref()), finding),
-            );
+            findings.push(plan.about(Finding::error(Code::UnexpectedVerdict, miss)));
         }
     }
     result

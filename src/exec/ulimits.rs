@@ -68,7 +68,9 @@ impl Ulimit {
             }
             Resource::Cpu => {
                 let most = Duration::from_secs(most);
-                failed && most < bounds.cpu && execution.cpu > most.mul_f64(0.9)
+                // The kernel counts this limit in ticks, so on a busy machine it may come early.
+                let was_killed = got(libc::SIGKILL) || got(libc::SIGXCPU);
+                most < bounds.cpu && (was_killed || (failed && execution.cpu > most.mul_f64(0.9)))
             }
             Resource::Nproc => says(&["new thread", "native thread", "temporarily unavailable"]),
             Resource::Nofile => says(&["oo many open files"]),

@@ -5,7 +5,7 @@ use super::{Case, RunResult};
 use crate::exec::Execution;
 use crate::program::Program;
 use crate::report::{Detail, Excerpt};
-use crate::text::wording::{clipped, visible_lines};
+use crate::text::wording::{clipped, clipped_line, visible_lines};
 
 const SHORT_INPUT_BYTES: u64 = 600;
 const SHORT_INPUT_LINES: usize = 16;
@@ -36,7 +36,7 @@ pub(super) fn gather(
         .trim_ascii_end()
         .rsplit(|byte| *byte == b'\n')
         .take(STDERR_LINES)
-        .map(|line| clipped(line, 200))
+        .map(|line| clipped_line(line, 200))
         .collect();
     last_lines.reverse();
     let (expected, actual) = excerpts.unzip();

@@ -7,14 +7,15 @@ use std::path::Path;
 use super::compiler::{MEMORY, TIME, Workspace};
 use super::error::Rejection;
 use super::language::{Language, missing_name, pattern};
-use crate::text::wording::{clipped, visible_lines};
+use crate::text::wording::{clipped_line, visible_lines};
 use crate::units::limits::show_duration;
 
 const MOST_LINES: usize = 40;
 const LONGEST_LINE: usize = 300;
 
 /// How linkers say that the program's global variables do not fit.
-const TOO_MUCH_DATA: &str = r"relocation (?:truncated to fit|overflow|\w+ out of range)";
+const TOO_MUCH_DATA: &str =
+    r"relocation (?:truncated to fit|overflow|\w+ (?:against \S+ )?out of range)";
 
 /// The name of GCC's object file, which differs on every run and tells the author nothing.
 const TEMPORARY_OBJECT: &str = r"\S*/cc\w{6}\.o: ?";
@@ -65,7 +66,7 @@ pub fn rejection(
         };
     }
 
-    let short = |line: &str| clipped(line.as_bytes(), LONGEST_LINE);
+    let short = |line: &str| clipped_line(line.as_bytes(), LONGEST_LINE);
     let mut lines: Vec<String> = said.trim().lines().take(MOST_LINES + 1).map(short).collect();
     if let Some(last) = lines.get_mut(MOST_LINES) {
         "[...]".clone_into(last);

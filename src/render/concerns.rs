@@ -7,6 +7,7 @@ use serde::Serialize;
 
 use super::standings::{Column, Mark, Standings};
 use super::words::{owner, readable, readable_lines};
+use crate::files::paths::shorten;
 use crate::report::{Code, Finding, ProblemSummary, Severity, SuspectTest};
 use crate::text::wording::few;
 
@@ -96,6 +97,9 @@ impl Concern {
             .map(|problem| problem.path.as_str())
             .filter(|folder| *folder != ".");
         let place = match &finding.path {
+            Some(path) if finding.problem.is_some() && Path::new(path).is_absolute() => {
+                Some(shorten(path.as_ref()).display().to_string())
+            }
             Some(path) => {
                 Some(Path::new(folder.unwrap_or_default()).join(path).display().to_string())
             }

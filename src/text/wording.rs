@@ -30,10 +30,16 @@ pub fn visible_lines(bytes: &[u8]) -> String {
 
 /// [`visible`], cut to about `most` bytes.
 pub fn clipped(bytes: &[u8], most: usize) -> String {
-    if bytes.len() <= most {
-        return visible(bytes);
-    }
-    visible(&bytes[..char_start(bytes, most)]) + "…"
+    clip(bytes, most, visible)
+}
+
+/// Like [`clipped`], but tabs stay: in a stack trace or a compiler's message they only indent.
+pub fn clipped_line(bytes: &[u8], most: usize) -> String {
+    clip(bytes, most, visible_lines)
+}
+
+fn clip(bytes: &[u8], most: usize, show: fn(&[u8]) -> String) -> String {
+    if bytes.len() <= most { show(bytes) } else { show(&bytes[..char_start(bytes, most)]) + "…" }
 }
 
 /// The start of the UTF-8 character that holds the byte at `index`.

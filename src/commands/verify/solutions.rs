@@ -142,10 +142,7 @@ fn nondeterminism(solutions: &JurySolutions<'_>, all_judged: &[Outcomes]) -> Opt
         && is_accepted(first)
         && is_accepted(&second);
     let finding = if is_harmless { Finding::note } else { Finding::warning };
-    Some(solutions.problem.about(
-        plan.source.path().unwrap_or(plan.source.name.as_ref()),
-        finding(Code::Nondeterministic, message),
-    ))
+    Some(plan.about(finding(Code::Nondeterministic, message)))
 }
 
 /// A finding for an accepted solution that fails, unless a doubted answer file explains it.
@@ -181,10 +178,6 @@ fn failed_accepted(
         result.verdict,
         result.message.lines().next().unwrap_or_default()
     );
-    (is_missed && is_unexplained).then(|| {
-        problem.about(
-            plan.source.path().unwrap_or(plan.source.name.as_ref()),
-            Finding::error(Code::UnexpectedVerdict, message),
-        )
-    })
+    (is_missed && is_unexplained)
+        .then(|| plan.about(Finding::error(Code::UnexpectedVerdict, message)))
 }

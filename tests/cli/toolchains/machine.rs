@@ -38,6 +38,15 @@ fn a_crash_that_a_limit_of_the_shell_cannot_explain_is_still_the_programs() {
 }
 
 #[test]
+fn a_kill_under_a_cpu_limit_of_the_shell_is_named_however_early_it_comes() {
+    needs!("gcc");
+    let folder = Folder::with_sum();
+    folder.file("a.c", c("raise(SIGKILL);"));
+    under(&folder, "-t 3", "run -t 5 --format json").gets("JE").says("`ulimit -t 3`");
+    under(&folder, "-t 100", "run -t 5 --format json").gets("RE");
+}
+
+#[test]
 fn doctor_shows_the_limits_of_the_shell() {
     let folder = Folder::new().with_variable("PATH", "/nowhere");
     let line = ["/bin/sh", "-c", "ulimit -s 8192 && exec \"$@\"", "-", BINARY];

@@ -28,7 +28,8 @@ fn a_source_that_fails_under_the_usual_standard_is_tried_under_the_others() {
         let ran = folder.run("grade class");
         ran.gets("AC AC AC AC").results("standard", "gnu++20 c++14 gnu++23 c11");
     }
-    folder.text("run problems -s class/b/sum.cpp").says("built as c++14");
+    let ran = folder.text("run problems -s class/b/sum.cpp");
+    ran.says("note: class/b/sum.cpp: does not build").says("built as c++14");
 }
 
 #[test]

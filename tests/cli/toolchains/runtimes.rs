@@ -50,6 +50,7 @@ fn an_exception_that_ends_a_thread_is_a_runtime_error_unless_the_output_is_right
     };
     folder.file("c.py", python("1 / 0")).file("d.py", python("print(3); 1 / 0"));
     folder.run("run -s A.java -s B.java -s c.py -s d.py -t 10").gets("RE MLE RE AC");
+    folder.text("run -s A.java -t 10").says("    at M.lambda");
 
     folder.file("tests/2.in", "2 2\n").run("answers -s d.py").exits(1);
     assert!(!folder.path("tests/2.out").exists());
