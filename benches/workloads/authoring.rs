@@ -1,9 +1,12 @@
-//! The setter's workloads: the rate of a stress loop, and of generating and validating.
+//! The setter's workloads: the rate of a stress loop, of generating and validating, and a first
+//! `verify`.
 
 use std::fs;
 use std::io;
 use std::path::Path;
 use std::time::Instant;
+
+use rustix::process::{Pid, WaitId, WaitIdOptions};
 
 use crate::tools::Tool;
 use crate::{JOBS, floor, measure};
@@ -113,6 +116,29 @@ pub fn specs() -> io::Result<()> {
             );
         }
     }
+    Ok(())
+}
+
+/// From an empty cache. The floor is the CPU time of all that it starts, spread over the jobs.
+pub fn first_verify(contest: &Path) -> io::Result<()> {
+    let root = tempfile::tempdir()?;
+    let mut command =
+        Tool::Gradebench.command(root.path(), &["verify", "-j", &JOBS.to_string()])?;
+    let started = Instant::now();
+    let mut child = command.arg(contest).spawn()?;
+    // Until it is waited for, its own time can still be told from its children's.
+    let ended = WaitIdOptions::EXITED | WaitIdOptions::NOWAIT;
+    rustix::process::waitid(WaitId::Pid(Pid::from_child(&child)), ended)?;
+    let (seconds, id) = (started.elapsed().as_secs_f64(), child.id().to_string());
+    let (own, programs) = (measure::cpu_seconds(&id, 13)?, measure::cpu_seconds(&id, 15)?);
+    if !matches!(child.wait()?.code(), Some(0 | 1)) {
+        return Err(io::Error::other(fs::read_to_string(root.path().join("log"))?));
+    }
+    let floor = programs / JOBS as f64;
+    println!(
+        "| V a first `verify` | {seconds:.1} s, {:.2} times the floor of {floor:.1} s; {own:.1} s of its own CPU time |",
+        seconds / floor
+    );
     Ok(())
 }
 

@@ -7,6 +7,7 @@ use std::path::Path;
 use std::process::{Child, Command, Stdio};
 use std::time::{Duration, Instant};
 
+use crate::measure::cpu_seconds;
 use crate::tools::Tool;
 use crate::{JOBS, measure};
 
@@ -25,9 +26,10 @@ impl Drop for Service {
 }
 
 /// Every report is written, and a third of the submissions fail half of their tests.
-pub fn large(name: &str, authors: usize) -> io::Result<()> {
+/// Each problem has `programs` different ones, so that a large class need not take a million runs.
+pub fn large(name: &str, authors: usize, programs: usize) -> io::Result<()> {
     let root = tempfile::tempdir()?;
-    write_class(root.path(), authors, TESTS, "")?;
+    write_class(root.path(), (authors, programs), TESTS, "")?;
     let runs = authors * PROBLEMS * TESTS;
     let (first, peak) = grade(root.path(), &["--report-dir", "grades"], runs)?;
     let (again, later_peak) = grade(root.path(), &["--report-dir", "grades"], runs)?;
@@ -58,7 +60,7 @@ pub fn cluster() -> io::Result<()> {
         let folder = root.path().join(format!("busy{round}"));
         write_class(
             &folder,
-            10,
+            (10, 10),
             5,
             &format!("i={round}; while [ $i -lt 60000 ]; do i=$((i + 1)); done"),
         )?;
@@ -74,7 +76,7 @@ pub fn cluster() -> io::Result<()> {
 
     // With so little to judge, what is left is the traffic.
     let (folder, authors) = (root.path().join("quick"), 500);
-    write_class(&folder, authors, 1, "")?;
+    write_class(&folder, (authors, authors), 1, "")?;
     let jobs = (authors * PROBLEMS) as f64;
     let before = [cpu_seconds("self", 15)?, cpu_seconds(&server.0.id().to_string(), 13)?];
     let (seconds, _) = grade(&folder, &["--cluster", &url], authors * PROBLEMS)?;
@@ -97,8 +99,13 @@ pub fn expect_runs(folder: &Path, runs: usize) -> io::Result<()> {
     }
 }
 
-/// Each source begins with `work`, and differs from every other.
-fn write_class(folder: &Path, authors: usize, tests: usize, work: &str) -> io::Result<()> {
+/// Each source begins with `work`, and there are `programs` different ones for each problem.
+fn write_class(
+    folder: &Path,
+    (authors, programs): (usize, usize),
+    tests: usize,
+    work: &str,
+) -> io::Result<()> {
     let write = |name: String, text: String| {
         let path = folder.join(name);
         fs::create_dir_all(path.parent().unwrap_or(folder)).and_then(|()| fs::write(path, text))
@@ -111,7 +118,7 @@ fn write_class(folder: &Path, authors: usize, tests: usize, work: &str) -> io::R
         }
         for author in 0..authors {
             let slip = if author % 3 == 0 { "a % 2" } else { "0" };
-            let notes = format!("# author {author}, problem {problem}\n").repeat(40);
+            let notes = format!("# author {}, problem {problem}\n", author % programs).repeat(40);
             write(
                 format!("class/author{author}/p{problem}.sh"),
                 format!("{notes}{work}\nread a b\necho $((a + b + {slip}))\n"),
@@ -129,16 +136,4 @@ fn grade(folder: &Path, flags: &[&str], runs: usize) -> io::Result<(f64, u64)> {
     let peak = measure::watch(command.args(flags), &[0])?;
     let seconds = started.elapsed().as_secs_f64();
     expect_runs(folder, runs).map(|()| (seconds, peak.unwrap_or_default()))
-}
-
-/// User and system time from `stat`: a process's own at field 13, its children's at 15.
-fn cpu_seconds(process: &str, field: usize) -> io::Result<f64> {
-    let stat = fs::read_to_string(format!("/proc/{process}/stat"))?;
-    Ok(stat
-        .split(' ')
-        .skip(field)
-        .take(2)
-        .filter_map(|ticks| ticks.parse::<f64>().ok())
-        .sum::<f64>()
-        / 100.0)
 }

@@ -2,9 +2,15 @@
 
 use std::fs::File;
 use std::io;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::process::{Command, Stdio};
-use std::sync::Mutex;
+use std::sync::{LazyLock, Mutex};
+
+/// The interpreter itself, since a version manager's shim would raise the floor.
+static PYTHON: LazyLock<String> = LazyLock::new(|| {
+    let asked = Command::new("python3").args(["-c", "import sys; print(sys.executable)"]).output();
+    String::from_utf8_lossy(&asked.expect("python3 is installed").stdout).trim().to_owned()
+});
 
 /// Runs the commands on all jobs, and fails if any does.
 pub fn in_parallel(commands: impl Iterator<Item = io::Result<Command>> + Send) -> io::Result<()> {
@@ -26,10 +32,14 @@ pub fn in_parallel(commands: impl Iterator<Item = io::Result<Command>> + Send) -
     })
 }
 
+/// `flags` are for C++.
 pub fn compile(sources: &[PathBuf], flags: &[&str]) -> io::Result<()> {
-    in_parallel(sources.iter().map(|source| {
-        let mut command = Command::new("g++");
-        command.arg("-O2").args(flags).arg(source).arg("-o").arg(source.with_extension(""));
+    in_parallel(sources.iter().filter(|source| !is_in(source, "py")).map(|source| {
+        let mut command = Command::new(if is_in(source, "java") { "javac" } else { "g++" });
+        if is_in(source, "cpp") {
+            command.arg("-O2").args(flags).arg("-o").arg(source.with_extension(""));
+        }
+        command.arg(source);
         Ok(command)
     }))
 }
@@ -39,7 +49,18 @@ pub fn spawn(sources: &[PathBuf], inputs: &[PathBuf]) -> io::Result<()> {
     let pairs = sources.iter().flat_map(|source| inputs.iter().map(move |input| (source, input)));
     in_parallel(pairs.map(|(source, input)| {
         let mut command = Command::new(source.with_extension(""));
+        if is_in(source, "py") {
+            command = Command::new(&*PYTHON);
+            command.arg(source);
+        } else if is_in(source, "java") {
+            command = Command::new(which::which("java").map_err(io::Error::other)?);
+            command.arg("-cp").args(source.parent()).args(source.file_stem());
+        }
         command.env_clear().stdin(File::open(input)?);
         Ok(command)
     }))
+}
+
+fn is_in(source: &Path, extension: &str) -> bool {
+    source.extension().is_some_and(|own| own == extension)
 }

@@ -1,5 +1,6 @@
 //! Times gradebench beside the cost of only starting the programs, and beside `oj` and `bt`
-//! when they are on the PATH. `cargo bench -- W1 W6` runs some of the workloads.
+//! when they are on the PATH. `cargo bench -- W1 W6` runs some of the workloads, and
+//! `cargo bench -- --help` lists the flags.
 //!
 //! Times drift with the machine's load, so tools take turns and the ratios are what counts.
 
@@ -7,6 +8,7 @@ mod authoring;
 mod classes;
 mod floor;
 mod measure;
+mod options;
 mod similarity;
 mod tools;
 mod workloads;
@@ -14,14 +16,14 @@ mod workloads;
 use std::io;
 
 use self::measure::Sample;
+use self::options::OPTIONS;
 use self::tools::Tool;
 use self::workloads::{WORKLOADS, Workload};
 
 const JOBS: usize = 2;
 
 fn main() -> io::Result<()> {
-    let chosen: Vec<String> =
-        std::env::args().skip(1).filter(|word| !word.starts_with('-')).collect();
+    let chosen = &OPTIONS.workloads;
     let tools: Vec<Tool> = Tool::ALL.into_iter().filter(|tool| tool.is_installed()).collect();
     let names: Vec<&str> = tools.iter().map(|tool| tool.name()).collect();
     let is_chosen = |name: &str| chosen.is_empty() || chosen.iter().any(|chosen| chosen == name);
@@ -37,15 +39,21 @@ fn main() -> io::Result<()> {
     if is_chosen("G") {
         authoring::specs()?;
     }
+    if let Some(contest) = OPTIONS.contest.as_ref().filter(|_| is_chosen("V")) {
+        authoring::first_verify(contest)?;
+    }
     if is_chosen("C1") {
-        classes::large("C1", 1000)?;
+        classes::large("C1", 1000, 1000)?;
+    }
+    if is_chosen("C2r") {
+        classes::large("C2r", 10_000, 99)?;
     }
     if is_chosen("P") {
         similarity::large()?;
     }
     // A million runs take twenty minutes, so only on request.
     if chosen.iter().any(|name| name == "C2") {
-        classes::large("C2", 10_000)?;
+        classes::large("C2", 10_000, 10_000)?;
     }
     if cfg!(feature = "cluster") && which::which("nats-server").is_ok() && is_chosen("K") {
         classes::cluster()?;

@@ -8,8 +8,6 @@ use std::time::{Duration, Instant};
 use crate::tools::{Setup, Tool};
 use crate::workloads::Workload;
 
-const MOST_PEER_ROUNDS: usize = 3;
-
 /// The median time, and the greatest peak of the tool's main process.
 pub struct Sample {
     pub seconds: f64,
@@ -30,7 +28,8 @@ pub fn all(workload: &Workload, tools: &[Tool]) -> io::Result<Vec<Option<Sample>
 
     let mut runs: Vec<Vec<(f64, Option<u64>)>> = vec![Vec::new(); tools.len()];
     for round in 0..workload.rounds {
-        let is_peers_turn = round % workload.rounds.div_ceil(MOST_PEER_ROUNDS) == 0;
+        // The peers are so much slower that one run tells enough.
+        let is_peers_turn = round == workload.rounds / 2;
         for ((tool, setup), runs) in tools.iter().zip(&mut setups).zip(&mut runs) {
             let Some(setup) = setup.as_mut().filter(|_| is_peers_turn || !tool.is_peer()) else {
                 continue;
@@ -75,4 +74,11 @@ pub fn watch(command: &mut Command, good_codes: &[i32]) -> io::Result<Option<u64
         return Err(io::Error::other(format!("{command:?} ended with {status}")));
     }
     Ok(watcher.join().expect("the watcher does not panic"))
+}
+
+/// User and system time from `stat`: a process's own at field 13, its children's at 15.
+pub fn cpu_seconds(process: &str, field: usize) -> io::Result<f64> {
+    let stat = std::fs::read_to_string(format!("/proc/{process}/stat"))?;
+    let ticks = stat.split(' ').skip(field).take(2).filter_map(|ticks| ticks.parse::<f64>().ok());
+    Ok(ticks.sum::<f64>() / 100.0)
 }

@@ -5,6 +5,7 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::process::Command;
 
+use crate::options::OPTIONS;
 use crate::workloads::{Kind, Workload};
 use crate::{JOBS, floor, measure};
 
@@ -12,6 +13,8 @@ use crate::{JOBS, floor, measure};
 pub enum Tool {
     Floor,
     Gradebench,
+    /// The other gradebench of `--beside`.
+    Beside,
     Oj,
     Bapctools,
 }
@@ -26,12 +29,14 @@ pub struct Setup<'a> {
 }
 
 impl Tool {
-    pub const ALL: [Self; 4] = [Self::Floor, Self::Gradebench, Self::Oj, Self::Bapctools];
+    pub const ALL: [Self; 5] =
+        [Self::Floor, Self::Gradebench, Self::Beside, Self::Oj, Self::Bapctools];
 
     pub fn name(self) -> &'static str {
         match self {
             Self::Floor => "floor",
             Self::Gradebench => "gradebench",
+            Self::Beside => "beside",
             Self::Oj => "oj",
             Self::Bapctools => "bt",
         }
@@ -42,7 +47,11 @@ impl Tool {
     }
 
     pub fn is_installed(self) -> bool {
-        !self.is_peer() || which::which(self.name()).is_ok()
+        match self {
+            Self::Floor | Self::Gradebench => true,
+            Self::Beside => OPTIONS.beside.is_some(),
+            Self::Oj | Self::Bapctools => which::which(self.name()).is_ok(),
+        }
     }
 }
 
@@ -60,9 +69,11 @@ impl<'a> Setup<'a> {
         setup.configure()?;
         setup.write_sources(0)?;
         match (tool, workload.kind) {
-            (Tool::Gradebench, Kind::Class { starts_cold: false })
-            | (Tool::Gradebench | Tool::Bapctools, Kind::SameClass) => drop(setup.run()?),
-            (Tool::Gradebench | Tool::Floor | Tool::Oj, Kind::Class { .. }) => {}
+            (Tool::Gradebench | Tool::Beside, Kind::Class { starts_cold: false, .. })
+            | (Tool::Gradebench | Tool::Beside | Tool::Bapctools, Kind::SameClass) => {
+                drop(setup.run()?)
+            }
+            (Tool::Gradebench | Tool::Beside | Tool::Floor | Tool::Oj, Kind::Class { .. }) => {}
             (Tool::Floor | Tool::Oj, _) => floor::compile(&setup.sources, &["-static"])?,
             _ => {
                 let one =
@@ -87,7 +98,7 @@ impl<'a> Setup<'a> {
         fs::create_dir_all(&folder)?;
         self.sources.clear();
         for (index, source) in self.workload.sources(round).into_iter().enumerate() {
-            let path = folder.join(format!("s{index:02}.cpp"));
+            let path = folder.join(format!("s{index:02}.{}", self.workload.extension()));
             if fs::read_to_string(&path).ok().as_ref() != Some(&source) {
                 fs::write(&path, source)?;
             }
@@ -104,12 +115,13 @@ impl<'a> Setup<'a> {
         let (jobs, has_floats) = (JOBS.to_string(), self.workload.kind == Kind::Floats);
         match self.tool {
             Tool::Floor => floor::spawn(&self.sources, &self.inputs).map(|()| None),
-            Tool::Gradebench => {
+            Tool::Gradebench | Tool::Beside => {
                 let flags = ["tests", "-j", &jobs, "-t", "20", "--sandbox", "require"];
                 if matches!(self.workload.kind, Kind::Class { .. } | Kind::SameClass) {
                     let mut command = self.command(&["grade", "class", "--problems"])?;
                     let peak = measure::watch(command.args(flags), &[0])?;
-                    return crate::classes::expect_runs(&self.folder, 400).map(|()| peak);
+                    let runs = self.sources.len() * self.inputs.len();
+                    return crate::classes::expect_runs(&self.folder, runs).map(|()| peak);
                 }
                 let mut command = self.command(&[&["run"][..], &flags].concat())?;
                 command.args(self.sources.iter().flat_map(|source| [Path::new("-s"), source]));
@@ -176,8 +188,11 @@ impl<'a> Setup<'a> {
 impl Tool {
     /// Runs in `folder`, with a home of its own there, and logs to the file `log`.
     pub fn command(self, folder: &Path, words: &[&str]) -> io::Result<Command> {
-        let program =
-            if self == Self::Gradebench { env!("CARGO_BIN_EXE_gradebench") } else { self.name() };
+        let program = match (self, &OPTIONS.beside) {
+            (Self::Gradebench, _) => &OPTIONS.binary,
+            (Self::Beside, Some(other)) => other,
+            _ => Path::new(self.name()),
+        };
         let (home, log) = (folder.join(".home"), File::create(folder.join("log"))?);
         fs::create_dir_all(home.join("tmp"))?;
         if self == Self::Oj {

@@ -1,4 +1,4 @@
-//! The workloads: their tests, and the C++ sources to judge.
+//! The workloads: their tests, and the sources to judge.
 
 use std::fs;
 use std::io::{self, Write};
@@ -9,7 +9,7 @@ pub struct Workload {
     pub about: &'static str,
     pub kind: Kind,
     pub tests: usize,
-    /// How often the quick tools are timed. Peers are timed at most three times.
+    /// How often the quick tools are timed. Peers are timed once.
     pub rounds: usize,
     pub has_peers: bool,
 }
@@ -21,12 +21,34 @@ pub enum Kind {
     Integers,
     /// The solution prints fewer digits than the answer has.
     Floats,
-    /// Twenty sources that no cache has seen.
+    /// Sources that no cache has seen.
     Class {
+        style: Style,
         starts_cold: bool,
     },
     /// The same twenty again, after each tool has judged them once.
     SameClass,
+}
+
+/// How a class writes its programs.
+#[derive(Clone, Copy, PartialEq, Eq)]
+pub enum Style {
+    Bits,
+    /// Three includes that all share, and a fourth that differs.
+    Iostream,
+    Java,
+    Python,
+}
+
+const fn class(
+    name: &'static str,
+    about: &'static str,
+    style: Style,
+    starts_cold: bool,
+) -> Workload {
+    let rounds = if matches!(style, Style::Python) { 3 } else { 1 };
+    let class = workload(name, about, Kind::Class { style, starts_cold }, 20, rounds);
+    Workload { has_peers: matches!(style, Style::Bits), ..class }
 }
 
 const fn workload(
@@ -39,14 +61,18 @@ const fn workload(
     Workload { name, about, kind, tests, rounds, has_peers: tests <= 1000 }
 }
 
-pub const WORKLOADS: [Workload; 9] = [
+pub const WORKLOADS: [Workload; 13] = [
     workload("W1", "1,000 tiny tests", Kind::Sums, 1000, 15),
     workload("W2", "100 MB of integers", Kind::Integers, 1, 9),
     workload("W2f", "2 million floats", Kind::Floats, 1, 9),
-    workload("W3", "20 new C++ sources, header cached", Kind::Class { starts_cold: false }, 20, 1),
-    workload("W3c", "the same from an empty cache", Kind::Class { starts_cold: true }, 20, 1),
+    class("W3", "20 new C++ sources, header cached", Style::Bits, false),
+    class("W3c", "the same from an empty cache", Style::Bits, true),
     workload("W4", "the same class again", Kind::SameClass, 20, 9),
     workload("W6", "one test", Kind::Sums, 1, 41),
+    class("W7", "40 new sources with iostream, header cached", Style::Iostream, false),
+    class("W7c", "the same from an empty cache", Style::Iostream, true),
+    class("W8", "20 new Java programs, from an empty cache", Style::Java, true),
+    class("W9", "20 new Python programs", Style::Python, false),
     workload("S1", "10,000 tiny tests", Kind::Sums, 10_000, 1),
     workload("S2", "100,000 tiny tests", Kind::Sums, 100_000, 1),
 ];
@@ -118,17 +144,46 @@ impl Workload {
             Kind::Floats => printing(
                 "p = std::to_chars(p, end, next() / 2147483.648, std::chars_format::fixed, 7).ptr;",
             ),
-            Kind::SameClass => (0..20).map(student_source).collect(),
-            Kind::Class { .. } => {
-                (0..20).map(|student| student_source(100 * round + student)).collect()
+            Kind::SameClass => (0..20).map(|student| Style::Bits.source(student, 0)).collect(),
+            Kind::Class { style, .. } => {
+                let students = if style == Style::Iostream { 40 } else { 20 };
+                (0..students).map(|student| style.source(student, round)).collect()
             }
+        }
+    }
+
+    pub fn extension(&self) -> &'static str {
+        match self.kind {
+            Kind::Class { style: Style::Java, .. } => "java",
+            Kind::Class { style: Style::Python, .. } => "py",
+            _ => "cpp",
         }
     }
 }
 
-fn student_source(mark: usize) -> String {
-    format!(
-        "#include <bits/stdc++.h>\nint main() {{\n  std::vector<long long> v(2);\n  std::cin >> v[0] >> v[1];\n  \
-         std::sort(v.begin(), v.end());\n  std::cout << std::accumulate(v.begin(), v.end(), {mark}LL) - {mark} << std::endl;\n}}\n"
-    )
+impl Style {
+    fn source(self, student: usize, round: usize) -> String {
+        let mark = 100 * round + student;
+        let cpp = |headers: &[&str]| {
+            let includes: Vec<_> =
+                headers.iter().map(|name| format!("#include <{name}>\n")).collect();
+            format!(
+                "{}int main() {{\n  std::vector<long long> v(2);\n  std::cin >> v[0] >> v[1];\n  \
+                 std::sort(v.begin(), v.end());\n  std::cout << v[0] + {mark} + v[1] - {mark} << std::endl;\n}}\n",
+                includes.concat()
+            )
+        };
+        match self {
+            Self::Bits => cpp(&["bits/stdc++.h"]),
+            Self::Iostream => {
+                let own = ["cstdio", "string", "cstring", "cmath", "map"][student % 5];
+                cpp(&["iostream", "vector", "algorithm", own])
+            }
+            Self::Java => format!(
+                "import java.util.*;\npublic class s{student:02} {{\n  public static void main(String[] words) {{\n    \
+                 Scanner in = new Scanner(System.in);\n    System.out.println(in.nextLong() + {mark} + in.nextLong() - {mark});\n  }}\n}}\n"
+            ),
+            Self::Python => format!("print(sum(map(int, input().split()), {mark}) - {mark})\n"),
+        }
+    }
 }
