@@ -71,7 +71,7 @@ impl<'a> Setup<'a> {
         match (tool, workload.kind) {
             (Tool::Gradebench | Tool::Beside, Kind::Class { starts_cold: false, .. })
             | (Tool::Gradebench | Tool::Beside | Tool::Bapctools, Kind::SameClass) => {
-                drop(setup.run()?)
+                setup.run()?;
             }
             (Tool::Gradebench | Tool::Beside | Tool::Floor | Tool::Oj, Kind::Class { .. }) => {}
             (Tool::Floor | Tool::Oj, _) => floor::compile(&setup.sources, &["-static"])?,

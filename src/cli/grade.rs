@@ -43,7 +43,7 @@ pub fn grade(general: &General, arguments: &GradeArguments) -> Result<ExitCode, 
     };
     let mut earlier = match report_dir {
         Some(folder) if arguments.update => Some(results_to_update(folder)?),
-        Some(folder) => super::report::read(&results_in(folder)).ok(),
+        Some(folder) => super::report::read_scores(&results_in(folder)).ok(),
         None => None,
     };
     if arguments.update
@@ -78,8 +78,12 @@ pub fn grade(general: &General, arguments: &GradeArguments) -> Result<ExitCode, 
         let to_update = if arguments.update { earlier.as_ref() } else { None };
         let mut report = commands::grade(session, loaded, &options, &rules, to_update)?;
         review::adjust(&mut report, &rules, earlier.as_ref())?;
-        if let Some(earlier) = &earlier {
-            commands::note_changes(&mut report, earlier);
+        if let (Some(mut earlier), Some(folder)) = (earlier.take(), report_dir) {
+            // Only the earlier cases can say what a changed test did to a score.
+            if !arguments.update && has_other_tests(&report, &earlier) {
+                earlier = super::report::read(&results_in(folder)).unwrap_or(earlier);
+            }
+            commands::note_changes(&mut report, &earlier);
         }
         Ok(report)
     });
@@ -90,6 +94,13 @@ pub fn grade(general: &General, arguments: &GradeArguments) -> Result<ExitCode, 
         )),
         error => error,
     })
+}
+
+fn has_other_tests(report: &Report, earlier: &Report) -> bool {
+    let [now, before] = [report, earlier].map(|own| {
+        own.problems.iter().map(|problem| problem.digests.as_ref().map(|digests| &digests.tests))
+    });
+    !now.eq(before)
 }
 
 fn results_to_update(folder: &Path) -> Result<Report, Error> {

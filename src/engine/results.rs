@@ -256,7 +256,7 @@ fn case_results(
             rerun: was_rerun,
             message: check_result.message,
             hint: check_result.hint,
-            cause: check_result.cause,
+            cause: check_result.cause.map(Box::new),
             detail,
         }
     };

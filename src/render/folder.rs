@@ -27,31 +27,42 @@ const FILES: [(&str, Format); 8] = [
 /// In bytes, for a name and for an id: together well within any file system's limit.
 const LONGEST_PART: usize = 100;
 
-type Fill<'a> = &'a dyn Fn(&mut dyn Write) -> io::Result<()>;
+/// A file of the folder, which is rendered only when it is written.
+pub struct FolderFile<'a> {
+    /// Its path in the folder, at most one level deep.
+    pub name: String,
+    pub fill: Box<Fill<'a>>,
+}
 
-/// Hands `save` each file's path in the folder, at most one level deep, and a way to write it.
-pub fn each_file(
+type Fill<'a> = dyn Fn(&mut dyn Write) -> io::Result<()> + Sync + 'a;
+
+/// Hands `save` all the folder's files.
+pub fn with_files<T>(
     report: &Report,
     options: &Options,
-    mut save: impl FnMut(&str, Fill<'_>) -> io::Result<()>,
-) -> io::Result<()> {
-    for (name, format) in FILES.iter().filter(|(_, format)| format.refusal(report).is_none()) {
-        save(name, &|out| format.write(report, options, Style::PLAIN, out))?;
+    save: impl FnOnce(&[FolderFile<'_>]) -> T,
+) -> T {
+    let standings = &Standings::of(report);
+    let mut files = Vec::new();
+    for (name, format) in FILES.into_iter().filter(|(_, format)| format.refusal(report).is_none()) {
+        let fill = move |out: &mut dyn Write| format.write(report, options, Style::PLAIN, out);
+        files.push(FolderFile { name: name.to_owned(), fill: Box::new(fill) });
     }
     if report.grading.is_none() {
-        return Ok(());
+        return save(&files);
     }
-    let standings = Standings::of(report);
     // By author and not by rank, so that a regrade gives nobody another's file name.
     let mut rows: Vec<_> = standings.rows.iter().collect();
     rows.sort_by_key(|row| &row.author);
     let mut taken = HashSet::new();
     for row in rows {
-        let letter = feedback::letter(row, &standings, options);
         let name = format!("feedback/{}.txt", file_stem(&row.author, &mut taken));
-        save(&name, &|out| out.write_all(letter.as_bytes()))?;
+        let fill = move |out: &mut dyn Write| {
+            out.write_all(feedback::letter(row, standings, options).as_bytes())
+        };
+        files.push(FolderFile { name, fill: Box::new(fill) });
     }
-    Ok(())
+    save(&files)
 }
 
 /// A name that is one plain file everywhere, and differs from the others in more than case.

@@ -17,7 +17,7 @@ use std::io::{self, Write};
 use std::path::Path;
 
 pub use self::feedback::Reveal;
-pub use self::folder::{PAGE, RESULTS, each_file};
+pub use self::folder::{FolderFile, PAGE, RESULTS, with_files};
 use self::standings::Standings;
 pub use self::text::{Style, finding_lines, what_was_found};
 use crate::report::{Command, Report};
@@ -107,8 +107,8 @@ impl Format {
         style: Style,
         out: impl Write,
     ) -> io::Result<()> {
-        let mut buffered = io::BufWriter::new(out);
-        let out: &mut dyn Write = &mut buffered;
+        let mut buffered = io::BufWriter::with_capacity(64 << 10, out);
+        let out = &mut buffered;
         let standings = Standings::of(report);
         match self {
             Self::Text => text::write(&standings, style, out),
@@ -125,7 +125,7 @@ impl Format {
     }
 }
 
-fn write_json(value: &impl serde::Serialize, out: &mut dyn Write) -> io::Result<()> {
+fn write_json(value: &impl serde::Serialize, out: &mut (impl Write + ?Sized)) -> io::Result<()> {
     serde_json::to_writer_pretty(&mut *out, value)?;
     writeln!(out)
 }

@@ -14,12 +14,20 @@ use crate::units::local_time;
 /// One line with its control characters spelled out. The spaces and joiners that belong to
 /// Japanese, French or Persian names stay.
 pub fn readable(text: &str) -> String {
-    spelled(text, visible)
+    if is_plain(text) { text.to_owned() } else { spelled(text, visible) }
 }
 
 /// Like [`readable`], for a source or a compiler's output.
 pub fn readable_lines(text: &str) -> String {
+    if text.split('\n').all(is_plain) {
+        return text.to_owned();
+    }
     spelled(&text.replace("\r\n", "\n"), visible_lines)
+}
+
+/// Most text is, and a large class has millions of pieces of it.
+fn is_plain(text: &str) -> bool {
+    text.bytes().all(|byte| matches!(byte, b' '..=b'~'))
 }
 
 fn spelled(text: &str, spell: fn(&[u8]) -> String) -> String {
@@ -177,5 +185,8 @@ pub fn change(change: &Change) -> [String; 5] {
 /// Text as it stands in XML or HTML, between tags or in a quoted attribute.
 pub fn as_markup(text: &str) -> String {
     let text = readable_lines(text);
+    if !text.contains(['&', '<', '>', '"']) {
+        return text;
+    }
     text.replace('&', "&amp;").replace('<', "&lt;").replace('>', "&gt;").replace('"', "&quot;")
 }

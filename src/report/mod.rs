@@ -199,7 +199,7 @@ pub struct ProgramResult {
 impl ProgramResult {
     /// The causes of its compile error or of its failed tests, where they are known.
     pub fn causes(&self) -> impl Iterator<Item = &Cause> {
-        self.cause.iter().chain(self.cases.iter().flat_map(|case| &case.cause))
+        self.cause.iter().chain(self.cases.iter().filter_map(|case| case.cause.as_deref()))
     }
 
     /// The submission's name; empty if there is none.
@@ -282,7 +282,7 @@ pub struct CaseResult {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub cause: Option<Cause>,
+    pub cause: Option<Box<Cause>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub detail: Option<Box<Detail>>,
 }

@@ -5,6 +5,7 @@ use std::sync::Arc;
 
 use super::Attempt;
 use crate::cache::Key;
+use crate::files::temp_area::empty_folder;
 use crate::program::{
     BuildEnv, BuildError, Builder, Bundle, HandIn, LARGEST_SOURCE, Languages, Origin, ProgramSource,
 };
@@ -88,11 +89,17 @@ impl SubmissionFiles {
         hand_in: &Arc<HandIn>,
         staging: &Path,
     ) -> Result<Bundle, BuildError> {
-        let staged = tempfile::tempdir_in(staging)?;
-        let folder = staged.path();
+        // Making a folder for each program would cost more than all the rest.
+        let folder =
+            &staging.join(rayon::current_thread_index().map_or(0, |at| at + 1).to_string());
+        if folder.exists() {
+            empty_folder(folder)?;
+        }
         for (name, content) in &self.files {
             let path = folder.join(name);
-            std::fs::create_dir_all(path.parent().unwrap_or(folder))?;
+            if let Some(parent) = path.parent().filter(|parent| !parent.exists()) {
+                std::fs::create_dir_all(parent)?;
+            }
             std::fs::write(path, content)?;
         }
         let main = self.files.first().map(|(name, _)| name.clone()).unwrap_or_default();

@@ -6,9 +6,11 @@ use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
 
+use rayon::prelude::*;
+
 use super::narrowing::authors_losing_scores;
-use crate::files::atomic_file;
-use crate::render::{self, Options};
+use crate::files::{atomic_file, digest};
+use crate::render::{self, FolderFile, Options};
 use crate::report::Report;
 use crate::text::text_file::open_regular;
 
@@ -66,9 +68,11 @@ pub fn write(folder: &Path, report: &Report, options: &Options) -> io::Result<Wr
 
     let record_file = own.join(RECORD);
     let mut update = Update::new(folder, read_record(&record_file), own.join("drafts"))?;
-    let drafted = render::each_file(report, options, |name, fill| update.draft(name, fill));
+    let (drafted, authors) = rayon::join(
+        || render::with_files(report, options, |files| update.draft_all(files)),
+        || authors_losing_scores(&results_in(folder), report),
+    );
     let done = drafted.and_then(|()| {
-        let authors = authors_losing_scores(&results_in(folder), report);
         let previous = if authors.is_empty() { None } else { update.keep_previous()? };
         update.commit(&record_file)?;
         Ok(previous.map(|path| (path, authors)))
@@ -102,22 +106,45 @@ impl<'a> Update<'a> {
         })
     }
 
-    fn draft(
-        &mut self,
-        usual: &str,
-        fill: &dyn Fn(&mut dyn Write) -> io::Result<()>,
-    ) -> io::Result<()> {
-        let draft = self.drafts.join(self.moves.len().to_string());
-        let mut file = File::create_new(&draft)?;
-        fill(&mut file)?;
-        // The rest can be made again from this one.
-        if usual == render::RESULTS {
-            file.sync_data()?;
+    fn draft_all(&mut self, files: &[FolderFile<'_>]) -> io::Result<()> {
+        let names: Vec<String> = files.iter().map(|file| self.free_name(&file.name)).collect();
+        let draft = |(number, (file, name)): (usize, (&FolderFile<'_>, &String))| {
+            self.draft(file, name, self.drafts.join(number.to_string()))
+        };
+        let each = files.par_iter().zip(&names).enumerate().with_max_len(1);
+        let drafted: Vec<_> = each.map(draft).collect::<io::Result<_>>()?;
+        for (name, (hash, draft)) in names.into_iter().zip(drafted) {
+            self.new.insert(name.clone(), [hash].into());
+            self.moves.extend(draft.map(|draft| (draft, name)));
         }
-        let name = self.free_name(usual);
-        self.new.insert(name.clone(), [hash(&draft)?].into());
-        self.moves.push((draft, name));
         Ok(())
+    }
+
+    /// Returns the file's hash, and its draft, unless `name` already has the very same text.
+    fn draft(
+        &self,
+        file: &FolderFile<'_>,
+        name: &str,
+        draft: PathBuf,
+    ) -> io::Result<(String, Option<PathBuf>)> {
+        // Those in subfolders are small and many, and a regrade changes few of them.
+        if name.contains('/') {
+            let mut text = Vec::new();
+            (file.fill)(&mut text)?;
+            let own = digest::of_reader(&text[..])?.to_string();
+            if hash(&self.folder.join(name)).is_ok_and(|there| there == own) {
+                return Ok((own, None));
+            }
+            File::create_new(&draft)?.write_all(&text)?;
+            return Ok((own, Some(draft)));
+        }
+        let mut out = File::create_new(&draft)?;
+        (file.fill)(&mut out)?;
+        // The rest can be made again from this one.
+        if file.name == render::RESULTS {
+            out.sync_data()?;
+        }
+        Ok((hash(&draft)?, Some(draft)))
     }
 
     fn free_name(&mut self, usual: &str) -> String {
@@ -220,7 +247,7 @@ fn is_folder_or_free(path: &Path) -> bool {
 }
 
 fn hash(path: &Path) -> io::Result<String> {
-    Ok(crate::files::digest::of_reader(open_regular(path)?)?.to_string())
+    Ok(digest::of_reader(open_regular(path)?)?.to_string())
 }
 
 /// Reads the record. A damaged one is empty, so that no file is ours.
