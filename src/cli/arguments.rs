@@ -90,6 +90,9 @@ Examples:
     Validate {
         #[arg(value_name = "SPEC")]
         spec: PathBuf,
+        /// A further condition, as a group's `where`
+        #[arg(long = "where", value_name = "CONDITION", allow_hyphen_values = true)]
+        conditions: Vec<String>,
     },
 
     /// Find an input on which a solution fails, and shrink it
@@ -266,6 +269,9 @@ pub struct GenerateArguments {
     /// Write nothing, and fail if the files are not what the plans give
     #[arg(long)]
     pub check: bool,
+    /// Replace default tests that an older generator made
+    #[arg(long, conflicts_with = "check")]
+    pub upgrade: bool,
     /// The same as --reference
     #[arg(short, long, conflicts_with_all = ["reference", "command"])]
     pub solution: Option<PathBuf>,
@@ -284,6 +290,9 @@ pub struct StressArguments {
     /// A spec to use in place of the problem's input.spec
     #[arg(long, value_name = "FILE")]
     pub spec: Option<PathBuf>,
+    /// Keep a variable of the spec to some values, as n=1000..max or s='"ab"'
+    #[arg(long, value_name = "NAME=VALUES", value_parser = assignment)]
+    pub set: Vec<(String, String)>,
     /// [default: 1]
     #[arg(long, value_name = "N", value_parser = seeds())]
     pub seed: Option<u64>,
@@ -454,4 +463,9 @@ pub struct CommonArguments {
 
     #[command(flatten)]
     pub report: ReportFlags,
+}
+
+fn assignment(text: &str) -> Result<(String, String), String> {
+    let (name, values) = text.split_once('=').ok_or("name the variable first, as in n=1..10")?;
+    Ok((name.trim().to_owned(), values.to_owned()))
 }

@@ -74,7 +74,7 @@ pub fn main(mut words: Vec<OsString>) -> ExitCode {
         Command::Worker(own) => worker::worker(general, own),
         Command::Init { path } => init::init(general, path),
         Command::Infer(own) => spec::infer(general, own),
-        Command::Validate { spec } => spec::validate(spec),
+        Command::Validate { spec, conditions } => spec::validate(spec, conditions),
         Command::Solve { name } => solve::solve(name),
         Command::Completions { shell } => manual::completions(*shell),
         Command::Man => manual::man(),

@@ -56,8 +56,12 @@ pub fn verify(
 
 pub fn generate(general: &General, arguments: &GenerateArguments) -> Result<ExitCode, Error> {
     let choice = choice(&arguments.batch, arguments.solution.as_slice(), Vec::new());
-    let options =
-        GenerateOptions { seed: arguments.seed, count: arguments.count, checks: arguments.check };
+    let options = GenerateOptions {
+        seed: arguments.seed,
+        count: arguments.count,
+        checks: arguments.check,
+        upgrades: arguments.upgrade,
+    };
     perform(general, &arguments.batch, Tests::Unused, |session, loaded| {
         commands::generate(session, loaded, &choice, &options)
     })
@@ -72,6 +76,7 @@ pub fn stress(
     let options = StressOptions {
         generator: arguments.generator.clone(),
         spec: arguments.spec.clone(),
+        set: arguments.set.clone(),
         seed: arguments.seed,
         iterations: arguments.iterations,
         duration: arguments.duration.map(|duration| duration.0),

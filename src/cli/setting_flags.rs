@@ -66,6 +66,9 @@ pub struct SettingFlags {
     /// For grade: list the submissions that have this code, as qsort or 'import numpy'
     #[arg(long, value_name = "CODE", help_heading = "Judging")]
     forbid: Vec<String>,
+    /// For verify: show findings with these codes as notes, as bound-not-reached
+    #[arg(long, value_name = "CODES", value_delimiter = ',', help_heading = "Judging")]
+    allow: Vec<String>,
 
     /// The program reads this file, as '{problem}.in'
     #[arg(long, value_name = "NAME", help_heading = "Files")]
@@ -167,6 +170,7 @@ impl SettingFlags {
             driver: (!self.driver.is_empty()).then(|| self.driver.clone()),
             languages: (!self.languages.is_empty()).then(|| self.languages.clone()),
             forbid: (!self.forbid.is_empty()).then(|| self.forbid.clone()),
+            allow: (!self.allow.is_empty()).then(|| self.allow.clone()),
             ..Settings::default()
         }
     }
@@ -179,7 +183,7 @@ pub fn flags_to_repeat((command, matches): (&str, &ArgMatches)) -> Vec<String> {
         .get_arguments()
         .map(|flag| (flag.get_id().as_str(), flag.get_long().unwrap_or_default()));
     let mut words = Vec::new();
-    let for_stress = ["reference", "generator", "spec", "iterations", "duration"]
+    let for_stress = ["reference", "generator", "spec", "set", "iterations", "duration"]
         .into_iter()
         .filter(|_| command == "stress");
     for (id, long) in own.chain(

@@ -126,9 +126,13 @@ pub fn would_move_tests(problem: &Problem, all: &[Problem]) -> bool {
     all.iter().any(is_inside) || (is_unmarked && would_hide_tests)
 }
 
-pub fn validate(path: &Path) -> Result<ExitCode, Error> {
+pub fn validate(path: &Path, conditions: &[String]) -> Result<ExitCode, Error> {
     let unusable = |fault: Finding| CommandError::NothingToDo(vec![fault.at(path)]);
-    let spec = read_spec(path).map_err(unusable)?;
+    let mut spec = read_spec(path).map_err(unusable)?;
+    for condition in conditions {
+        let refused = |error| Error::Usage(format!("--where `{condition}`: {error}"));
+        spec = spec.restricted(condition).map_err(refused)?;
+    }
     let mut input = Vec::new();
     io::stdin().read_to_end(&mut input)?;
     match spec.validate(&input) {

@@ -7,10 +7,12 @@ use crate::engine::inputs::Inputs;
 use crate::engine::{CommandError, OpenProblem, Session, SolutionChoice, doubt_about_reference};
 use crate::judge::{Case, Data, Judge};
 use crate::layout::Loaded;
-use crate::report::{Code, Command, Finding, Report, Verdict};
+use crate::report::{Code, Command, Finding, Report, Severity, Verdict};
+use crate::spec::GENERATOR_VERSION;
 use crate::testset::manifest::{Manifest, Record, digest_of, files_of};
-use crate::testset::plans::{self, Maker, Target};
-use crate::testset::writing;
+use crate::testset::plans::{self, Maker, Source};
+use crate::testset::targets::{self, Target};
+use crate::testset::{journal, writing};
 use crate::text::wording::{count, reason};
 
 pub struct GenerateOptions {
@@ -18,6 +20,8 @@ pub struct GenerateOptions {
     pub count: Option<u64>,
     /// Write nothing, and report what would change.
     pub checks: bool,
+    /// Replace the default tests of an older generator.
+    pub upgrades: bool,
 }
 
 /// What was done, or with `--check` would be.
@@ -27,6 +31,7 @@ struct Changes {
     removed: Vec<String>,
     findings: Vec<Finding>,
     tests: usize,
+    has_old_defaults: bool,
 }
 
 struct Generation<'a> {
@@ -81,10 +86,10 @@ pub fn generate(
         return Err(set.nothing_to_do(changes.findings));
     }
 
-    let Changes { written, removed, mut findings, tests } = changes;
+    let Changes { written, removed, mut findings, tests, has_old_defaults } = changes;
     findings.retain(|finding| !(session.interrupt.is_raised() && finding.code == Code::ToolFailed));
     findings.dedup();
-    let summary = if options.checks {
+    let mut summary = if options.checks {
         format!("{} checked", count(tests, "generated test"))
     } else {
         format!(
@@ -94,6 +99,9 @@ pub fn generate(
             removed.len()
         )
     };
+    if has_old_defaults {
+        summary += "; --upgrade gives stronger default tests";
+    }
     let mut report = session.report(Command::Generate, &set, Vec::new(), findings)?;
     (report.written, report.removed, report.summary) =
         (Some(written), Some(removed), Some(summary));
@@ -119,8 +127,21 @@ fn generate_problem(
     if !inputs.faults.is_empty() {
         return Err(inputs.faults.clone());
     }
-    let manifest = Manifest::read(problem).map_err(|fault| vec![fault])?;
-    let makers = plans::makers(session, problem, &inputs).map_err(|fault| vec![fault])?;
+    let _lock = journal::lock(problem, session.interrupt)
+        .map_err(|error| failed(format!("its folder cannot be locked: {}", reason(&error))))?;
+    let stored = Manifest::read(problem).map_err(|fault| vec![fault])?;
+    let mut manifest = Manifest { seed: options.seed.unwrap_or(stored.seed), ..stored.clone() };
+    // To ask for another seed is to ask for other bytes.
+    if options.upgrades || (manifest.seed != stored.seed && stored.has_first_defaults()) {
+        manifest.generator_version = GENERATOR_VERSION;
+    }
+    journal::recover(problem, &mut manifest);
+    let plans = plans::read(session, problem, &inputs, &manifest).map_err(|fault| vec![fault])?;
+    if plans.makers.iter().any(|maker| matches!(maker.source, Source::Default(..))) {
+        manifest.generator_version = GENERATOR_VERSION;
+    }
+    changes.has_old_defaults |= plans.makers.iter().any(Maker::is_kept);
+    changes.findings.extend(plans.findings);
     problem.tools(&session.builder).map_err(|error| failed(error.to_string()))?;
     let reference = match reference {
         _ if problem.judging.is_dialogue() => None,
@@ -141,23 +162,27 @@ fn generate_problem(
     };
     let generation =
         Generation { session, problem, options, inputs: &inputs, manifest: &manifest, reference };
-    generation.run(&makers, changes);
+    generation.run(&plans.makers, &stored, changes);
     Ok(())
 }
 
 impl Generation<'_> {
-    fn run(&self, makers: &[Maker<'_>], changes: &mut Changes) {
-        let mut new = Manifest {
-            seed: self.options.seed.unwrap_or(self.manifest.seed),
-            ..self.manifest.clone()
-        };
+    fn run(&self, makers: &[Maker], stored: &Manifest, changes: &mut Changes) {
+        let not_written = |error| self.not_written(&Manifest::path(self.problem), &error);
+        let mut new = self.manifest.clone();
+        // Once the first old test is gone, a run that is killed can only be finished.
+        if !self.options.checks
+            && new.generator_version != stored.generator_version
+            && let Err(error) = new.write(self.problem)
+        {
+            return changes.findings.push(not_written(error));
+        }
         new.counts = makers.iter().map(|maker| (maker.name.clone(), maker.count)).collect();
         new.tests.retain(|name, record| {
-            !plans::is_stale(name, makers, self.manifest) || !self.prune(name, record, changes)
+            !targets::is_stale(name, makers, self.manifest) || !self.prune(name, record, changes)
         });
 
-        let count = self.options.count.filter(|_| !makers.is_empty());
-        let targets = plans::targets(self.problem, makers, self.manifest, self.options.seed, count);
+        let targets = targets::list(makers, self.manifest, self.options.seed, self.options.count);
         for (name, record, own) in self.session.each("generating", &targets, |target| {
             let mut own = Changes::default();
             let record = self
@@ -172,14 +197,11 @@ impl Generation<'_> {
             changes.removed.extend(own.removed);
             changes.findings.extend(own.findings);
         }
-        if !self.options.checks
-            && new != *self.manifest
-            && !(new.tests.is_empty() && self.manifest.tests.is_empty())
-        {
-            let path = Manifest::path(self.problem);
-            changes
-                .findings
-                .extend(new.write(self.problem).err().map(|error| self.not_written(&path, &error)));
+        if !self.options.checks {
+            let is_news = new != *stored && !(new.tests.is_empty() && stored.tests.is_empty());
+            let written = if is_news { new.write(self.problem) } else { Ok(()) };
+            let cleared = written.and_then(|()| journal::clear(self.problem));
+            changes.findings.extend(cleared.err().map(not_written));
         }
     }
 
@@ -207,15 +229,12 @@ impl Generation<'_> {
     }
 
     fn make(&self, target: &Target<'_>, changes: &mut Changes) -> Result<Record, Finding> {
-        let input = target.input(self.session, self.problem)?;
-        let input_rules = self
-            .problem
-            .authoring
-            .rules_by_folder
-            .get(&target.maker.name)
-            .cloned()
-            .unwrap_or_default();
-        if let Some(fault) = self.inputs.validate(&input, &input_rules).findings.into_iter().next()
+        let input = target.input(self.session, self.problem).map_err(|fault| Finding {
+            severity: if self.options.checks { Severity::Error } else { fault.severity },
+            ..fault
+        })?;
+        if let Some(fault) =
+            self.inputs.validate(&input, &target.maker.rules).findings.into_iter().next()
         {
             return Err(Finding {
                 message: format!(
@@ -276,6 +295,10 @@ impl Generation<'_> {
                     "is not what its plan gives"
                 },
             ));
+        }
+        if !input_is_same || on_disk[1] != new.answer {
+            journal::announce(self.problem, &target.name, &new)
+                .map_err(|error| self.not_written(&input_path, &error))?;
         }
         if !input_is_same {
             // An input never stands beside another input's answer, even for a moment.

@@ -69,6 +69,11 @@ pub struct Settings {
     pub languages: Option<Vec<String>>,
     #[serde(deserialize_with = "one_or_many")]
     pub forbid: Option<Vec<String>>,
+    /// The codes of the findings that `verify` shows as notes.
+    #[serde(deserialize_with = "one_or_many")]
+    pub allow: Option<Vec<String>>,
+    /// Whether `generate` makes the default tests; unstated, only where there are no plans.
+    pub default_tests: Option<bool>,
 
     pub name: Option<String>,
     pub aliases: Vec<String>,
@@ -150,6 +155,9 @@ pub struct GroupSettings {
     pub memory_limit: Option<Size>,
     /// A spec that this group's inputs must fit, besides the problem's.
     pub spec: Option<PathBuf>,
+    /// A condition on the variables of the spec that this group's inputs must meet.
+    #[serde(rename = "where")]
+    pub condition: Option<String>,
     /// For the validator; a testlib one gets `--group NAME` by default.
     pub validator_args: Option<CommandLine>,
 }
@@ -252,6 +260,7 @@ impl Settings {
             ("reference", self.reference.is_some()),
             ("group", !self.group.is_empty()),
             ("generate", !self.generate.is_empty()),
+            ("default_tests", self.default_tests.is_some()),
             ("solutions", !self.solutions.is_empty()),
         ];
         keys.into_iter().find_map(|(key, is_set)| is_set.then_some(key))

@@ -1,17 +1,18 @@
 //! Whether an input is valid: by the problem's spec, by its groups' specs, and by its outside
 //! validators.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::keys;
 use super::result_cache::ResultCache;
 use super::session::Session;
 use crate::judge::{InputValidator, JudgeError};
-use crate::problem::{InputRules, Problem};
+use crate::layout::SETTINGS_FILE;
+use crate::problem::{Condition, InputRules, Problem};
 use crate::program::BuildError;
 use crate::report::{Code, Finding};
-use crate::spec::{Culprit, Reached, Spec};
+use crate::spec::{Culprit, Reached, Spec, Unreached};
 use crate::text::line_ends::without_windows_marks;
 use crate::text::text_file::read_settings;
 use crate::text::wording::reason;
@@ -21,6 +22,8 @@ pub struct Inputs<'a> {
     problem: &'a Problem,
     /// By path. One that could not be read is absent, and is among the faults.
     pub specs: BTreeMap<PathBuf, Spec>,
+    /// The problem's spec under each group's `where`.
+    restricted: BTreeMap<Condition, Spec>,
     validators: Vec<(InputValidator, ResultCache<'a>)>,
     /// What keeps a spec or a validator from being used.
     pub faults: Vec<Finding>,
@@ -31,7 +34,13 @@ pub struct Validation {
     /// About the input unless they have a path of their own.
     pub findings: Vec<Finding>,
     /// For each spec that the input fits.
-    pub reached: Vec<(PathBuf, Reached)>,
+    pub reached: Vec<(SpecName, Reached)>,
+}
+
+#[derive(Clone, PartialEq, Eq, PartialOrd, Ord)]
+pub enum SpecName {
+    File(PathBuf),
+    Where(Condition),
 }
 
 impl<'a> Inputs<'a> {
@@ -41,22 +50,21 @@ impl<'a> Inputs<'a> {
             session,
             problem,
             specs: BTreeMap::new(),
+            restricted: BTreeMap::new(),
             validators: Vec::new(),
             faults: Vec::new(),
         };
         let authoring = &problem.authoring;
-        let rules = problem
-            .tests
-            .iter()
-            .map(|test| &*test.input_rules)
-            .chain(authoring.rules_by_folder.values());
-        let paths: std::collections::BTreeSet<&PathBuf> =
-            authoring.spec.iter().chain(rules.flat_map(|rules| &rules.specs)).collect();
+        let of_groups = authoring.groups.iter().flat_map(|group| &group.spec);
+        let paths: BTreeSet<&PathBuf> = authoring.spec.iter().chain(of_groups).collect();
         for path in paths {
             match read_spec(path) {
                 Ok(spec) => _ = inputs.specs.insert(path.clone(), spec),
                 Err(fault) => inputs.faults.push(problem.about(path, fault)),
             }
+        }
+        for condition in authoring.groups.iter().flat_map(|group| &group.condition) {
+            inputs.restrict(condition);
         }
         for validator in &authoring.validators {
             match InputValidator::build(problem, &session.builder, validator) {
@@ -73,6 +81,47 @@ impl<'a> Inputs<'a> {
             }
         }
         inputs
+    }
+
+    fn restrict(&mut self, condition: &Condition) {
+        let why = match self.spec().map(|spec| spec.restricted(&condition.text)) {
+            Some(Ok(spec)) => {
+                self.restricted.insert(condition.clone(), spec);
+                return;
+            }
+            Some(Err(error)) => error.to_string(),
+            None if self.problem.authoring.spec.is_some() => return,
+            None => "it needs an input.spec, which `gradebench infer --write` can make".to_owned(),
+        };
+        let message = format!("`where` in group `{}`: {why}", condition.group);
+        self.faults.push(self.at(condition, Finding::error(Code::InvalidSetting, message)));
+    }
+
+    fn at(&self, condition: &Condition, finding: Finding) -> Finding {
+        let settings = self.problem.place.folder.join(SETTINGS_FILE);
+        self.problem.about(&settings, finding.on_line(condition.line))
+    }
+
+    /// The bounds of a spec that none of its inputs reached. A near miss is only a note.
+    pub fn unreached(&self, name: &SpecName, reached: &Reached) -> Vec<Finding> {
+        let spec = match name {
+            SpecName::File(path) => &self.specs[path],
+            SpecName::Where(condition) => &self.restricted[condition],
+        };
+        let finding = |gap: Unreached| {
+            let finding = if gap.is_near { Finding::note } else { Finding::warning };
+            match name {
+                SpecName::File(path) => {
+                    let finding = finding(Code::BoundNotReached, gap.message);
+                    self.problem.about(path, finding.on_line(Some(gap.line as u64)))
+                }
+                SpecName::Where(condition) => {
+                    let message = format!("in group `{}`, {}", condition.group, gap.message);
+                    self.at(condition, finding(Code::BoundNotReached, message))
+                }
+            }
+        };
+        spec.unreached(reached).into_iter().map(finding).collect()
     }
 
     pub fn spec(&self) -> Option<&Spec> {
@@ -92,7 +141,7 @@ impl<'a> Inputs<'a> {
         let paths = self.problem.authoring.spec.iter().chain(&rules.specs);
         for (path, spec) in paths.filter_map(|path| self.specs.get_key_value(path)) {
             match spec.validate(input) {
-                Ok(reached) => validation.reached.push((path.clone(), reached)),
+                Ok(reached) => validation.reached.push((SpecName::File(path.clone()), reached)),
                 Err(error) => {
                     let whose = if Some(path) == self.problem.authoring.spec.as_ref() {
                         String::new()
@@ -111,6 +160,24 @@ impl<'a> Inputs<'a> {
                     );
                     // What breaks the problem's spec breaks its groups' too.
                     break;
+                }
+            }
+        }
+        let conditions = if validation.findings.is_empty() { &rules.conditions[..] } else { &[] };
+        for (condition, spec) in conditions.iter().filter_map(|c| self.restricted.get_key_value(c))
+        {
+            match spec.validate(input) {
+                Ok(reached) => {
+                    validation.reached.push((SpecName::Where(condition.clone()), reached))
+                }
+                Err(error) => {
+                    let Condition { group, text, .. } = condition;
+                    let (column, what) = (error.column, error.message);
+                    let message = format!("column {column}: {what} (group `{group}` has `{text}`)");
+                    let line = (error.culprit == Culprit::Input).then_some(error.line as u64);
+                    validation
+                        .findings
+                        .push(Finding::error(Code::InvalidInput, message).on_line(line));
                 }
             }
         }

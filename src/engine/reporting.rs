@@ -7,7 +7,7 @@ use super::open_problem::ProblemSet;
 use super::session::{SandboxMode, Session};
 use crate::exec::Layers;
 use crate::problem::{Check, Problem};
-use crate::report::{Code, Command, Finding, ProblemSummary, ProgramResult, Report};
+use crate::report::{Code, Command, Finding, ProblemSummary, ProgramResult, Report, Severity};
 
 impl Session<'_> {
     /// The report of a command whose programs ran on this machine.
@@ -44,6 +44,13 @@ impl Session<'_> {
             self.findings.iter().chain(set.all_findings()).cloned().chain(more).collect();
         if !matches!(command, Command::Run | Command::Grade) {
             findings = crate::report::gather(findings);
+        }
+        for problem in set.problems.iter().filter(|_| command == Command::Verify) {
+            let is_allowed = |finding: &&mut Finding| {
+                finding.problem.as_ref() == Some(&problem.name)
+                    && problem.authoring.allowed.contains(&finding.code)
+            };
+            findings.iter_mut().filter(is_allowed).for_each(|own| own.severity = Severity::Note);
         }
         findings.sort_by_key(|finding| finding.severity);
         let interrupted = self.interrupt.is_raised();

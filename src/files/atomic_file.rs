@@ -7,6 +7,9 @@ use std::path::Path;
 
 use tempfile::NamedTempFile;
 
+/// How the name of a file starts until it is whole.
+pub const DRAFT_PREFIX: &str = ".gradebench-";
+
 /// Makes a new file; fails if anything has the name already.
 pub fn create(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<()> {
     draft(path, fill)?.persist_noclobber(path)?;
@@ -26,7 +29,7 @@ pub fn replace(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> i
 fn draft(path: &Path, fill: impl FnOnce(&mut File) -> io::Result<()>) -> io::Result<NamedTempFile> {
     let folder = path.parent().filter(|parent| !parent.as_os_str().is_empty());
     let mut draft = tempfile::Builder::new()
-        .prefix(".gradebench-")
+        .prefix(DRAFT_PREFIX)
         .make_in(folder.unwrap_or(Path::new(".")), |path| File::create_new(path))?;
     fill(draft.as_file_mut())?;
     draft.as_file().sync_data()?;

@@ -6,6 +6,9 @@ use crate::report::{CaseResult, ProgramResult};
 use crate::report::{Verdict, either};
 use crate::units::exact::{self, show};
 
+/// A promise of 33.33 is kept by a third of 100.
+const SLACK: f64 = 0.005;
+
 /// How `result` misses `expectation`, if it does. When tests were left out, only what the
 /// others disprove counts as a miss.
 pub fn broken_promise(
@@ -23,7 +26,7 @@ pub fn broken_promise(
         expectation
             .score
             .zip(result.score)
-            .and_then(|(promise, score)| missed_score(promise, score, result.max_score, tally))
+            .and_then(|(promise, score)| missed_total(promise, score, result, tally))
     };
     missed_verdict(expectation, result, is_complete)
         .or_else(|| {
@@ -91,7 +94,7 @@ fn missed_rule(
     }
     let promise = rule.score?;
     if rule.tests.as_ref().is_none_or(|glob| glob.text == "secret") {
-        return missed_score(promise, result.score?, result.max_score, tally);
+        return missed_total(promise, result.score?, result, tally);
     }
     let mut groups = result.groups.iter().filter(|group| is_named(&group.name));
     groups.find_map(|group| {
@@ -103,9 +106,33 @@ fn missed_rule(
     })
 }
 
+/// A score that is too high also names the group whose tests let the solution through.
+fn missed_total(
+    promise: ScorePromise,
+    score: f64,
+    result: &ProgramResult,
+    tally: &Tally<'_>,
+) -> Option<String> {
+    let miss = missed_score(promise, score, result.max_score, tally)?;
+    let excess = match promise {
+        ScorePromise::Between(_, high) if score > high => score - high,
+        _ => return Some(miss),
+    };
+    let named = |is_meant: &dyn Fn(f64) -> bool| -> Vec<String> {
+        let groups = result.groups.iter().filter(|group| group.score.is_some_and(is_meant));
+        groups.map(|group| format!("`{}`", group.name)).collect()
+    };
+    let (exactly, all) = (named(&|own| (own - excess).abs() < SLACK), named(&|own| own > 0.0));
+    Some(if !exactly.is_empty() {
+        format!("{miss}, as the tests of group {} let it through", exactly.join(" or "))
+    } else if !all.is_empty() {
+        format!("{miss}, from the groups {}", all.join(", "))
+    } else {
+        miss
+    })
+}
+
 fn missed_score(promise: ScorePromise, score: f64, max: f64, tally: &Tally<'_>) -> Option<String> {
-    // A promise of 33.33 is kept by a third of 100.
-    const SLACK: f64 = 0.005;
     let (is_kept, promised) = match promise {
         ScorePromise::Between(low, high) => {
             let promised =

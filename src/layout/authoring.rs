@@ -5,9 +5,10 @@ use std::sync::Arc;
 use toml::Spanned;
 
 use super::{SPEC_FILE, groups, listing, protocol, solutions};
-use crate::config::{GroupSettings, PlanSettings, Settings, SettingsError};
-use crate::problem::{InputRules, Plan, PlanSource, Problem, TestGlob, Validator};
+use crate::config::{PlanSettings, Settings, SettingsError};
+use crate::problem::{Plan, PlanSource, Problem, Validator};
 use crate::program::{Languages, Origin, ProgramSource};
+use crate::report::Code;
 
 const MOST_TESTS_IN_A_PLAN: u64 = 100_000;
 
@@ -32,7 +33,32 @@ pub fn read(
         let plan = read_plan(problem, own, plan)?;
         problem.authoring.plans.push(plan);
     }
-    own.group.iter().try_for_each(|group| apply_group(problem, own, group))
+    for group in &own.group {
+        let rules = groups::rules(problem, own, group);
+        for test in groups::members(problem, own, group)? {
+            rules.join(Arc::make_mut(&mut problem.tests[test].input_rules));
+        }
+        problem.authoring.groups.push(rules);
+    }
+    problem.authoring.has_default_tests =
+        own.default_tests.unwrap_or(own.generate.is_empty()) && !groups::has_conditions(own);
+    read_allowed(problem, settings)
+}
+
+fn read_allowed(problem: &mut Problem, settings: [&Settings; 3]) -> Result<(), SettingsError> {
+    for settings in settings {
+        for name in settings.allow.iter().flatten() {
+            let code = toml::Value::from(name.as_str()).try_into().unwrap_or(Code::Other);
+            if code == Code::Other {
+                let message = format!(
+                    "`{name}` is not the code of a finding, as `bound-not-reached` is; `verify --format json` shows the codes"
+                );
+                return Err(settings.error("allow", message));
+            }
+            problem.authoring.allowed.push(code);
+        }
+    }
+    Ok(())
 }
 
 fn read_validator(
@@ -112,29 +138,4 @@ fn read_plan(
     };
     let line = error("").line;
     Ok(Plan { name, count, line, source })
-}
-
-fn apply_group(
-    problem: &mut Problem,
-    own: &Settings,
-    spanned: &Spanned<GroupSettings>,
-) -> Result<(), SettingsError> {
-    let group = spanned.get_ref();
-    let spec = group.spec.as_ref().map(|spec| problem.place.folder.join(spec));
-    let join = |rules: &mut InputRules| {
-        rules
-            .groups
-            .push((group.name.clone(), group.validator_args.clone().map(|arguments| arguments.0)));
-        rules.specs.extend(spec.clone());
-    };
-    for test in groups::members(problem, own, spanned)? {
-        join(Arc::make_mut(&mut problem.tests[test].input_rules));
-    }
-    let globs: Vec<TestGlob> = groups::globs(group);
-    for plan in &problem.authoring.plans {
-        if globs.iter().any(|glob| glob.matches(&format!("{}/01", plan.name))) {
-            join(problem.authoring.rules_by_folder.entry(plan.name.clone()).or_default());
-        }
-    }
-    Ok(())
 }

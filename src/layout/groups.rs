@@ -5,8 +5,9 @@ use std::sync::Arc;
 use num_traits::{Signed, Zero};
 use toml::Spanned;
 
+use super::naming;
 use crate::config::{GroupScoring, GroupSettings, Settings, SettingsError};
-use crate::problem::{Combine, Group, Member, Problem, Scoring, TestGlob};
+use crate::problem::{Combine, Condition, Group, GroupRules, Member, Problem, Scoring, TestGlob};
 use crate::report::{Code, Finding};
 use crate::text::wording::{did_you_mean, few};
 use crate::units::exact::{self, Exact};
@@ -120,7 +121,49 @@ fn unstated_share(own: &Settings) -> Result<Exact, SettingsError> {
     Ok(if left.is_positive() && sharing > 0 { left / exact::whole(sharing) } else { Exact::zero() })
 }
 
-pub fn globs(group: &GroupSettings) -> Vec<TestGlob> {
+pub fn has_conditions(own: &Settings) -> bool {
+    own.group.iter().any(|group| group.get_ref().condition.is_some())
+}
+
+pub fn rules(problem: &Problem, own: &Settings, spanned: &Spanned<GroupSettings>) -> GroupRules {
+    let group = spanned.get_ref();
+    let name = &group.name;
+    let is_open = |group: &GroupSettings| {
+        let is_for_show =
+            group.points == Some(0.0) || naming::is_sample(&group.name, &problem.name);
+        let has_bounds =
+            group.condition.is_some() || group.spec.is_some() || group.validator_args.is_some();
+        !has_bounds && !is_for_show
+    };
+    let open_groups = own.group.iter().filter(|other| is_open(other.get_ref())).count();
+    let line = own.error_in(spanned, "").line;
+    let mut rules = GroupRules {
+        name: name.clone(),
+        globs: globs(group),
+        validator_arguments: group.validator_args.clone().map(|arguments| arguments.0),
+        spec: group.spec.as_ref().map(|spec| problem.place.folder.join(spec)),
+        condition: group.condition.clone().map(|text| Condition {
+            line,
+            group: name.clone(),
+            text,
+        }),
+        takes_any_input: is_open(group) && open_groups == 1,
+        has_default_tests: false,
+    };
+    let is_a_folder = |part: &str| {
+        !part.is_empty() && !part.starts_with('.') && naming::folder_role(part).is_none()
+    };
+    let has_plans =
+        own.generate.iter().any(|plan| rules.holds(&format!("{}/01", plan.get_ref().name.0)));
+    rules.has_default_tests = has_conditions(own)
+        && own.default_tests.unwrap_or(!has_plans)
+        && (rules.condition.is_some() || rules.spec.is_some() || rules.takes_any_input)
+        && name.split('/').all(is_a_folder)
+        && rules.holds(&format!("{name}/max/01"));
+    rules
+}
+
+fn globs(group: &GroupSettings) -> Vec<TestGlob> {
     let texts = group.tests.as_deref().unwrap_or(std::slice::from_ref(&group.name));
     texts.iter().map(|glob| TestGlob::new(glob)).collect()
 }
@@ -134,7 +177,12 @@ pub fn members(
     let names = || problem.tests.iter().map(|test| &test.name);
     // A group may be waiting for `generate` to fill it.
     let is_planned = |glob: &TestGlob| {
+        let fills_it = |other: &Spanned<GroupSettings>| {
+            glob.matches(&format!("{}/max/01", other.get_ref().name))
+                && rules(problem, own, other).has_default_tests
+        };
         own.generate.iter().any(|plan| glob.matches(&format!("{}/01", plan.get_ref().name.0)))
+            || own.group.iter().any(fills_it)
     };
     let unused =
         globs.iter().find(|glob| !names().any(|name| glob.matches(name)) && !is_planned(glob));

@@ -5,9 +5,10 @@ use std::collections::BTreeMap;
 use std::path::PathBuf;
 use std::sync::Arc;
 
-use super::TestRules;
+use super::{TestGlob, TestRules};
 use crate::config::Protocol;
 use crate::program::ProgramSource;
+use crate::report::Code;
 
 #[derive(Clone, Debug, Default)]
 pub struct Authoring {
@@ -26,8 +27,34 @@ pub struct Authoring {
     pub answer_extension: &'static str,
     /// What applies to a new test while there is no other to take after.
     pub test_rules: Arc<TestRules>,
-    /// What applies to a new test in a folder of that name below `home`.
-    pub rules_by_folder: BTreeMap<String, InputRules>,
+    pub groups: Vec<GroupRules>,
+    /// Whether `generate` makes the default tests, outside any group's folder.
+    pub has_default_tests: bool,
+    /// The findings that `verify` shows as notes.
+    pub allowed: Vec<Code>,
+}
+
+/// What a `[[group]]` asks of its inputs.
+#[derive(Clone, Debug)]
+pub struct GroupRules {
+    pub name: String,
+    pub globs: Vec<TestGlob>,
+    pub validator_arguments: Option<Vec<String>>,
+    pub spec: Option<PathBuf>,
+    pub condition: Option<Condition>,
+    /// It is the one group that states no bounds, and so has only the problem's.
+    pub takes_any_input: bool,
+    /// Whether `generate` makes default tests in the folder with its name.
+    pub has_default_tests: bool,
+}
+
+/// A group's `where`.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub struct Condition {
+    /// In `problem.toml`.
+    pub line: Option<u64>,
+    pub group: String,
+    pub text: String,
 }
 
 #[derive(Clone, Debug)]
@@ -45,6 +72,7 @@ pub struct InputRules {
     /// The groups that hold the test, each with its own arguments if it has any.
     pub groups: Vec<(String, Option<Vec<String>>)>,
     pub specs: Vec<PathBuf>,
+    pub conditions: Vec<Condition>,
     /// A folder to copy into a validator's working folder.
     pub files: Option<PathBuf>,
 }
@@ -86,6 +114,23 @@ pub enum ProbeKind {
     ValidOutput,
 }
 
+impl GroupRules {
+    pub fn holds(&self, test_name: &str) -> bool {
+        self.globs.iter().any(|glob| glob.matches(test_name))
+    }
+
+    pub fn has_bounds(&self) -> bool {
+        self.condition.is_some() || self.spec.is_some() || self.validator_arguments.is_some()
+    }
+
+    /// Adds the group's rules to those of one of its tests.
+    pub fn join(&self, rules: &mut InputRules) {
+        rules.groups.push((self.name.clone(), self.validator_arguments.clone()));
+        rules.specs.extend(self.spec.clone());
+        rules.conditions.extend(self.condition.clone());
+    }
+}
+
 impl Authoring {
     /// The generators that make another input for each seed, with their arguments.
     pub fn seeded_generators(&self) -> Vec<(ProgramSource, Vec<String>)> {
@@ -97,6 +142,14 @@ impl Authoring {
             arguments.iter().any(|word| word.contains("{seed}"))
         };
         planned.filter(is_seeded).chain(self.seeded.clone()).collect()
+    }
+
+    /// What the groups would ask of a new test with this name.
+    pub fn input_rules_for(&self, test_name: &str) -> InputRules {
+        let mut rules = InputRules::default();
+        let holders = self.groups.iter().filter(|group| group.holds(test_name));
+        holders.for_each(|group| group.join(&mut rules));
+        rules
     }
 
     pub fn programs(&self) -> impl Iterator<Item = &ProgramSource> {

@@ -15,7 +15,9 @@ use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
-pub use self::authoring::{Authoring, InputRules, Plan, PlanSource, Probe, ProbeKind, Validator};
+pub use self::authoring::{
+    Authoring, Condition, GroupRules, InputRules, Plan, PlanSource, Probe, ProbeKind, Validator,
+};
 pub use self::expectation::{Expectation, Rule, ScorePromise};
 pub use self::generated_tests::{ExpectedHashes, GeneratedTests, GeneratorCall};
 pub use self::scoring::{Acceptance, Combine, Group, Member, Scoring};

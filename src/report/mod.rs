@@ -101,9 +101,14 @@ pub enum Command {
 }
 
 /// The last three texts are of the failure, if there was one.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Stress {
     pub iterations: u64,
+    /// How many different inputs were tried, and the size of the largest.
+    #[serde(default)]
+    pub distinct: u64,
+    #[serde(default)]
+    pub most_bytes: usize,
     pub seconds: f64,
     pub input: Option<String>,
     pub expected: Option<String>,

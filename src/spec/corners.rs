@@ -59,7 +59,7 @@ pub fn input(
         generate::test(model, &params, random, number).map(|made| made.input)
     };
     // A spec may allow sizes that are too large to make; a small input stands in for those.
-    if number % 16 == 15
+    if is_large(number)
         && let Ok(large) = make(large(model, number, random))
     {
         return Ok(large);
@@ -67,7 +67,12 @@ pub fn input(
     make(small(model, number, random))
 }
 
-pub fn small(model: &Arc<Model>, number: u64, random: &mut Random) -> GenParams {
+/// Whether the input of this number may have any size.
+pub fn is_large(number: u64) -> bool {
+    number % 16 == 15
+}
+
+fn small(model: &Arc<Model>, number: u64, random: &mut Random) -> GenParams {
     let usual = (2 + number.isqrt() / 2).min(USUAL_SIZE);
     let most = if number >= 100 && random.one_in(16) { 4 * usual } else { usual };
     let size = i128::from(1 + random.below(most));

@@ -7,7 +7,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::SpecError;
-use super::generate::{self, Generated, Random};
+use super::generate::{self, Random};
 use super::model::{Model, Role};
 use super::params::{GenParams, Pick, Split};
 use super::shapes::{ARRAY_SHAPES, GRID_SHAPES, Mix, Shapes, TREE_SHAPES, WORD_SHAPES, WordShape};
@@ -26,16 +26,16 @@ pub struct DefaultTests {
     pub tests: Vec<(&'static str, Vec<u8>)>,
     /// The rule that kept most of the large tests from being large.
     pub obstacle: Option<SpecError>,
+    /// Why some tests are left out.
+    pub fault: Option<SpecError>,
 }
 
 type Recipe = (&'static str, GenParams);
 
-/// With `at_least`, tests of the plan `random` are added until there are that many in all.
 pub fn tests(
     model: &Arc<Model>,
     tiniest: &[Vec<u8>],
     seed: u64,
-    at_least: usize,
 ) -> Result<DefaultTests, SpecError> {
     let random = &mut Random::for_test(seed, "styles", 0);
     let has_sizes = model.variables.iter().any(|variable| variable.is_size);
@@ -50,8 +50,8 @@ pub fn tests(
         generate::test(model, params, Random::for_test(seed, name, at as u64 + (draw << 32)), 0)
     };
     let made: Vec<_> = recipes.par_iter().enumerate().map(|(at, r)| make(at, r, 0)).collect();
-    let made: Vec<Generated> = made.into_iter().collect::<Result<_, _>>()?;
-    let obstacles: Vec<_> = made[large.clone()].iter().flat_map(|test| &test.obstacle).collect();
+    let obstacles = made[large.clone()].iter().flatten().flat_map(|test| &test.obstacle);
+    let obstacles: Vec<_> = obstacles.collect();
     let mut set = DefaultTests::default();
     if has_sizes && 2 * obstacles.len() > large.len() {
         set.obstacle = Some(obstacles[0].clone());
@@ -59,30 +59,20 @@ pub fn tests(
 
     let mut seen = HashSet::new();
     let mut is_new = |input: &Vec<u8>| seen.insert(blake3::hash(input));
-    let mut add = |set: &mut DefaultTests, at: usize, recipe: &Recipe, first: Option<Vec<u8>>| {
-        let again = (1..=REDRAWS).filter_map(|draw| Some(make(at, recipe, draw).ok()?.input));
-        let is_short = first.as_ref().is_none_or(|input| input.len() < 1 << 16);
-        let found = first.into_iter().chain(again.take_while(|_| is_short)).find(&mut is_new);
-        found.map(|input| set.tests.push((recipe.0, input))).is_some()
-    };
     for (at, (recipe, test)) in recipes.iter().zip(made).enumerate() {
-        add(&mut set, at, recipe, Some(test.input));
+        let Ok(first) = test.map_err(|fault| _ = set.fault.get_or_insert(fault)) else { continue };
+        let redraws = if first.input.len() < 1 << 16 { REDRAWS } else { 0 };
+        let again = (1..=redraws).filter_map(|draw| Some(make(at, recipe, draw).ok()?.input));
+        let found = [first.input].into_iter().chain(again).find(&mut is_new);
+        set.tests.extend(found.map(|input| (recipe.0, input)));
     }
     let tiny = if has_sizes { TINY_TESTS } else { TINY_TESTS_WITHOUT_SIZES };
-    let taken: HashSet<&Vec<u8>> = set.tests.iter().map(|(_, input)| input).collect();
-    let tiny: Vec<_> = tiniest.iter().take(tiny).filter(|t| !taken.contains(t)).cloned().collect();
-    for input in tiny {
-        add(&mut set, 0, &("tiny", recipes[0].1.clone()), Some(input));
+    let tiny = tiniest.iter().take(tiny).filter(|input| is_new(input));
+    set.tests.extend(tiny.map(|input| ("tiny", input.clone())));
+    match set.fault {
+        Some(fault) if set.tests.is_empty() => Err(fault),
+        _ => Ok(set),
     }
-    let extra = ("random", Style::new(Pick::Spread, Pick::Uniform).params(model));
-    let mut misses = 0;
-    for at in recipes.len().. {
-        if set.tests.len() >= at_least || misses == 20 {
-            break;
-        }
-        misses = if add(&mut set, at, &extra, None) { 0 } else { misses + 1 };
-    }
-    Ok(set)
 }
 
 fn largest(model: &Arc<Model>, has_sizes: bool) -> Vec<Recipe> {

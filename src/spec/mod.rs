@@ -16,7 +16,6 @@ mod narrow;
 mod params;
 mod parse;
 mod partition;
-mod plans;
 mod primes;
 mod reached;
 mod read;
@@ -34,13 +33,16 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
+pub use self::corners::is_large;
 pub use self::defaults::DefaultTests;
 use self::generate::Random;
 pub use self::generate::{GENERATOR_VERSION, derive_seed};
 pub use self::infer::{Inferred, Ranges, infer};
 use self::model::Model;
+use self::params::Pick;
 pub use self::params::{GenParams, RecipeError};
 pub use self::reached::{Reached, Unreached};
+use self::style::Style;
 
 #[derive(Clone, Debug)]
 pub struct Spec {
@@ -136,24 +138,20 @@ impl Spec {
         generate::test(&self.model, params, random, index).map(|made| made.input)
     }
 
-    /// The name, count of tests and recipe of each plan to use when the problem has none.
-    pub fn default_plans(&self) -> Vec<(&'static str, u64, GenParams)> {
-        plans::defaults(&self.model)
+    /// The tests to use when the problem has no plans. It fails only if none can be made.
+    pub fn default_tests(&self, seed: u64) -> Result<DefaultTests, SpecError> {
+        defaults::tests(&self.model, self.tiniest(), seed)
     }
 
-    /// The tests to use when the problem has no plans, and more up to `at_least` if there are.
-    pub fn default_tests(&self, seed: u64, at_least: usize) -> Result<DefaultTests, SpecError> {
-        defaults::tests(&self.model, self.tiniest(), seed, at_least)
+    /// How to make more tests than the default ones.
+    pub fn random_plan(&self) -> GenParams {
+        Style::new(Pick::Spread, Pick::Uniform).params(&self.model)
     }
 
     /// Input `number` of a search. The even numbers start with the tiniest inputs, each once.
     /// Most are small; every 16th has any size, and every 64th the greatest.
     pub fn corner(&self, seed: u64, number: u64) -> Result<Vec<u8>, SpecError> {
         corners::input(&self.model, self.tiniest(), seed, number)
-    }
-
-    pub fn generate_sized(&self, seed: u64, number: u64) -> Result<Vec<u8>, SpecError> {
-        self.corner(seed, number)
     }
 
     fn tiniest(&self) -> &[Vec<u8>] {

@@ -165,9 +165,10 @@ pub fn find_variables(model: &Model, name: &str) -> Result<Vec<VariableId>, Stri
     let settable = || model.variables.iter().zip(0..).filter(|(v, _)| v.kind != Kind::Index);
     let named = || settable().filter(|(variable, _)| variable.name == name);
     if named().next().is_none() {
-        return Err(match nearest(name, settable().map(|(variable, _)| variable.name.as_str())) {
+        let names = || settable().map(|(variable, _)| variable.name.as_str());
+        return Err(match nearest(name, names()) {
             Some(near) => format!("the spec has no such variable; did you mean `{near}`?"),
-            None => "the spec has no variables".to_owned(),
+            None => format!("the spec has no such variable; it has [{}]", few(names())),
         });
     }
     let free = named().filter(|(variable, _)| !matches!(variable.kind, Kind::Vertex { .. }));

@@ -8,7 +8,7 @@ use super::expr::VariableId;
 use super::model::Model;
 use super::narrow;
 use super::shapes::{ArrayShape, Shapes};
-use crate::text::wording::{clipped, nearest};
+use crate::text::wording::{clipped, did_you_mean};
 
 const MOST_BYTES: usize = 256 << 20;
 
@@ -136,10 +136,10 @@ fn find_shape(model: &Model, name: &str) -> Result<Shapes, RecipeError> {
     }
     let names: Vec<&str> = shapes.iter().map(|(known, _)| *known).collect();
     Err(RecipeError(format!(
-        "this spec has no shape `{}`; did you mean `{}`? It has: {}",
+        "this spec has no shape `{}`; it has {}{}",
         clip(name),
-        nearest(name, names.iter().copied()).unwrap_or("random"),
-        names.join(", ")
+        names.join(", "),
+        did_you_mean(name, names.iter().copied())
     )))
 }
 

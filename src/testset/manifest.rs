@@ -13,13 +13,14 @@ use crate::report::{Code, Finding};
 use crate::spec::GENERATOR_VERSION;
 use crate::testset::writing;
 use crate::text::text_file::{line_at, open_regular, read_bounded, to_utf8};
+use crate::units::limits::ByteSize;
 
 const HEADER: &str = "# Written by `gradebench generate`. A test that is not here, or that was edited, is left alone.\n";
-const LARGEST: crate::units::limits::ByteSize = crate::units::limits::ByteSize::mib(256);
 pub const DEFAULT_SEED: u64 = 1;
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
+    /// Versions differ only in their default tests.
     pub generator_version: u32,
     /// For a test that has none of its own yet.
     pub seed: u64,
@@ -40,6 +41,15 @@ pub struct Record {
 }
 
 impl Manifest {
+    pub const LARGEST: ByteSize = ByteSize::mib(256);
+
+    /// Whether it lists the default tests of generator 1, which always had these plans.
+    pub fn has_first_defaults(&self) -> bool {
+        let plans = [("min", 1), ("small", 5), ("random", 5), ("max", 1), ("max-random", 1)];
+        self.generator_version == 1
+            && plans.iter().all(|(name, count)| self.counts.get(*name) == Some(count))
+    }
+
     pub fn path(problem: &Problem) -> PathBuf {
         problem.authoring.home.join("generated.toml")
     }
@@ -60,13 +70,13 @@ impl Manifest {
             );
             problem.about(&path, Finding::error(Code::InvalidSetting, message).on_line(line))
         };
-        let bytes = read_bounded(&path, LARGEST)
+        let bytes = read_bounded(&path, Self::LARGEST)
             .map_err(|error| fault(&crate::text::wording::reason(&error), None))?;
         let text = String::from_utf8_lossy(&to_utf8(bytes)).into_owned();
         let manifest: Self = toml::from_str(&text).map_err(|error| {
             fault(error.message(), error.span().map(|span| line_at(&text, span.start)))
         })?;
-        if manifest.generator_version != GENERATOR_VERSION {
+        if !(1..=GENERATOR_VERSION).contains(&manifest.generator_version) {
             let message = format!(
                 "is of generator version {}, which this gradebench does not have; upgrade it",
                 manifest.generator_version
@@ -94,10 +104,10 @@ pub fn test_name(plan: &str, index: u64) -> String {
 
 /// `None` for anything that [`test_name`] cannot have made, such as a path that leads elsewhere.
 pub fn split_name(name: &str) -> Option<(&str, u64)> {
-    let (plan, number) = name.split_once('/')?;
+    let (plan, number) = name.rsplit_once('/')?;
     let index = number.parse::<u64>().ok()?.checked_sub(1)?;
-    (!plan.is_empty() && !plan.starts_with('.') && test_name(plan, index) == name)
-        .then_some((plan, index))
+    let is_plain = |part: &str| !part.is_empty() && !part.starts_with('.');
+    (plan.split('/').all(is_plain) && test_name(plan, index) == name).then_some((plan, index))
 }
 
 /// The input and the answer of a generated test.

@@ -2,7 +2,9 @@
 //! a problem's files safely.
 
 pub mod inferred;
+pub mod journal;
 pub mod manifest;
 pub mod plans;
 pub mod saving;
+pub mod targets;
 pub mod writing;

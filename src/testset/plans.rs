@@ -1,181 +1,175 @@
-//! From a problem's plans and its manifest to the tests that should be there, and their inputs.
+//! From a problem's plans, groups and spec to the makers of its tests.
 
-use std::collections::BTreeSet;
-
+use super::manifest::Manifest;
 use crate::engine::Session;
 use crate::engine::inputs::{Inputs, spec_fault};
 use crate::judge::Generator;
 use crate::layout::SETTINGS_FILE;
-use crate::problem::{Plan, PlanSource, Problem};
+use crate::problem::{GroupRules, InputRules, Plan, PlanSource, Problem};
 use crate::report::{Code, Finding};
-use crate::spec::{self, Spec, derive_seed};
-use crate::testset::manifest::{Manifest, split_name, test_name};
+use crate::spec::{GenParams, RecipeError, Spec, SpecError};
 
 /// A plan that is ready to make inputs.
-pub struct Maker<'a> {
+pub struct Maker {
     pub name: String,
     pub count: u64,
-    source: Source<'a>,
+    pub rules: InputRules,
+    pub source: Source,
 }
 
-enum Source<'a> {
-    Spec(&'a Spec, spec::GenParams),
+pub enum Source {
+    /// The second is the spec of the plan's group, for an input of the first that does not fit it.
+    Spec(Recipe, Option<Recipe>),
     Program(Box<Generator>, Vec<String>),
+    /// Default tests, and how to make more.
+    Default(Vec<Vec<u8>>, Recipe),
+    /// Default tests of generator 1, which are known by their hashes alone; and how to make more.
+    Kept(Recipe),
 }
 
-/// One test to make.
-pub struct Target<'a> {
-    pub maker: &'a Maker<'a>,
-    pub index: u64,
-    pub name: String,
-    pub seed: u64,
+#[derive(Clone)]
+pub struct Recipe {
+    pub spec: Spec,
+    pub params: GenParams,
 }
 
-/// The problem's own plans, or else its spec's.
-pub fn makers<'a>(
+#[derive(Default)]
+pub struct Plans {
+    pub makers: Vec<Maker>,
+    /// About default tests that could not be made, or not as large as they should be.
+    pub findings: Vec<Finding>,
+}
+
+/// The problem's own plans, then the default ones that it is to have.
+pub fn read(
     session: &Session<'_>,
     problem: &Problem,
-    inputs: &'a Inputs<'_>,
-) -> Result<Vec<Maker<'a>>, Finding> {
-    if !problem.authoring.plans.is_empty() {
-        return problem
-            .authoring
-            .plans
-            .iter()
-            .map(|plan| maker(session, problem, inputs, plan))
-            .collect();
+    inputs: &Inputs<'_>,
+    manifest: &Manifest,
+) -> Result<Plans, Finding> {
+    let authoring = &problem.authoring;
+    let stated = authoring.plans.iter().map(|plan| stated(session, problem, inputs, plan));
+    let mut plans = Plans { makers: stated.collect::<Result<_, _>>()?, findings: Vec::new() };
+    let Some(spec) = inputs.spec() else { return Ok(plans) };
+    if authoring.has_default_tests && plans.makers.is_empty() && manifest.has_first_defaults() {
+        let kept = |(name, count): (&String, &u64)| Maker {
+            name: name.clone(),
+            count: *count,
+            rules: InputRules::default(),
+            source: Source::Kept(Recipe::random(spec)),
+        };
+        plans.makers.extend(manifest.counts.iter().map(kept));
+    } else if authoring.has_default_tests {
+        session.in_parallel(|| plans.add_defaults(problem, spec, None, manifest.seed))?;
     }
-    let usual = |spec: &'a Spec| {
-        spec.default_plans().into_iter().map(move |(name, count, source)| Maker {
-            name: name.to_owned(),
-            count,
-            source: Source::Spec(spec, source),
-        })
-    };
-    Ok(inputs.spec().into_iter().flat_map(usual).collect())
+    for group in authoring.groups.iter().filter(|group| group.has_default_tests) {
+        let own = group.spec.as_ref().map_or(spec, |path| &inputs.specs[path]);
+        let own = restricted(own, &authoring.input_rules_for(&format!("{}/max/01", group.name)))
+            .map_err(|error| group_fault(problem, group, &error))?;
+        session.in_parallel(|| plans.add_defaults(problem, &own, Some(group), manifest.seed))?;
+    }
+    Ok(plans)
 }
 
-fn maker<'a>(
+impl Plans {
+    /// A stated plan takes the place of a default one with its name.
+    fn add_defaults(
+        &mut self,
+        problem: &Problem,
+        spec: &Spec,
+        group: Option<&GroupRules>,
+        seed: u64,
+    ) -> Result<(), Finding> {
+        let path = group.and_then(|group| group.spec.as_ref()).or(problem.authoring.spec.as_ref());
+        let located = |finding| problem.about(path.unwrap_or(&problem.place.folder), finding);
+        let whose = group.map(|group| format!(" of group `{}`", group.name)).unwrap_or_default();
+        let unmade = |error: SpecError| {
+            let fault = spec_fault(error);
+            let message = format!("{} (in the default tests{whose})", fault.message);
+            located(Finding { message, ..fault })
+        };
+        let made = spec.default_tests(seed).map_err(unmade)?;
+        self.findings.extend(made.fault.map(unmade));
+        self.findings.extend(made.obstacle.map(|rule| {
+            let message = format!("the largest tests{whose} came out small: {}", rule.message);
+            let finding = Finding::warning(Code::BoundNotReached, message)
+                .hint("say it as a range, an order or a total, or add a plan with a `program`");
+            located(finding.on_line(Some(rule.line as u64)))
+        }));
+        for (plan, input) in made.tests {
+            let name = group.map_or(plan.to_owned(), |group| format!("{}/{plan}", group.name));
+            match self.makers.iter_mut().find(|maker| maker.name.eq_ignore_ascii_case(&name)) {
+                Some(Maker { count, source: Source::Default(inputs, _), .. }) => {
+                    inputs.push(input);
+                    *count += 1;
+                }
+                Some(_) => {}
+                None => self.makers.push(Maker {
+                    rules: problem.authoring.input_rules_for(&format!("{name}/01")),
+                    name,
+                    count: 1,
+                    source: Source::Default(vec![input], Recipe::random(spec)),
+                }),
+            }
+        }
+        Ok(())
+    }
+}
+
+impl Maker {
+    pub fn is_stated(&self) -> bool {
+        matches!(self.source, Source::Spec(..) | Source::Program(..))
+    }
+
+    pub fn is_kept(&self) -> bool {
+        matches!(self.source, Source::Kept(_))
+    }
+}
+
+impl Recipe {
+    fn random(spec: &Spec) -> Self {
+        Self { spec: spec.clone(), params: spec.random_plan() }
+    }
+}
+
+fn stated(
     session: &Session<'_>,
     problem: &Problem,
-    inputs: &'a Inputs<'_>,
+    inputs: &Inputs<'_>,
     plan: &Plan,
-) -> Result<Maker<'a>, Finding> {
-    let fault = |code, what: String| {
-        let finding =
-            Finding::error(code, format!("plan `{}`: {what}", plan.name)).on_line(plan.line);
-        problem.about(&problem.place.folder.join(SETTINGS_FILE), finding)
+) -> Result<Maker, Finding> {
+    let fault = |code, what: &dyn std::fmt::Display| {
+        let finding = Finding::error(code, format!("plan `{}`: {what}", plan.name));
+        problem.about(&problem.place.folder.join(SETTINGS_FILE), finding.on_line(plan.line))
     };
+    let rules = problem.authoring.input_rules_for(&format!("{}/01", plan.name));
     let source = match &plan.source {
         PlanSource::Spec { set, shape } => {
-            let spec = inputs.spec().ok_or_else(|| {
-                fault(
-                    Code::InvalidSetting,
-                    "there is no input.spec; write one, or give the plan a `program`".to_owned(),
-                )
-            })?;
+            let recipe = |spec: &Spec| {
+                let spec = restricted(spec, &rules)?;
+                spec.plan(set, shape.as_deref()).map(|params| Recipe { spec, params })
+            };
+            let lack = "there is no input.spec; write one, or give the plan a `program`";
+            let spec = inputs.spec().ok_or_else(|| fault(Code::InvalidSetting, &lack))?;
             Source::Spec(
-                spec,
-                spec.plan(set, shape.as_deref())
-                    .map_err(|error| fault(Code::InvalidSetting, error.to_string()))?,
+                recipe(spec).map_err(|error| fault(Code::InvalidSetting, &error))?,
+                rules.specs.iter().find_map(|path| recipe(&inputs.specs[path]).ok()),
             )
         }
         PlanSource::Program { source, arguments } => {
             let generator = Generator::build(problem, &session.builder, source)
-                .map_err(|error| fault(Code::ToolFailed, error.to_string()))?;
+                .map_err(|error| fault(Code::ToolFailed, &error))?;
             Source::Program(Box::new(generator), arguments.clone())
         }
     };
-    Ok(Maker { name: plan.name.clone(), count: plan.count, source })
+    Ok(Maker { name: plan.name.clone(), count: plan.count, rules, source })
 }
 
-/// Whether a change to the plans has left no place for a recorded test. A test beyond its plan's
-/// count came from `--count`, and stays until that count is changed.
-pub fn is_stale(name: &str, makers: &[Maker<'_>], manifest: &Manifest) -> bool {
-    let Some((plan, index)) = split_name(name) else { return false };
-    makers
-        .iter()
-        .find(|maker| maker.name == plan)
-        .is_none_or(|maker| index >= maker.count && manifest.counts.get(plan) != Some(&maker.count))
+fn restricted(spec: &Spec, rules: &InputRules) -> Result<Spec, RecipeError> {
+    rules.conditions.iter().try_fold(spec.clone(), |spec, next| spec.restricted(&next.text))
 }
 
-/// `count` is for each of the problem's own plans, or for all of the default ones together.
-pub fn targets<'a>(
-    problem: &Problem,
-    makers: &'a [Maker<'a>],
-    manifest: &Manifest,
-    seed: Option<u64>,
-    count: Option<u64>,
-) -> Vec<Target<'a>> {
-    let mut wanted: BTreeSet<(usize, u64)> = BTreeSet::new();
-    let all = |count: Option<u64>| {
-        makers.iter().enumerate().flat_map(move |(plan, maker)| {
-            (0..count.unwrap_or(maker.count)).map(move |index| (plan, index))
-        })
-    };
-    match count {
-        Some(total) if problem.authoring.plans.is_empty() => {
-            let mut usual: Vec<(usize, u64)> = all(None).collect();
-            usual.sort_by_key(|(plan, index)| (*index, *plan));
-            let random = makers.iter().position(|maker| maker.name == "random").unwrap_or(0);
-            wanted.extend(
-                usual
-                    .into_iter()
-                    .chain((makers[random].count..).map(|index| (random, index)))
-                    .take(total as usize),
-            );
-        }
-        Some(_) => wanted.extend(all(count)),
-        None => {
-            let recorded = manifest
-                .tests
-                .keys()
-                .filter(|name| !is_stale(name, makers, manifest))
-                .filter_map(|name| split_name(name));
-            wanted.extend(all(None).chain(recorded.filter_map(|(plan, index)| {
-                Some((makers.iter().position(|maker| maker.name == plan)?, index))
-            })));
-        }
-    }
-    let target = |(plan, index): (usize, u64)| {
-        let name = test_name(&makers[plan].name, index);
-        let seed =
-            seed.or(manifest.tests.get(&name).map(|record| record.seed)).unwrap_or(manifest.seed);
-        Target { maker: &makers[plan], index, name, seed }
-    };
-    wanted.into_iter().map(target).collect()
-}
-
-impl Target<'_> {
-    pub fn input(&self, session: &Session<'_>, problem: &Problem) -> Result<Vec<u8>, Finding> {
-        let plan = &self.maker.name;
-        match &self.maker.source {
-            Source::Spec(spec, source) => {
-                spec.generate(source, self.seed, plan, self.index).map_err(|error| {
-                    let fault = spec_fault(error);
-                    let fault = Finding {
-                        message: format!("{} (in plan `{plan}`)", fault.message),
-                        ..fault
-                    };
-                    problem.about(
-                        problem.authoring.spec.as_deref().unwrap_or(&problem.place.folder),
-                        fault,
-                    )
-                })
-            }
-            Source::Program(generator, arguments) => {
-                let (seed, number) = (
-                    derive_seed(self.seed, plan, self.index).to_string(),
-                    (self.index + 1).to_string(),
-                );
-                let arguments: Vec<String> = arguments
-                    .iter()
-                    .map(|word| word.replace("{seed}", &seed).replace("{index}", &number))
-                    .collect();
-                generator
-                    .generate(&session.executor, &arguments)
-                    .map_err(|error| Finding::error(Code::ToolFailed, error.to_string()))
-            }
-        }
-    }
+fn group_fault(problem: &Problem, group: &GroupRules, error: &RecipeError) -> Finding {
+    let finding = Finding::error(Code::InvalidSetting, format!("group `{}`: {error}", group.name));
+    problem.about(&problem.place.folder.join(SETTINGS_FILE), finding)
 }

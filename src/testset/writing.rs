@@ -20,6 +20,12 @@ pub fn write(
     if replaces { atomic_file::replace(path, fill) } else { atomic_file::create(path, fill) }
 }
 
+pub fn open_to_append(problem: &Problem, path: &Path) -> io::Result<File> {
+    check(problem, path)?;
+    fs::create_dir_all(path.parent().unwrap_or(path))?;
+    File::options().create(true).append(true).open(path)
+}
+
 /// Also removes the file's folder, if that leaves it empty.
 pub fn remove(problem: &Problem, path: &Path) -> io::Result<()> {
     check(problem, path)?;

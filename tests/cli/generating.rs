@@ -1,4 +1,4 @@
-use crate::harness::{Folder, SUM_SH};
+use crate::harness::{Folder, Ran, SUM_SH, wait_until};
 
 fn planned(plans: &str) -> Folder {
     let folder = Folder::new();
@@ -27,7 +27,7 @@ fn a_spec_and_a_solution_are_enough_for_a_set_that_verifies() {
         ["1000 1000\n", "2000\n"]
     );
     folder.run("verify").gets("AC").never_says("bound-not-reached").never_says("stale").exits(0);
-    assert_eq!(inputs(planned("").also_run("generate --count 30")).split(' ').count(), 30);
+    assert_eq!(inputs(planned("").also_run("generate --count 60")).split(' ').count(), 60);
 }
 
 #[test]
@@ -202,12 +202,78 @@ fn new_tests_do_not_hide_those_that_lie_flat_in_the_folder() {
 }
 
 #[test]
-fn a_group_may_wait_for_its_plan_and_holds_it_to_its_own_spec() {
+fn a_plan_is_made_to_fit_the_spec_of_the_group_that_waits_for_it() {
     let folder =
         planned(&format!("[[group]]\nname = 'small'\nspec = 'small.spec'\n{}", plan("small", 3)));
-    folder.file("small.spec", "a b: 1..5\n").run("generate").says("(by small.spec)").exits(1);
     folder
-        .file("problem.toml", folder.read("problem.toml") + "set = { a = '1..5', b = 5 }")
-        .also_run("generate");
-    folder.run("run").results("score", "100.0");
+        .file("small.spec", "a b: 1..5\n")
+        .also_run("generate")
+        .run("run")
+        .results("score", "100.0");
+    folder.run("verify").never_says("invalid-input").exits(0);
+    folder.file("problem.toml", folder.read("problem.toml") + "set = { a = '6..9' }");
+    folder.run("generate").says("(by small.spec)").exits(1);
+}
+
+#[test]
+fn plans_can_stand_beside_the_default_tests() {
+    let folder = planned("");
+    let usual = folder.also_run("generate").snapshot("tests/small");
+    let plans = plan("mine", 1) + &plan("max", 1) + "set = { a = 7, b = 7 }";
+    folder.file("problem.toml", format!("default_tests = true\n{plans}")).also_run("generate");
+    assert_eq!(
+        (folder.snapshot("tests/small"), folder.read("tests/max/01.in")),
+        (usual, "7 7\n".into())
+    );
+    assert_eq!(inputs(folder.file("problem.toml", plans).also_run("generate")), "max/01 mine/01");
+}
+
+#[test]
+fn a_rule_that_keeps_the_largest_tests_small_is_named() {
+    let folder = planned("");
+    folder.file("sum.sh", "read n; echo $n");
+    folder.file("input.spec", "n: 1..200\nf[n]: 1..999\nrepeat n-1 as i { require f[i] > f[i+1] }");
+    folder.text("generate").says("input.spec:3").says("the largest tests came out small").exits(0);
+    folder.file("input.spec", "n: 1..200\nf[n]: 1..999 decreasing").run("generate").finds("");
+    assert_eq!(folder.read("tests/max/01.out"), "200\n");
+}
+
+#[test]
+fn empty_lines_and_empty_answers_of_our_own_making_pass_a_strict_check() {
+    let folder = planned("");
+    folder
+        .file("input.spec", "k: 0..3\na[k]: 1..9\n")
+        .file("sum.sh", "read k; read a; printf '%s' \"$a\" | grep . || :");
+    assert_eq!(folder.also_run("generate").read("tests/min/01.in"), "0\n\n");
+    folder.run("verify --strict").exits(0);
+}
+
+#[test]
+fn two_runs_at_once_take_turns() {
+    let folder = planned(&plan("r", 30));
+    folder.also_run("generate");
+    let runs =
+        [5, 6].map(|seed| folder.command(&format!("generate --seed {seed}")).spawn().unwrap());
+    for run in runs {
+        Ran::from(run.wait_with_output().unwrap()).never_says("by hand").exits(0);
+    }
+    folder.also_run("run").run("generate --check").finds("");
+}
+
+#[test]
+fn the_next_run_mends_what_a_killed_one_left() {
+    let folder = planned(&plan("r", 5000));
+    let before = folder.also_run("generate --count 3").snapshot("tests");
+    let first = folder.read("tests/r/01.in");
+    let mut run = folder.command("generate --seed 5 -j 1").spawn().unwrap();
+    wait_until("a test is replaced", || folder.read("tests/r/01.in") != first);
+    run.kill().unwrap();
+    run.wait().unwrap();
+    folder.file("tests/r/.gradebench-draft", "half").file("problem.toml", plan("r", 3));
+    folder.run("generate").finds("").exits(0);
+    let tests = |mut files: Vec<(std::path::PathBuf, Vec<u8>)>| {
+        files.retain(|(name, _)| !name.ends_with("generated.toml"));
+        files
+    };
+    assert_eq!(tests(folder.snapshot("tests")), tests(before));
 }

@@ -35,7 +35,9 @@ mod similar;
 mod snapshots;
 mod strengthening;
 mod stressing;
+mod subtasks;
 #[cfg(target_os = "linux")]
+mod test_strength;
 mod tiers;
 mod timing;
 mod toolchains;

@@ -151,3 +151,20 @@ fn generated_tests_keep_their_bytes() {
     folder.run("generate problems/sum").exits(0);
     assert_eq!(folder.snapshot("problems"), before);
 }
+
+#[test]
+fn old_default_tests_stay_until_their_owner_asks_for_new_ones() {
+    let folder = released();
+    let tests = "problems/half/tests";
+    let before = folder.snapshot(&format!("{tests}/small"));
+    folder.text("generate problems/half --seed 1 --count 20").exits(0).says("--upgrade");
+    folder.run("verify problems/half").never_says("stale-generated");
+    assert_eq!(folder.snapshot(&format!("{tests}/small")), before);
+    assert!(folder.path(format!("{tests}/random/11.in")).exists());
+
+    std::fs::remove_file(folder.path(format!("{tests}/max/01.in"))).unwrap();
+    folder.text("generate problems/half").exits(1).says("max/01.in").says("generate --upgrade");
+    folder.text("generate problems/half --upgrade").exits(0).never_says("--upgrade");
+    assert!(folder.read(&format!("{tests}/generated.toml")).contains("generator_version = 2"));
+    folder.run("generate --check").exits(0).finds("");
+}

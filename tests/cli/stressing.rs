@@ -1,4 +1,4 @@
-use crate::harness::{Folder, Ran};
+use crate::harness::{Folder, Ran, c};
 
 const ARRAY: &str = "n: 1..1000\na[n]: -1000..1000\n";
 const SUM: &str = "read n; read line; total=0; for x in $line; do total=$((total + x)); done";
@@ -113,13 +113,8 @@ fn the_problems_checker_judges() {
 }
 
 #[test]
-fn a_failing_reference_or_generator_is_not_held_against_the_solution() {
+fn a_failing_generator_is_not_held_against_the_solution() {
     let table = [
-        (
-            "brute.sh",
-            "echo oops >&2; exit 3",
-            "the reference got RE, as the program exited with code 3: oops",
-        ),
         ("gen.sh", "exit 1", "the generator gen.sh 1 exited with code 1"),
         ("gen.sh", "echo 0; echo", "a generated input is not valid on line 1"),
     ];
@@ -142,4 +137,60 @@ fn what_is_lacking_is_asked_for() {
         .exits(2)
         .says("pass one with --reference");
     folder.file("brute.sh", "").text("stress . -s mine.sh").exits(2).says("or pass --generator");
+}
+
+#[test]
+fn a_failing_reference_is_a_find_that_is_shrunk_and_not_saved() {
+    let folder = bench(":");
+    folder
+        .file("brute.sh", format!("{SUM}; test $n -ge 4 && echo oops >&2 && exit 3; echo $total"));
+    let ran = folder.run("stress . -s mine.sh --save tests");
+    ran.gets("SK RE").says("the reference got RE").says("oops").says("-s mine.sh").exits(1);
+    assert_eq!(found(&ran), ["4\n0 0 0 0\n", "null", ""]);
+    assert!(!folder.path("tests").exists());
+}
+
+#[test]
+fn an_overflow_that_needs_a_long_input_is_found_and_a_clean_run_says_how_large_it_went() {
+    needs!("gcc");
+    let sum = |total: &str| {
+        c(&format!(
+            r#"int n, x; {total} sum = 0; scanf("%d", &n); while (n--) scanf("%d", &x), sum += x; printf("%lld\n", (long long) sum);"#
+        ))
+    };
+    let folder = Folder::new();
+    folder.file("input.spec", "n: 1..2000\na[n]: 1..10^7\n").file("long.c", sum("long long"));
+    folder.file("int.c", sum("int")).file("again.c", sum("unsigned long long"));
+    let ran = folder.run("stress . -s int.c --reference long.c --iterations 2000");
+    let count: usize = found(ran.gets("WA"))[0].lines().next().unwrap().parse().unwrap();
+    assert!((215..500).contains(&count), "{count}");
+    folder.text("stress . -s again.c --reference long.c --iterations 64").says("up to n = 2000");
+}
+
+#[test]
+fn a_brute_force_is_excused_from_the_large_inputs() {
+    let folder = bench(":");
+    folder.file("input.spec", "n: 1..300\na[n]: 1..9\n");
+    folder.file("brute.sh", format!("{SUM}; test $n -ge 200 && while :; do :; done; echo $total"));
+    let ran = folder.run("stress . -s mine.sh --iterations 64 -t 0.3");
+    ran.gets("AC").finds("not-checked").says("the largest inputs were left out").exits(0);
+}
+
+#[test]
+fn set_narrows_the_search_and_the_shrinking_and_is_replayed() {
+    let folder = bench("total=x");
+    let ran = folder.run("stress . -s mine.sh --set n=3..max --set a=7..9");
+    assert_eq!(found(ran.says("--set 'n=3..max'"))[0], "3\n7 7 7\n");
+    folder.text("stress . -s mine.sh --set m=1").exits(2).says("no such variable");
+    folder.text("stress . -s mine.sh --set n").exits(2).says("as in n=1..10");
+    folder.text("stress . -s mine.sh --set n=1 --generator brute.sh").exits(2).says("cannot steer");
+}
+
+#[test]
+fn a_generator_that_repeats_itself_is_pointed_out() {
+    let (folder, line) = (bench(":"), "stress . -s mine.sh --generator gen.sh --iterations 30");
+    let ran = folder.file("gen.sh", "echo 1; echo 5").run(line);
+    ran.finds("repeated-input").says("30 inputs (1 distinct)").exits(0);
+    let ran = folder.file("gen.sh", "echo 1; echo $1").run(line);
+    assert_eq!(ran.finds("").json["stress"]["distinct"], 30);
 }

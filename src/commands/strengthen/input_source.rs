@@ -72,7 +72,7 @@ impl<'a> InputSource<'a> {
     pub fn opening(&self) -> Vec<Vec<u8>> {
         let spec = self.spec.as_ref().filter(|_| self.generators.is_empty());
         let seed = derive_seed(self.seed, "opening", 0);
-        let tests = self.session.in_parallel(|| spec?.default_tests(seed, 0).ok());
+        let tests = self.session.in_parallel(|| spec?.default_tests(seed).ok());
         tests.into_iter().flat_map(|set| set.tests).map(|(_, input)| input).collect()
     }
 

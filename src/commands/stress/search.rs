@@ -4,16 +4,17 @@
 //! how many run at once.
 
 use std::ops::ControlFlow;
-use std::sync::atomic::{AtomicU64, Ordering};
+use std::sync::atomic::{AtomicU64, AtomicUsize, Ordering};
 use std::sync::{Arc, Mutex, PoisonError};
 use std::time::{Duration, Instant};
 
+use super::coverage::Coverage;
 use crate::engine::inputs::{Inputs, spec_fault};
 use crate::engine::{Event, Session};
 use crate::judge::{Case, Data, Evaluation, Generator, Judge, JudgeError, Outcome};
 use crate::problem::{InputRules, TestRules};
-use crate::report::Verdict;
-use crate::report::{Code, Finding};
+use crate::report::{Code, Finding, Verdict};
+use crate::spec::{self, Spec};
 
 /// With nothing to shrink by, so many more inputs are tried for a smaller failure.
 const TRIES_FOR_SMALLER: u64 = 200;
@@ -23,24 +24,37 @@ const LONGEST_SHRINK: Duration = Duration::from_secs(60);
 pub struct Search<'a> {
     pub session: &'a Session<'a>,
     pub inputs: &'a Inputs<'a>,
+    /// The problem's, as `--set` narrows it.
+    pub spec: Option<Spec>,
     /// With its arguments. Without one, inputs come from the spec.
     pub generator: Option<(Generator, Vec<String>)>,
     /// An interactive problem has none.
-    pub reference: Option<Judge<'a>>,
+    pub reference: Option<Reference<'a>>,
     pub solution: Judge<'a>,
     pub rules: Arc<TestRules>,
     pub seed: u64,
+    pub coverage: Mutex<Coverage>,
+    /// The size of the smallest of the spec's large inputs that was too much for the reference.
+    pub too_large: AtomicUsize,
 }
 
-/// The solution's run on one input.
+/// It is often a brute force, so it gets more time, and is excused from the spec's large inputs.
+pub struct Reference<'a> {
+    pub patient: Judge<'a>,
+    pub within_limits: Judge<'a>,
+}
+
+/// One input, with the run that decided it.
 pub struct Trial {
     pub number: u64,
     pub case: Case,
     pub output: Data,
     pub outcome: Outcome,
+    /// The reference failed, and the run is its own.
+    pub is_of_reference: bool,
 }
 
-/// Something other than the solution failed, on this input if there was one.
+/// Neither the solution nor the reference, but something else failed, on this input if there was one.
 pub struct Breakdown {
     pub number: u64,
     pub finding: Finding,
@@ -66,11 +80,10 @@ impl Search<'_> {
         self.session.pool.broadcast(|_| {
             while !is_over() {
                 let number = next.fetch_add(1, Ordering::Relaxed);
-                let Some(find) =
-                    (number < end.load(Ordering::Relaxed)).then(|| self.attempt(number)).flatten()
-                else {
+                if number >= end.load(Ordering::Relaxed) {
                     break;
-                };
+                }
+                let Some(find) = self.attempt(number) else { continue };
                 tried.fetch_add(1, Ordering::Relaxed);
                 (self.session.observer)(Event::Finished { has_failed: false });
                 if find.as_ref().is_ok_and(Trial::passed) {
@@ -94,7 +107,11 @@ impl Search<'_> {
     /// A smaller input that is valid and fails the same way, or else `found` itself.
     pub fn smallest(&self, found: Trial) -> Trial {
         let verdict = found.outcome.verdict();
-        let Some(spec) = self.inputs.spec() else {
+        let is_of_reference = found.is_of_reference;
+        let is_alike = |trial: &Trial| {
+            trial.outcome.verdict() == verdict && trial.is_of_reference == is_of_reference
+        };
+        let Some(spec) = &self.spec else {
             let tries = if verdict == Verdict::TimeLimit {
                 TRIES_FOR_SMALLER_TLE
             } else {
@@ -106,9 +123,7 @@ impl Search<'_> {
                     .input(*number)
                     .ok()
                     .filter(|input| (input.len() as u64) < found.case.input.size)?;
-                self.try_input(*number, input)?
-                    .ok()
-                    .filter(|trial| trial.outcome.verdict() == verdict)
+                self.try_input(*number, input, false)?.ok().filter(is_alike)
             };
             let others = self
                 .session
@@ -125,8 +140,9 @@ impl Search<'_> {
                 return ControlFlow::Break(());
             }
             (self.session.observer)(Event::Finished { has_failed: false });
-            let trial = self.try_input(found.number, candidate.to_vec()).and_then(Result::ok);
-            let trial = trial.filter(|trial| trial.outcome.verdict() == verdict);
+            let trial =
+                self.try_input(found.number, candidate.to_vec(), false).and_then(Result::ok);
+            let trial = trial.filter(is_alike);
             ControlFlow::Continue(trial.map(|trial| failures = vec![trial]).is_some())
         });
         failures.into_iter().find(|trial| trial.case.input.head == smallest).unwrap_or(found)
@@ -137,18 +153,25 @@ impl Search<'_> {
         if self.generator.is_some() { self.seed + number } else { self.seed }
     }
 
-    /// `None` when interrupted.
+    fn is_large(&self, number: u64) -> bool {
+        self.generator.is_none() && spec::is_large(number)
+    }
+
+    /// `None` when interrupted, or when the input is too large for the reference.
     fn attempt(&self, number: u64) -> Option<Find> {
+        // Each further time-out would cost as much as a thousand small inputs.
+        let most_bytes = self.too_large.load(Ordering::Relaxed) / 2;
         match self.input(number) {
             _ if self.session.interrupt.is_raised() => None,
-            Ok(input) => self.try_input(number, input),
+            Ok(input) if self.is_large(number) && input.len() > most_bytes => None,
+            Ok(input) => self.try_input(number, input, true),
             Err(finding) => Some(Err(Box::new(Breakdown { number, finding, input: None }))),
         }
     }
 
     fn input(&self, number: u64) -> Result<Vec<u8>, Finding> {
         let problem = self.solution.problem;
-        match (&self.generator, self.inputs.spec().zip(problem.authoring.spec.as_ref())) {
+        match (&self.generator, self.spec.as_ref().zip(problem.authoring.spec.as_ref())) {
             (Some((generator, arguments)), _) => {
                 let seed = self.seed_of(number).to_string();
                 let arguments: Vec<String> = arguments
@@ -160,7 +183,7 @@ impl Search<'_> {
                     .map_err(|error| Finding::error(Code::ToolFailed, error.to_string()))
             }
             (None, Some((spec, path))) => spec
-                .generate_sized(self.seed, number)
+                .corner(self.seed, number)
                 .map_err(|error| problem.about(path, spec_fault(error))),
             (None, None) => {
                 Err(Finding::error(Code::ToolFailed, "there is neither a spec nor a generator"))
@@ -168,9 +191,9 @@ impl Search<'_> {
         }
     }
 
-    fn try_input(&self, number: u64, input: Vec<u8>) -> Option<Find> {
-        let invalid =
-            self.inputs.validate(&input, &InputRules::default()).findings.into_iter().next();
+    fn try_input(&self, number: u64, input: Vec<u8>, is_counted: bool) -> Option<Find> {
+        let validation = self.inputs.validate(&input, &InputRules::default());
+        let invalid = validation.findings.into_iter().next();
         let case = Case::without_answer(Data::from_bytes(input), &self.rules);
         let finding = match invalid {
             Some(fault) => {
@@ -181,7 +204,14 @@ impl Search<'_> {
                 )
             }
             None => match self.judge(number, &case) {
-                Ok(trial) => return Some(Ok(trial)),
+                Ok(trial) => {
+                    if is_counted && trial.is_some() {
+                        let reached = validation.reached.first().map(|(_, reached)| reached);
+                        let mut all = self.coverage.lock().unwrap_or_else(PoisonError::into_inner);
+                        all.add(number, &case.input.head, reached);
+                    }
+                    return trial.map(Ok);
+                }
                 Err(JudgeError::Interrupted) => return None,
                 Err(JudgeError::Failed(message)) => Finding::error(Code::ToolFailed, message),
             },
@@ -190,16 +220,22 @@ impl Search<'_> {
             .then(|| Err(Box::new(Breakdown { number, finding, input: Some(case.input.head) })))
     }
 
-    fn judge(&self, number: u64, input: &Case) -> Result<Trial, JudgeError> {
-        let case = match &self.reference {
-            Some(reference) => reference.answer(input)?,
-            None => input.share()?,
-        };
-        let Evaluation { outcome, output, .. } = self.solution.evaluate(&case)?;
-        if outcome.verdict() == Verdict::JudgeError {
-            return Err(JudgeError::Failed(outcome.check_result.sentence()));
+    fn judge(&self, number: u64, input: &Case) -> Result<Option<Trial>, JudgeError> {
+        let mut case = input.share()?;
+        if let Some(reference) = &self.reference {
+            let is_large = self.is_large(number);
+            let judge = if is_large { &reference.within_limits } else { &reference.patient };
+            let Evaluation { outcome, output, has_run_well } = judge.evaluate_reference(&case)?;
+            if is_large && matches!(outcome.verdict(), Verdict::TimeLimit | Verdict::MemoryLimit) {
+                self.too_large.fetch_min(case.input.size as usize, Ordering::Relaxed);
+                return Ok(None);
+            } else if !has_run_well {
+                return Ok(Some(Trial { number, case, output, outcome, is_of_reference: true }));
+            }
+            case = case.with_answer(output);
         }
-        Ok(Trial { number, case, output, outcome })
+        let Evaluation { outcome, output, .. } = self.solution.evaluate(&case)?;
+        Ok(Some(Trial { number, case, output, outcome, is_of_reference: false }))
     }
 }
 

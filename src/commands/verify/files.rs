@@ -1,29 +1,35 @@
 //! What can be told from the files without solving anything: their form, their validity,
-//! duplicates, bounds that no test reaches, and generated tests that are stale.
+//! duplicates, bounds that no test reaches, and tests that no group holds.
 
-use std::collections::{BTreeMap, HashMap};
-use std::path::{Path, PathBuf};
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::Path;
 
 use super::form::{self, LARGEST_FILE};
 use crate::cache::Key;
 use crate::engine::Session;
-use crate::engine::inputs::Inputs;
+use crate::engine::inputs::{Inputs, SpecName};
 use crate::judge::{Case, Data};
 use crate::problem::{Check, Problem, TestCase};
 use crate::report::{Code, Finding, Severity};
 use crate::spec::Reached;
-use crate::testset::manifest::{Manifest, digest_of, files_of};
-use crate::testset::plans;
+use crate::testset::manifest::{Manifest, files_of};
+use crate::testset::saving::ungrouped;
 use crate::text::line_ends::without_windows_marks;
 use crate::text::text_file::{is_utf16, read_bounded};
-use crate::text::wording::reason;
+use crate::text::wording::{clipped, reason};
+
+/// With fewer tests, answers that are nearly all the same say little.
+const FEWEST_FOR_A_REMARK: usize = 10;
+const LONGEST_COMMON_ANSWER: usize = 200;
 
 #[derive(Default)]
 struct Examined {
     is_readable: bool,
     /// A hash of the input, whatever its line ends.
     sameness: Option<String>,
-    reached: Vec<(PathBuf, Reached)>,
+    /// The answer, if it is short.
+    answer: Option<Vec<u8>>,
+    reached: Vec<(SpecName, Reached)>,
     findings: Vec<Finding>,
 }
 
@@ -37,11 +43,18 @@ pub fn audit(
     let selected: Vec<usize> =
         (0..problem.tests.len()).filter(|test| problem.tests[*test].is_selected).collect();
     let mut readable = vec![false; problem.tests.len()];
-    let mut reached: BTreeMap<PathBuf, Reached> = BTreeMap::new();
+    let mut reached: BTreeMap<SpecName, Reached> = BTreeMap::new();
     let mut with_input: HashMap<String, Vec<usize>> = HashMap::new();
-    for (test, examined) in session.each("reading the tests", &selected, |test| {
-        (*test, examine(problem, &problem.tests[*test], inputs))
+    let mut with_answer: BTreeMap<Vec<u8>, usize> = BTreeMap::new();
+    let generated = Manifest::read(problem).map(|manifest| manifest.tests).unwrap_or_default();
+    let generated: HashSet<_> = generated.keys().flat_map(|name| files_of(problem, name)).collect();
+    for (test, examined) in session.each("reading the tests", &selected, |index| {
+        let test = &problem.tests[*index];
+        (*index, examine(problem, test, inputs, generated.contains(&test.input)))
     }) {
+        if let Some(answer) = examined.answer {
+            *with_answer.entry(answer).or_default() += 1;
+        }
         readable[test] = examined.is_readable;
         findings.extend(examined.findings);
         examined
@@ -56,59 +69,84 @@ pub fn audit(
         }
     }
     if selected.len() == problem.tests.len() && !session.interrupt.is_raised() {
-        for (path, reached) in &reached {
-            let gaps = inputs.specs[path].unreached(reached).into_iter();
-            findings.extend(gaps.map(|gap| {
-                problem.about(
-                    path,
-                    Finding::warning(Code::BoundNotReached, gap.message)
-                        .on_line(Some(gap.line as u64)),
-                )
-            }));
-        }
+        findings.extend(reached.iter().flat_map(|(spec, reached)| inputs.unreached(spec, reached)));
+        findings.extend(common_answer(problem, with_answer));
+    }
+    let is_ungrouped = |test: &&TestCase| {
+        test.is_selected && !test.is_sample && test.input_rules.groups.is_empty()
+    };
+    if !problem.authoring.groups.is_empty() {
+        let loose = problem.tests.iter().filter(is_ungrouped);
+        findings.extend(loose.map(|test| problem.about(&test.input, ungrouped())));
     }
     readable
 }
 
-fn examine(problem: &Problem, test: &TestCase, inputs: &Inputs<'_>) -> Examined {
+/// A remark if a program that always prints the same would pass nine tests in ten.
+fn common_answer(problem: &Problem, counts: BTreeMap<Vec<u8>, usize>) -> Option<Finding> {
+    let (answer, same) = counts.into_iter().max_by_key(|(_, same)| *same)?;
+    let (tests, answer) = (problem.tests.len(), clipped(&answer, 40));
+    let message = format!("{same} of the {tests} tests have the answer `{answer}`");
+    let finding = Finding::note(Code::RepeatedAnswer, message).hint("add tests with other answers");
+    (tests >= FEWEST_FOR_A_REMARK && 10 * same >= 9 * tests)
+        .then(|| finding.in_problem(&problem.name))
+}
+
+fn examine(
+    problem: &Problem,
+    test: &TestCase,
+    inputs: &Inputs<'_>,
+    is_generated: bool,
+) -> Examined {
     let mut examined = Examined::default();
     // A link shares its file's form, but its group may have other bounds.
-    let mut read = |path: &Path, blanks_matter: bool, may_be_empty: bool| match read_bounded(
-        path,
-        LARGEST_FILE,
-    ) {
-        Ok(bytes) => {
-            let mut faults = form::faults(&bytes, blanks_matter);
-            faults.extend((bytes.trim_ascii().is_empty() && !may_be_empty).then(|| {
-                Finding::warning(Code::EmptyFile, "is empty; fill it in, unless it is meant to be")
-            }));
-            examined.findings.extend(
-                faults
-                    .into_iter()
-                    .filter(|_| test.same_as.is_none() && !problem.generated.made(path))
-                    .map(|fault| problem.about(path, fault)),
-            );
-            Some(bytes).filter(|bytes| !is_utf16(bytes))
-        }
-        Err(error) => {
-            examined.findings.push(problem.about(
-                path,
-                Finding::error(Code::UnreadableFile, format!("cannot be read: {}", reason(&error))),
-            ));
-            None
-        }
-    };
+    let mut read =
+        |path: &Path, blanks_matter: bool, has_spec: bool, may_be_empty: bool| match read_bounded(
+            path,
+            LARGEST_FILE,
+        ) {
+            Ok(bytes) => {
+                let mut faults = form::faults(&bytes, blanks_matter, has_spec);
+                faults.extend((bytes.trim_ascii().is_empty() && !may_be_empty).then(|| {
+                    Finding::warning(
+                        Code::EmptyFile,
+                        "is empty; fill it in, unless it is meant to be",
+                    )
+                }));
+                examined.findings.extend(
+                    faults
+                        .into_iter()
+                        .filter(|_| test.same_as.is_none() && !problem.generated.made(path))
+                        .map(|fault| problem.about(path, fault)),
+                );
+                Some(bytes).filter(|bytes| !is_utf16(bytes))
+            }
+            Err(error) => {
+                examined.findings.push(problem.about(
+                    path,
+                    Finding::error(
+                        Code::UnreadableFile,
+                        format!("cannot be read: {}", reason(&error)),
+                    ),
+                ));
+                None
+            }
+        };
     let is_compared = !matches!(problem.judging.check, Check::Programs(_))
         && problem.judging.task.interactor().is_none();
-    let input = read(&test.input, true, false);
+    let input = read(&test.input, true, inputs.spec().is_some(), inputs.spec().is_some());
     let answer = if test.has_answer {
-        read(&test.answer, form::is_exact(problem, test), !is_compared)
+        read(&test.answer, form::is_exact(problem, test), false, !is_compared || is_generated)
     } else {
         Some(Vec::new())
     };
     let Some(input) = input else { return examined };
 
     examined.is_readable = answer.is_some();
+    if let Some(answer) = answer.filter(|_| test.has_answer && is_compared) {
+        let is_short = answer.len() <= LONGEST_COMMON_ANSWER;
+        examined.answer = is_short.then(|| without_windows_marks(&answer).trim_ascii().to_vec());
+    }
     examined.sameness = Some(
         Key::new()
             .with(without_windows_marks(&input).trim_ascii_end())
@@ -189,56 +227,4 @@ fn answers_conflict(problem: &Problem, first: &TestCase, second: &TestCase) -> O
             .ok()?
             .is_some_and(|mismatch| mismatch.verdict == crate::report::Verdict::WrongAnswer),
     )
-}
-
-/// Generated tests that `generate` would change, and plans that it has not carried out.
-pub fn stale_tests(session: &Session<'_>, problem: &Problem, inputs: &Inputs<'_>) -> Vec<Finding> {
-    let is_generated = !problem.authoring.plans.is_empty() || Manifest::path(problem).exists();
-    if !is_generated
-        || !inputs.faults.is_empty()
-        || problem.tests.iter().any(|test| !test.is_selected)
-    {
-        return Vec::new();
-    }
-    let (manifest, makers) = match Manifest::read(problem)
-        .and_then(|manifest| Ok((manifest, plans::makers(session, problem, inputs)?)))
-    {
-        Ok(both) => both,
-        Err(fault) => return vec![fault],
-    };
-    let stale = |name: &str, how: &str| {
-        problem.about(&files_of(problem, name)[0], Finding::warning(Code::StaleGenerated, how))
-    };
-    let orphans = manifest.tests.keys().filter(|name| plans::is_stale(name, &makers, &manifest));
-    let mut findings: Vec<Finding> = orphans
-        .map(|name| stale(name, "no longer belongs to a plan; run `gradebench generate`"))
-        .collect();
-
-    let mut targets = plans::targets(problem, &makers, &manifest, None, None);
-    // The default plans promise nothing; only what was made from them can be stale.
-    targets.retain(|target| {
-        !problem.authoring.plans.is_empty() || manifest.tests.contains_key(&target.name)
-    });
-    let check = |target: &plans::Target<'_>| {
-        let on_disk = digest_of(&files_of(problem, &target.name)[0]);
-        let planned = match target.input(session, problem) {
-            Ok(input) => Data::from_bytes(input).digest().ok(),
-            Err(fault) => return Some(fault.in_problem(&problem.name)),
-        };
-        let how = match manifest.tests.get(&target.name) {
-            _ if on_disk == planned => return None,
-            _ if on_disk.is_none() => "is planned but missing; run `gradebench generate`",
-            Some(record) if Some(&record.input) == on_disk.as_ref() => {
-                "is not what its plan now gives; run `gradebench generate`"
-            }
-            _ => {
-                "has a generated test's name, but was written or edited by hand; move it out of the plan's folder"
-            }
-        };
-        Some(stale(&target.name, how))
-    };
-    findings
-        .extend(session.each("checking generated tests", &targets, check).into_iter().flatten());
-    findings.dedup();
-    findings
 }

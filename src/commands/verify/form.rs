@@ -18,8 +18,9 @@ use crate::units::limits::ByteSize;
 pub const LARGEST_FILE: ByteSize = ByteSize::mib(2048);
 const FIX: &str = "`verify --fix` mends it";
 
-/// With `blanks_matter` false, stray whitespace is only a note.
-pub fn faults(bytes: &[u8], blanks_matter: bool) -> Vec<Finding> {
+/// With `blanks_matter` false, stray whitespace is only a note. With `has_spec`, that says where
+/// empty lines belong.
+pub fn faults(bytes: &[u8], blanks_matter: bool, has_spec: bool) -> Vec<Finding> {
     let at =
         |text: &[u8], offset: usize| Some(memchr_iter(b'\n', &text[..offset]).count() as u64 + 1);
     if is_utf16(bytes) {
@@ -76,11 +77,11 @@ pub fn faults(bytes: &[u8], blanks_matter: bool) -> Vec<Finding> {
         ),
         ((text[last] != b'\n').then_some(last), format!("does not end in a newline; {FIX}")),
         (
-            text.starts_with(b"\n").then_some(0),
+            (!has_spec && text.starts_with(b"\n")).then_some(0),
             "starts with an empty line; remove it if the format has none".to_owned(),
         ),
         (
-            text.ends_with(b"\n\n").then_some(last),
+            (!has_spec && text.ends_with(b"\n\n")).then_some(last),
             "ends in an empty line; remove it if the format has none".to_owned(),
         ),
     ];

@@ -4,6 +4,7 @@
 mod blame;
 mod files;
 mod form;
+mod generated;
 mod jury_solutions;
 mod probes;
 mod solutions;
@@ -53,7 +54,7 @@ pub fn verify(
                 .chain(unchecked_inputs(problem, &inputs)),
         );
         readable.push(files::audit(session, problem, &inputs, &mut findings));
-        findings.extend(files::stale_tests(session, problem, &inputs));
+        findings.extend(generated::stale_tests(session, problem, &inputs));
         findings.extend(probes::audit(session, problem, &inputs));
     }
     session.infer_time_limits(&mut set.problems);

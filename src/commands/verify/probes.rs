@@ -20,6 +20,14 @@ const NONSENSE: [(&str, &[u8]); 3] = [
     ("an output of random letters", b"qzx jvk wpf\n"),
     ("an output of binary junk", b"\x01\xfe\x7f~\x02\xfd\n"),
 ];
+const LARGEST_ANSWER_PROBED: u64 = 1 << 20;
+/// What takes the place of each token on an answer's last line; `None` is its first token.
+const FILLINGS: [(&str, Option<&str>); 4] = [
+    ("its first token", None),
+    ("0", Some("0")),
+    ("-1", Some("-1")),
+    ("a huge number", Some("999999999999999999")),
+];
 
 pub fn audit(session: &Session<'_>, problem: &OpenProblem, inputs: &Inputs<'_>) -> Vec<Finding> {
     let can_check = match problem.tools(&session.builder) {
@@ -43,9 +51,11 @@ pub fn audit(session: &Session<'_>, problem: &OpenProblem, inputs: &Inputs<'_>) 
         .collect();
     if let (true, Check::Programs(checkers)) = (can_check, &problem.judging.check) {
         let place = checkers[0].path().unwrap_or(&problem.place.folder);
-        findings.extend(
-            nonsense(session, problem).into_iter().map(|finding| problem.about(place, finding)),
-        );
+        let mut faults = nonsense(session, problem);
+        if !faults.iter().any(Finding::is_error) {
+            faults.extend(look_alikes(session, problem));
+        }
+        findings.extend(faults.into_iter().map(|finding| problem.about(place, finding)));
     } else if problem.judging.task.interactor().is_some() {
         findings.push(not_checked(problem, "the interactor was not tried on nonsense; file a solution that prints some under wrong_answer"));
     } else if problem.judging.task.passes() > 1 {
@@ -139,4 +149,44 @@ fn nonsense(session: &Session<'_>, problem: &OpenProblem) -> Vec<Finding> {
         ))
     };
     session.each("testing the checker", &NONSENSE, feed).into_iter().flatten().collect()
+}
+
+/// A warning if outputs with the answer's shape and other values pass on every test tried. It is
+/// no error, since they may be right.
+fn look_alikes(session: &Session<'_>, problem: &OpenProblem) -> Option<Finding> {
+    let size = |test: &TestCase| test.answer.metadata().map_or(0, |about| about.len());
+    let mut tests: Vec<_> =
+        problem.tests.iter().filter(|test| test.is_selected && test.has_answer).collect();
+    tests.retain(|test| size(test) <= LARGEST_ANSWER_PROBED);
+    // A long answer is the least likely to be right by chance.
+    tests.sort_by_cached_key(|test| std::cmp::Reverse(size(test)));
+    let first_to_pass = |(what, filling): &(&'static str, Option<&str>)| {
+        let probe = |test: &&TestCase| {
+            let case = Case::open(problem, test).ok()?;
+            let output = refilled(&String::from_utf8(case.answer.to_vec().ok()?).ok()?, *filling)?;
+            let result = session.check(problem, &case, &Data::from_bytes(output.into())).ok()?;
+            Some((test.name.clone(), result.verdict == Verdict::Accepted && result.credit >= 1.0))
+        };
+        let tried: Vec<_> = tests.iter().filter_map(probe).take(TESTS_PROBED).collect();
+        let (first, _) = tried.first()?;
+        tried.iter().all(|(_, passes)| *passes).then(|| (*what, first.clone()))
+    };
+    let passed = session.each("testing the checker", &FILLINGS, first_to_pass);
+    let (fillings, tests): (Vec<_>, Vec<_>) = passed.into_iter().flatten().unzip();
+    let message = format!(
+        "accepts the answer of test {} with every token of its last line changed to {}",
+        tests.first()?,
+        fillings.join(", or to ")
+    );
+    let hint = "make it check the values; if such an output is right, `allow` this finding";
+    Some(Finding::warning(Code::LenientChecker, message).hint(hint))
+}
+
+/// `None` if that changes nothing.
+fn refilled(answer: &str, filling: Option<&str>) -> Option<String> {
+    let answer = answer.trim_end();
+    let (head, last) = answer.split_at(answer.rfind('\n').map_or(0, |end| end + 1));
+    let tokens: Vec<&str> = last.split_whitespace().collect();
+    let filled = vec![filling.or(tokens.first().copied())?; tokens.len()];
+    (filled != tokens).then(|| format!("{head}{}\n", filled.join(" ")))
 }

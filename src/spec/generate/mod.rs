@@ -28,7 +28,7 @@ use super::span::Span;
 use super::{SpecError, read};
 
 /// Goes up whenever the same arguments would give other bytes.
-pub const GENERATOR_VERSION: u32 = 1;
+pub const GENERATOR_VERSION: u32 = 2;
 /// For the whole test, and for each repetition in it.
 const MOST_TRIES: usize = 1000;
 /// After this many failures in a row, a lenient recipe gives up its values and shapes.

@@ -13,7 +13,7 @@ const SINGLE: u32 = 10;
 const ARRAY: u32 = 11;
 const BLOCK: u32 = 8;
 /// For each part of a block but its first.
-const LONGER_BLOCK: u32 = 8;
+const LONGER_BLOCK: u32 = 10;
 const CONSTANT_COUNT: u32 = 40;
 const UNTIL_LINE: u32 = 30;
 const UNTIL_END: u32 = 60;

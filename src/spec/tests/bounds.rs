@@ -56,12 +56,9 @@ fn a_bound_that_no_input_can_reach_raises_no_alarm() {
 }
 
 #[test]
-fn the_default_plans_reach_every_bound_of_the_examples() {
+fn the_default_tests_reach_every_bound_of_the_examples() {
     for spec in EXAMPLES.map(smaller) {
-        let plans = spec.default_plans();
-        let tests = plans.iter().flat_map(|(name, count, params)| {
-            (0..*count).map(|index| spec.generate(params, 1, name, index).unwrap())
-        });
+        let tests = spec.default_tests(1).unwrap().tests.into_iter().map(|(_, input)| input);
         assert_eq!(report(&spec, tests), [""; 0]);
     }
 }

@@ -6,7 +6,7 @@ use super::*;
 use crate::spec::GENERATOR_VERSION;
 
 fn defaults(text: &str) -> Vec<String> {
-    let set = spec(text).default_tests(1, 0).unwrap();
+    let set = spec(text).default_tests(1).unwrap();
     set.tests.into_iter().map(|(_, input)| String::from_utf8(input).unwrap()).collect()
 }
 
@@ -28,7 +28,7 @@ fn assert_reached(text: &str, fits: impl Fn(&str) -> bool) {
 fn default_tests_are_valid_distinct_few_and_never_change() {
     let mut hasher = blake3::Hasher::new();
     for spec in all_specs().chain(RELATIONS.map(spec)) {
-        let tests = spec.default_tests(1, 0).unwrap().tests;
+        let tests = spec.default_tests(1).unwrap().tests;
         let distinct: BTreeSet<_> = tests.iter().map(|(_, input)| input).collect();
         assert!(distinct.len() == tests.len() && tests.len() <= 60, "{}", tests.len());
         for (_, input) in &tests {
@@ -37,7 +37,7 @@ fn default_tests_are_valid_distinct_few_and_never_change() {
         }
         (0..130).for_each(|number| assert_valid(&spec, &spec.corner(7, number).unwrap()));
     }
-    assert_eq!((GENERATOR_VERSION, &hasher.finalize().to_hex()[..16]), (1, "a89fa9729cd68cc9"));
+    assert_eq!((GENERATOR_VERSION, &hasher.finalize().to_hex()[..16]), (2, "19f39e9b5ba35048"));
     assert_eq!(defaults("n: 1..3").len(), 3);
 }
 
@@ -117,14 +117,14 @@ fn a_list_of_parents_takes_the_shapes_of_a_tree() {
 #[test]
 fn a_total_of_values_leaves_the_count_large() {
     let tests = spec("m: 0..100, k: 2..1000\nrepeat m { x: 1..k }\ntotal x <= k-1");
-    let tests = tests.default_tests(1, 0).unwrap().tests;
+    let tests = tests.default_tests(1).unwrap().tests;
     let mut largest = tests.iter().filter(|(name, _)| name.starts_with("max"));
     assert!(largest.all(|(_, input)| input.starts_with(b"100 ")));
 }
 
 #[test]
 fn a_rule_that_keeps_the_large_tests_small_is_named() {
-    let obstacle = |text| spec(text).default_tests(1, 0).unwrap().obstacle.map(|rule| rule.line);
+    let obstacle = |text| spec(text).default_tests(1).unwrap().obstacle.map(|rule| rule.line);
     assert_eq!(
         obstacle("n: 1..300\nf[n]: 1..99\nrepeat n-1 as i { require f[i] > f[i+1] }"),
         Some(3)

@@ -81,6 +81,6 @@ fn every_spec_on_the_reference_page_generates() {
         page.split("```spec\n").skip(1).flat_map(|s| s.split("```").next()).collect();
     assert!(!specs.is_empty());
     for spec in specs.into_iter().map(spec) {
-        assert_valid(&spec, &spec.generate_sized(1, 50).unwrap());
+        assert_valid(&spec, &spec.corner(1, 50).unwrap());
     }
 }

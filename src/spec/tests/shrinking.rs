@@ -90,7 +90,7 @@ fn parallel_lists_lose_the_same_items() {
 fn whatever_is_shrunk_is_valid_and_still_fails() {
     for spec in EXAMPLES.into_iter().chain(CORNERS).map(spec) {
         for iteration in 90..94 {
-            let input = String::from_utf8(spec.generate_sized(3, iteration).unwrap()).unwrap();
+            let input = String::from_utf8(spec.corner(3, iteration).unwrap()).unwrap();
             let parity = |text: &str| blake3::hash(text.as_bytes()).as_bytes()[0] % 2;
             let (result, _) = shrunk(&spec, &input, |text| parity(text) == parity(&input));
             assert!(result.split_whitespace().count() <= input.split_whitespace().count());

@@ -164,7 +164,7 @@ fn graph_rules_agree_with_a_naive_check() {
             let lines: String = edges.iter().map(|(u, v)| format!("{u} {v}\n")).collect();
             let input = format!("{n} {m}\n{lines}");
             assert_eq!(spec.validate(input.as_bytes()).is_ok(), is_valid, "{rule}\n{input}");
-            assert_valid(&spec, &spec.generate_sized(1, round).unwrap());
+            assert_valid(&spec, &spec.corner(1, round).unwrap());
         }
     }
 }

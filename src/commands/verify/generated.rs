@@ -1,0 +1,61 @@
+//! Generated tests that `generate` would change, and plans that it has not carried out.
+
+use crate::engine::Session;
+use crate::engine::inputs::Inputs;
+use crate::judge::Data;
+use crate::problem::Problem;
+use crate::report::{Code, Finding};
+use crate::testset::manifest::{Manifest, digest_of, files_of};
+use crate::testset::{journal, plans, targets};
+
+pub fn stale_tests(session: &Session<'_>, problem: &Problem, inputs: &Inputs<'_>) -> Vec<Finding> {
+    let is_generated = !problem.authoring.plans.is_empty() || Manifest::path(problem).exists();
+    if !is_generated
+        || !inputs.faults.is_empty()
+        || problem.tests.iter().any(|test| !test.is_selected)
+    {
+        return Vec::new();
+    }
+    let mut manifest = match Manifest::read(problem) {
+        Ok(manifest) => manifest,
+        Err(fault) => return vec![fault],
+    };
+    journal::recover(problem, &mut manifest);
+    let makers = match plans::read(session, problem, inputs, &manifest) {
+        Ok(plans) => plans.makers,
+        Err(fault) => return vec![fault],
+    };
+    let stale = |name: &str, how: &str| {
+        problem.about(&files_of(problem, name)[0], Finding::warning(Code::StaleGenerated, how))
+    };
+    let orphans = manifest.tests.keys().filter(|name| targets::is_stale(name, &makers, &manifest));
+    let mut findings: Vec<Finding> = orphans
+        .map(|name| stale(name, "no longer belongs to a plan; run `gradebench generate`"))
+        .collect();
+
+    let mut targets = targets::list(&makers, &manifest, None, None);
+    // The default plans promise nothing; only what was made from them can be stale.
+    targets.retain(|target| target.maker.is_stated() || manifest.tests.contains_key(&target.name));
+    let check = |target: &targets::Target<'_>| {
+        let on_disk = digest_of(&files_of(problem, &target.name)[0]);
+        let planned = match target.input(session, problem) {
+            Ok(input) => Data::from_bytes(input).digest().ok(),
+            Err(fault) => return Some(fault.in_problem(&problem.name)),
+        };
+        let how = match manifest.tests.get(&target.name) {
+            _ if on_disk == planned => return None,
+            _ if on_disk.is_none() => "is planned but missing; run `gradebench generate`",
+            Some(record) if Some(&record.input) == on_disk.as_ref() => {
+                "is not what its plan now gives; run `gradebench generate`"
+            }
+            _ => {
+                "has a generated test's name, but was written or edited by hand; move it out of the plan's folder"
+            }
+        };
+        Some(stale(&target.name, how))
+    };
+    findings
+        .extend(session.each("checking generated tests", &targets, check).into_iter().flatten());
+    findings.dedup();
+    findings
+}
