@@ -72,7 +72,7 @@ pub fn is_large(number: u64) -> bool {
     number % 16 == 15
 }
 
-fn small(model: &Arc<Model>, number: u64, random: &mut Random) -> GenParams {
+pub fn small(model: &Arc<Model>, number: u64, random: &mut Random) -> GenParams {
     let usual = (2 + number.isqrt() / 2).min(USUAL_SIZE);
     let most = if number >= 100 && random.one_in(16) { 4 * usual } else { usual };
     let size = i128::from(1 + random.below(most));
