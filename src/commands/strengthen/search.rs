@@ -72,10 +72,8 @@ pub fn search(trials: &Trials<'_>, budget: Budget) -> Found {
         if left == 0 || search.is_over() {
             return search.found;
         }
-        let is_large_due = budget.inputs.is_some() || spent[1] <= spent[0];
         let has_no_small = search.small.is_empty() && search.idle_draws >= MOST_IDLE_DRAWS;
-        let is_large =
-            !search.large.is_empty() && (has_no_small || is_large_due && length > FIRST_ROUND);
+        let is_large = !search.large.is_empty() && (has_no_small || spent[1] < spent[0]);
         if has_no_small && !is_large {
             return search.found;
         }
@@ -90,7 +88,9 @@ pub fn search(trials: &Trials<'_>, budget: Budget) -> Found {
         };
         let inputs = queue.drain(..most.min(left).min(queue.len())).collect();
         search.round(inputs);
-        spent[usize::from(is_large)] += started.elapsed();
+        // With a stated count the rounds take turns, so that the clock decides nothing.
+        let cost = if budget.inputs.is_some() { Duration::from_secs(1) } else { started.elapsed() };
+        spent[usize::from(is_large)] += cost;
     }
 }
 
