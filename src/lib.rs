@@ -3,6 +3,8 @@
 //!
 //! Its interface is the command line and the JSON report. The library has one function.
 
+#![expect(clippy::result_large_err, reason = "a `Finding` is a usual error, on no hot path")]
+
 // Each group of modules imports only from its own and from those after it.
 mod cli;
 

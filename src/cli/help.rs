@@ -35,7 +35,13 @@ fn rare_flags(command: &Command) -> impl Iterator<Item = String> {
 }
 
 fn hide_if_rare(flag: Arg) -> Arg {
-    if is_rare(&flag) { flag.hide_short_help(true) } else { flag.help_heading(None) }
+    if is_rare(&flag) {
+        flag.hide_short_help(true)
+    } else if flag.is_global_set() {
+        flag.help_heading(None).display_order(usize::MAX)
+    } else {
+        flag.help_heading(None)
+    }
 }
 
 fn is_rare(flag: &Arg) -> bool {

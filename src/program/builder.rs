@@ -113,7 +113,7 @@ impl Builder {
 
     /// Fails if the toolchain, and not `program`, is to blame for a runtime error.
     pub fn check_crash(&self, program: &Program, execution: &Execution) -> Result<(), BuildError> {
-        let own = Symptom::of_run(execution).as_of_sample(program.source_names.first());
+        let own = Symptom::of_run(execution).in_sample(program.source_names.first());
         self.check_sample(&program.language, &program.options, Some(own))
     }
 
@@ -232,7 +232,7 @@ impl Builder {
             }
             Compiled::Rejected { rejection, is_lasting } => {
                 let own =
-                    Symptom::NotBuilt(rejection.output.clone()).as_of_sample(Some(&sources.entry));
+                    Symptom::NotBuilt(rejection.output.clone()).in_sample(Some(&sources.entry));
                 self.check_sample(sources.language_name(), &sources.options, Some(own))?;
                 // Without a sample, nothing shows that the toolchain works.
                 if is_lasting && sources.language().is_some_and(|own| own.settings.sample.is_some())

@@ -34,7 +34,7 @@ impl Symptom {
     }
 
     /// The same, with the main file called `Sample`, as the sample's is.
-    pub fn as_of_sample(self, main_file: Option<&PathBuf>) -> Self {
+    pub fn in_sample(self, main_file: Option<&PathBuf>) -> Self {
         let Some(name) = main_file else { return self };
         let sample = Path::new("Sample").with_extension(name.extension().unwrap_or_default());
         let renamed =

@@ -86,6 +86,7 @@ impl Source<'_> {
                 mutants.push(Mutant { slip, line: self.tokens[at].line, edits });
             };
             self.change_word(at, &mut add);
+            self.change_start(at, &mut add);
             self.change_number(at, &mut add);
             self.shorten_loop(at, &mut add);
             self.drop_condition(at, &mut add);
@@ -188,20 +189,22 @@ impl Source<'_> {
             && self.kind(at.wrapping_sub(1)) != Some(Kind::String)
         {
             add(Slip::Modulus, at..at + 2, "");
-        } else if let Some(end) = self.statement_end(at + 1).filter(|_| self.is(at, "=")) {
-            // A lone constant, such as `0`, `-1`, `INT_MAX` or `i64::MIN`.
-            let last = self.word(end - 1);
-            let is_constant = self.kind(end - 1) == Some(Kind::Number)
-                || last.len() > 2
-                    && !last.iter().any(u8::is_ascii_lowercase)
-                    && self.kind(end - 1) == Some(Kind::Name)
-                || last == b"inf";
-            if is_constant
-                && (at + 1..end - 1)
-                    .all(|at| self.is_one_of(at, "- :: . Integer Long i32 i64 u64 math"))
-            {
-                add(Slip::StartValue, at + 1..end, if last == b"0" { "1" } else { "0" });
-            }
+        }
+    }
+
+    /// Starts from 0 in place of `-1`, `INT_MAX`, `i64::MIN` or `a[0]`, and from 1 in place of 0.
+    fn change_start(&self, at: usize, add: &mut impl FnMut(Slip, Range<usize>, &str)) {
+        let Some(end) = self.statement_end(at + 1).filter(|_| self.is(at, "=")) else { return };
+        let last = self.word(end - 1);
+        let is_capitals = last.len() > 2 && !last.iter().any(u8::is_ascii_lowercase);
+        let is_constant = match self.kind(end - 1) {
+            Some(Kind::Name) => is_capitals || last == b"inf",
+            kind => kind == Some(Kind::Number),
+        };
+        let is_prefix = |at| self.is_one_of(at, "- :: . Integer Long i32 i64 u64 math");
+        let is_first_item = end == at + 5 && self.is(at + 2, "[") && self.is(at + 3, "0");
+        if is_first_item || is_constant && (at + 1..end - 1).all(is_prefix) {
+            add(Slip::StartValue, at + 1..end, if last == b"0" { "1" } else { "0" });
         }
     }
 

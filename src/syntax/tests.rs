@@ -224,6 +224,7 @@ fn mutants_have_the_slips_that_people_make() {
         ("java", "x = Math.min(x, y);", "x = Math.max(x, y);"),
         ("python", "for i in range(1, n + 1):\n  f(i)", "for i in range(1, n ):"),
         ("python", "for i in range(0, n, 2):\n  f(i)", "for i in range(0, n - 1, 2):"),
+        ("python", "best = a[0]\n", "best = 0"),
         ("python", "while x:\n  total = 0\n", "pass"),
         ("python", "if a or b:\n  f()", "if False:"),
         ("rust", "for i in 0..=n { f(i) }", "for i in 0..n { f(i) }"),

@@ -76,7 +76,7 @@ pub fn note_changes(report: &mut Report, earlier: &Report) {
 /// The totals whose own adjustments add up to something else than before.
 fn of_totals(report: &Report, earlier: &Report) -> Vec<Change> {
     // For each author, before and after: the adjustments of the total, and the sum of the scores.
-    let mut sums: BTreeMap<(&String, &Option<String>), [(f64, f64); 2]> = BTreeMap::new();
+    let mut sums: BTreeMap<_, [(f64, f64); 2]> = BTreeMap::new();
     let both = || [earlier, report].into_iter().enumerate();
     for (when, grading) in both().filter_map(|(when, it)| Some((when, it.grading.as_ref()?))) {
         for total in &grading.total_adjustments {
