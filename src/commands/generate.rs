@@ -76,11 +76,22 @@ pub fn generate(
     }
     for problem in set.problems.iter().filter(|problem| !has_plans(problem)) {
         let finding = if any_was_done { Finding::note } else { Finding::error };
-        let message = match &problem.authoring.test_list {
-            Some(list) => format!("{} lists the tests, so new ones would never be run; add them with the judge's own tools", crate::files::paths::name_of(list)),
-            None => "there is nothing to generate from; write an input.spec (`gradebench infer --write` makes one from the tests), or a [[generate]] plan with a `program` in problem.toml".to_owned(),
+        let (message, hint) = match &problem.authoring.test_list {
+            Some(list) => (
+                format!(
+                    "{} lists the tests, so new ones would never be run",
+                    crate::files::paths::name_of(list)
+                ),
+                "add them with the judge's own tools",
+            ),
+            None => (
+                "there is nothing to generate from".to_owned(),
+                "write an input.spec (`gradebench infer --write` makes one from the tests), or a [[generate]] plan with a `program` in problem.toml",
+            ),
         };
-        changes.findings.push(finding(Code::NotWritten, message).in_problem(&problem.name));
+        changes
+            .findings
+            .push(finding(Code::NotWritten, message).hint(hint).in_problem(&problem.name));
     }
     if !any_was_done && !session.interrupt.is_raised() {
         return Err(set.nothing_to_do(changes.findings));
@@ -119,7 +130,8 @@ fn generate_problem(
         |what: String| vec![Finding::error(Code::ToolFailed, what).in_problem(&problem.name)];
     if problem.place.in_zip && !options.checks {
         return Err(vec![
-            Finding::error(Code::NotWritten, "nothing is written into a zip; unpack it first")
+            Finding::error(Code::NotWritten, "nothing is written into a zip")
+                .hint("unpack it first")
                 .in_problem(&problem.name),
         ]);
     }
@@ -355,7 +367,7 @@ impl Generation<'_> {
     fn stale(&self, path: &Path, how: &str) -> Finding {
         self.problem.about(
             path,
-            Finding::error(Code::StaleGenerated, format!("{how}; run `gradebench generate`")),
+            Finding::error(Code::StaleGenerated, how).hint("run `gradebench generate`"),
         )
     }
 

@@ -110,10 +110,8 @@ pub fn sites(
             sites.push(site(folder, &plain::BARE, files));
         } else if is_folder {
             let zips = files.iter().filter(|file| archive::is_zip(&file.path));
-            let unopened = Finding::warning(
-                Code::NotChecked,
-                "is a zip, and was not opened; give it as a PATH if it holds a problem",
-            );
+            let unopened = Finding::warning(Code::NotChecked, "is a zip, and was not opened")
+                .hint("give it as a PATH if it holds a problem");
             findings.extend(zips.map(|file| unopened.clone().at(ground.place(&file.path).shown)));
             // It may have been the way to a whole problem.
             let lost = files.into_iter().filter(|file| file.path.extension().is_none());
@@ -183,7 +181,7 @@ fn owner<'a>(root: &Path, file: &'a Path) -> &'a Path {
 
 fn advice(path: &Path, is_folder: bool, findings: &[Finding]) -> String {
     if let Some(fault) = findings.last() {
-        format!("{} {}", fault.path.as_deref().unwrap_or_default(), fault.message)
+        format!("{} {}", fault.path.as_deref().unwrap_or_default(), fault.sentence())
     } else if !is_folder {
         "give a folder of tests or a zip there, and a solution with -s".to_owned()
     } else if naming::folder_role(&name_of(path)).is_some() {

@@ -65,13 +65,13 @@ impl Listing {
             let message = "is a link to a folder that holds it, so it was not followed";
             self.faults.push((path, Finding::warning(Code::UnreadableFile, message)));
         } else if let (Ok(target), false) = (path.read_link(), path.exists()) {
-            let message = format!(
-                "is a link to {}, which does not exist; restore that, or remove the link",
-                target.display()
-            );
+            let message = format!("is a link to {}, which does not exist", target.display());
             self.files.push(Listed {
                 path,
-                fault: Some(Box::new(Finding::error(Code::DanglingLink, message))),
+                fault: Some(Box::new(
+                    Finding::error(Code::DanglingLink, message)
+                        .hint("restore that, or remove the link"),
+                )),
             });
         } else {
             let message =

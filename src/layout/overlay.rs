@@ -56,10 +56,12 @@ pub fn check(problem: &mut Problem, flags: &Settings) {
     let compares = matches!(problem.judging.check, Check::Compare)
         && problem.judging.task.interactor().is_none();
     if !compares && (flags.tolerance.is_some() || flags.ignore_case.is_some()) {
-        let message = "a checker judges this problem, so --tolerance and --ignore-case do nothing; --compare replaces a checker";
-        problem
-            .findings
-            .push(Finding::warning(Code::UnusedSetting, message).in_problem(&problem.name));
+        let message = "a checker judges this problem, so --tolerance and --ignore-case do nothing";
+        problem.findings.push(
+            Finding::warning(Code::UnusedSetting, message)
+                .hint("--compare replaces a checker")
+                .in_problem(&problem.name),
+        );
     }
     if problem.judging.extract.is_some() && problem.judging.tools().next().is_some() {
         let message = "a program of the jury's judges this problem, so `extract` does nothing";

@@ -80,8 +80,12 @@ impl Pairing<'_> {
             ([], []) => {}
             ([], answers) => {
                 for (answer, _) in answers {
-                    let message = "is an answer with no input; add the input, or remove this file";
-                    self.problem.note(&answer.path, Finding::error(Code::MissingInput, message));
+                    let message = "is an answer with no input";
+                    self.problem.note(
+                        &answer.path,
+                        Finding::error(Code::MissingInput, message)
+                            .hint("add the input, or remove this file"),
+                    );
                 }
             }
             ([(input, parsed)], []) if is_unmarked => {
@@ -91,8 +95,12 @@ impl Pairing<'_> {
             ([(input, _)], []) if naming::is_lookalike(&input.path) => {}
             // A program `sum` beside its output `sum.out` is no test.
             ([(input, _)], [(answer, _)]) if is_unmarked && is_program(&input.path) => {
-                let message = "is an answer with no input; add the input, or remove this file";
-                self.problem.note(&answer.path, Finding::error(Code::MissingInput, message));
+                let message = "is an answer with no input";
+                self.problem.note(
+                    &answer.path,
+                    Finding::error(Code::MissingInput, message)
+                        .hint("add the input, or remove this file"),
+                );
             }
             ([(input, parsed)], [] | [_]) => {
                 self.add(text(parsed), &input.path, answers.first().map(|(file, _)| &file.path))
@@ -102,11 +110,13 @@ impl Pairing<'_> {
                     if inputs.len() > 1 { ("input", &inputs) } else { ("answer", &answers) };
                 let rivals =
                     few(rivals.iter().map(|(file, _)| self.problem.relative(&file.path).display()));
-                let message = format!(
-                    "test `{}` has more than one {what} ({rivals}); rename or remove all but one",
-                    text(parsed)
+                let message =
+                    format!("test `{}` has more than one {what} ({rivals})", text(parsed));
+                self.problem.note(
+                    &input.path,
+                    Finding::error(Code::AmbiguousPairing, message)
+                        .hint("rename or remove all but one"),
                 );
-                self.problem.note(&input.path, Finding::error(Code::AmbiguousPairing, message));
             }
         }
     }

@@ -167,8 +167,12 @@ fn add_loose(problem: &mut Problem, folder: &Path, languages: &Languages) {
         .collect();
     for path in children(folder).into_iter().filter(is_program) {
         if has_word(&path, &CHECKER_WORDS) && is_compared {
-            let message = "looks like a checker or an interactor, but is not used; pass --checker or --interactor, or set it in problem.toml";
-            problem.note(&path, Finding::warning(Code::UnusedSetting, message));
+            let message = "looks like a checker or an interactor, but is not used";
+            problem.note(
+                &path,
+                Finding::warning(Code::UnusedSetting, message)
+                    .hint("pass --checker or --interactor, or set it in problem.toml"),
+            );
         } else if !has_word(&path, &CHECKER_WORDS)
             && !has_word(&path, &TOOL_WORDS)
             && !tools.contains(&path)

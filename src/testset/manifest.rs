@@ -65,10 +65,12 @@ impl Manifest {
             });
         }
         let fault = |what: &str, line| {
-            let message = format!(
-                "{what}; restore it, or remove it to have every test count as hand-written"
-            );
-            problem.about(&path, Finding::error(Code::InvalidSetting, message).on_line(line))
+            problem.about(
+                &path,
+                Finding::error(Code::InvalidSetting, what)
+                    .hint("restore it, or remove it to have every test count as hand-written")
+                    .on_line(line),
+            )
         };
         let bytes = read_bounded(&path, Self::LARGEST)
             .map_err(|error| fault(&crate::text::wording::reason(&error), None))?;
@@ -78,10 +80,11 @@ impl Manifest {
         })?;
         if !(1..=GENERATOR_VERSION).contains(&manifest.generator_version) {
             let message = format!(
-                "is of generator version {}, which this gradebench does not have; upgrade it",
+                "is of generator version {}, which this gradebench does not have",
                 manifest.generator_version
             );
-            return Err(problem.about(&path, Finding::error(Code::InvalidSetting, message)));
+            return Err(problem
+                .about(&path, Finding::error(Code::InvalidSetting, message).hint("upgrade it")));
         }
         match manifest.tests.keys().find(|name| split_name(name).is_none()) {
             Some(name) => {

@@ -108,10 +108,8 @@ fn examine(
             Ok(bytes) => {
                 let mut faults = form::faults(&bytes, blanks_matter, has_spec);
                 faults.extend((bytes.trim_ascii().is_empty() && !may_be_empty).then(|| {
-                    Finding::warning(
-                        Code::EmptyFile,
-                        "is empty; fill it in, unless it is meant to be",
-                    )
+                    Finding::warning(Code::EmptyFile, "is empty")
+                        .hint("fill it in, unless it is meant to be")
                 }));
                 examined.findings.extend(
                     faults
@@ -177,11 +175,13 @@ fn repetition(problem: &Problem, index: usize, earlier: &[usize]) -> Option<Find
     if answers_conflict(problem, first, test) == Some(true) {
         let (input, answer) =
             (problem.relative(&first.input).display(), problem.relative(&first.answer).display());
-        let message = format!(
-            "differs from {answer}, though its input is the same as {input}; one of the two answers is wrong"
-        );
+        let message = format!("differs from {answer}, though its input is the same as {input}");
         return Some(
-            problem.about(&test.answer, Finding::error(Code::ConflictingAnswers, message)),
+            problem.about(
+                &test.answer,
+                Finding::error(Code::ConflictingAnswers, message)
+                    .hint("one of the two answers is wrong"),
+            ),
         );
     }
     let scoring = &problem.scoring;
@@ -199,7 +199,7 @@ fn repetition(problem: &Problem, index: usize, earlier: &[usize]) -> Option<Find
     let twin = &problem.tests[earlier.iter().copied().find(|other| !is_on_purpose(*other))?];
     let same = format!("is the same as {}", problem.relative(&twin.input).display());
     let finding = if twin.is_sample == test.is_sample {
-        Finding::warning(Code::DuplicateInput, format!("{same}; remove one, or make them differ"))
+        Finding::warning(Code::DuplicateInput, same).hint("remove one, or make them differ")
     } else {
         // Many contests repeat their samples among the secret tests.
         Finding::note(Code::DuplicateInput, format!("{same}, which everybody has seen"))

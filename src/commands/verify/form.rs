@@ -27,15 +27,17 @@ pub fn faults(bytes: &[u8], blanks_matter: bool, has_spec: bool) -> Vec<Finding>
         return vec![
             Finding::error(
                 Code::Encoding,
-                format!("is saved as UTF-16, which programs neither read nor write; {FIX}"),
+                "is saved as UTF-16, which programs neither read nor write",
             )
+            .hint(FIX)
             .on_line(Some(1)),
         ];
     }
     let mut faults = Vec::new();
     if bytes.starts_with(BYTE_ORDER_MARK) {
         faults.push(
-            Finding::warning(Code::Encoding, format!("starts with a byte-order mark; {FIX}"))
+            Finding::warning(Code::Encoding, "starts with a byte-order mark")
+                .hint(FIX)
                 .on_line(Some(1)),
         );
     }
@@ -43,11 +45,9 @@ pub fn faults(bytes: &[u8], blanks_matter: bool, has_spec: bool) -> Vec<Finding>
         memchr(0, bytes).or_else(|| str::from_utf8(bytes).err().map(|error| error.valid_up_to()))
     {
         faults.push(
-            Finding::warning(
-                Code::Encoding,
-                "holds bytes that are not UTF-8 text; save it as UTF-8",
-            )
-            .on_line(at(bytes, offset)),
+            Finding::warning(Code::Encoding, "holds bytes that are not UTF-8 text")
+                .hint("save it as UTF-8")
+                .on_line(at(bytes, offset)),
         );
     }
     if let Some(offset) = memchr(b'\r', bytes) {
@@ -57,7 +57,8 @@ pub fn faults(bytes: &[u8], blanks_matter: bool, has_spec: bool) -> Vec<Finding>
             "CR line ends"
         };
         faults.push(
-            Finding::warning(Code::LineEndings, format!("has {kind}; {FIX}"))
+            Finding::warning(Code::LineEndings, format!("has {kind}"))
+                .hint(FIX)
                 .on_line(at(bytes, offset)),
         );
     }

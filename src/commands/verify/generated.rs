@@ -30,7 +30,7 @@ pub fn stale_tests(session: &Session<'_>, problem: &Problem, inputs: &Inputs<'_>
     };
     let orphans = manifest.tests.keys().filter(|name| targets::is_stale(name, &makers, &manifest));
     let mut findings: Vec<Finding> = orphans
-        .map(|name| stale(name, "no longer belongs to a plan; run `gradebench generate`"))
+        .map(|name| stale(name, "no longer belongs to a plan").hint("run `gradebench generate`"))
         .collect();
 
     let mut targets = targets::list(&makers, &manifest, None, None);

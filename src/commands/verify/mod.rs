@@ -96,18 +96,28 @@ fn not_checked(problem: &Problem, what: impl Into<String>) -> Finding {
 
 fn unchecked_inputs(problem: &Problem, inputs: &Inputs<'_>) -> Vec<Finding> {
     let unrun = problem.authoring.unrun_validators.iter();
-    let mut notes: Vec<Finding> =
-        unrun.map(|path| problem.about(path, Finding::note(Code::NotChecked, "was not run: gradebench has no interpreter for it; an input.spec can say the same"))).collect();
+    let mut notes: Vec<Finding> = unrun
+        .map(|path| {
+            problem.about(
+                path,
+                Finding::note(
+                    Code::NotChecked,
+                    "was not run: gradebench has no interpreter for it",
+                )
+                .hint("an input.spec can say the same"),
+            )
+        })
+        .collect();
     if !inputs.can_validate() && inputs.faults.is_empty() {
-        notes.push(not_checked(
-            problem,
-            "inputs were not validated; write an input.spec, or set `validator`",
-        ));
+        notes.push(
+            not_checked(problem, "inputs were not validated")
+                .hint("write an input.spec, or set `validator`"),
+        );
     } else if inputs.specs.is_empty() && inputs.faults.is_empty() {
-        notes.push(not_checked(
-            problem,
-            "whether the tests reach their bounds was not checked; that takes an input.spec",
-        ));
+        notes.push(
+            not_checked(problem, "whether the tests reach their bounds was not checked")
+                .hint("that takes an input.spec"),
+        );
     }
     notes
 }

@@ -57,9 +57,15 @@ pub fn audit(session: &Session<'_>, problem: &OpenProblem, inputs: &Inputs<'_>) 
         }
         findings.extend(faults.into_iter().map(|finding| problem.about(place, finding)));
     } else if problem.judging.task.interactor().is_some() {
-        findings.push(not_checked(problem, "the interactor was not tried on nonsense; file a solution that prints some under wrong_answer"));
+        findings.push(
+            not_checked(problem, "the interactor was not tried on nonsense")
+                .hint("file a solution that prints some under wrong_answer"),
+        );
     } else if problem.judging.task.passes() > 1 {
-        findings.push(not_checked(problem, "a multi-pass checker is not tried on nonsense; file a solution that prints some under wrong_answer"));
+        findings.push(
+            not_checked(problem, "a multi-pass checker is not tried on nonsense")
+                .hint("file a solution that prints some under wrong_answer"),
+        );
     }
     findings
 }
@@ -77,8 +83,9 @@ fn invalid_input(problem: &Problem, inputs: &Inputs<'_>, probe: &Probe) -> Optio
     let finding = if problem.authoring.unrun_validators.is_empty() {
         Finding::error(
             Code::LenientValidator,
-            "is filed as invalid, but every validator accepts it; tighten one, or remove the case",
+            "is filed as invalid, but every validator accepts it",
         )
+        .hint("tighten one, or remove the case")
     } else {
         Finding::note(
             Code::NotChecked,
@@ -104,10 +111,10 @@ fn filed_output(session: &Session<'_>, problem: &OpenProblem, probe: &Probe) -> 
         (Ok(check_result), _) if check_result.verdict == Verdict::JudgeError => {
             Finding::error(Code::ToolFailed, check_result.message)
         }
-        (Ok(check_result), ProbeKind::InvalidOutput) if check_result.is_taken() => Finding::error(
-            Code::LenientChecker,
-            "is filed as invalid, but is accepted; tighten the checker, or remove the case",
-        ),
+        (Ok(check_result), ProbeKind::InvalidOutput) if check_result.is_taken() => {
+            Finding::error(Code::LenientChecker, "is filed as invalid, but is accepted")
+                .hint("tighten the checker, or remove the case")
+        }
         (Ok(check_result), ProbeKind::ValidOutput) if !check_result.is_taken() => Finding::error(
             Code::StrictChecker,
             format!("is filed as valid, but is rejected: {}", check_result.message),
@@ -135,10 +142,10 @@ fn nonsense(session: &Session<'_>, problem: &OpenProblem) -> Vec<Finding> {
             .iter()
             .find(|(_, check_result)| check_result.is_taken() && check_result.credit > 0.0)
         {
-            return Some(Finding::error(
-                Code::LenientChecker,
-                format!("accepts {what} on test {test}; make it check what it reads"),
-            ));
+            return Some(
+                Finding::error(Code::LenientChecker, format!("accepts {what} on test {test}"))
+                    .hint("make it check what it reads"),
+            );
         }
         let (test, check_result) = check_results
             .iter()

@@ -86,10 +86,10 @@ fn gaps(solutions: &JurySolutions<'_>) -> Vec<Finding> {
             .map_or("no solution is filed as accepted", String::as_str);
         notes.push(not_checked(problem, format!("answers and times were not checked: {why}")));
     } else if accepted == 1 && problem.judging.task.interactor().is_none() {
-        notes.push(not_checked(
-            problem,
-            "only one solution vouches for the answers; a second accepted one would cross-check it",
-        ));
+        notes.push(
+            not_checked(problem, "only one solution vouches for the answers")
+                .hint("a second accepted one would cross-check it"),
+        );
     }
     if wrong == 0 {
         notes.push(

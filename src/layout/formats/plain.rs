@@ -46,10 +46,14 @@ fn read_marked(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), Setti
             && let Some(layout) = marked(&inner).filter(|layout| layout.name != OWN.name)
         {
             let message = format!(
-                "is a package of its own ({} layout), whose limits, checker and scoring were not read; move {SETTINGS_FILE} and {SPEC_FILE} into it",
+                "is a package of its own ({} layout), whose limits, checker and scoring were not read",
                 layout.name
             );
-            problem.note(&inner, Finding::warning(Code::UnsupportedSetting, message));
+            problem.note(
+                &inner,
+                Finding::warning(Code::UnsupportedSetting, message)
+                    .hint(format!("move {SETTINGS_FILE} and {SPEC_FILE} into it")),
+            );
         }
     }
     pair_below(problem, &root, reading)
@@ -74,15 +78,19 @@ pub(super) fn pair_below(
 fn read_unread(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsError> {
     let folder = problem.place.folder.clone();
     if let Some(marker) = unread_marker(&folder) {
-        let message = "its limits, checker and scoring were not read; give them as flags, or in a problem.toml";
-        problem.note(&folder.join(marker), Finding::warning(Code::UnsupportedSetting, message));
+        let message = "its limits, checker and scoring were not read";
+        problem.note(
+            &folder.join(marker),
+            Finding::warning(Code::UnsupportedSetting, message)
+                .hint("give them as flags, or in a problem.toml"),
+        );
     }
     read_marked(problem, reading)?;
     let zip =
         listing::children(&folder).into_iter().find(|path| crate::files::archive::is_zip(path));
     if let Some(zip) = zip.filter(|_| problem.tests.is_empty()) {
-        let message = "may hold the tests, but was not opened; give it as the PATH";
-        problem.note(&zip, Finding::error(Code::NoTests, message));
+        let message = "may hold the tests, but was not opened";
+        problem.note(&zip, Finding::error(Code::NoTests, message).hint("give it as the PATH"));
     }
     Ok(())
 }

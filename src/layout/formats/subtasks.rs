@@ -69,8 +69,12 @@ pub fn add_test(
 }
 
 pub fn note_lost_input(problem: &mut Problem, input: &Path) {
-    let message = "is one of the problem's tests, but does not exist; restore it, or take it out of the settings";
-    problem.note(input, Finding::error(Code::UnreadableFile, message));
+    let message = "is one of the problem's tests, but does not exist";
+    problem.note(
+        input,
+        Finding::error(Code::UnreadableFile, message)
+            .hint("restore it, or take it out of the settings"),
+    );
 }
 
 pub fn without_tests(subtask: impl std::fmt::Display) -> String {

@@ -156,9 +156,11 @@ impl Walk<'_> {
             return Ok(None);
         }
         if files[0].is_none() {
-            let message =
-                format!("is an answer with no input; add {}, or remove this file", name_of(&input));
-            self.problem.note(&answer, Finding::error(Code::MissingInput, message));
+            let finding = Finding::error(Code::MissingInput, "is an answer with no input");
+            self.problem.note(
+                &answer,
+                finding.hint(format!("add {}, or remove this file", name_of(&input))),
+            );
             return Ok(None);
         }
         let [input, answer] = [(&files[0], input), (&files[1], answer)]

@@ -122,12 +122,14 @@ fn warn_of_unknown_names(problem: &mut Problem) {
         named.filter(|name| !name.is_empty() && !known.contains(name)).collect();
     if !unknown.is_empty() && !known.is_empty() {
         let message = format!(
-            "arguments are given for {}, but the input validators are {}; correct the name",
+            "arguments are given for {}, but the input validators are {}",
             few(unknown),
             few(known)
         );
-        problem
-            .findings
-            .push(Finding::warning(Code::UnusedSetting, message).in_problem(&problem.name));
+        problem.findings.push(
+            Finding::warning(Code::UnusedSetting, message)
+                .hint("correct the name")
+                .in_problem(&problem.name),
+        );
     }
 }
