@@ -12,7 +12,8 @@ mod time_advice;
 mod timing;
 
 use crate::engine::inputs::Inputs;
-use crate::engine::{CommandError, Session, SolutionChoice};
+use crate::engine::{CommandError, OpenProblem, Session, SolutionChoice};
+use crate::judge::InputValidator;
 use crate::layout::Loaded;
 use crate::problem::Problem;
 use crate::report::{Code, Command, Finding, ProgramResult, Report, Severity, Verdict};
@@ -40,6 +41,7 @@ pub fn verify(
     if choice.reference.is_some() {
         choice.expect_one_problem(&set)?;
     }
+    build_tools(session, &set.problems);
     let (mut findings, mut fixed) = (Vec::new(), Vec::new());
     let mut readable = Vec::new();
     for problem in &set.problems {
@@ -88,6 +90,20 @@ pub fn verify(
     });
     report.written = options.fixes.then_some(fixed);
     Ok(report)
+}
+
+/// Builds the checkers and validators side by side. The audits take one problem at a time, and
+/// report those that fail.
+fn build_tools(session: &Session<'_>, problems: &[OpenProblem]) {
+    let mut tools = Vec::new();
+    for problem in problems {
+        tools.push((problem, None));
+        tools.extend(problem.authoring.validators.iter().map(|own| (problem, Some(own))));
+    }
+    session.each("building the jury's tools", &tools, |(problem, validator)| match validator {
+        Some(validator) => InputValidator::build(problem, &session.builder, validator).is_ok(),
+        None => problem.tools(&session.builder).is_ok(),
+    });
 }
 
 fn not_checked(problem: &Problem, what: impl Into<String>) -> Finding {
