@@ -1,12 +1,13 @@
 //! Precompiled headers, each made of the `#include` lines that several C++ sources begin with.
 //!
 //! A source gets one only if it begins with those very lines, in that order. So the compiler reads
-//! the same code with it and without it, and makes the same program.
+//! the same code with it and without it, and makes the same program. `bits/stdc++.h` is instead only
+//! offered, through `-I`: the compiler takes it if nothing before it could change its meaning.
 
 use std::collections::{HashMap, HashSet};
 use std::ffi::OsString;
 use std::fs;
-use std::path::Path;
+use std::path::{Path, PathBuf};
 
 use super::compiler::{Compiler, expand};
 use super::error::BuildError;
@@ -15,7 +16,7 @@ use super::sources::Sources;
 use crate::cache::{Cache, Key, Kind};
 use crate::syntax::{Kind as TokenKind, Syntax};
 
-pub const FILE_NAME: &str = "first_includes.h";
+const FILE_NAME: &str = "first_includes.h";
 
 /// Only standard headers are precompiled, since they change with the compiler alone.
 const QUICK: &str = "cassert cctype cfloat cinttypes climits cstdarg cstddef cstdint cstdio cstdlib \
@@ -36,6 +37,15 @@ const READS_TO_MAKE: usize = 3;
 pub struct Prefix {
     pub text: String,
     cost: usize,
+    /// The name by which it is offered, if it is the header that includes all others.
+    offered_as: Option<String>,
+}
+
+/// A precompiled header, and the flags by which a build uses it.
+#[derive(Clone)]
+pub struct Header {
+    pub folder: PathBuf,
+    pub flags: [OsString; 2],
 }
 
 /// What the sources of one command begin with, and which headers have been begun for them.
@@ -49,21 +59,27 @@ pub struct Demand {
 /// The prefixes that all files to compile share, and that may be worth precompiling, shortest first.
 /// `largest` is the header that includes all others.
 pub fn prefixes(sources: &Sources<'_>, largest: &str) -> Vec<Prefix> {
+    let names_it = |text: &Vec<u8>| {
+        let code = cpp().read(text);
+        code.find(largest).chain(code.find(&format!("\"{largest}\""))).next().is_some()
+    };
+    if sources.files.values().any(names_it) {
+        let (text, offered_as) = (format!("#include <{largest}>\n"), Some(largest.to_owned()));
+        return vec![Prefix { text, cost: LARGEST_COST, offered_as }];
+    }
     let is_among = |names: &str, name: &str| names.split(' ').any(|own| own == name);
     let of_unit = |unit| {
         let (mut all, mut text, mut cost) = (Vec::new(), String::new(), 0);
         for name in first_includes(sources.files.get(unit).map_or(&[], Vec::as_slice)) {
-            if cost >= LARGEST_COST || sources.files.keys().any(|own| own.ends_with(name)) {
+            let is_own = sources.files.keys().any(|own| own.ends_with(name));
+            if is_own || !(is_among(QUICK, name) || is_among(SLOW, name)) {
                 break;
             }
             text += &format!("#include <{name}>\n");
-            cost = match name {
-                _ if name == largest => cost + LARGEST_COST,
-                _ if is_among(SLOW, name) => FIRST_SLOW_COST.max(cost + 1),
-                _ if is_among(QUICK, name) => continue,
-                _ => break,
-            };
-            all.push(Prefix { text: text.clone(), cost });
+            if is_among(SLOW, name) {
+                cost = FIRST_SLOW_COST.max(cost + 1);
+                all.push(Prefix { text: text.clone(), cost, offered_as: None });
+            }
         }
         all
     };
@@ -74,10 +90,14 @@ pub fn prefixes(sources: &Sources<'_>, largest: &str) -> Vec<Prefix> {
     sources.units.iter().map(of_unit).reduce(shared).unwrap_or_default()
 }
 
+fn cpp() -> &'static Syntax {
+    Syntax::of(Some("cpp"), Path::new(""))
+}
+
 /// The names in the `#include <...>` lines that come before any other code.
 fn first_includes(text: &[u8]) -> Vec<&str> {
     let mut lines: Vec<std::ops::Range<usize>> = Vec::new();
-    for token in Syntax::of(Some("cpp"), Path::new("")).tokens(text) {
+    for token in cpp().tokens(text) {
         let word = &text[token.range()];
         match (token.kind, lines.last_mut()) {
             // Such a comment does not end where it seems to.
@@ -159,11 +179,26 @@ pub fn make(
         let Some(made) = made.filter(|_| workspace.execution.succeeded()) else {
             return Ok(());
         };
-        workspace.copy_out(&made, &folder.join(format!("{FILE_NAME}.gch")))?;
-        // The compiler reads this if it cannot use the other.
-        fs::write(folder.join(FILE_NAME), &prefix.text)
+        let name = prefix.offered_as.as_deref().unwrap_or(FILE_NAME);
+        workspace.copy_out(&made, &folder.join(format!("{name}.gch")))?;
+        // The compiler reads this where it cannot use the other, as at a second `#include`.
+        let onward = format!("#pragma GCC system_header\n#include_next <{name}>\n");
+        fs::write(
+            folder.join(name),
+            if prefix.offered_as.is_some() { &onward } else { &prefix.text },
+        )
     })?;
     Ok(())
+}
+
+/// `None` unless it has been made.
+pub fn load(cache: &Cache, key: &Key, prefix: &Prefix) -> Option<Header> {
+    let folder = cache.load::<()>(Kind::Header, key)?.files;
+    let (flag, path) = match prefix.offered_as {
+        Some(_) => ("-I", folder.clone()),
+        None => ("-include", folder.join(FILE_NAME)),
+    };
+    path.exists().then(|| Header { folder, flags: [flag.into(), path.into()] })
 }
 
 #[cfg(test)]

@@ -10,7 +10,7 @@ use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 use super::compiler::{Compiler, Workspace, as_argument, expand};
 use super::error::BuildError;
 use super::files::LIBRARY_FOLDER;
-use super::header::{self, Demand, Prefix};
+use super::header::{self, Demand, Header, Prefix};
 use super::language::{Language, words};
 use super::libraries::Libraries;
 use super::recipe::Recipe;
@@ -32,8 +32,8 @@ pub struct Known {
     builds: AtomicUsize,
     /// By the key of a recipe.
     demand: OnceMap<Mutex<Demand>>,
-    /// By each one's key: the folder of a precompiled header, once the cache has checked it.
-    headers: OnceMap<Option<PathBuf>>,
+    /// By each one's key: a precompiled header, once the cache has checked it.
+    headers: OnceMap<Option<Header>>,
 }
 
 /// A value for each name, which one thread works out while the others wait for it.
@@ -72,16 +72,15 @@ impl<'a> Tools<'a> {
     }
 
     /// Compiles `sources`, and returns the build folder with the command that ran in it.
-    /// `header` is the folder of a precompiled header that they begin with.
     pub fn compile(
         self,
         sources: &Sources<'_>,
         recipe: &Recipe,
         readable: &[PathBuf],
-        header: Option<&PathBuf>,
+        header: Option<&Header>,
     ) -> Result<(Workspace<'a>, Vec<OsString>), BuildError> {
         let mut compiler = Compiler { seed: self.seed()?, ..self.compiler() };
-        compiler.readable.extend(readable.iter().chain(header).cloned());
+        compiler.readable.extend(readable.iter().chain(header.map(|own| &own.folder)).cloned());
         // Flags may name a library or a linker. They also imitate a course's own command, and a
         // static program finds other leftovers in its unset variables than it does there.
         let is_dynamic = recipe.is_sanitized() || recipe.has_flags;
@@ -91,9 +90,7 @@ impl<'a> Tools<'a> {
             flags.extend(jvm::READ_ARCHIVE.map(str::to_owned));
         }
         let mut command = self.filled(&recipe.compile(&flags), sources, link);
-        if let Some(folder) = header {
-            command.extend(["-include".into(), folder.join(header::FILE_NAME).into()]);
-        }
+        command.extend(header.into_iter().flat_map(|own| own.flags.clone()));
         Ok((compiler.run(command.clone(), &sources.files)?, command))
     }
 
@@ -128,9 +125,9 @@ impl<'a> Tools<'a> {
         self.with_demand(recipe, |demand| demand.count(sources, &self.prefixes(sources)));
     }
 
-    /// The folder of the longest precompiled header that `sources` begin with. One is made first if
+    /// The longest precompiled header that `sources` begin with. One is made first if
     /// that pays, and other builds meanwhile do without it.
-    pub fn header(self, sources: &Sources<'_>, recipe: &Recipe) -> Option<PathBuf> {
+    pub fn header(self, sources: &Sources<'_>, recipe: &Recipe) -> Option<Header> {
         let prefixes = self.prefixes(sources);
         if prefixes.is_empty() {
             return None;
@@ -148,11 +145,9 @@ impl<'a> Tools<'a> {
             // Without the header, builds are only slower.
             header::make(self.cache, &key(prefix), &self.compiler(), &command, prefix).ok()?;
         }
-        let key = key(prefixes.iter().rfind(|prefix| is_stored(prefix))?);
-        let load = || {
-            let folder = self.cache.load::<()>(Kind::Header, &key)?.files;
-            folder.join(header::FILE_NAME).exists().then_some(folder)
-        };
+        let longest = prefixes.iter().rfind(|prefix| is_stored(prefix))?;
+        let key = key(longest);
+        let load = || header::load(self.cache, &key, longest);
         self.known.headers.cell(key.hex()).get_or_init(load).clone()
     }
 

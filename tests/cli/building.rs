@@ -100,9 +100,7 @@ fn the_precompiled_header_is_shared_and_changes_no_meaning() {
         |number: u32| format!("{include}{include}int main() {{ std::cout << 3; }} // {number}");
     (1..=4).for_each(|number| _ = folder.file(format!("{number}.cpp"), plain(number)));
     folder.run("run -s 1.cpp -s 2.cpp -s 3.cpp -s 4.cpp -j 1").gets("AC AC AC AC");
-    assert!(
-        folder.snapshot("../cache").iter().any(|(name, _)| name.ends_with("first_includes.h.gch"))
-    );
+    assert!(folder.snapshot("../cache").iter().any(|(name, _)| name.ends_with("stdc++.h.gch")));
 
     folder.file("debug.cpp", format!("#define _GLIBCXX_DEBUG\n{include}int main() {{ std::vector<int> v(1); v.reserve(9); v[5] = 1; std::cout << 3; }}"));
     folder.file("y1.cpp", "#include <cstdio>\n// not bits/stdc++.h\nint y1 = 3; int main() { std::printf(\"%d\", y1); }");
