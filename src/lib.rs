@@ -14,6 +14,7 @@ mod commands;
 
 #[cfg_attr(not(feature = "cluster"), path = "cluster/absent.rs")]
 mod cluster;
+mod export;
 mod testset;
 
 mod engine;

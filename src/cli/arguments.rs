@@ -6,6 +6,7 @@ use std::path::PathBuf;
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
 use super::cluster_flags::{AccessFlags, WorkerArguments};
+use super::export::ExportArguments;
 use super::report_flags::ReportFlags;
 use super::rule_flags::RuleFlags;
 use super::setting_flags::SettingFlags;
@@ -129,6 +130,15 @@ Examples:
 
 It exits with 0 whatever it finds: a person decides. `grade` does the same unasked.")]
     Similar(Box<SimilarArguments>),
+
+    /// Write a problem as another judge's package, or as a kit for students
+    #[command(after_help = "\
+Examples:
+  gradebench export problems/maze maze --to kattis
+  gradebench export polygon.zip maze.zip --to domjudge --pass-fail
+  gradebench export problems/maze kit.zip --to student")]
+    #[command(mut_arg("tests", |flag| flag.hide(true)))]
+    Export(Box<ExportArguments>),
 
     /// Render saved results again, or merge the results of shards
     #[command(after_help = "\

@@ -4,6 +4,7 @@ mod arguments;
 mod cache;
 mod cluster_flags;
 mod doctor;
+mod export;
 mod grade;
 mod help;
 mod init;
@@ -71,6 +72,7 @@ pub fn main(mut words: Vec<OsString>) -> ExitCode {
         Command::Grade(own) => grade::grade(general, own),
         Command::Report { files, report, rules } => report::report(general, files, report, rules),
         Command::Similar(own) => similar::similar(general, own),
+        Command::Export(own) => export::export(general, own),
         Command::Worker(own) => worker::worker(general, own),
         Command::Init { path } => init::init(general, path),
         Command::Infer(own) => spec::infer(general, own),

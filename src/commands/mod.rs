@@ -2,6 +2,7 @@
 //! the engine, and never of another command. Nothing here prints.
 
 mod answers;
+mod export;
 mod generate;
 mod grade;
 mod run;
@@ -11,6 +12,7 @@ mod stress;
 mod verify;
 
 pub use self::answers::answers;
+pub use self::export::export;
 pub use self::generate::{GenerateOptions, generate};
 pub use self::grade::{Counted, GradeOptions, ShardChoice, grade, merge, note_changes};
 pub use self::run::{RunOptions, run};

@@ -71,7 +71,6 @@ impl JudgeTools {
         problem.judging.tools().map(|tool| Self::fingerprint(problem, builder, tool)).collect()
     }
 
-    #[cfg(feature = "cluster")]
     pub fn bundle(
         problem: &Problem,
         builder: &Builder,

@@ -19,8 +19,9 @@ pub fn read(
     languages: &Languages,
 ) -> Result<(), SettingsError> {
     let (folder, own) = (problem.place.folder.clone(), settings[1]);
-    problem.authoring.spec =
-        Some(folder.join(SPEC_FILE)).filter(|spec| spec.symlink_metadata().is_ok());
+    problem.authoring.spec = Some(folder.join(SPEC_FILE))
+        .filter(|spec| spec.symlink_metadata().is_ok())
+        .or(problem.authoring.spec.take());
     if problem.authoring.home.as_os_str().is_empty() {
         // Making `tests/` would hide the tests that lie outside it.
         let tests = folder.join("tests");

@@ -21,6 +21,7 @@ use std::sync::Arc;
 
 use self::discover::Site;
 use self::formats::{cms, hydro, kattis, lemon, library_checker, luogu, plain, polygon};
+pub use self::listing::children;
 use crate::config::{Config, Preset, Settings, SettingsError};
 use crate::files::archive::UnpackError;
 use crate::files::temp_area::TempArea;
@@ -32,6 +33,8 @@ use crate::units::limits::LimitSource;
 
 pub const SETTINGS_FILE: &str = "problem.toml";
 pub const SPEC_FILE: &str = "input.spec";
+/// The input validator that `export` makes of a spec.
+pub const SPEC_VALIDATOR: &str = "gradebench_spec";
 
 type Reader = fn(&mut Problem, &Reading<'_>) -> Result<(), SettingsError>;
 

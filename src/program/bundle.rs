@@ -16,9 +16,9 @@ use crate::files::paths::stays_inside;
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 pub struct Bundle {
     kind: BundleKind,
-    files: Files,
-    entry: PathBuf,
-    units: Vec<PathBuf>,
+    pub files: Files,
+    pub entry: PathBuf,
+    pub units: Vec<PathBuf>,
     options: BuildOptions,
     /// What the language gets beyond the limits. It travels because a worker lacks the jury's settings.
     pub allowance: Allowance,

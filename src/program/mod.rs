@@ -38,6 +38,7 @@ pub use self::builder::Builder;
 pub use self::bundle::Bundle;
 pub use self::decoding::Decoding;
 pub use self::error::BuildError;
+pub use self::files::LIBRARY_FOLDER;
 pub use self::grader::{Grader, Linking};
 pub use self::hand_in::{HandIn, LARGEST_SOURCE};
 pub use self::imports::{Import, local_imports, loose_match};

@@ -2,7 +2,7 @@
 //! and how it is compiled and started.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::allowance::Allowance;
 use super::compile::{self, Compiled, Record};
@@ -70,12 +70,21 @@ impl<'a> Toolbox<'a> {
         names.iter().filter_map(|name| self.tools(self.languages.named(name).ok()?).ok()).collect()
     }
 
-    /// All the tools that `sources` may use. A script may call any of the usual ones.
+    /// All the tools that `sources` may use. A script may call the usual ones, and a compiler that it names.
     fn tools_for(self, sources: &Sources<'a>) -> Result<Vec<Tools<'a>>, BuildError> {
         Ok(match sources.kind {
             SourceKind::In(language) => vec![self.tools(language)?],
             SourceKind::Executable => Vec::new(),
-            SourceKind::Scripted => self.installed(&["python", "cpp"]),
+            SourceKind::Scripted => {
+                let script = sources.files.get(Path::new("build")).map_or(&[][..], Vec::as_slice);
+                let mut names = vec!["python", "cpp"];
+                for (name, compiler) in [("rust", b"rustc"), ("java", b"javac")] {
+                    if memchr::memmem::find(script, compiler).is_some() {
+                        names.push(name);
+                    }
+                }
+                self.installed(&names)
+            }
         })
     }
 

@@ -98,6 +98,7 @@ pub enum Command {
     Grade,
     Similar,
     Strengthen,
+    Export,
 }
 
 /// The last three texts are of the failure, if there was one.

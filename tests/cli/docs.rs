@@ -70,6 +70,7 @@ fn every_page_with_commands_has_a_test_here() {
     pages.sort();
     let tested = [
         "cluster",
+        "export",
         "formats",
         "kattis",
         "reports",
@@ -161,6 +162,14 @@ fn the_setters_guide() {
     folder.follow(&format!("cd bare\n{without_spec}"));
     folder.file("week3/Input1.txt", "1 2\n").file("old.cpp", SUM_C).follow(answers);
     assert_eq!(folder.read("week3/Output1.txt"), "3\n");
+}
+
+#[test]
+fn the_page_on_exporting() {
+    needs!("g++", "python3");
+    let folder = Folder::new();
+    folder.link("problems", Path::new(ROOT).join("problems"));
+    folder.follow(&scripts("docs/export.md").concat()).says("ok: 5 programs as expected");
 }
 
 #[test]

@@ -13,6 +13,7 @@ mod comparing;
 mod confinement;
 mod docs;
 mod engine;
+mod export;
 mod finding;
 mod generating;
 mod grading;

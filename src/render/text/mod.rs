@@ -40,7 +40,8 @@ pub fn write(standings: &Standings<'_>, style: Style, out: &mut dyn Write) -> io
 fn lines(standings: &Standings<'_>, style: Style) -> Vec<String> {
     let report = standings.report;
     let mut lines = Vec::new();
-    let has_tables = !matches!(report.command, Command::Generate | Command::Stress);
+    let has_tables =
+        !matches!(report.command, Command::Generate | Command::Stress | Command::Export);
     if !style.is_quiet && report.command == Command::Similar {
         lines.extend(pairs::tables(report, style));
     } else if report.command == Command::Strengthen {

@@ -219,7 +219,12 @@ fn read_extra_files(
         let names = config.words(key)?.unwrap_or_default();
         let files =
             names.iter().map(|name| existing(data, name).map_err(|fault| config.error(key, fault)));
-        let files: Vec<PathBuf> = files.collect::<Result<_, _>>()?;
+        let mut files: Vec<PathBuf> = files.collect::<Result<_, _>>()?;
+        // These scripts only make Hydro build and call a program as gradebench does.
+        files.retain(|file| {
+            key == "user_extra_files"
+                || !package::mentions(file, &["# Written by gradebench export"])
+        });
         if !files.iter().all(|file| package::is_header(file)) {
             unsupported(
                 problem,

@@ -6,10 +6,12 @@ use std::path::PathBuf;
 use serde_json::Value;
 
 use crate::config::{Protocol, SettingsError};
+use crate::files::paths::name_of;
 use crate::layout::formats::subtasks::stem_of;
 use crate::layout::formats::table::Table;
 use crate::layout::listing::{self, children};
 use crate::layout::solutions::may_be_program;
+use crate::layout::{SPEC_FILE, SPEC_VALIDATOR};
 use crate::problem::{InputRules, Probe, ProbeKind, Problem, Validator};
 use crate::program::ProgramSource;
 use crate::report::{Code, Finding};
@@ -33,7 +35,13 @@ pub fn read(problem: &mut Problem) -> Result<(), SettingsError> {
         let is_script = |path: &PathBuf| {
             path.extension().is_some_and(|ending| ending == "ctd" || ending == "viva")
         };
-        if is_script(&path) || (path.is_dir() && children(&path).iter().all(is_script)) {
+        if path.ends_with(SPEC_VALIDATOR) {
+            // Its script calls gradebench, which a confined program cannot.
+            authoring.spec = Some(path.join(SPEC_FILE)).filter(|spec| spec.exists());
+            if children(&path).iter().any(|file| name_of(file).starts_with("group-")) {
+                authoring.unrun_validators.push(path);
+            }
+        } else if is_script(&path) || (path.is_dir() && children(&path).iter().all(is_script)) {
             authoring.unrun_validators.push(path);
         } else {
             authoring.validators.push(Validator {
