@@ -1,5 +1,5 @@
 use std::io::Write;
-use std::process::{Command, Stdio};
+use std::process::Stdio;
 
 use crate::harness::Folder;
 
@@ -54,10 +54,9 @@ fn the_commands_that_need_a_spec_name_infer_and_init_shows_it() {
 fn validate_exits_as_a_kattis_validator_does() {
     let folder = Folder::new();
     folder.file("good.spec", "n: 1..9\n").file("bad.spec", "n: 1..m\n");
-    let validate = |spec: &str, input: &str| {
-        let mut command = Command::new(env!("CARGO_BIN_EXE_gradebench"));
-        command.arg("validate").arg(folder.path(spec)).stdin(Stdio::piped()).stderr(Stdio::piped());
-        let mut child = command.spawn().unwrap();
+    let validate = |line: &str, input: &str| {
+        let mut command = folder.command(&format!("validate {line}"));
+        let mut child = command.stdin(Stdio::piped()).spawn().unwrap();
         // With a bad spec it may be gone already.
         let _ = child.stdin.take().unwrap().write_all(input.as_bytes());
         let output = child.wait_with_output().unwrap();
@@ -65,6 +64,7 @@ fn validate_exits_as_a_kattis_validator_does() {
     };
     assert_eq!(validate("good.spec", "9\n"), (42, String::new()));
     assert_eq!(validate("good.spec", "10\n"), (43, "1:1: n = 10 is above 9\n".to_owned()));
+    assert_eq!(["5\n", "6\n"].map(|n| validate("good.spec --where 'n < 6'", n).0), [42, 43]);
     let (code, said) = validate("bad.spec", "1\n");
     assert!(code == 2 && said.contains("bad.spec:1"), "{said}");
 }

@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::*;
 use crate::spec::GENERATOR_VERSION;
 
-fn defaults(text: &str) -> Vec<String> {
+pub fn defaults(text: &str) -> Vec<String> {
     let set = spec(text).default_tests(1).unwrap();
     set.tests.into_iter().map(|(_, input)| String::from_utf8(input).unwrap()).collect()
 }

@@ -1,6 +1,7 @@
 //! The language as a setter meets it: specs and inputs as text, and what comes back.
 
 mod bounds;
+mod catching;
 mod corners;
 mod fuzzing;
 mod generating;

@@ -75,3 +75,13 @@ fn the_new_words_can_still_be_names() {
     let text = "if else: 1..9, count among: 1..9, distinct: 1..9\nrequire count < distinct";
     assert_valid(&spec(text), b"1 1 1 1 2\n");
 }
+
+#[test]
+fn primes_are_checked_and_made() {
+    let primes = spec("p q: 1..10^9\nrequire prime(p) and prime(q) and p != q");
+    assert_eq!(primes.validate(b"7 9\n").unwrap_err().line, 1);
+    assert_eq!(generated(&primes, &[("p", "max"), ("q", "min")], None, 0), "999999937 2\n");
+    let tests = primes.default_tests(1).unwrap().tests;
+    assert!(tests.len() > 25, "{}", tests.len());
+    tests.iter().for_each(|(_, test)| assert_valid(&primes, test));
+}
