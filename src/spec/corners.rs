@@ -48,7 +48,7 @@ pub fn input(
     seed: u64,
     number: u64,
 ) -> Result<Vec<u8>, SpecError> {
-    if number % 2 == 0
+    if number.is_multiple_of(2)
         && let Some(tiny) = usize::try_from(number / 2).ok().and_then(|at| tiniest.get(at))
     {
         return Ok(tiny.clone());

@@ -79,13 +79,12 @@ fn set_letters(model: &mut Model, name: &str, text: &str) -> Result<(), String> 
         text.split_once("\" length ").map_or((text.to_owned(), None), |(letters, length)| {
             (format!("{letters}\""), Some(length))
         });
-    let replace = |own: &mut Alphabet, asked: Alphabet| match asked
-        .letters
-        .iter()
-        .find(|letter| !own.has(**letter))
-    {
-        Some(letter) => Err(format!("`{}` is not in \"{}\"", char::from(*letter), own.text)),
-        None => Ok(*own = asked),
+    let replace = |own: &mut Alphabet, asked: Alphabet| {
+        if let Some(letter) = asked.letters.iter().find(|letter| !own.has(**letter)) {
+            return Err(format!("`{}` is not in \"{}\"", char::from(*letter), own.text));
+        }
+        *own = asked;
+        Ok(())
     };
     let mut outcome = None;
     each_statement(&mut model.body, &mut |statement| {

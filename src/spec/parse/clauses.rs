@@ -104,21 +104,15 @@ pub fn with_condition(model: &Model, text: &str) -> Result<Model, SpecError> {
 }
 
 fn insert(body: &mut Vec<Statement>, after: VariableId, condition: &Formula) -> bool {
-    for at in 0..body.len() {
-        match &mut body[at] {
-            Statement::Line(items)
-                if items.iter().any(|item| matches!(item, Item::Variable(id) if *id == after)) =>
-            {
-                body.insert(at + 1, Statement::Require(condition.clone()));
-                return true;
-            }
-            Statement::Repeat(repeat) => {
-                if insert(&mut repeat.body, after, condition) {
-                    return true;
-                }
-            }
-            _ => {}
-        }
+    let is_it = |item: &Item| matches!(item, Item::Variable(id) if *id == after);
+    let has_it =
+        |line: &Statement| matches!(line, Statement::Line(items) if items.iter().any(is_it));
+    if let Some(at) = body.iter().position(has_it) {
+        body.insert(at + 1, Statement::Require(condition.clone()));
+        return true;
     }
-    false
+    body.iter_mut().any(|statement| match statement {
+        Statement::Repeat(repeat) => insert(&mut repeat.body, after, condition),
+        _ => false,
+    })
 }
