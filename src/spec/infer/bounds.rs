@@ -124,9 +124,12 @@ impl Evidence<'_> {
             return;
         }
         let is_neighbour = self.columns.home(other) == self.columns.0[id].block;
-        let high = weigh(below).map(|(offset, bits)| (Link { column: other, offset }, bits));
+        // Counted from 0, the items before number `i` end at `i-2`.
+        let deepest = if self.columns.0[other].class == Class::Block { -2 } else { -1 };
+        let high =
+            weigh(below, deepest).map(|(offset, bits)| (Link { column: other, offset }, bits));
         let low =
-            weigh(above).map(|(offset, bits)| (Link { column: other, offset: -offset }, bits));
+            weigh(above, -1).map(|(offset, bits)| (Link { column: other, offset: -offset }, bits));
         let low = if is_neighbour && !is_word { low } else { None };
         for (best, found) in [(&mut bounds.high, high), (&mut bounds.low, low)] {
             if let Some(claim) = found.and_then(|(link, bits)| self.claim(link, bits))
@@ -156,15 +159,18 @@ impl Bounds {
     }
 }
 
-/// If no value is above its limit: the offset, 0 or -1, that they keep to, and how unlikely that
-/// would be if values and limits were paired at random.
-fn weigh(pairs: impl ExactSizeIterator<Item = (i128, i128)> + Clone) -> Option<(i64, f64)> {
+/// If no value is above its limit: the offset, from 0 to `deepest`, that they keep to, and how
+/// unlikely that would be if values and limits were paired at random.
+fn weigh(
+    pairs: impl ExactSizeIterator<Item = (i128, i128)> + Clone,
+    deepest: i128,
+) -> Option<(i64, f64)> {
     let closest = pairs.clone().try_fold(i128::MIN, |closest, (value, limit)| {
         (value <= limit).then_some(closest.max(value - limit))
     })?;
     let step = pairs.len().div_ceil(MOST_WEIGHED).max(1);
     let sample: Vec<_> = pairs.clone().step_by(step).collect();
-    let offset = if closest == -1 { -1 } else { 0 };
+    let offset = if closest >= deepest { closest } else { 0 };
     let mut values: Vec<i128> = sample.iter().map(|(value, _)| *value).collect();
     values.sort_unstable();
     let surprise = |(_, limit): &(i128, i128)| {
@@ -175,7 +181,10 @@ fn weigh(pairs: impl ExactSizeIterator<Item = (i128, i128)> + Clone) -> Option<(
     let touching = pairs.filter(|(value, limit)| *value == limit + offset && value.abs() > 2);
     let touched: BTreeSet<i128> = touching.take(MOST_WEIGHED).map(|(value, _)| value).collect();
     // Small tests have small values, so two that never meet may only be growing together.
-    let bits =
-        if closest < -1 { bits / 4.0 } else { bits + 2.0 * touched.len().saturating_sub(1) as f64 };
+    let bits = if closest < deepest {
+        bits / 4.0
+    } else {
+        bits + 2.0 * touched.len().saturating_sub(1) as f64
+    };
     Some((offset as i64, bits))
 }

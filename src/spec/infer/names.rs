@@ -27,8 +27,8 @@ impl Names {
         for id in all() {
             let column = &columns.0[id];
             let is_first_alone = id == 1 && columns.0[2].class == Class::Block;
-            let counts_cases =
-                is_first_alone && all().any(|inner| inner > 1 && columns.0[inner].is_size);
+            let counts_cases = is_first_alone
+                && all().any(|inner| columns.0[inner].block == 2 && columns.0[inner].is_size);
             let is_start = all()
                 .any(|later| link(&bounds[later].low) == Some(id) && !bounds[later].is_fixed());
             let is_limit = all().any(|later| link(&bounds[later].high) == Some(id));

@@ -355,7 +355,7 @@ impl Writer<'_, '_> {
         } else {
             0
         };
-        let step = spell(1, digits);
+        let step = spell(offset.abs().into(), digits);
         match offset {
             0 => self.value(column),
             ..0 => format!("{}-{step}", self.value(column)),

@@ -25,6 +25,7 @@ fn the_tests_of_a_spec_give_that_spec_back() {
         "n: 2..100, m: 1..200\nrepeat m as graph(u, v) simple connected {\n  u v: 1..n\n}\n",
         "n: 2..200\nrepeat n-1 as i {\n  x: 1..i\n}\n",
         "n: 1..200, m: 1..100\nrepeat m {\n  either {\n    \"1\", x: 0..10^9\n    \"2\", l: 1..n, r: l..n\n  }\n}\n",
+        "n: 1..100\nrepeat n {\n  x y: 0..1000\n}\nrepeat n {\n  x y: -1000..1000\n}\n",
         "n: 1..200\ns: word \"a-z\" length n\n",
         "n m: 1..20\na[n][m]: 0..100\n",
         "h w: 2..20\ngrid g[h][w]: \"#.GS\" {\n  place \"G\" \"S\"\n  path \"G\" \"S\" through \".\"\n}\n",
@@ -50,6 +51,14 @@ fn ranges_are_rounded_and_marked_or_else_stay_within_the_tests() {
     );
     let observed = inferred(&inputs, Ranges::Observed);
     assert!(observed.starts_with("n: 2..4") && observed.contains("a[n]: 1..870"), "{observed}");
+}
+
+#[test]
+fn earlier_items_counted_from_zero_are_bounded_by_the_index() {
+    let inputs =
+        default_inputs(&spec("n: 1..60\nrepeat n as i { k: 0..min(i-1, 3), a[k]: 0..i-2 }"), 1);
+    let text = inferred(&inputs.iter().map(String::as_str).collect::<Vec<_>>(), Ranges::Rounded);
+    assert!(text.contains("]: 0..i-2"), "{text}");
 }
 
 #[test]

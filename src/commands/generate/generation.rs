@@ -1,19 +1,17 @@
-//! `generate`: make each planned test, validate it, and answer it with the reference.
-//! A file that was written or edited by hand is never touched.
+//! Bringing one problem's files into line with its plans. A file that was written or edited by
+//! hand is never touched.
 
 use std::path::{Path, PathBuf};
 
 use crate::engine::inputs::Inputs;
-use crate::engine::{CommandError, OpenProblem, Session, SolutionChoice, doubt_about_reference};
+use crate::engine::{OpenProblem, Session};
 use crate::judge::{Case, Data, Judge};
-use crate::layout::Loaded;
-use crate::report::{Code, Command, Finding, Report, Severity, Verdict};
-use crate::spec::GENERATOR_VERSION;
+use crate::report::{Code, Finding, Severity, Verdict};
 use crate::testset::manifest::{Manifest, Record, digest_of, files_of};
-use crate::testset::plans::{self, Maker, Source};
+use crate::testset::plans::Maker;
 use crate::testset::targets::{self, Target};
 use crate::testset::{journal, writing};
-use crate::text::wording::{count, reason};
+use crate::text::wording::reason;
 
 pub struct GenerateOptions {
     pub seed: Option<u64>,
@@ -26,160 +24,25 @@ pub struct GenerateOptions {
 
 /// What was done, or with `--check` would be.
 #[derive(Default)]
-struct Changes {
-    written: Vec<String>,
-    removed: Vec<String>,
-    findings: Vec<Finding>,
-    tests: usize,
-    has_old_defaults: bool,
+pub struct Changes {
+    pub written: Vec<String>,
+    pub removed: Vec<String>,
+    pub findings: Vec<Finding>,
+    pub tests: usize,
+    pub has_old_defaults: bool,
 }
 
-struct Generation<'a> {
-    session: &'a Session<'a>,
-    problem: &'a OpenProblem,
-    options: &'a GenerateOptions,
-    inputs: &'a Inputs<'a>,
-    manifest: &'a Manifest,
-    reference: Option<Judge<'a>>,
-}
-
-pub fn generate(
-    session: &Session<'_>,
-    mut loaded: Loaded,
-    choice: &SolutionChoice,
-    options: &GenerateOptions,
-) -> Result<Report, CommandError> {
-    let (mut changes, mut any_was_done) = (Changes::default(), false);
-    for problem in &mut loaded.problems {
-        // Tests that are missing or half there are what this command mends.
-        problem
-            .findings
-            .retain(|finding| !matches!(finding.code, Code::NoTests | Code::MissingInput));
-    }
-    let set = session.open(loaded);
-    choice.expect_one_problem(&set)?;
-    let has_plans = |problem: &&OpenProblem| {
-        let authoring = &problem.authoring;
-        authoring.test_list.is_none()
-            && (authoring.spec.is_some()
-                || !authoring.plans.is_empty()
-                || Manifest::path(problem).exists())
-    };
-    for problem in set.problems.iter().filter(has_plans).filter(|problem| !problem.is_unjudgeable) {
-        let reference = choice.trusted(session, problem)?;
-        let doubt = |source| doubt_about_reference(session, problem, source);
-        changes.findings.extend(reference.iter().filter_map(doubt));
-        match generate_problem(session, problem, reference, options, &mut changes) {
-            Ok(()) => any_was_done = true,
-            Err(faults) => changes.findings.extend(faults),
-        }
-    }
-    for problem in set.problems.iter().filter(|problem| !has_plans(problem)) {
-        let finding = if any_was_done { Finding::note } else { Finding::error };
-        let (message, hint) = match &problem.authoring.test_list {
-            Some(list) => (
-                format!(
-                    "{} lists the tests, so new ones would never be run",
-                    crate::files::paths::name_of(list)
-                ),
-                "add them with the judge's own tools",
-            ),
-            None => (
-                "there is nothing to generate from".to_owned(),
-                "write an input.spec (`gradebench infer --write` makes one from the tests), or a [[generate]] plan with a `program` in problem.toml",
-            ),
-        };
-        changes
-            .findings
-            .push(finding(Code::NotWritten, message).hint(hint).in_problem(&problem.name));
-    }
-    if !any_was_done && !session.interrupt.is_raised() {
-        return Err(set.nothing_to_do(changes.findings));
-    }
-
-    let Changes { written, removed, mut findings, tests, has_old_defaults } = changes;
-    findings.retain(|finding| !(session.interrupt.is_raised() && finding.code == Code::ToolFailed));
-    findings.dedup();
-    let mut summary = if options.checks {
-        format!("{} checked", count(tests, "generated test"))
-    } else {
-        format!(
-            "{}; {} written, {} removed",
-            count(tests, "generated test"),
-            count(written.len(), "file"),
-            removed.len()
-        )
-    };
-    if has_old_defaults {
-        summary += "; --upgrade gives stronger default tests";
-    }
-    let mut report = session.report(Command::Generate, &set, Vec::new(), findings)?;
-    (report.written, report.removed, report.summary) =
-        (Some(written), Some(removed), Some(summary));
-    Ok(report)
-}
-
-fn generate_problem(
-    session: &Session<'_>,
-    problem: &OpenProblem,
-    reference: Result<crate::program::ProgramSource, Finding>,
-    options: &GenerateOptions,
-    changes: &mut Changes,
-) -> Result<(), Vec<Finding>> {
-    let failed =
-        |what: String| vec![Finding::error(Code::ToolFailed, what).in_problem(&problem.name)];
-    if problem.place.in_zip && !options.checks {
-        return Err(vec![
-            Finding::error(Code::NotWritten, "nothing is written into a zip")
-                .hint("unpack it first")
-                .in_problem(&problem.name),
-        ]);
-    }
-    let inputs = Inputs::new(session, problem, false);
-    if !inputs.faults.is_empty() {
-        return Err(inputs.faults.clone());
-    }
-    let _lock = journal::lock(problem, session.interrupt)
-        .map_err(|error| failed(format!("its folder cannot be locked: {}", reason(&error))))?;
-    let stored = Manifest::read(problem).map_err(|fault| vec![fault])?;
-    let mut manifest = Manifest { seed: options.seed.unwrap_or(stored.seed), ..stored.clone() };
-    // To ask for another seed is to ask for other bytes.
-    if options.upgrades || (manifest.seed != stored.seed && stored.has_first_defaults()) {
-        manifest.generator_version = GENERATOR_VERSION;
-    }
-    journal::recover(problem, &mut manifest);
-    let plans = plans::read(session, problem, &inputs, &manifest).map_err(|fault| vec![fault])?;
-    if plans.makers.iter().any(|maker| matches!(maker.source, Source::Default(..))) {
-        manifest.generator_version = GENERATOR_VERSION;
-    }
-    changes.has_old_defaults |= plans.makers.iter().any(Maker::is_kept);
-    changes.findings.extend(plans.findings);
-    problem.tools(&session.builder).map_err(|error| failed(error.to_string()))?;
-    let reference = match reference {
-        _ if problem.judging.is_dialogue() => None,
-        Ok(source) => {
-            Some(session.build_judge(problem, &source, problem.limits_for_answers()).map_err(
-                |error| {
-                    failed(format!("the reference {} could not be built: {error}", source.name))
-                },
-            )?)
-        }
-        Err(why) => {
-            let message = format!("only inputs were made, since {}", why.sentence());
-            changes
-                .findings
-                .push(Finding::warning(Code::MissingAnswer, message).in_problem(&problem.name));
-            None
-        }
-    };
-    let generation =
-        Generation { session, problem, options, inputs: &inputs, manifest: &manifest, reference };
-    generation.run(&plans.makers, &stored, changes);
-    Ok(())
+pub struct Generation<'a> {
+    pub session: &'a Session<'a>,
+    pub problem: &'a OpenProblem,
+    pub options: &'a GenerateOptions,
+    pub inputs: &'a Inputs<'a>,
+    pub manifest: &'a Manifest,
+    pub reference: Option<Judge<'a>>,
 }
 
 impl Generation<'_> {
-    fn run(&self, makers: &[Maker], stored: &Manifest, changes: &mut Changes) {
+    pub fn run(&self, makers: &[Maker], stored: &Manifest, changes: &mut Changes) {
         let not_written = |error| self.not_written(&Manifest::path(self.problem), &error);
         let mut new = self.manifest.clone();
         // Once the first old test is gone, a run that is killed can only be finished.
@@ -248,13 +111,15 @@ impl Generation<'_> {
         if let Some(fault) =
             self.inputs.validate(&input, &target.maker.rules).findings.into_iter().next()
         {
-            return Err(Finding {
-                message: format!(
-                    "was not written, as what was generated is not valid: {}",
-                    fault.message
-                ),
-                ..fault
-            });
+            let (what, hint) = if target.maker.is_kept() {
+                (
+                    "is no longer valid",
+                    Some("`gradebench generate --upgrade` replaces it".to_owned()),
+                )
+            } else {
+                ("was not written, as what was generated is not valid", None)
+            };
+            return Err(Finding { message: format!("{what}: {}", fault.message), hint, ..fault });
         }
         let failed = |error: &dyn std::fmt::Display| {
             Finding::error(Code::ToolFailed, format!("was not written: {error}"))
