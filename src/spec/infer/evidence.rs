@@ -48,7 +48,7 @@ impl Evidence<'_> {
         let close =
             (1..=10).map(|digit| digit * unit).filter(|bound| *bound >= most).find(is_close);
         close
-            .or([2, 5].map(|digit| digit * unit).into_iter().find(|b| *b >= most))
+            .or([2, 3, 5].map(|digit| digit * unit).into_iter().find(|b| *b >= most))
             .unwrap_or(10 * unit)
     }
 }
