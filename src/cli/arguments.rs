@@ -11,7 +11,6 @@ use super::report_flags::ReportFlags;
 use super::rule_flags::RuleFlags;
 use super::setting_flags::SettingFlags;
 use super::similar_flags::{ReferenceFlags, SimilarArguments};
-use super::spec::InferArguments;
 use crate::commands::{Counted, ShardChoice};
 use crate::config::Time;
 use crate::engine::SandboxMode;
@@ -287,6 +286,22 @@ pub struct GenerateArguments {
     pub solution: Option<PathBuf>,
     #[command(flatten)]
     pub batch: BatchArguments,
+}
+
+#[derive(Args)]
+pub struct InferArguments {
+    /// A problem, a set of them, a folder of tests, or a zip [default: problems/, else .]
+    #[arg(value_name = "PATH")]
+    pub paths: Vec<PathBuf>,
+    /// Save the spec as the problem's input.spec, unless it has one
+    #[arg(long)]
+    pub write: bool,
+    /// Keep each range within what the tests have, and round nothing
+    #[arg(long)]
+    pub exact: bool,
+    /// Only the tests with this name, in this folder, or matching this glob
+    #[arg(long = "test", value_name = "GLOB")]
+    pub tests: Vec<String>,
 }
 
 #[derive(Args)]

@@ -5,9 +5,7 @@ use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use clap::Args;
-
-use super::arguments::General;
+use super::arguments::{General, InferArguments};
 use super::invocation::{load_config, paths_or_usual};
 use super::output::{self, unless_closed};
 use super::{Error, FAILED};
@@ -26,22 +24,6 @@ use crate::text::wording::{count, reason};
 /// The exit codes of a Kattis input validator.
 const VALID: u8 = 42;
 const INVALID: u8 = 43;
-
-#[derive(Args)]
-pub struct InferArguments {
-    /// A problem, a set of them, a folder of tests, or a zip [default: problems/, else .]
-    #[arg(value_name = "PATH")]
-    paths: Vec<PathBuf>,
-    /// Save the spec as the problem's input.spec, unless it has one
-    #[arg(long)]
-    write: bool,
-    /// Keep each range within what the tests have, and round nothing
-    #[arg(long)]
-    exact: bool,
-    /// Only the tests with this name, in this folder, or matching this glob
-    #[arg(long = "test", value_name = "GLOB")]
-    tests: Vec<String>,
-}
 
 pub fn infer(general: &General, arguments: &InferArguments) -> Result<ExitCode, Error> {
     let InferArguments { paths, write, exact, tests } = arguments;
