@@ -26,8 +26,6 @@ pub struct Recipe {
     pub run: Vec<String>,
     /// `None` if the language has no standards, or the user's own words choose one.
     pub standard: Option<Standard>,
-    /// Whether the problem has `flags` for this language.
-    pub has_flags: bool,
     /// Whether flags may follow the sources, as a C compiler's libraries must.
     adds_at_end: bool,
 }
@@ -41,7 +39,6 @@ impl Recipe {
             added: Vec::new(),
             run: language.run().to_vec(),
             standard: usual.filter(|_| !language.has_users_compile).cloned(),
-            has_flags: options.flags.get(&language.name).is_some_and(|flags| !flags.is_empty()),
             adds_at_end: language.is_c_or_cpp(),
         };
         if let Some(defines) = &options.defines {
@@ -91,6 +88,11 @@ impl Recipe {
 
     pub fn is_sanitized(&self) -> bool {
         self.base.iter().chain(&self.added).any(|word| word.starts_with("-fsanitize="))
+    }
+
+    /// Whether the problem's flags name a library, which may not be there to link statically.
+    pub fn links_a_library(&self) -> bool {
+        self.added.iter().any(|word| word.starts_with("-l") && word != "-lm")
     }
 
     /// The names of the macros that the compile command defines.

@@ -81,9 +81,7 @@ impl<'a> Tools<'a> {
     ) -> Result<(Workspace<'a>, Vec<OsString>), BuildError> {
         let mut compiler = Compiler { seed: self.seed()?, ..self.compiler() };
         compiler.readable.extend(readable.iter().chain(header.map(|own| &own.folder)).cloned());
-        // Flags may name a library or a linker. They also imitate a course's own command, and a
-        // static program finds other leftovers in its unset variables than it does there.
-        let is_dynamic = recipe.is_sanitized() || recipe.has_flags;
+        let is_dynamic = recipe.is_sanitized() || recipe.links_a_library();
         let link = if is_dynamic { Vec::new() } else { self.link_flags()? };
         let mut flags = self.optional_flags()?.to_vec();
         if self.is_javac() && compiler.seed.is_some() {

@@ -90,17 +90,6 @@ fn flags_are_added_for_solutions_but_not_for_the_checker() {
 }
 
 #[test]
-fn a_program_with_flags_is_linked_as_by_the_compiler_alone() {
-    needs!("gcc");
-    // Only a dynamic program has a loader, and so its address.
-    let source = "#include <stdio.h>\n#include <sys/auxv.h>\n\
-                  int main(void) { puts(getauxval(AT_BASE) ? \"3\" : \"static\"); }";
-    for flags in ["-Wall", "-fuse-ld=bfd"] {
-        Folder::with_sum().judge("a.c", source, &format!("--flags c={flags}")).gets("AC");
-    }
-}
-
-#[test]
 fn a_flag_that_the_compiler_refuses_is_not_the_programs_fault() {
     needs!("gcc");
     Folder::with_sum().judge("a.c", THREE_C, "--flags c=-fno-such-flag").gets("JE").says("`flags`");
