@@ -76,8 +76,10 @@ impl<'a> Setup<'a> {
             (Tool::Gradebench | Tool::Beside | Tool::Floor | Tool::Oj, Kind::Class { .. }) => {}
             (Tool::Floor | Tool::Oj, _) => floor::compile(&setup.sources, &["-static"])?,
             _ => {
-                let one =
-                    [setup.inputs[0].display().to_string(), setup.sources[0].display().to_string()];
+                // bt takes no absolute path.
+                let one = [&setup.inputs[0], &setup.sources[0]].map(|path| {
+                    path.strip_prefix(&setup.folder).unwrap_or(path).display().to_string()
+                });
                 let words = if tool == Tool::Bapctools {
                     ["run", "--no-generate", &one[0], &one[1]]
                 } else {
