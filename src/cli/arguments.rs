@@ -6,7 +6,6 @@ use std::path::PathBuf;
 use clap::{Args, ColorChoice, Parser, Subcommand, ValueEnum};
 
 use super::cluster_flags::{AccessFlags, WorkerArguments};
-use super::export::ExportArguments;
 use super::report_flags::ReportFlags;
 use super::rule_flags::RuleFlags;
 use super::setting_flags::SettingFlags;
@@ -420,6 +419,25 @@ pub struct GradeArguments {
     pub access: AccessFlags,
     #[command(flatten)]
     pub rules: RuleFlags,
+}
+
+#[derive(Args)]
+pub struct ExportArguments {
+    /// One problem, in any layout
+    pub path: PathBuf,
+    /// A new folder, or a new .zip
+    pub out: PathBuf,
+    /// The format to write
+    #[arg(long, value_name = "FORMAT")]
+    pub to: crate::export::Format,
+    /// Give no points: a solution passes every test, or fails
+    #[arg(long)]
+    pub pass_fail: bool,
+    /// Put the checker, the interactor and a package's grader in a students' kit
+    #[arg(long)]
+    pub with_checker: bool,
+    #[command(flatten)]
+    pub common: CommonArguments,
 }
 
 #[derive(Args)]

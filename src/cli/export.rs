@@ -1,34 +1,12 @@
-//! The flags of `export`.
+//! `export`: refusing a target that exists, before any work is done.
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::Args;
-
 use super::Error;
-use super::arguments::{CommonArguments, General};
+use super::arguments::{ExportArguments, General};
 use super::invocation::Invocation;
 use crate::commands;
-use crate::export::{Format, Options};
-
-#[derive(Args)]
-pub struct ExportArguments {
-    /// One problem, in any layout
-    path: PathBuf,
-    /// A new folder, or a new .zip
-    out: PathBuf,
-    /// The format to write
-    #[arg(long, value_name = "FORMAT")]
-    to: Format,
-    /// Give no points: a solution passes every test, or fails
-    #[arg(long)]
-    pass_fail: bool,
-    /// Put the checker, the interactor and a package's grader in a students' kit
-    #[arg(long)]
-    with_checker: bool,
-    #[command(flatten)]
-    common: CommonArguments,
-}
+use crate::export::Options;
 
 pub fn export(general: &General, arguments: &ExportArguments) -> Result<ExitCode, Error> {
     let ExportArguments { path, out, to, pass_fail, with_checker, common } = arguments;
