@@ -26,6 +26,8 @@ use crate::text::wording::{clipped, count};
 /// The search starts with the smallest inputs, and takes in another only to refute a format.
 const FIRST_INPUTS: usize = 8;
 const MOST_ROUNDS: usize = 12;
+/// In lines.
+const LONG_INPUT: usize = 10_000;
 
 pub struct Inferred {
     pub text: String,
@@ -107,8 +109,18 @@ fn find_format(lines: &[Lines<'_>]) -> Result<Vec<Part>, Misfit> {
     let step = (lines.len() / (3 * FIRST_INPUTS)).max(1);
     let mut chosen: Vec<usize> = by_size.iter().copied().step_by(step).take(FIRST_INPUTS).collect();
     let (mut tried, mut stuck) = (Vec::new(), (0, 0));
+    // Long inputs can use up a search's work before it comes to the format.
+    let without_long = |chosen: &[usize], place| {
+        let short: Vec<_> =
+            chosen.iter().copied().filter(|at| lines[*at].end < LONG_INPUT).collect();
+        if short.len() < 2 || short.len() == chosen.len() {
+            return Err(place);
+        }
+        search(&short).ok().filter(|format| misfits(format).is_empty()).ok_or(place)
+    };
     for _ in 0..MOST_ROUNDS {
-        let Ok(format) = search(&chosen).map_err(|place| stuck = place) else { break };
+        let found = search(&chosen).or_else(|place| without_long(&chosen, place));
+        let Ok(format) = found.map_err(|place| stuck = place) else { break };
         let wrong = misfits(&format);
         let Some(first) = wrong.first() else { return Ok(format) };
         stuck = *first;
