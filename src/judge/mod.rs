@@ -163,7 +163,7 @@ impl<'a> Judge<'a> {
         let has_run_well = run.check_result.is_none();
         let check_result = run.check_result.take().map_or_else(|| check(&run.output), Ok)?;
         let mut check_result =
-            runtime::true_cause(self.builder, &self.program, &run, check_result)?;
+            runtime::true_cause(self.builder, &self.program, &run, check_result, has_run_well)?;
         let verdict = check_result.verdict;
         if !matches!(verdict, Verdict::Accepted | Verdict::JudgeError) {
             check_result = causes::explain(self, case, &mut run, check_result);

@@ -8,7 +8,7 @@ use crate::report::Verdict;
 /// The verdict on a run that exited well although one of its threads died of an error.
 pub(super) fn thread_crash(program: &Program, run: &RunResult) -> Option<CheckResult> {
     let stderr = &run.execution.stderr;
-    if run.transcript.is_some() || !program.lost_a_thread(stderr) {
+    if !program.lost_a_thread(stderr) {
         return None;
     }
     Some(if program.out_of_memory.iter().any(|sign| stderr.mentions(sign)) {
@@ -20,16 +20,18 @@ pub(super) fn thread_crash(program: &Program, run: &RunResult) -> Option<CheckRe
 }
 
 /// Gives a failure its true cause, if the runtime has named one. Fails if that is the toolchain.
+/// `has_run_well` is false where an interactor gave the verdict: it has settled who failed first.
 pub(super) fn true_cause(
     builder: &Builder,
     program: &Program,
     run: &RunResult,
     result: CheckResult,
+    has_run_well: bool,
 ) -> Result<CheckResult, BuildError> {
     match result.verdict {
         Verdict::WrongAnswer | Verdict::Presentation => {
             builder.check_output(program, &run.output.head)?;
-            Ok(thread_crash(program, run).unwrap_or(result))
+            Ok(if has_run_well { thread_crash(program, run).unwrap_or(result) } else { result })
         }
         Verdict::RuntimeError => Ok(match program.sanitizer_finding(&run.execution.stderr) {
             Some(finding) => {

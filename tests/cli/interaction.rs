@@ -38,6 +38,19 @@ fn a_program_that_exits_before_the_interactor_writes_gets_the_interactors_verdic
 }
 
 #[test]
+fn a_thread_that_dies_after_a_wrong_reply_leaves_the_wrong_answer() {
+    needs!("python3");
+    let folder = Folder::new();
+    folder.file("tests/1.in", "21\n").file("interactor.sh", doubler(42, 43));
+    let source = "import threading\ndef go(): print(input(), flush=True); input()\n\
+                  threading.Thread(target=go).start()";
+    for verbose in ["", "-v"] {
+        let flags = format!("--interactor interactor.sh --protocol kattis {verbose}");
+        folder.judge("a.py", source, &flags).gets("WA");
+    }
+}
+
+#[test]
 fn an_interactor_may_close_its_output_to_end_the_programs_input() {
     let closing = "seq 3; exec >&-; read -r reply; test \"$reply\" = 3 && exit 42; exit 43";
     talk(closing, "wc -l", "--protocol kattis").gets("AC");
