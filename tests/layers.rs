@@ -13,14 +13,16 @@ fn source() -> PathBuf {
     Path::new(env!("CARGO_MANIFEST_DIR")).join("src")
 }
 
-/// Each file below `top`, with its module's path and its text less its tests.
+/// Each file below `top`, with its module's path and its text less its comments and tests.
 fn files(top: &Path) -> Vec<(Vec<String>, String)> {
     let paths = walkdir::WalkDir::new(top).into_iter().flatten().map(|entry| entry.into_path());
     let file = |path: PathBuf| {
         let text = std::fs::read_to_string(&path).unwrap();
         let name = path.strip_prefix(source()).unwrap().with_extension("");
         let parts = name.iter().map(|part| part.display().to_string());
-        let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap().to_owned();
+        let code = text.split("#[cfg(test)]\nmod tests {").next().unwrap();
+        let code = code.lines().filter(|line| !line.trim_start().starts_with("//"));
+        let code = code.collect::<Vec<_>>().join("\n");
         (parts.filter(|part| part != "mod" && part != "lib").collect::<Vec<_>>(), code)
     };
     let all = paths.filter(|path| path.extension().is_some_and(|ending| ending == "rs")).map(file);

@@ -26,7 +26,9 @@ use std::io;
 pub use self::digests::of_language as language_digest;
 pub use self::digests::{of_class as class_digest, of_problem as problem_digests};
 pub use self::machine::THIS_MACHINE;
-pub use self::open_problem::{OpenProblem, ProblemId, ProblemSet};
+#[cfg(feature = "cluster")]
+pub use self::open_problem::ProblemId;
+pub use self::open_problem::{OpenProblem, ProblemSet};
 pub use self::plan::{Built, CachePolicy, Outcomes, RunPlan};
 pub use self::session::{Machine, SandboxMode, Session};
 pub use self::solutions::{SolutionChoice, doubt_about_reference};
