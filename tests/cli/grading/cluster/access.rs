@@ -49,7 +49,7 @@ fn tls_checks_both_sides() {
     );
     let lab = Lab::new(
         folder,
-        "tls { cert_file: lab.pem, key_file: lab.key, ca_file: ca.pem, verify: true }",
+        "tls { cert_file: lab.pem, key_file: lab.key, ca_file: ca.pem, verify: true, timeout: 60 }",
     );
     let [authority, certificate, key] =
         ["ca.pem", "lab.pem", "lab.key"].map(|name| lab.folder.path(name).display().to_string());
