@@ -8,7 +8,7 @@ use clap_complete::Shell;
 use clap_mangen::Man;
 
 use super::Error;
-use super::arguments::Arguments;
+use super::command_line::Arguments;
 use super::output::unless_closed;
 
 pub fn completions(shell: Shell) -> Result<ExitCode, Error> {

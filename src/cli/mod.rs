@@ -3,6 +3,7 @@
 mod arguments;
 mod cache;
 mod cluster_flags;
+mod command_line;
 mod doctor;
 mod export;
 mod grade;
@@ -29,7 +30,7 @@ use std::process::ExitCode;
 
 use clap::{CommandFactory, FromArgMatches};
 
-use self::arguments::{Arguments, Command};
+use self::command_line::{Arguments, Command};
 use crate::config::SettingsError;
 use crate::engine::CommandError;
 use crate::layout::LoadError;
