@@ -54,11 +54,13 @@ enum Error {
 }
 
 pub fn main(mut words: Vec<OsString>) -> ExitCode {
-    let parser = help::shortened(Arguments::command());
+    let parser = Arguments::command();
     if means_run(&words, &parser) {
         words.insert(1.min(words.len()), "run".into());
     }
-    let matches = parser.get_matches_from(words);
+    // Shortening the help takes time, so it waits until the words turn out to ask for it.
+    let matches = (parser.try_get_matches_from(&words))
+        .unwrap_or_else(|_| help::shortened(Arguments::command()).get_matches_from(words));
     let arguments = Arguments::from_arg_matches(&matches).unwrap_or_else(|error| error.exit());
     let general = &arguments.general;
     let flags = matches.subcommand().map(setting_flags::flags_to_repeat).unwrap_or_default();

@@ -16,6 +16,8 @@ pub struct Index {
     /// The programs that have each of them, one run after another.
     holders: Vec<u32>,
     programs: Vec<Program>,
+    /// The square root of each program's weight.
+    roots: Vec<f32>,
 }
 
 struct SharedRun {
@@ -65,6 +67,7 @@ impl Index {
             shared: Vec::new(),
             holders: Vec::new(),
             programs: vec![Program::default(); programs.len()],
+            roots: Vec::new(),
         };
         for same in held.chunk_by(|one, other| one.0 == other.0) {
             let holders = || same.iter().map(|(_, number)| *number);
@@ -83,6 +86,7 @@ impl Index {
                 index.shared.push(SharedRun { fingerprint: same[0].0, weight, holders });
             }
         }
+        index.roots = index.programs.iter().map(|program| program.weight.sqrt()).collect();
         index
     }
 
@@ -113,15 +117,17 @@ impl Index {
                 break;
             }
         }
-        let mut found: Vec<(usize, f32)> = (sums.into_iter().enumerate())
-            .filter(|(other, sum)| *sum > 0.0 && is_wanted(*other))
-            .map(|(other, sum)| (other, sum / self.programs[other].weight.sqrt()))
-            .collect();
-        if found.len() > most {
-            found.select_nth_unstable_by(most, |a, b| b.1.total_cmp(&a.1).then(a.0.cmp(&b.0)));
-            found.truncate(most);
+        sums.iter_mut().zip(&self.roots).for_each(|(sum, root)| *sum /= root);
+        // The best so far, in order. Nearly all of a large class fail the first test.
+        let (mut best, mut least) = (Vec::<usize>::new(), 0.0);
+        for (other, sum) in sums.iter().enumerate() {
+            if *sum > least && is_wanted(other) {
+                best.insert(best.partition_point(|better| sums[*better] >= *sum), other);
+                best.truncate(most);
+                least = best.get(most - 1).map_or(0.0, |last| sums[*last]);
+            }
         }
-        found.into_iter().map(|(other, _)| other).collect()
+        best
     }
 
     pub fn probe(&self) -> Probe<'_> {

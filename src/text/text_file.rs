@@ -19,11 +19,11 @@ pub fn read_settings(path: &Path) -> io::Result<String> {
 }
 
 pub fn read_bounded(path: &Path, most: ByteSize) -> io::Result<Vec<u8>> {
-    let (file, mut bytes) = (open_regular(path)?, Vec::new());
+    let file = open_regular(path)?;
+    let size = file.metadata()?.len();
+    let mut bytes = Vec::with_capacity(size.min(most.0) as usize);
     // A file may be longer than it says, as those in /proc are.
-    if file.metadata()?.len() > most.0
-        || file.take(most.0 + 1).read_to_end(&mut bytes)? as u64 > most.0
-    {
+    if size > most.0 || file.take(most.0 + 1).read_to_end(&mut bytes)? as u64 > most.0 {
         return Err(io::Error::other(format!("it is larger than the limit of {most}")));
     }
     Ok(bytes)
