@@ -11,7 +11,9 @@ const RARE: &str = "language encoding fail-fast no-skip attempt exclude";
 
 pub fn shortened(parser: Command) -> Command {
     let general: Vec<String> = rare_flags(&parser).collect();
-    parser.mut_args(hide_if_rare).mut_subcommands(|command| {
+    let help = || Arg::new("help").short('h').long("help").action(ArgAction::HelpShort).hide(true);
+    let parser = parser.mut_args(hide_if_rare).disable_help_flag(true).arg(help());
+    parser.mut_subcommands(|command| {
         let rare: Vec<String> = rare_flags(&command).chain(general.clone()).collect();
         let examples = command.get_after_help().map(ToString::to_string).unwrap_or_default();
         let more = format!(
@@ -19,13 +21,7 @@ pub fn shortened(parser: Command) -> Command {
             command.get_name(),
             rare.join(" ")
         );
-        let help = Arg::new("help").short('h').long("help").action(ArgAction::HelpShort).hide(true);
-        command
-            .mut_args(hide_if_rare)
-            .disable_help_flag(true)
-            .arg(help)
-            .after_long_help(examples)
-            .after_help(more)
+        command.mut_args(hide_if_rare).arg(help()).after_long_help(examples).after_help(more)
     })
 }
 

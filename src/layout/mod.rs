@@ -216,6 +216,7 @@ fn read(problem: &mut Problem, site: &Site, options: &Options<'_>) -> Result<(),
     {
         let message = match problem.tests.first() {
             None if site.layout.name == kattis::LAYOUT.name => "the problem has no tests; they are pairs such as data/secret/1.in and data/secret/1.ans".to_owned(),
+            None if problem.authoring.spec.is_some() => "the problem has no tests; `gradebench generate` makes them from its spec".to_owned(),
             None => "the problem has no tests; they are pairs such as tests/1.in and tests/1.out".to_owned(),
             Some(test) => format!(
                 "none of the problem's tests, such as {}, is at the given path",

@@ -78,16 +78,7 @@ impl Pairing<'_> {
         match (inputs.as_slice(), answers.as_slice()) {
             _ if !broken.is_empty() => {}
             ([], []) => {}
-            ([], answers) => {
-                for (answer, _) in answers {
-                    let message = "is an answer with no input";
-                    self.problem.note(
-                        &answer.path,
-                        Finding::error(Code::MissingInput, message)
-                            .hint("add the input, or remove this file"),
-                    );
-                }
-            }
+            ([], answers) => answers.iter().for_each(|(answer, _)| self.note_lone(&answer.path)),
             ([(input, parsed)], []) if is_unmarked => {
                 self.unmarked.push((input.path.clone(), text(parsed)));
             }
@@ -95,12 +86,7 @@ impl Pairing<'_> {
             ([(input, _)], []) if naming::is_lookalike(&input.path) => {}
             // A program `sum` beside its output `sum.out` is no test.
             ([(input, _)], [(answer, _)]) if is_unmarked && is_program(&input.path) => {
-                let message = "is an answer with no input";
-                self.problem.note(
-                    &answer.path,
-                    Finding::error(Code::MissingInput, message)
-                        .hint("add the input, or remove this file"),
-                );
+                self.note_lone(&answer.path);
             }
             ([(input, parsed)], [] | [_]) => {
                 self.add(text(parsed), &input.path, answers.first().map(|(file, _)| &file.path))
@@ -119,6 +105,19 @@ impl Pairing<'_> {
                 );
             }
         }
+    }
+
+    fn note_lone(&mut self, answer: &Path) {
+        let text = answer.with_extension("txt");
+        let hint = match answer.extension().filter(|_| text != answer && text.is_file()) {
+            Some(ending) => format!(
+                "if the .txt files are the inputs, pass --input-pattern '*.txt' --answer-pattern '*.{}'",
+                ending.display()
+            ),
+            None => "add the input, or remove this file".to_owned(),
+        };
+        let finding = Finding::error(Code::MissingInput, "is an answer with no input");
+        self.problem.note(answer, finding.hint(hint));
     }
 
     fn add(&mut self, name: String, input: &Path, answer: Option<&PathBuf>) {

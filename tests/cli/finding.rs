@@ -289,3 +289,24 @@ fn a_test_is_a_sample_only_if_its_name_says_nothing_else() {
     let ran = folder.run("run sum -- cat");
     assert_eq!(ran.json["problems"][0]["samples"], serde_json::json!(samples));
 }
+
+#[test]
+fn the_messages_lead_from_inputs_named_txt_to_a_verdict() {
+    let folder = Folder::new();
+    folder.file("week/1.txt", "1 2\n").file("sum.sh", crate::harness::SUM_SH);
+    let flags = "--input-pattern '*.txt' --answer-pattern '*.out'";
+    folder.text("answers week -s sum.sh").exits(2).says("such as '*.txt' and '*.out'");
+    folder.also_run(&format!("answers week -s sum.sh {flags}"));
+    folder.text("run week -s sum.sh").exits(2).says(flags).never_says("remove");
+    folder.run(&format!("run week -s sum.sh {flags}")).gets("AC");
+}
+
+#[test]
+fn a_new_problem_with_no_tests_names_the_command_that_makes_them() {
+    Folder::new()
+        .also_run("init c")
+        .also_run("init c/problems/new")
+        .text("verify c/problems/new")
+        .exits(2)
+        .says("`gradebench generate`");
+}

@@ -145,6 +145,8 @@ fn help_is_short_and_names_the_flags_that_it_does_not_explain() {
         short.says("--time-limit <TIME>").says("--sanitize").never_says("sanitizers").exits(0);
         Folder::new().text(&format!("help {command}")).says("sanitizers").never_says("More flags");
     }
+    let top = Folder::new().text("--help");
+    assert!(top.exits(0).says("strengthen").stdout.lines().count() <= 40, "{}", top.stdout);
 }
 
 #[test]
