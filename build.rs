@@ -3,7 +3,7 @@
 
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::path::{Path, PathBuf};
-use std::{fs, io};
+use std::{env, fs, io};
 
 fn main() -> io::Result<()> {
     let mut hasher = DefaultHasher::new();
@@ -12,6 +12,11 @@ fn main() -> io::Result<()> {
         add(Path::new(top), &mut hasher)?;
     }
     println!("cargo::rustc-env=GRADEBENCH_BUILD={:016x}", hasher.finish());
+    // An unoptimized binary spends most of its start on relocations, and the tests start it 10,000 times.
+    let is = |name: &str, value: &str| env::var(name).is_ok_and(|own| own == value);
+    if is("PROFILE", "debug") && is("TARGET", "x86_64-unknown-linux-gnu") {
+        println!("cargo::rustc-link-arg-bins=-no-pie");
+    }
     Ok(())
 }
 

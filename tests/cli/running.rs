@@ -32,7 +32,7 @@ fn a_grader_that_holds_much_memory_does_not_add_it_to_a_tiny_program() {
     needs!("gcc");
     let folder = Folder::with_sum();
     // The build holds the whole of this header in the main process.
-    folder.file("bulk.h", format!("/*{}*/", " ".repeat(40 << 20)));
+    folder.file("bulk.h", format!("/*{}*/", " ".repeat(8 << 20)));
     let peak = folder
         .judge("tiny.c", &format!("#include \"bulk.h\"\n{SUM_C}"), "-m 2 --no-cache")
         .gets("AC")

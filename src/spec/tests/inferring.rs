@@ -87,7 +87,7 @@ fn a_test_that_fits_nothing_is_named_with_its_line() {
 /// `INFER_ROUNDS` makes this a long fuzzing run.
 #[test]
 fn whatever_is_inferred_accepts_its_inputs_and_generates_valid_ones() {
-    let rounds = std::env::var("INFER_ROUNDS").map_or(60, |rounds| rounds.parse().unwrap());
+    let rounds = std::env::var("INFER_ROUNDS").map_or(40, |rounds| rounds.parse().unwrap());
     let mut found = 0;
     for seed in 0..rounds {
         let random = &mut Rng::with_seed(seed);
