@@ -42,7 +42,9 @@ pub fn title(strength: &Strength, test: usize) -> String {
 }
 
 pub fn doubt(doubt: &Doubt) -> String {
-    let how = if doubt.verdict == Verdict::RuntimeError {
+    let how = if !doubt.alike {
+        "of the jury fail, in different ways"
+    } else if doubt.verdict == Verdict::RuntimeError {
         "crash"
     } else {
         "agree against the reference"

@@ -74,15 +74,17 @@ pub struct MutantCounts {
     pub unproven: usize,
 }
 
-/// An input on which most of the other programs agree against the reference.
+/// An input on which most of the other programs go against the reference.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Doubt {
     pub input: String,
     pub answer: String,
-    /// What they print, and the verdict that they get for it.
+    /// What the first of them prints, and the verdict that it gets.
     pub output: String,
     pub verdict: Verdict,
     pub agreeing: Vec<String>,
     /// How many programs were asked.
     pub asked: usize,
+    /// Whether they all fail as the first does.
+    pub alike: bool,
 }

@@ -80,6 +80,34 @@ fn a_reference_that_most_programs_agree_against_is_in_doubt_and_nobody_is_accuse
 }
 
 #[test]
+fn an_input_that_most_of_the_jury_fail_in_different_ways_accuses_nobody_but_a_class_is_exposed() {
+    let only_if_positive =
+        |otherwise: &str| format!("{MAX} | if [ $m -ge 0 ]; then cat; else {otherwise}; fi");
+    let sources = ["echo none", "echo 0", "exit 1", "cat"].map(only_if_positive);
+    let jury = max3();
+    for (number, source) in sources.iter().enumerate() {
+        jury.file(format!("max3/solutions/accepted/other{number}.sh"), source);
+    }
+    let command = "strengthen max3 --reference max3/solutions/accepted/max.sh --iterations 60";
+    let ran = jury.run(&format!("{command} --save max3/tests"));
+    assert_eq!((&strength(&ran)["exposed"], &ran.json["written"]), (&json!([]), &json!([])));
+    jury.text(command)
+        .says("In doubt: 3 of 4 programs of the jury fail, in different ways")
+        .exits(1);
+
+    let class = with_class(max3(), &sources.each_ref().map(String::as_str));
+    assert_eq!(joined(&strength(&class.run(CLASS))["exposed"], "author"), "s0 s1 s2");
+}
+
+#[test]
+fn a_find_from_an_inferred_spec_needs_checking_though_a_validator_passes_it() {
+    let folder = with_class(max3(), &[FROM_ZERO]);
+    std::fs::remove_file(folder.path("max3/input.spec")).unwrap();
+    folder.file("max3/problem.toml", "validator = 'any.sh'").file("max3/any.sh", "exit 42");
+    folder.text(CLASS).says("a person must check each").exits(1);
+}
+
+#[test]
 fn copies_of_one_wrong_program_do_not_outvote_the_reference() {
     let folder = max3();
     for (author, source) in

@@ -25,7 +25,8 @@ pub fn strength(trials: &Trials<'_>, found: &Found, proof: &Proof, seed: u64) ->
     let (varying, steady): (Vec<usize>, Vec<usize>) = people.partition(varies);
     let unexposed =
         steady.into_iter().filter(|at| proof.catches.iter().all(|own| own.suspect != *at));
-    let doubt = |(test, Dissent { agreeing, asked, failure }): &(std::sync::Arc<Test>, Dissent)| {
+    let doubt = |(test, dissent): &(std::sync::Arc<Test>, Dissent)| {
+        let Dissent { agreeing, asked, failure, is_alike } = dissent;
         let NewTest { input, answer } = texts(test);
         let agreeing = agreeing.iter().map(|at| all[*at].named().submission).collect();
         Doubt {
@@ -35,6 +36,7 @@ pub fn strength(trials: &Trials<'_>, found: &Found, proof: &Proof, seed: u64) ->
             verdict: failure.verdict,
             agreeing,
             asked: *asked,
+            alike: *is_alike,
         }
     };
     Strength {
@@ -85,7 +87,8 @@ pub fn about(
                 shlex::try_quote(&home).unwrap_or_default()
             )),
         });
-        if !source.is_vouched() {
+        // A validator may miss a promise too.
+        if source.from == InputsFrom::Inferred {
             let message = "the new inputs follow a spec that was inferred, so a person must check each against the statement";
             let finding = Finding::warning(Code::NotChecked, message);
             findings.push(finding.hint("`gradebench infer --write` saves a spec to correct"));
@@ -106,7 +109,7 @@ pub fn about(
     if !found.doubts.is_empty() {
         let inputs = count(found.doubts.len(), "input");
         let message = format!(
-            "most of the other programs agree against the reference, {}, on {inputs}; either it is wrong or such inputs are not valid, so they accuse nobody",
+            "most of the other programs go against the reference, {}, on {inputs}; either it is wrong or such inputs are not valid, so they accuse nobody",
             trials.suspects.reference_source.name
         );
         let finding = if source.is_vouched() { Finding::error } else { Finding::warning };

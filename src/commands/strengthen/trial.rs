@@ -6,7 +6,7 @@ use std::sync::Arc;
 use rayon::prelude::*;
 
 use super::input_source::InputSource;
-use super::suspects::Suspects;
+use super::suspects::{Role, Suspects};
 use crate::engine::Session;
 use crate::judge::{Case, Data, Evaluation, JudgeError};
 use crate::problem::TestRules;
@@ -60,12 +60,14 @@ pub enum Repeated {
     Passes,
 }
 
-/// Most of the independent suspects, who fail an input in the same way.
+/// The majority that fails an input, and so puts it or the reference in doubt.
 #[derive(Clone)]
 pub struct Dissent {
     pub agreeing: Vec<usize>,
     pub asked: usize,
+    /// The first one's.
     pub failure: Failure,
+    pub is_alike: bool,
 }
 
 impl<'a> Trials<'a> {
@@ -158,11 +160,25 @@ impl<'a> Trials<'a> {
         again.is_ok_and(|again| again.outcome.verdict() == Verdict::Accepted)
     }
 
-    /// Asks every independent suspect. One program alone is no majority.
+    /// Pupils have many faults, so theirs count only when they are alike. The jury's solutions are
+    /// trusted: when most fail in any way, the input likely breaks a promise of the statement.
     pub fn dissent(&self, test: &Test) -> Option<Dissent> {
         let all = &self.suspects.all;
-        let asked: Vec<usize> = (0..all.len()).filter(|at| all[*at].is_independent).collect();
-        let mut alike: BTreeMap<String, Dissent> = BTreeMap::new();
+        let mut asked: Vec<usize> = (0..all.len()).filter(|at| all[*at].is_independent).collect();
+        self.majority(&asked, test, Failure::gist).or_else(|| {
+            asked.retain(|at| matches!(all[*at].candidate.role, Role::Jury));
+            self.majority(&asked, test, |_| String::new())
+        })
+    }
+
+    /// More than half of `asked`, if so many fail with one `kind`. One program alone is no majority.
+    fn majority(
+        &self,
+        asked: &[usize],
+        test: &Test,
+        kind: fn(&Failure) -> String,
+    ) -> Option<Dissent> {
+        let mut kinds: BTreeMap<String, Vec<(usize, Failure)>> = BTreeMap::new();
         // Once half have passed, the rest cannot outvote them.
         let mut passed = 0;
         for some in asked.chunks(asked.len().div_ceil(4).max(1)) {
@@ -175,14 +191,14 @@ impl<'a> Trials<'a> {
                 self.session.in_parallel(|| some.par_iter().filter_map(fails).collect());
             passed += some.len() - failures.len();
             for (suspect, failure) in failures {
-                let entry = alike.entry(failure.gist());
-                entry
-                    .or_insert(Dissent { agreeing: Vec::new(), asked: asked.len(), failure })
-                    .agreeing
-                    .push(suspect);
+                kinds.entry(kind(&failure)).or_default().push((suspect, failure));
             }
         }
-        alike.into_values().find(|dissent| 2 * dissent.agreeing.len() > asked.len())
+        let most = kinds.into_values().find(|own| 2 * own.len() > asked.len())?;
+        let (agreeing, failures): (Vec<usize>, Vec<Failure>) = most.into_iter().unzip();
+        let failure = failures.first()?.clone();
+        let is_alike = failures.iter().all(|own| own.gist() == failure.gist());
+        Some(Dissent { agreeing, asked: asked.len(), failure, is_alike })
     }
 }
 

@@ -44,7 +44,7 @@ pub fn of(strength: &report::Strength) -> Strength {
         texts: vec![
             ("Input", start(&doubt.input)),
             ("Reference", start(&doubt.answer)),
-            ("They", start(&doubt.output)),
+            (if doubt.alike { "They" } else { "The first" }, start(&doubt.output)),
         ],
         caught: Vec::new(),
     });

@@ -29,7 +29,7 @@ pub fn lines(strength: &Strength, style: Style) -> Vec<String> {
         lines.extend(
             text("input", &own.input)
                 .chain(text("reference", &own.answer))
-                .chain(text("they", &own.output)),
+                .chain(text(if own.alike { "they" } else { "the first" }, &own.output)),
         );
     }
     lines
