@@ -1,7 +1,7 @@
 //! One new input, and how the reference and the suspects do on it.
 
 use std::collections::BTreeMap;
-use std::sync::Arc;
+use std::sync::{Arc, OnceLock};
 
 use rayon::prelude::*;
 
@@ -165,9 +165,14 @@ impl<'a> Trials<'a> {
     pub fn dissent(&self, test: &Test) -> Option<Dissent> {
         let all = &self.suspects.all;
         let mut asked: Vec<usize> = (0..all.len()).filter(|at| all[*at].is_independent).collect();
-        self.majority(&asked, test, Failure::gist).or_else(|| {
+        // The jury votes twice, on one run each.
+        let runs = vec![OnceLock::new(); all.len()];
+        let failure_of = |at: usize| {
+            runs[at].get_or_init(|| self.fails(at, test).filter(|own| !own.hits_a_limit())).clone()
+        };
+        self.majority(&asked, failure_of, Failure::gist).or_else(|| {
             asked.retain(|at| matches!(all[*at].candidate.role, Role::Jury));
-            self.majority(&asked, test, |_| String::new())
+            self.majority(&asked, failure_of, |_| String::new())
         })
     }
 
@@ -175,7 +180,7 @@ impl<'a> Trials<'a> {
     fn majority(
         &self,
         asked: &[usize],
-        test: &Test,
+        failure_of: impl Fn(usize) -> Option<Failure> + Sync,
         kind: fn(&Failure) -> String,
     ) -> Option<Dissent> {
         let mut kinds: BTreeMap<String, Vec<(usize, Failure)>> = BTreeMap::new();
@@ -185,8 +190,7 @@ impl<'a> Trials<'a> {
             if asked.len() < 2 || 2 * passed >= asked.len() {
                 return None;
             }
-            let fails =
-                |at: &usize| Some((*at, self.fails(*at, test).filter(|own| !own.hits_a_limit())?));
+            let fails = |at: &usize| Some((*at, failure_of(*at)?));
             let failures: Vec<_> =
                 self.session.in_parallel(|| some.par_iter().filter_map(fails).collect());
             passed += some.len() - failures.len();
