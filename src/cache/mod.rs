@@ -95,6 +95,10 @@ impl Cache {
         self
     }
 
+    pub fn folder(&self) -> &Path {
+        &self.store
+    }
+
     pub fn has(&self, kind: Kind, key: &Key) -> bool {
         self.place(kind, key).is_dir()
     }

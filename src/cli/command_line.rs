@@ -12,6 +12,7 @@ use super::cluster_flags::WorkerArguments;
 use super::report_flags::ReportFlags;
 use super::rule_flags::RuleFlags;
 use super::similar_flags::SimilarArguments;
+use super::trust::TrustArguments;
 
 /// Grades contest solutions in parallel, confined, on tests in any layout.
 #[derive(Parser)]
@@ -173,6 +174,14 @@ Examples:
         /// The solver: poj3083
         name: String,
     },
+
+    /// Let a settings file name paths outside its set, until it is edited
+    #[command(after_help = "\
+Examples:
+  gradebench trust config.toml
+  gradebench trust --list
+  gradebench trust --revoke config.toml")]
+    Trust(TrustArguments),
 
     /// Show the languages, cores and confinement that this machine has
     #[command(after_help = "Example:\n  gradebench doctor")]

@@ -16,7 +16,7 @@ use crate::program::{BuildError, Builder, Language, Languages};
 use crate::render::Style;
 
 pub fn doctor(general: &General) -> Result<ExitCode, Error> {
-    let config = load_config(general, None)?;
+    let config = load_config(general, &[], &[])?;
     let (interrupt, temp, jobs) =
         (Interrupt::install()?, Arc::new(TempArea::new()), default_jobs(&config));
     let machine = Machine { jobs, sandbox: SandboxMode::Auto, uses_cache: true };

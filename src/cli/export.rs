@@ -32,6 +32,6 @@ pub fn export(general: &General, arguments: &ExportArguments) -> Result<ExitCode
         with_checker: *with_checker,
     };
     let paths = std::slice::from_ref(path);
-    Invocation { general, common, paths, also_reads: Vec::new(), allows_empty: false }
+    Invocation::new(general, common, paths)
         .run(|session, loaded| commands::export(session, loaded, &options))
 }

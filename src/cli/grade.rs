@@ -10,7 +10,6 @@ use super::output::results_in;
 use crate::commands;
 use crate::commands::GradeOptions;
 use crate::config::Cluster;
-use crate::files::paths::normalize;
 use crate::layout::LoadError;
 use crate::render::Reveal;
 use crate::report::Report;
@@ -52,20 +51,19 @@ pub fn grade(general: &General, arguments: &GradeArguments) -> Result<ExitCode, 
         options.references.keep(&before.references);
     }
     let changes = arguments.rules.changes(arguments.encoding);
-    let is_contest = problems.is_empty() && submissions::is_contest(submissions);
-    let paths = if is_contest { std::slice::from_ref(submissions) } else { problems };
+    let (paths, sources) = submissions::problems_and_sources(problems, submissions);
     let also_reads = arguments.roster.iter().chain(&changes.adjust).chain([submissions]);
     let also_reads = also_reads
         .cloned()
         .chain(report_dir.iter().map(|folder| folder.join(review::OWN_FILE)))
         .collect();
-    let invocation = Invocation { general, common, paths, also_reads, allows_empty: false };
-    let done = invocation.run(|session, mut loaded| {
-        // Tests that students keep beside their work are no problems of ours.
-        let among_submissions = normalize(submissions);
-        if paths.is_empty() && among_submissions != normalize(".".as_ref()) {
-            loaded.leave_out(&among_submissions);
-        }
+    let invocation = Invocation {
+        also_reads,
+        submissions: [&[sources][..], &options.references.archive].concat(),
+        runs_here: !arguments.dry_run && arguments.cluster.is_none(),
+        ..Invocation::new(general, common, paths)
+    };
+    let done = invocation.run(|session, loaded| {
         // Another assignment's deadline does not hold for this one.
         let is_graded = |name: &String| loaded.problems.iter().any(|problem| problem.name == *name);
         if !arguments.update {
@@ -112,13 +110,4 @@ fn results_to_update(folder: &Path) -> Result<Report, Error> {
         )));
     }
     super::report::read(&file)
-}
-
-impl crate::layout::Loaded {
-    fn leave_out(&mut self, folder: &Path) {
-        self.problems.retain(|problem| !problem.place.folder.starts_with(folder));
-        self.findings.retain(|finding| {
-            !finding.path.as_ref().is_some_and(|path| normalize(path.as_ref()).starts_with(folder))
-        });
-    }
 }

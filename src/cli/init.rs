@@ -8,7 +8,7 @@ use std::process::ExitCode;
 use super::arguments::General;
 use super::invocation::load_config;
 use super::{Error, output, spec};
-use crate::config::{Config, Settings};
+use crate::config::{Config, Settings, Trust};
 use crate::files::atomic_file;
 use crate::files::temp_area::TempArea;
 use crate::layout::{self, LoadError, SETTINGS_FILE};
@@ -83,16 +83,9 @@ pub fn init(general: &General, path: &Path) -> Result<ExitCode, Error> {
             path.display()
         )));
     }
-    let config = load_config(general, Some(path))?;
+    let config = load_config(general, &[path.to_owned()], &[])?;
     let (languages, flags) = (Languages::new(&config)?, Settings::default());
-    let options = layout::Options {
-        defaults: &config.defaults,
-        found_config: None,
-        flags: &flags,
-        languages: &languages,
-        test_globs: &[],
-        allows_empty: false,
-    };
+    let options = layout::Options::new(&config, &flags, &languages);
     let (mut lines, next) = match layout::load(&[path.to_owned()], &options, &TempArea::new()) {
         Err(LoadError::NoTests(..) | LoadError::Open(..)) if is_in_a_set(path) => (
             write_new_problem(path)?,
@@ -132,8 +125,8 @@ pub fn init(general: &General, path: &Path) -> Result<ExitCode, Error> {
 fn is_in_a_set(folder: &Path) -> bool {
     let folder = crate::files::paths::normalize(folder);
     let Some(above) = folder.parent() else { return false };
-    let stated =
-        Config::nearest_file(above).and_then(|file| Config::load(&file).ok()?.problems_dir);
+    let stated = Config::nearest_file(above)
+        .and_then(|file| Config::load(&file, Trust::OnRecord).ok()?.problems_dir);
     stated.map_or(above.ends_with("problems"), |problems| {
         crate::files::paths::normalize(&problems) == above
     })

@@ -9,13 +9,13 @@ use super::Error;
 use super::arguments::{CommonArguments, General};
 use super::output::Destination;
 use super::progress::Progress;
-use crate::config::Config;
+use crate::config::{AMONG_SUBMISSIONS, Config};
 use crate::engine::{CommandError, Event, Machine, Session};
 use crate::exec::Interrupt;
 use crate::files::temp_area::TempArea;
 use crate::layout::{self, Loaded};
 use crate::program::Languages;
-use crate::report::Report;
+use crate::report::{Code, Finding, Report};
 
 pub struct Invocation<'a> {
     pub general: &'a General,
@@ -26,36 +26,61 @@ pub struct Invocation<'a> {
     pub also_reads: Vec<PathBuf>,
     /// Whether a folder with no tests is a problem all the same.
     pub allows_empty: bool,
+    /// Other people's work. Nothing in it is read as settings, and none of it runs unconfined.
+    pub submissions: Vec<PathBuf>,
+    /// False if the programs run on other machines, or not at all.
+    pub runs_here: bool,
 }
 
-impl Invocation<'_> {
+impl<'a> Invocation<'a> {
+    /// For a command that runs the user's own programs on problems that have tests.
+    pub fn new(general: &'a General, common: &'a CommonArguments, paths: &'a [PathBuf]) -> Self {
+        let (also_reads, submissions) = (Vec::new(), Vec::new());
+        Self {
+            general,
+            common,
+            paths,
+            also_reads,
+            allows_empty: false,
+            submissions,
+            runs_here: true,
+        }
+    }
+
     pub fn run(
         &self,
         work: impl FnOnce(&Session<'_>, Loaded) -> Result<Report, CommandError>,
     ) -> Result<ExitCode, Error> {
         let Self { general, common, paths, allows_empty, .. } = *self;
         let destination = Destination::new(&common.report)?;
-        let config =
-            load_config(general, paths.first().filter(|_| paths.len() == 1).map(PathBuf::as_path))?;
-        let languages = Languages::new(&config)?;
+        let config = load_config(general, paths, &self.submissions)?;
+        let (languages, flags) = (Languages::new(&config)?, common.settings.to_settings());
         let temp = Arc::new(TempArea::new());
         let options = layout::Options {
-            defaults: &config.defaults,
-            found_config: general.config.is_none().then_some(&config.path),
-            flags: &common.settings.to_settings(),
-            languages: &languages,
             test_globs: &common.tests,
             allows_empty,
+            ..layout::Options::new(&config, &flags, &languages)
         };
-        let loaded = layout::load(&paths_or_usual(paths, &config), &options, &temp)?;
+        let mut loaded = layout::load(&paths_or_usual(paths, &config)?, &options, &temp)?;
+        loaded.findings.extend(config.passed_over.iter().map(|file| {
+            let finding = Finding::warning(Code::UnusedSetting, AMONG_SUBMISSIONS);
+            finding.hint("if it is yours, pass it as --config").at(file)
+        }));
         destination.spare(&loaded, &[paths, &self.also_reads].concat())?;
 
         let interrupt = Interrupt::install()?;
         let progress = Progress::new(general);
         let observer = |event: Event<'_>| progress.show(event);
         let jobs = common.jobs.map_or_else(|| default_jobs(&config), usize::from);
-        let machine = Machine { jobs, sandbox: common.sandbox, uses_cache: !common.no_cache };
+        let runs_others = self.runs_here && !self.submissions.is_empty();
+        let sandbox = if runs_others { common.sandbox.for_others() } else { common.sandbox };
+        let machine = Machine { jobs, sandbox, uses_cache: !common.no_cache };
         let session = Session::new(machine, languages, &temp, &interrupt, &observer)?;
+        if self.runs_here {
+            let report_dir = Vec::from_iter(common.report.report_dir.clone());
+            let private = [&self.submissions[..], &report_dir].concat();
+            session.expect_confinement(&loaded.problems, &private)?;
+        }
         let report = work(&session, loaded);
         progress.clear();
 
@@ -66,16 +91,25 @@ impl Invocation<'_> {
     }
 }
 
-pub fn paths_or_usual(paths: &[PathBuf], config: &Config) -> Vec<PathBuf> {
+pub fn paths_or_usual(paths: &[PathBuf], config: &Config) -> Result<Vec<PathBuf>, Error> {
     if !paths.is_empty() {
-        return paths.to_vec();
+        return Ok(paths.to_vec());
     }
     let usual = || PathBuf::from(if Path::new("problems").is_dir() { "problems" } else { "." });
-    vec![config.problems_dir.clone().unwrap_or_else(usual)]
+    let path = config.problems_dir.clone().unwrap_or_else(usual);
+    if config.scope.is_submitted(&path) {
+        let message = "no problem is taken from among the submissions unless you name it; say where the problems are with --problems";
+        return Err(Error::Usage(message.to_owned()));
+    }
+    Ok(vec![path])
 }
 
-pub fn load_config(general: &General, near: Option<&Path>) -> Result<Config, Error> {
-    Ok(general.config.as_deref().map_or_else(|| Config::find(near), Config::load)?)
+pub fn load_config(
+    general: &General,
+    paths: &[PathBuf],
+    submissions: &[PathBuf],
+) -> Result<Config, Error> {
+    Ok(Config::open(general.config.as_deref(), paths, submissions)?)
 }
 
 /// Two threads on one core slow each other, and so change verdicts.

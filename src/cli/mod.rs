@@ -22,6 +22,7 @@ mod similar;
 mod similar_flags;
 mod solve;
 mod spec;
+mod trust;
 mod worker;
 
 use std::ffi::OsString;
@@ -83,6 +84,7 @@ pub fn main(mut words: Vec<OsString>) -> ExitCode {
         Command::Solve { name } => solve::solve(name),
         Command::Completions { shell } => manual::completions(*shell),
         Command::Man => manual::man(),
+        Command::Trust(own) => trust::trust(own),
         Command::Doctor => doctor::doctor(general),
         Command::Cache { action, clear } => cache::cache(action.is_some() || *clear),
     };

@@ -30,14 +30,15 @@ pub fn run(
         skips: arguments.skipping.policy(),
         keeps_transcripts: general.verbose,
     };
-    perform(general, &arguments.batch, Tests::Needed, |session, loaded| {
+    let handed_in = if choice.are_handed_in { &arguments.solutions[..] } else { &[] };
+    perform(general, &arguments.batch, Tests::Needed, handed_in, |session, loaded| {
         commands::run(session, loaded, &choice, &options)
     })
 }
 
 pub fn answers(general: &General, arguments: &AnswersArguments) -> Result<ExitCode, Error> {
     let choice = choice(&arguments.batch, arguments.solution.as_slice(), Vec::new());
-    perform(general, &arguments.batch, Tests::Needed, |session, loaded| {
+    perform(general, &arguments.batch, Tests::Needed, &[], |session, loaded| {
         commands::answers(session, loaded, &choice, arguments.force)
     })
 }
@@ -49,7 +50,7 @@ pub fn verify(
 ) -> Result<ExitCode, Error> {
     let choice = choice(&arguments.batch, &arguments.solutions, flags);
     let options = VerifyOptions { is_strict: arguments.strict, fixes: arguments.fix };
-    perform(general, &arguments.batch, Tests::Needed, |session, loaded| {
+    perform(general, &arguments.batch, Tests::Needed, &[], |session, loaded| {
         commands::verify(session, loaded, &choice, &options)
     })
 }
@@ -62,7 +63,7 @@ pub fn generate(general: &General, arguments: &GenerateArguments) -> Result<Exit
         checks: arguments.check,
         upgrades: arguments.upgrade,
     };
-    perform(general, &arguments.batch, Tests::Unused, |session, loaded| {
+    perform(general, &arguments.batch, Tests::Unused, &[], |session, loaded| {
         commands::generate(session, loaded, &choice, &options)
     })
 }
@@ -82,7 +83,7 @@ pub fn stress(
         duration: arguments.duration.map(|duration| duration.0),
         save: arguments.save.clone(),
     };
-    perform(general, &arguments.batch, Tests::Unused, |session, loaded| {
+    perform(general, &arguments.batch, Tests::Unused, &[], |session, loaded| {
         commands::stress(session, loaded, &choice, &options)
     })
 }
@@ -103,9 +104,13 @@ pub fn strengthen(general: &General, arguments: &StrengthenArguments) -> Result<
         duration: arguments.duration.map(|duration| duration.0),
         save: arguments.save.clone(),
     };
-    perform(general, &arguments.batch, Tests::Needed, |session, loaded| {
-        commands::strengthen(session, loaded, &choice, &options)
-    })
+    perform(
+        general,
+        &arguments.batch,
+        Tests::Needed,
+        arguments.submissions.as_slice(),
+        |session, loaded| commands::strengthen(session, loaded, &choice, &options),
+    )
 }
 
 /// Whether a command works on the tests that a problem has.
@@ -133,6 +138,7 @@ fn perform(
     general: &General,
     arguments: &BatchArguments,
     tests: Tests,
+    submissions: &[PathBuf],
     work: impl FnOnce(&Session<'_>, Loaded) -> Result<Report, CommandError>,
 ) -> Result<ExitCode, Error> {
     if tests == Tests::Unused && !arguments.common.tests.is_empty() {
@@ -145,11 +151,9 @@ fn perform(
         return Err(Error::Usage(refusal.to_owned()));
     }
     let invocation = Invocation {
-        general,
-        common: &arguments.common,
-        paths: &arguments.paths,
-        also_reads: Vec::new(),
         allows_empty: tests == Tests::Unused,
+        submissions: submissions.to_vec(),
+        ..Invocation::new(general, &arguments.common, &arguments.paths)
     };
     invocation.run(|session, loaded| {
         if let Some(name) = &arguments.language {

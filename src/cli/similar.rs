@@ -20,21 +20,15 @@ pub fn similar(general: &General, arguments: &SimilarArguments) -> Result<ExitCo
     let SimilarArguments { submissions, problems, format, output, .. } = arguments;
     let flags = ReportFlags { format: *format, output: output.clone(), ..ReportFlags::default() };
     let destination = Destination::new(&flags)?;
-    let config = load_config(general, None)?;
+    let (paths, sources) = submissions::problems_and_sources(problems, submissions);
+    let others = [&[sources][..], &arguments.references.to_paths().archive].concat();
+    let config = load_config(general, paths, &others)?;
     let (languages, temp) = (Languages::new(&config)?, TempArea::new());
-    let is_contest = problems.is_empty() && submissions::is_contest(submissions);
-    let paths = if is_contest { std::slice::from_ref(submissions) } else { problems };
     let mut loaded = Loaded { problems: Vec::new(), findings: Vec::new() };
     if !paths.is_empty() {
-        let options = layout::Options {
-            defaults: &config.defaults,
-            found_config: general.config.is_none().then_some(&config.path),
-            flags: &Settings::default(),
-            languages: &languages,
-            test_globs: &[],
-            allows_empty: true,
-        };
-        loaded = layout::load(paths, &options, &temp)?;
+        let flags = Settings::default();
+        let options = layout::Options::new(&config, &flags, &languages);
+        loaded = layout::load(paths, &layout::Options { allows_empty: true, ..options }, &temp)?;
     }
     let references = arguments.references.to_paths();
     let given: Vec<PathBuf> = references.all().chain(problems).cloned().collect();

@@ -27,18 +27,12 @@ const INVALID: u8 = 43;
 
 pub fn infer(general: &General, arguments: &InferArguments) -> Result<ExitCode, Error> {
     let InferArguments { paths, write, exact, tests } = arguments;
-    let config =
-        load_config(general, paths.first().filter(|_| paths.len() == 1).map(PathBuf::as_path))?;
-    let options = layout::Options {
-        defaults: &config.defaults,
-        found_config: general.config.is_none().then_some(&config.path),
-        flags: &Settings::default(),
-        languages: &Languages::new(&config)?,
-        test_globs: tests,
-        allows_empty: false,
-    };
+    let config = load_config(general, paths, &[])?;
+    let (languages, flags) = (Languages::new(&config)?, Settings::default());
+    let options =
+        layout::Options { test_globs: tests, ..layout::Options::new(&config, &flags, &languages) };
     let temp = TempArea::new();
-    let loaded = layout::load(&paths_or_usual(paths, &config), &options, &temp)?;
+    let loaded = layout::load(&paths_or_usual(paths, &config)?, &options, &temp)?;
     let (mut findings, mut done) = (loaded.findings.clone(), 0);
     for problem in &loaded.problems {
         let found =

@@ -14,10 +14,11 @@ use crate::files::temp_area::TempArea;
 use crate::program::Languages;
 
 pub fn worker(general: &General, arguments: &WorkerArguments) -> Result<ExitCode, Error> {
-    let config = load_config(general, None)?;
+    let config = load_config(general, &[], &[])?;
     let (interrupt, temp) = (Interrupt::install()?, Arc::new(TempArea::new()));
     let jobs = arguments.jobs.map_or_else(|| default_jobs(&config), usize::from);
-    let machine = Machine { jobs, sandbox: arguments.sandbox, uses_cache: !arguments.no_cache };
+    let machine =
+        Machine { jobs, sandbox: arguments.sandbox.for_others(), uses_cache: !arguments.no_cache };
     let log = |event: Event<'_>| {
         if let Event::Notice(message) = event
             && !general.quiet

@@ -9,7 +9,7 @@ use serde::Serialize;
 
 use super::nats::{Dispatch, Link, Needs, News, Ticket, hash_of};
 use super::wire_problem::WireProblem;
-use super::{Delivery, VERSION, WireJob, confines};
+use super::{Delivery, VERSION, WireJob};
 use crate::cache::Key;
 use crate::config::Cluster;
 use crate::engine::{
@@ -89,7 +89,7 @@ pub fn judge<'a, L>(
                         judged
                             .machine
                             .iter()
-                            .filter(|_| !confines(layers))
+                            .filter(|_| !layers.isolate())
                             .map(|on| on.name.clone()),
                     );
                     judged

@@ -28,10 +28,6 @@ struct Delivery {
     layers: Layers,
 }
 
-fn confines(layers: Layers) -> bool {
-    layers.hide_answers() && layers.shut_network()
-}
-
 impl From<ClusterError> for CommandError {
     fn from(error: ClusterError) -> Self {
         Self::Usage(error.0)

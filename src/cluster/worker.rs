@@ -7,7 +7,7 @@ use serde::de::DeserializeOwned;
 
 use super::nats::{self, Files, JobError, JobHandler, Link, Needs};
 use super::wire_problem::{ReceivedProblem, WireProblem};
-use super::{Delivery, VERSION, WireJob, confines};
+use super::{Delivery, VERSION, WireJob};
 use crate::config::Server;
 use crate::engine::{CommandError, Event, RunPlan, Session, THIS_MACHINE, language_digest};
 use crate::program::{BuildError, Bundle, Origin, ProgramSource};
@@ -28,10 +28,7 @@ pub fn work(
     server: &Server,
     name: Option<&str>,
 ) -> Result<(), CommandError> {
-    if session.executor.refuses() {
-        let message = "this machine cannot confine what the queue tells it to run; `gradebench doctor` says why, and --sandbox auto works without";
-        return Err(CommandError::Usage(message.to_owned()));
-    }
+    session.expect_confinement(&[], &[])?;
     let link = Link::connect(server)?;
     let slots: Vec<_> = (0..session.machine.jobs)
         .map(|_| {
@@ -62,7 +59,7 @@ impl JobHandler for Worker<'_> {
                 "it is gradebench {VERSION}, and the coordinator {}",
                 needs.version
             ));
-        } else if needs.confinement && !confines(executor.tier().layers) {
+        } else if needs.confinement && !executor.tier().layers.isolate() {
             return Some("it does not confine programs".to_owned());
         }
         needs.languages.iter().find_map(|(name, digest)| match builder.languages.named(name) {

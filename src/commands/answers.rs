@@ -74,7 +74,7 @@ pub fn answers(
     }
     Ok(Report {
         written: Some(written),
-        ..session.report(Command::Answers, &set, results, findings)?
+        ..session.report(Command::Answers, &set, results, findings)
     })
 }
 

@@ -32,7 +32,7 @@ pub fn export(
     let is_inferred = set.problems.iter().any(|problem| problem.inference.is_some());
     session.infer_time_limits(&mut set.problems);
     if session.interrupt.is_raised() {
-        return session.report(Command::Export, &set, Vec::new(), Vec::new());
+        return Ok(session.report(Command::Export, &set, Vec::new(), Vec::new()));
     }
     let [problem] = &set.problems[..] else { return Err(set.nothing_to_do(Vec::new())) };
     let mut findings: Vec<Finding> = problem.missing_answers().collect();
@@ -59,7 +59,7 @@ pub fn export(
     if findings.iter().any(Finding::is_error) {
         return Err(set.nothing_to_do(gather(findings)));
     }
-    let mut report = session.report(Command::Export, &set, Vec::new(), findings)?;
+    let mut report = session.report(Command::Export, &set, Vec::new(), findings);
     if report.interrupted {
         return Ok(report);
     }

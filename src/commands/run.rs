@@ -70,7 +70,7 @@ pub fn run(
     if results.is_empty() && !findings.iter().any(Finding::is_error) {
         findings.push(Finding::error(Code::NoSolution, "no solution could be run"));
     }
-    let mut report = session.report(Command::Run, &set, results, findings)?;
+    let mut report = session.report(Command::Run, &set, results, findings);
     let unexpected: Vec<_> = report.results.iter().filter(|result| !result.as_expected).collect();
     report.findings.extend(common_failures::findings(&report.problems, &unexpected));
     report.findings.sort_by_key(|finding| finding.severity);

@@ -3,9 +3,11 @@
 
 mod build;
 mod language;
+mod scope;
 mod server_address;
 mod settings;
 mod toml_file;
+mod trust;
 mod values;
 
 use std::collections::BTreeMap;
@@ -17,15 +19,19 @@ use serde::Deserialize;
 
 pub use self::build::{BuildMethod, BuildOptions, Define, Standard};
 pub use self::language::{ImportRule, LanguageSettings};
+pub use self::scope::{Reach, Scope, Trust};
 pub use self::server_address::{Cluster, Server};
 pub use self::settings::{
     CompareMode, ExitCodeRule, GroupScoring, GroupSettings, PlanSettings, Preset, Protocol,
     Settings,
 };
 pub use self::toml_file::{SettingsError, parse as parse_toml, read as read_text};
+pub use self::trust::TrustedFiles;
 pub use self::values::{CommandLine, FileName, NamePattern, Points, Size, Time, ToleranceValue};
+use crate::files::paths::normalize;
 
 const FILE_NAME: &str = "config.toml";
+pub const AMONG_SUBMISSIONS: &str = "lies among the submissions, so it is not read as settings";
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default, deny_unknown_fields)]
@@ -34,20 +40,78 @@ pub struct Config {
     pub jobs: Option<NonZeroUsize>,
     pub defaults: Settings,
     pub languages: BTreeMap<String, LanguageSettings>,
+    /// The file, if there is one, and what it may name.
     #[serde(skip)]
-    pub path: PathBuf,
+    pub reach: Reach,
+    #[serde(skip)]
+    pub scope: Scope,
+    /// A file that was found among the submissions, and so was not read.
+    #[serde(skip)]
+    pub passed_over: Option<PathBuf>,
 }
 
 impl Config {
-    /// The nearest `config.toml` of ours at or above `start`, else at or above the current folder.
-    pub fn find(start: Option<&Path>) -> Result<Self, SettingsError> {
-        let nearest =
-            start.and_then(Self::nearest_file).or_else(|| Self::nearest_file(Path::new(".")));
-        let Some(path) = nearest else { return Ok(Self::default()) };
-        let config = Self::load(&path)?;
+    /// The settings for a command on `paths`: the `named` file, or else the nearest `config.toml` of
+    /// ours at or above the only path, or else at or above the current folder.
+    pub fn open(
+        named: Option<&Path>,
+        paths: &[PathBuf],
+        submissions: &[PathBuf],
+    ) -> Result<Self, SettingsError> {
+        let scope = Scope::new(paths, submissions);
+        let mut config = match named {
+            Some(file) => Self::load(file, Trust::Given)?,
+            None => Self::find(paths, &scope)?,
+        };
+        config.reach.set.clone_from(&scope.set);
+        // A link in the current folder is followed with no settings too, if it is called `problems`.
+        if let (Some(folder), []) = (&config.problems_dir, paths)
+            && !normalize(folder).starts_with(normalize(Path::new(".")))
+        {
+            config.reach.admit("problems_dir", folder)?;
+        }
+        config.defaults.stay_within(&config.reach)?;
+        Ok(Self { scope, ..config })
+    }
+
+    fn find(paths: &[PathBuf], scope: &Scope) -> Result<Self, SettingsError> {
+        let mut file = if let [only] = paths { Self::file_for(only, scope)? } else { None };
+        let mut passed_over = None;
+        if file.is_none() {
+            file = Self::nearest_file(&scope.own_folder());
+            passed_over =
+                Self::nearest_file(Path::new(".")).filter(|own| Some(own) != file.as_ref());
+        }
+        let Some(file) = file else { return Ok(Self { passed_over, ..Self::default() }) };
+        let config = Self::load(&file, Trust::OnRecord)?;
         // From inside a set, the current folder is what the user means to run.
-        let problems_dir = config.problems_dir.clone().filter(|_| path == Path::new(FILE_NAME));
-        Ok(Self { problems_dir, ..config })
+        let problems_dir = config.problems_dir.clone().filter(|_| file == Path::new(FILE_NAME));
+        Ok(Self { problems_dir, passed_over, ..config })
+    }
+
+    /// The defaults for the problem in `folder`. One that lies below another `config.toml` takes that one's.
+    pub fn defaults_for(&self, folder: &Path) -> Result<Settings, SettingsError> {
+        if self.reach.trust != Trust::Given
+            && let Some(file) = Self::file_for(folder, &self.scope)?
+            && file != self.reach.file
+        {
+            let Self { defaults, reach, .. } = Self::load(&file, Trust::OnRecord)?;
+            defaults.stay_within(&Reach { set: self.scope.set.clone(), ..reach })?;
+            return Ok(defaults);
+        }
+        Ok(self.defaults.clone())
+    }
+
+    /// The nearest file to some problems. Grading them without it could give wrong verdicts, so one
+    /// that lies among the submissions is an error.
+    fn file_for(problems: &Path, scope: &Scope) -> Result<Option<PathBuf>, SettingsError> {
+        match Self::nearest_file(problems) {
+            Some(file) if scope.is_submitted(file.parent().unwrap_or(&file)) => {
+                let message = format!("{AMONG_SUBMISSIONS}; if it is yours, pass it as --config");
+                Err(SettingsError::new(&file, None, message))
+            }
+            file => Ok(file),
+        }
     }
 
     pub fn nearest_file(start: &Path) -> Option<PathBuf> {
@@ -56,16 +120,14 @@ impl Config {
             let path = folder.strip_prefix(&here).unwrap_or(folder).join(FILE_NAME);
             // Settings name commands, so a file that another user put above us is not read.
             let owners = [0, rustix::process::geteuid().as_raw()];
-            let is_trusted =
+            let is_users =
                 path.metadata().is_ok_and(|about| folder == here || owners.contains(&about.uid()));
-            (is_trusted
-                && crate::text::text_file::read_settings(&path)
-                    .is_ok_and(|text| has_our_keys(&text)))
-            .then_some(path)
+            (is_users && toml_file::read(&path).is_ok_and(|text| has_our_keys(&text)))
+                .then_some(path)
         })
     }
 
-    pub fn load(path: &Path) -> Result<Self, SettingsError> {
+    pub fn load(path: &Path, trust: Trust) -> Result<Self, SettingsError> {
         let text = toml_file::read(path)?;
         let mut config: Self = toml_file::parse_with_defaults(path, &text, Settings::is_key)?;
         if let Some(key) = config.defaults.key_for_one_problem() {
@@ -76,7 +138,7 @@ impl Config {
         let folder = path.parent().unwrap_or(Path::new(""));
         config.problems_dir = config.problems_dir.map(|problems| folder.join(problems));
         config.defaults.anchor_paths(folder);
-        Ok(Self { path: path.to_owned(), ..config })
+        Ok(Self { reach: Reach { file: path.to_owned(), text, set: Vec::new(), trust }, ..config })
     }
 }
 

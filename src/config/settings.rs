@@ -9,6 +9,7 @@ use serde::{Deserialize, Serialize};
 use toml::Spanned;
 
 use super::build::{BuildMethod, BuildOptions, Define, Standard, check_standards, one_or_many};
+use super::scope::Reach;
 use super::toml_file::{self, SettingsError};
 use super::values::Text;
 use super::{CommandLine, FileName, NamePattern, Points, Size, Time, ToleranceValue};
@@ -250,6 +251,32 @@ impl Settings {
                 _ => folder.join(&*path),
             };
         }
+    }
+
+    /// Refuses each path here that `reach` does not admit.
+    pub fn stay_within(&self, reach: &Reach) -> Result<(), SettingsError> {
+        let folder = reach.file.parent().unwrap_or(Path::new(""));
+        let is_program = |path: &&PathBuf| path.to_str().and_then(StandardChecker::named).is_none();
+        let checker = self.checker.as_ref().filter(is_program).cloned();
+        let reference = self.reference.iter().map(|name| folder.join(name));
+        let specs = self.group.iter().flat_map(|group| &group.get_ref().spec);
+        let programs = self.generate.iter().flat_map(|plan| &plan.get_ref().program);
+        let trees: [(&str, Vec<PathBuf>); 9] = [
+            ("files", self.files.clone().unwrap_or_default()),
+            ("include_dirs", self.include_dirs.clone()),
+            ("driver", self.driver.clone().unwrap_or_default()),
+            ("checker", Vec::from_iter(checker)),
+            ("interactor", Vec::from_iter(self.interactor.clone())),
+            ("validator", Vec::from_iter(self.validator.clone())),
+            ("reference", reference.collect()),
+            ("spec", specs.map(|spec| folder.join(spec)).collect()),
+            ("program", programs.map(|program| folder.join(program)).collect()),
+        ];
+        for (key, paths) in trees {
+            paths.iter().try_for_each(|path| reach.admit_tree(key, path))?;
+        }
+        // The sandbox follows no link out of such a folder.
+        self.readable.iter().try_for_each(|path| reach.admit("readable", path))
     }
 
     /// A key that is set here but makes no sense as a default for a whole set.

@@ -3,6 +3,7 @@
 //! of it, and so is a cluster's worker. Nothing here prints; progress goes out as [`Event`]s.
 
 pub mod common_failures;
+mod confinement;
 mod digests;
 pub mod inputs;
 mod judging;

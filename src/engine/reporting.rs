@@ -2,12 +2,11 @@
 
 use std::collections::BTreeMap;
 
-use super::CommandError;
 use super::open_problem::ProblemSet;
-use super::session::{SandboxMode, Session};
+use super::session::Session;
 use crate::exec::Layers;
 use crate::problem::{Check, Problem};
-use crate::report::{Code, Command, Finding, ProblemSummary, ProgramResult, Report, Severity};
+use crate::report::{Command, Finding, ProblemSummary, ProgramResult, Report, Severity};
 
 impl Session<'_> {
     /// The report of a command whose programs ran on this machine.
@@ -17,18 +16,14 @@ impl Session<'_> {
         set: &ProblemSet,
         results: Vec<ProgramResult>,
         mut more: Vec<Finding>,
-    ) -> Result<Report, CommandError> {
-        if self.executor.refuses() {
-            let message = "--sandbox require: this machine cannot hide answers and shut the network; `gradebench doctor` says why";
-            return Err(CommandError::Usage(message.to_owned()));
-        }
+    ) -> Report {
         let has_command =
             results.iter().any(|result| result.language.as_deref() == Some("command"));
         let layers = if has_command { Layers::default() } else { self.executor.tier().layers };
         if !results.is_empty() || matches!(command, Command::Generate | Command::Strengthen) {
             more.extend(self.weakness(layers, has_command));
         }
-        Ok(self.report_with(layers, command, set, results, more))
+        self.report_with(layers, command, set, results, more)
     }
 
     /// The report of a command whose programs all ran under `layers`.
@@ -65,35 +60,6 @@ impl Session<'_> {
             findings,
             ..Report::new(command)
         }
-    }
-
-    fn weakness(&self, layers: Layers, has_command: bool) -> Option<Finding> {
-        let (code, doctor) = (Code::WeakConfinement, "`gradebench doctor` gives the remedy");
-        Some(if has_command {
-            Finding::note(
-                code,
-                "a command after `--` is not confined, so the answers were readable to it",
-            )
-        } else if self.machine.sandbox == SandboxMode::Off {
-            Finding::warning(
-                code,
-                "the sandbox was off, so the answers were readable to every program",
-            )
-        } else if !layers.hide_answers() {
-            Finding::warning(
-                code,
-                "this machine cannot confine files, so the answers were readable to every program",
-            )
-            .hint(doctor)
-        } else if !layers.shut_network() {
-            Finding::warning(code, "programs could use the network").hint(doctor)
-        } else if !layers.namespaces {
-            Finding::note(
-                code,
-                "without user namespaces, programs could see the names and sizes of files, though not read them").hint(doctor)
-        } else {
-            return None;
-        })
     }
 }
 

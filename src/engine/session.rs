@@ -1,7 +1,6 @@
 //! What one command shares among all its runs: the builder, the sandboxes, the cache and the pool
 //! of threads.
 
-use std::collections::BTreeSet;
 use std::io;
 use std::sync::Arc;
 
@@ -11,20 +10,20 @@ use super::open_problem::OpenProblem;
 use super::plan::Built;
 use super::{CommandError, Event};
 use crate::cache::Cache;
-use crate::exec::{self, Executor, Interrupt, Layers};
+use crate::exec::{Executor, Interrupt, Layers};
 use crate::files::temp_area::TempArea;
 use crate::judge::{Case, CheckResult, Data, Judge, JudgeError, LimitOverride};
-use crate::problem::Problem;
 use crate::program::{BuildError, Builder, Languages, ProgramSource};
 use crate::report::{Code, Finding};
 use crate::text::wording::reason;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum SandboxMode {
-    /// The best confinement there is, with a warning about what is missing
+    /// The best confinement there is; `require` for other people's programs
     Auto,
-    /// Refuse to run unless answers are hidden and the network is shut
+    /// Refuse to run unless answers and your files are out of reach, and the network is shut
     Require,
+    /// Only limits: a program can read the answers and change your files
     Off,
 }
 
@@ -32,6 +31,13 @@ pub struct Machine {
     pub jobs: usize,
     pub sandbox: SandboxMode,
     pub uses_cache: bool,
+}
+
+impl SandboxMode {
+    /// The mode for a command that runs other people's programs.
+    pub fn for_others(self) -> Self {
+        if self == Self::Off { self } else { Self::Require }
+    }
 }
 
 /// All that a command needs in order to build and run programs.
@@ -126,7 +132,7 @@ impl<'a> Session<'a> {
         let program = self.builder.build(source, &problem.build_env)?;
         let tools = problem.tools(&self.builder)?;
         let judge = Judge::new(problem, program, limits, tools, &self.executor, &self.builder);
-        if self.machine.sandbox == SandboxMode::Require
+        if self.executor.insists
             && let Some(exposure) = self.exposure(problem, &Built::of(&judge))
         {
             return Err(BuildError::Failed(exposure.sentence()));
@@ -142,25 +148,5 @@ impl<'a> Session<'a> {
         output: &Data,
     ) -> Result<CheckResult, JudgeError> {
         problem.tools(&self.builder)?.check(&self.executor, &problem.judging, case, output)
-    }
-
-    /// A warning if the answers lie inside a path that the program is allowed to read.
-    pub fn exposure(&self, problem: &Problem, built: &Built) -> Option<Finding> {
-        const MOST_FOLDERS: usize = 64;
-        let mut folders = BTreeSet::new();
-        for folder in problem.tests.iter().filter_map(|test| test.answer.parent()) {
-            if folders.len() < MOST_FOLDERS && folders.last() != Some(&folder) {
-                folders.insert(folder);
-            }
-        }
-        let granted = exec::exposes(built.readable.as_ref()?, folders)?;
-        if !self.executor.tier().layers.hide_answers() {
-            return None;
-        }
-        let place = granted.display();
-        let message =
-            format!("the answers were readable to programs, because they lie inside {place}");
-        let finding = Finding::warning(Code::WeakConfinement, message);
-        Some(finding.hint("move them, or narrow `readable`").in_problem(&problem.name))
     }
 }

@@ -15,7 +15,7 @@ use rustix::net::{
 use serde::de::DeserializeOwned;
 use serde::{Deserialize, Serialize};
 
-use super::execution::{Execution, Request};
+use super::execution::{Execution, Partner, Request};
 use super::layers::Layers;
 use crate::units::limits::ByteSize;
 
@@ -37,14 +37,17 @@ pub struct Setup {
     pub scratch_size: ByteSize,
     /// The scratch folder on disk. With namespaces there is none, as the launcher mounts one.
     pub scratch: Option<OsString>,
+    /// The user to run as, where there are neither namespaces nor Landlock.
+    pub user: Option<u32>,
 }
 
 pub type Ready = Result<Layers, String>;
 
 #[derive(Serialize, Deserialize)]
 pub enum LauncherRequest {
-    /// Comes with stdin and perhaps stdout, and is answered by [`LauncherReply`].
-    Run(Request),
+    /// Comes with stdin, perhaps stdout, and the partner's clock if there is a partner. It is
+    /// answered by [`LauncherReply`].
+    Run(Request, Option<Partner>),
     /// Ends the run, if it has not ended already. It is not answered.
     Stop,
 }
@@ -59,7 +62,7 @@ impl Channel {
         let length = (frame.len() - 4) as u32;
         frame[..4].copy_from_slice(&length.to_ne_bytes());
 
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
         let mut control = SendAncillaryBuffer::new(&mut space);
         if !descriptors.is_empty() {
             control.push(SendAncillaryMessage::ScmRights(descriptors));
@@ -71,7 +74,7 @@ impl Channel {
 
     pub fn receive<T: DeserializeOwned>(&self) -> io::Result<(T, Vec<OwnedFd>)> {
         let mut length = [0; 4];
-        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(2))];
+        let mut space = [MaybeUninit::uninit(); rustix::cmsg_space!(ScmRights(3))];
         let mut control = RecvAncillaryBuffer::new(&mut space);
         let mut bytes = [IoSliceMut::new(&mut length)];
         let read = retry_on_intr(|| recvmsg(&self.0, &mut bytes, &mut control, RECEIVING))?.bytes;

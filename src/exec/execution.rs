@@ -54,6 +54,20 @@ pub struct Execution {
     pub wall: Duration,
     pub memory: ByteSize,
     pub stderr: Capture,
+    /// How often it left its core. In a dialogue that is at least once for each turn.
+    pub switches: u64,
+    /// Whether its scratch folder lay on a disk that was nearly full at some time in the run.
+    /// Other programs share that disk, so a failure may not be its own.
+    pub disk_was_low: bool,
+}
+
+/// A run's part in a pair of programs that take turns.
+#[derive(Clone, Copy, Debug, Serialize, Deserialize)]
+pub enum Partner {
+    /// Its time goes on the clock that the two share.
+    Timed,
+    /// Its wall clock stands still while the other's runs, until the other has been busy for `most`.
+    Excused { most: Duration },
 }
 
 impl Execution {
@@ -111,6 +125,8 @@ pub enum Stop {
     Wall,
     /// The machine was so busy that the program hardly ran.
     Starved,
+    /// Its partner was busy for all the time that it may be.
+    Partner,
     Memory,
     Output,
     Scratch,
@@ -131,6 +147,7 @@ impl fmt::Display for Stop {
             Self::Cpu => "ran past its time limit",
             Self::Wall => "hung until its wall-clock limit",
             Self::Starved => "hardly got a core, because the machine is overloaded",
+            Self::Partner => "was stopped when the other side ran out of time",
             Self::Memory => "passed its memory limit",
             Self::Output => "wrote too much output",
             Self::Scratch => "filled its working folder",
@@ -168,7 +185,7 @@ impl Capture {
         [&self.head, gap, &self.tail].concat()
     }
 
-    pub fn mentions(&self, text: &str) -> bool {
+    pub fn contains(&self, text: &str) -> bool {
         memchr::memmem::find(&self.bytes(), text.as_bytes()).is_some()
     }
 }

@@ -2,7 +2,7 @@
 
 use std::io;
 use std::os::unix::net::UnixStream;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::{Arc, Mutex, OnceLock, PoisonError};
 
 use super::error::ExecError;
@@ -12,7 +12,7 @@ use super::layers::Layers;
 use super::memory_semaphore::MemorySemaphore;
 use super::pool::{Lease, Pool};
 use super::sandbox::{Launcher, Policy, Sandbox};
-use super::ulimits;
+use super::{own_user, ulimits};
 use crate::files::temp_area::TempArea;
 use crate::units::limits::ByteSize;
 
@@ -26,8 +26,8 @@ pub struct Executor {
     alarm: UnixStream,
     temp: Arc<TempArea>,
     pub wanted: Layers,
-    /// Whether to run nothing unless answers are hidden and the network is shut.
-    insists: bool,
+    /// Whether to run nothing unless the layers [isolate](Layers::isolate) programs.
+    pub insists: bool,
     /// Set when the first sandbox opens, so that a short run needs no separate trial.
     tier: OnceLock<Tier>,
     pub memory_semaphore: MemorySemaphore,
@@ -49,6 +49,8 @@ impl Executor {
         temp: Arc<TempArea>,
     ) -> io::Result<Self> {
         ulimits::lift_soft_limits();
+        // Another user cannot reach a toolchain in root's home, which the user's own programs may need.
+        let wanted = Layers { own_user: wanted.own_user && insists, ..wanted };
         let (own_binary, alarm) = (std::env::current_exe()?, interrupt.alarm()?);
         Ok(Self {
             idle: Pool::new(jobs),
@@ -69,7 +71,12 @@ impl Executor {
 
     /// Whether confined runs are refused, because the required confinement is not available.
     pub fn refuses(&self) -> bool {
-        self.insists && !(self.tier().layers.hide_answers() && self.tier().layers.shut_network())
+        self.insists && !self.tier().layers.isolate()
+    }
+
+    /// The first of `paths` that programs could reach, if only the files' modes keep them out.
+    pub fn reachable<'a>(&self, paths: &[&'a Path]) -> io::Result<Option<&'a Path>> {
+        if self.tier().layers.own_user { own_user::first_reachable(paths) } else { Ok(None) }
     }
 
     /// A sandbox with an empty scratch folder: an idle one with this policy, or a new one.
@@ -101,10 +108,9 @@ impl Executor {
     }
 
     fn open_with(&self, policy: &Policy, layers: Layers) -> Result<Sandbox, ExecError> {
-        let on_disk = if layers.namespaces { None } else { Some(self.temp.new_folder()?) };
         let spare = self.spare.lock().unwrap_or_else(PoisonError::into_inner).take();
         let launcher = spare.map_or_else(|| Launcher::start(&self.own_binary, &self.alarm), Ok)?;
-        Sandbox::open(launcher, policy, layers, on_disk)
+        Sandbox::open(launcher, policy, layers, &self.temp)
     }
 
     /// Gives up one layer after another until a sandbox opens.

@@ -1,6 +1,6 @@
 //! The calls that each operating system answers in its own way.
 
 #[cfg(target_os = "linux")]
-pub use super::linux::{available_memory, memory_kills, nameless_file, seal};
+pub use super::linux::{available_memory, become_user, memory_kills, nameless_file, seal};
 #[cfg(not(target_os = "linux"))]
-pub use super::portable::{available_memory, memory_kills, nameless_file, seal};
+pub use super::portable::{available_memory, become_user, memory_kills, nameless_file, seal};

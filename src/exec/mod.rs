@@ -18,6 +18,8 @@ mod layers;
 #[cfg(target_os = "linux")]
 mod linux;
 mod memory_semaphore;
+mod own_user;
+mod partner;
 mod platform;
 mod pool;
 mod portable;
@@ -29,13 +31,14 @@ mod ulimits;
 
 pub use self::channel::LAUNCHER_ARGUMENT;
 pub use self::error::ExecError;
-pub use self::execution::{Bounds, Capture, Execution, Exit, Request, Stop};
+pub use self::execution::{Bounds, Capture, Execution, Exit, Partner, Request, Stop};
 pub use self::executor::Executor;
 pub use self::grants::{exposes, toolchain_paths};
 pub use self::host::{available_memory, memory_kills};
 pub use self::interrupt::Interrupt;
 pub use self::launcher::serve as serve_as_launcher;
-pub use self::layers::Layers;
+pub use self::layers::{Layers, way_to_confinement};
+pub use self::partner::PartnerClock;
 pub use self::pool::Lease;
 pub use self::sandbox::{Policy, Sandbox};
 pub use self::scratch::Scratch;

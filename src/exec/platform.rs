@@ -24,6 +24,11 @@ pub trait Platform {
         ThreadWaits::new()
     }
 
+    /// Whether the program sleeps for a time of its own choice, rather than waits for input.
+    fn is_asleep(&self, _pid: i32) -> bool {
+        false
+    }
+
     /// Whether `peak` may be the launcher's own peak memory, which a child inherits as its first.
     fn may_be_own_peak(&self, _peak: ByteSize) -> bool {
         false

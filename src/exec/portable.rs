@@ -100,3 +100,9 @@ pub fn available_memory() -> ByteSize {
 pub fn memory_kills() -> u64 {
     0
 }
+
+/// Fails, since a thread has a user of its own only on Linux.
+#[cfg(not(target_os = "linux"))]
+pub fn become_user(_id: u32) -> io::Result<()> {
+    Err(io::ErrorKind::Unsupported.into())
+}

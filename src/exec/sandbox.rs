@@ -13,10 +13,14 @@ use super::channel::{
     SCRATCH_MOUNT, Setup,
 };
 use super::error::ExecError;
-use super::execution::{Bounds, Execution, Request, Stop};
+use super::execution::{Bounds, Execution, Partner, Request, Stop};
 use super::layers::Layers;
+use super::own_user::Home;
+use super::partner::PartnerClock;
 use super::scratch::Scratch;
 use super::ulimits::Ulimit;
+use crate::files::temp_area::TempArea;
+use crate::text::wording::reason;
 use crate::units::limits::ByteSize;
 
 /// What the programs in one sandbox may touch.
@@ -37,6 +41,7 @@ pub struct Sandbox {
     // Dropped in this order: the launcher ends before its folder goes.
     launcher: Launcher,
     pub scratch: Scratch,
+    _home: Option<Home>,
     pub layers: Layers,
     /// [`Policy::program`] and the scratch folder, as the program sees them.
     pub program_inside: PathBuf,
@@ -49,21 +54,36 @@ pub struct Sandbox {
 }
 
 impl Sandbox {
-    /// Has `launcher` confine itself. `on_disk` is the scratch folder where there are no namespaces.
+    /// Has `launcher` confine itself. Without namespaces, the scratch folder is made in `temp`.
     pub(super) fn open(
         launcher: Launcher,
         policy: &Policy,
         wanted: Layers,
-        on_disk: Option<PathBuf>,
+        temp: &TempArea,
     ) -> Result<Self, ExecError> {
+        let (mut program, mut home, mut on_disk) = (policy.program.clone(), None, None);
+        if wanted.change_user() {
+            let own =
+                Home::new(temp, launcher.process.id(), program.as_deref()).map_err(|error| {
+                    ExecError::Unconfinable(format!(
+                        "cannot make a user's folder: {}",
+                        reason(&error)
+                    ))
+                })?;
+            (program, on_disk) = (own.program.clone(), Some(own.scratch.clone()));
+            home = Some(own);
+        } else if !wanted.namespaces {
+            on_disk = Some(temp.new_folder()?);
+        }
         let setup = Setup {
             layers: wanted,
-            program: policy.program.clone().map(OsString::from),
+            program: program.clone().map(OsString::from),
             readable: policy.readable.iter().map(OsString::from).collect(),
             allows_children: policy.allows_children,
             most_tasks: most_tasks(),
             scratch_size: policy.scratch_size,
             scratch: on_disk.clone().map(OsString::from),
+            user: home.as_ref().map(|home| home.id),
         };
         launcher.channel.send(&setup, &[])?;
         let (ready, mut descriptors) = launcher.channel.receive::<Ready>().map_err(|_| {
@@ -73,16 +93,14 @@ impl Sandbox {
         let layers = ready.map_err(ExecError::Unconfinable)?;
         let folder =
             descriptors.pop().ok_or_else(|| io::Error::other("out of file descriptors"))?;
-        let mounted = Path::new(PROGRAM_MOUNT);
         Ok(Self {
             launcher,
+            _home: home,
             layers,
-            program_inside: policy
-                .program
-                .as_deref()
-                .filter(|_| !layers.namespaces)
-                .unwrap_or(mounted)
-                .into(),
+            program_inside: match program {
+                Some(program) if !layers.namespaces => program,
+                _ => PROGRAM_MOUNT.into(),
+            },
             scratch_inside: on_disk.clone().unwrap_or_else(|| SCRATCH_MOUNT.into()),
             scratch: Scratch::new(folder, on_disk)?,
             policy: policy.clone(),
@@ -98,23 +116,32 @@ impl Sandbox {
         stdin: &impl AsFd,
         stdout: Option<BorrowedFd<'_>>,
     ) -> Result<Execution, ExecError> {
-        self.start(request, stdin, stdout)?;
+        let descriptors: Vec<BorrowedFd<'_>> =
+            [Some(stdin.as_fd()), stdout].into_iter().flatten().collect();
+        self.send(request, None, &descriptors)?;
         self.finish_with(stdout)
     }
 
+    /// Starts one of two programs that take turns, with its stdin and its stdout.
     pub fn start(
         &mut self,
         request: &Request,
-        stdin: &impl AsFd,
-        stdout: Option<BorrowedFd<'_>>,
+        [stdin, stdout]: [BorrowedFd<'_>; 2],
+        partner: Partner,
+        clock: &PartnerClock,
     ) -> Result<(), ExecError> {
-        let descriptors: Vec<BorrowedFd<'_>> =
-            [Some(stdin.as_fd()), stdout].into_iter().flatten().collect();
+        self.send(request, Some(partner), &[stdin, stdout, clock.0.as_fd()])
+    }
+
+    fn send(
+        &mut self,
+        request: &Request,
+        partner: Option<Partner>,
+        descriptors: &[BorrowedFd<'_>],
+    ) -> Result<(), ExecError> {
         (self.is_busy, self.bounds) = (true, Some(request.bounds));
-        self.launcher
-            .channel
-            .send(&LauncherRequest::Run(request.clone()), &descriptors)
-            .map_err(lost)
+        let message = LauncherRequest::Run(request.clone(), partner);
+        self.launcher.channel.send(&message, descriptors).map_err(lost)
     }
 
     /// Waits for the run to end. No process of it is left.
@@ -174,10 +201,7 @@ fn most_tasks() -> u64 {
 }
 
 fn lost(error: io::Error) -> ExecError {
-    ExecError::Refused(format!(
-        "the process that starts programs was lost: {}",
-        crate::text::wording::reason(&error)
-    ))
+    ExecError::Refused(format!("the process that starts programs was lost: {}", reason(&error)))
 }
 
 pub(super) struct Launcher {

@@ -72,14 +72,6 @@ impl Scratch {
             .collect()
     }
 
-    /// Whether the real disk is full, which is no fault of the program's.
-    pub fn disk_is_full(&self) -> bool {
-        let is_full = |disk: rustix::fs::StatVfs| {
-            disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < 1 << 16
-        };
-        self.is_on_disk && rustix::fs::statvfs(&self.path).is_ok_and(is_full)
-    }
-
     pub fn clear(&mut self) -> io::Result<()> {
         self.listing.rewind();
         if self.listing.by_ref().nth(2).is_none() {
@@ -100,6 +92,13 @@ impl Drop for Scratch {
             let _ = fs::remove_dir(&self.path);
         }
     }
+}
+
+/// Whether the disk that holds `folder` has less room than a program can fill between two looks.
+pub(super) fn disk_is_low(folder: &Path) -> bool {
+    const LEAST_ROOM: ByteSize = ByteSize::mib(32);
+    rustix::fs::statvfs(folder)
+        .is_ok_and(|disk| disk.f_blocks > 0 && disk.f_bavail * disk.f_frsize < LEAST_ROOM.0)
 }
 
 /// Whether a file in `folder` has grown past `file_size`, and whether the folder is full.

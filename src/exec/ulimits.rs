@@ -54,11 +54,12 @@ impl Ulimit {
     ) -> Option<Self> {
         let failed = execution.stop.is_none() && !execution.succeeded();
         let says =
-            |signs: &[&str]| failed && signs.iter().any(|sign| execution.stderr.mentions(sign));
+            |signs: &[&str]| failed && signs.iter().any(|sign| execution.stderr.contains(sign));
         let got = |signal| failed && execution.exit == Exit::Signal(signal);
         Self::inherited().iter().copied().find(|&Self { resource, most, .. }| match resource {
             Resource::Stack => {
-                most < bounds.stack.0 && got(libc::SIGSEGV) && execution.memory.0 > most / 2
+                let overflowed = got(libc::SIGSEGV) && execution.memory.0 > most / 2;
+                (most < bounds.stack.0 && overflowed) || says(&["raise maximum limit"])
             }
             Resource::Fsize => {
                 most <= bounds.file_size.0

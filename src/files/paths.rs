@@ -46,3 +46,13 @@ pub fn name_of(path: &Path) -> String {
 pub fn stays_inside(name: &Path) -> bool {
     name.file_name().is_some() && name.components().all(|part| matches!(part, Component::Normal(_)))
 }
+
+/// With every link followed, as far as the path exists.
+pub fn real(path: &Path) -> PathBuf {
+    let path = normalize(path);
+    let followed = |above: &Path| {
+        let rest = path.strip_prefix(above).ok()?;
+        Some(above.canonicalize().ok()?.iter().chain(rest).collect())
+    };
+    path.ancestors().find_map(followed).unwrap_or_else(|| path.clone())
+}

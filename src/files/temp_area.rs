@@ -3,9 +3,11 @@
 
 use std::fs::{self, DirBuilder, File};
 use std::io;
-use std::os::unix::fs::{DirBuilderExt, MetadataExt};
+use std::os::unix::fs::{DirBuilderExt, MetadataExt, PermissionsExt};
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
+
+use tempfile::TempDir;
 
 use crate::files::atomic_file::set_mode;
 use crate::text::wording::reason;
@@ -30,7 +32,19 @@ impl TempArea {
         area
     }
 
+    /// A new folder that no other user can enter.
     pub fn new_folder(&self) -> io::Result<PathBuf> {
+        self.private_folder().map(TempDir::keep)
+    }
+
+    /// A new folder that can be handed to another user, who may pass through those above it.
+    pub fn new_folder_for_guest(&self) -> io::Result<TempDir> {
+        let folder = self.private_folder()?;
+        folder.path().ancestors().skip(1).take(2).try_for_each(|above| set_mode(above, 0o711))?;
+        Ok(folder)
+    }
+
+    fn private_folder(&self) -> io::Result<TempDir> {
         let own = self.own.get_or_init(|| {
             self.claim().map_err(|error| {
                 let base = self.base.display();
@@ -41,13 +55,13 @@ impl TempArea {
             })
         });
         let (folder, _) = own.as_ref().map_err(|message| io::Error::other(message.clone()))?;
-        Ok(tempfile::Builder::new().prefix("").tempdir_in(folder)?.keep())
+        private_folder_in(folder, "")
     }
 
     fn claim(&self) -> io::Result<(PathBuf, File)> {
         DirBuilder::new().recursive(true).mode(0o700).create(&self.base)?;
         let _guard = self.lock_base()?;
-        let folder = tempfile::Builder::new().prefix(PREFIX).tempdir_in(&self.base)?.keep();
+        let folder = private_folder_in(&self.base, PREFIX)?.keep();
         let lock = File::open(&folder)?;
         lock.lock()?;
         Ok((folder, lock))
@@ -81,6 +95,11 @@ impl Drop for TempArea {
             remove(folder);
         }
     }
+}
+
+fn private_folder_in(parent: &Path, prefix: &str) -> io::Result<TempDir> {
+    let mode = fs::Permissions::from_mode(0o700);
+    tempfile::Builder::new().prefix(prefix).permissions(mode).tempdir_in(parent)
 }
 
 fn remove(folder: &Path) {

@@ -29,11 +29,6 @@ pub(super) fn run(
     let size = ByteSize(stdout.size.max(written.as_ref().map_or(0, |file| file.size)));
     let ignores_exit_code = judge.problem.judging.ignores_exit_code;
     let mut check_result = fault::of(&execution, size, allowed, &judge.program, ignores_exit_code);
-    if (check_result.is_some() || wanted.is_some()) && sandbox.scratch.disk_is_full() {
-        return Err(JudgeError::Failed(
-            "the disk is full; free some space, or set TMPDIR".to_owned(),
-        ));
-    }
     if let (Some(name), None, None) = (wanted, &written, &check_result) {
         let advice = if stdout.size > 0 { ", but printed to stdout" } else { "" };
         check_result = Some(CheckResult::new(

@@ -121,7 +121,7 @@ fn other_hint(judge: &Judge<'_>, case: &Case, run: &RunResult, verdict: Verdict)
     };
     let hint = if program.has_windows_format {
         "its source has %I64d, which only Windows knows; change that to %lld"
-    } else if is_confined && (REFUSALS.iter().any(|sign| stderr.mentions(sign)) || forks()) {
+    } else if is_confined && (REFUSALS.iter().any(|sign| stderr.contains(sign)) || forks()) {
         "the sandbox may be the cause: a program gets no network, no child processes and no files but its own (docs/sandbox.md)"
     } else if is_confined && misses_a_hidden_file(&String::from_utf8_lossy(&stderr.bytes())) {
         "the sandbox may be the cause: it hides other files, and `readable` in the settings shows them (docs/sandbox.md)"

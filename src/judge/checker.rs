@@ -6,10 +6,9 @@ use std::os::fd::AsFd;
 use std::path::Path;
 use std::time::Duration;
 
-use super::extracted;
 use super::feedback::{FEEDBACK_FOLDER, Feedback};
 use super::reply::{LEMON_FILES, Reply, lemon_full_score};
-use super::{Case, CheckResult, Data, JudgeError};
+use super::{Case, CheckResult, Data, JudgeError, extracted, fault};
 use crate::config::Protocol;
 use crate::exec::{Bounds, Executor, Lease, Request, Scratch, stream};
 use crate::problem::{Check, Judging, Problem, TestRules};
@@ -141,6 +140,9 @@ impl JudgeTools {
             };
             let next =
                 reply.check_result(self.protocol, self.is_multi_pass, case.rules.checker_score);
+            if next.verdict.is_failure() {
+                fault::expect_room(&execution)?;
+            }
             feedback = self.feedback(&sandbox.scratch)?;
             if !next.is_taken() {
                 return Ok((next, feedback));

@@ -19,7 +19,7 @@ pub(super) const ABSENCES: [&str; 4] =
 /// Whether a failed run says that it lacks something, which may be installed before the next one.
 pub fn may_lack_something(execution: &Execution) -> bool {
     const LOADERS: [&str; 4] = ["ImportError", "NoClassDefFoundError", "LoadError", "Can't locate"];
-    ABSENCES.iter().chain(&LOADERS).any(|sign| execution.stderr.mentions(sign))
+    ABSENCES.iter().chain(&LOADERS).any(|sign| execution.stderr.contains(sign))
 }
 
 pub(super) fn gather(

@@ -3,7 +3,7 @@
 
 use std::time::Duration;
 
-use super::{CheckResult, RunResult};
+use super::{CheckResult, JudgeError, RunResult};
 use crate::exec::{Execution, Exit, Stop};
 use crate::program::Program;
 use crate::report::Verdict;
@@ -32,7 +32,7 @@ pub fn of(
     let Execution { exit, stop, cpu, memory, .. } = *execution;
     let ran_out_of_memory = || {
         !execution.succeeded()
-            && program.out_of_memory.iter().any(|mark| execution.stderr.mentions(mark))
+            && program.out_of_memory.iter().any(|mark| execution.stderr.contains(mark))
     };
     let (verdict, message) = if output_size > limits.output
         || stop == Some(Stop::Output)
@@ -73,6 +73,15 @@ pub fn of(
     Some(CheckResult::new(verdict, format!("the program {message}")))
 }
 
+/// Fails if a lack of disk space may be what went wrong in a run.
+pub(super) fn expect_room(execution: &Execution) -> Result<(), JudgeError> {
+    if execution.disk_was_low {
+        let message = "the disk is full, or nearly so; free some space, or set TMPDIR";
+        return Err(JudgeError::Failed(message.to_owned()));
+    }
+    Ok(())
+}
+
 /// The code of a program that ended by itself, with no signal, if it is not 0.
 pub fn exit_code(execution: &Execution) -> Option<i32> {
     match (execution.stop, execution.exit) {
@@ -89,6 +98,8 @@ pub(super) fn doubt(run: &RunResult, limits: Limits) -> Option<Doubt> {
         {
             None
         }
+        // Load adds nothing to the interactor's CPU time.
+        Verdict::TimeLimit if execution.stop == Some(Stop::Partner) => None,
         Verdict::TimeLimit if execution.stop == Some(Stop::Starved) => Some(Doubt::Disturbed),
         Verdict::TimeLimit if execution.cpu > limits.time => Some(Doubt::NearLimit),
         Verdict::TimeLimit => Some(Doubt::Hung),

@@ -19,31 +19,36 @@ use super::feedback::Feedback;
 use super::reply::Reply;
 use super::{Case, CheckResult, Data, Judge, JudgeError, RunResult, fault};
 use crate::config::Protocol;
-use crate::exec::{Execution, Request, Sandbox, Scratch, Stop, stream};
+use crate::exec::{Execution, Partner, PartnerClock, Request, Sandbox, Scratch, Stop, stream};
 use crate::problem::Check;
 use crate::report::Verdict;
 use crate::text::wording::clipped;
-use crate::units::limits::{ByteSize, Limits};
+use crate::units::limits::{ByteSize, Limits, show_duration};
 
 /// How long an interactor gets to object to a crashed program's last words, once it has read
 /// them, before it is told that the program is gone.
 const LAST_WORDS: Duration = Duration::from_millis(100);
 const LONGEST_START: Duration = Duration::from_secs(3);
+/// An interactor that runs out of time after this many turns was kept busy by the program. After
+/// fewer, it is too slow itself.
+const MANY_TURNS: u64 = 1000;
 const TRANSCRIPT_BYTES: usize = 16 << 10;
 
 /// What each side wrote, in order: whether it was the program, and the bytes.
 type Log = Mutex<Vec<(bool, Vec<u8>)>>;
 
-/// One direction of the talk.
-struct Line {
+/// One pipe between the program and the interactor.
+struct Pipe {
     reader: File,
-    writer: Option<File>,
+    writer: File,
 }
 
 struct Ending {
     program: Execution,
     interactor: Execution,
     interactor_was_first: bool,
+    /// Whether the program left some of what the interactor wrote unread.
+    has_unread_replies: bool,
 }
 
 pub(super) fn run(
@@ -61,8 +66,12 @@ pub(super) fn run(
         .ok_or_else(|| JudgeError::Failed("there is no interactor".to_owned()))?;
     let mut interactor = tools.furnish(judge.executor, tool, case, limits.output.0, kept)?;
     // The program's wall clock stretches under load, and the interactor has to outwait it.
-    let tool_request =
-        tools.request(tool, &interactor, &case.rules, limits.wall() * Stop::MOST_STRETCH);
+    let stretch = limits.wall() * Stop::MOST_STRETCH;
+    let mut tool_request = tools.request(tool, &interactor, &case.rules, stretch);
+    let most = tool_request.bounds.cpu.min(stretch - limits.wall());
+    // The program is stopped first, so that the interactor can show that it was still listening.
+    tool_request.bounds.cpu = tool_request.bounds.cpu.max(most + Duration::from_secs(1));
+    let clock = PartnerClock::new()?;
 
     let result_of = |execution: &Execution, scratch: &Scratch| {
         Reply { role: "interactor", execution, stdout: b"", scratch }.check_result(
@@ -74,18 +83,20 @@ pub(super) fn run(
 
     let log = judge.keeps_transcripts.then(Log::default);
     let ending = std::thread::scope(|scope| {
-        let (mut said, heard) =
-            (Line::new(scope, log.as_ref(), true)?, Line::new(scope, log.as_ref(), false)?);
-        interactor.start(&tool_request, &said.reader, heard.writer.as_ref().map(AsFd::as_fd))?;
+        let (said, heard) =
+            (Pipe::new(scope, log.as_ref(), true)?, Pipe::new(scope, log.as_ref(), false)?);
+        let ends = [said.reader.as_fd(), heard.writer.as_fd()];
+        interactor.start(&tool_request, ends, Partner::Timed, &clock)?;
         drop(heard.writer);
+        let ends = [heard.reader.as_fd(), said.writer.as_fd()];
         let ending = program
-            .start(request, &heard.reader, said.writer.as_ref().map(AsFd::as_fd))
+            .start(request, ends, Partner::Excused { most }, &clock)
             .map_err(JudgeError::from)
             .and_then(|()| {
                 follow(
                     program,
                     &mut interactor,
-                    &mut said,
+                    said,
                     &heard.reader,
                     tools.limits.time,
                     |ended, scratch| !result_of(ended, scratch).is_taken(),
@@ -117,7 +128,7 @@ pub(super) fn run(
 fn follow(
     program: &mut Sandbox,
     interactor: &mut Sandbox,
-    said: &mut Line,
+    said: Pipe,
     heard: &File,
     patience: Duration,
     rejects: impl Fn(&Execution, &Scratch) -> bool,
@@ -133,12 +144,14 @@ fn follow(
             program: program.finish()?,
             interactor: ended,
             interactor_was_first: true,
+            has_unread_replies: false,
         });
     }
 
     let ended = program.finish()?;
-    let objected = !ended.succeeded() && objects_to_last_words(interactor, said, heard)?;
-    said.writer = None;
+    let has_unread_replies = rustix::io::ioctl_fionread(heard).map_err(io::Error::from)? > 0;
+    let objected = !ended.succeeded() && objects_to_last_words(interactor, &said, heard)?;
+    drop(said.writer);
     // With its input at an end, an interactor has nothing left to wait for.
     let is_stuck = !drain_until(interactor, heard, Some(patience))?;
     if is_stuck {
@@ -147,12 +160,12 @@ fn follow(
     let mut interactor = interactor.finish()?;
     interactor.stop =
         interactor.stop.map(|stop| if stop == Stop::Asked { Stop::Wall } else { stop });
-    Ok(Ending { program: ended, interactor, interactor_was_first: objected })
+    Ok(Ending { program: ended, interactor, interactor_was_first: objected, has_unread_replies })
 }
 
 /// Whether the interactor ends on what the program wrote before it failed. Without this, a
 /// program that says something wrong and then crashes would get WA or RE by chance.
-fn objects_to_last_words(interactor: &Sandbox, said: &Line, heard: &File) -> io::Result<bool> {
+fn objects_to_last_words(interactor: &Sandbox, said: &Pipe, heard: &File) -> io::Result<bool> {
     let started = Instant::now();
     loop {
         let has_read_all = rustix::io::ioctl_fionread(&said.reader)? == 0;
@@ -202,24 +215,40 @@ fn first_cause(
 ) -> CheckResult {
     let ignores_exit_code = judge.problem.judging.ignores_exit_code;
     let own = fault::of(&ending.program, ByteSize(0), limits, &judge.program, ignores_exit_code);
-    let only_waited = ending.program.stop == Some(Stop::Wall) && ending.program.cpu <= limits.time;
+    let Ending { program, interactor, interactor_was_first, has_unread_replies } = ending;
+    let only_waited =
+        matches!(program.stop, Some(Stop::Wall | Stop::Partner)) && program.cpu <= limits.time;
     match own {
-        _ if ending.interactor_was_first && !interactors.is_taken() => interactors,
+        _ if *interactor_was_first && !interactors.is_taken() => interactors,
         None => interactors,
-        // The program waited for an interactor that hung, or that took most of the time itself.
-        Some(_) if only_waited && ending.interactor.stop.is_some() => interactors,
-        Some(_) if only_waited && ending.interactor.cpu > limits.wall() / 2 => CheckResult::new(
-            Verdict::JudgeError,
-            "the interactor used most of the program's wall-clock time; raise the time limit",
-        ),
-        Some(own) if only_waited && !ending.interactor_was_first => {
+        // The program waited for an interactor that hung.
+        Some(_) if only_waited && interactor.stop.is_some() => interactors,
+        Some(_) if only_waited && program.stop == Some(Stop::Partner) => out_of_time(ending),
+        Some(own) if only_waited && *has_unread_replies => {
+            own.with_hint("it did not read the interactor's replies")
+        }
+        Some(own) if only_waited && !interactor_was_first => {
             own.with_hint("both sides waited for each other, so flush the output after every line")
         }
         Some(own) => own,
     }
 }
 
-impl Line {
+/// The verdict where the interactor used up its time, and still ended when its input did.
+fn out_of_time(ending: &Ending) -> CheckResult {
+    let time = show_duration(ending.program.wall);
+    if ending.program.switches >= MANY_TURNS {
+        let message =
+            format!("the program was still asking after {time}, all the interactor's time");
+        return CheckResult::new(Verdict::TimeLimit, message);
+    }
+    let message = format!(
+        "the interactor ran out of time after {time}; make it faster, or raise the time limit and `checker_time_limit`"
+    );
+    CheckResult::new(Verdict::JudgeError, message)
+}
+
+impl Pipe {
     /// With a log, a thread copies the bytes from one pipe to another and notes them.
     fn new<'scope>(
         scope: &'scope Scope<'scope, '_>,
@@ -228,7 +257,7 @@ impl Line {
     ) -> io::Result<Self> {
         let (mut source, writer) = stream::pipe()?;
         let Some(log) = log else {
-            return Ok(Self { reader: source, writer: Some(writer) });
+            return Ok(Self { reader: source, writer });
         };
         let (reader, mut sink) = stream::pipe()?;
         scope.spawn(move || {
@@ -246,7 +275,7 @@ impl Line {
                 }
             }
         });
-        Ok(Self { reader, writer: Some(writer) })
+        Ok(Self { reader, writer })
     }
 }
 

@@ -162,6 +162,9 @@ impl<'a> Judge<'a> {
     ) -> Result<Evaluation, JudgeError> {
         let has_run_well = run.check_result.is_none();
         let check_result = run.check_result.take().map_or_else(|| check(&run.output), Ok)?;
+        if check_result.verdict.is_failure() {
+            fault::expect_room(&run.execution)?;
+        }
         let mut check_result =
             runtime::true_cause(self.builder, &self.program, &run, check_result, has_run_well)?;
         let verdict = check_result.verdict;

@@ -11,7 +11,7 @@ pub(super) fn thread_crash(program: &Program, run: &RunResult) -> Option<CheckRe
     if !program.lost_a_thread(stderr) {
         return None;
     }
-    Some(if program.out_of_memory.iter().any(|sign| stderr.mentions(sign)) {
+    Some(if program.out_of_memory.iter().any(|sign| stderr.contains(sign)) {
         let message = "a thread of the program asked for more memory than the limit allows";
         CheckResult::new(Verdict::MemoryLimit, message)
     } else {

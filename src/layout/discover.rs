@@ -25,6 +25,8 @@ pub struct Site {
     pub files: Vec<Listed>,
     /// Which of the folder's several problems this is, and its name.
     pub part: Option<(usize, String)>,
+    /// The folder that its zip was unpacked into, if it came in one.
+    pub unpacked_in: Option<PathBuf>,
 }
 
 impl Site {
@@ -66,6 +68,7 @@ pub fn sites(
         chosen: vec![path.clone()],
         files,
         part: None,
+        unpacked_in: ground.zip.as_ref().map(|_| ground.top.clone()),
     };
 
     let above = path
@@ -87,6 +90,7 @@ pub fn sites(
     let mut sites = Vec::new();
     let listing = listing::list(root, |folder| {
         !is_folder
+            || options.config.scope.starts_submissions(folder)
             || marked(folder).map(|layout| sites.push(site(folder, layout, Vec::new()))).is_some()
     });
     findings.extend(

@@ -22,8 +22,9 @@ use std::sync::Arc;
 use self::discover::Site;
 use self::formats::{cms, hydro, kattis, lemon, library_checker, luogu, plain, polygon};
 pub use self::listing::children;
-use crate::config::{Config, Preset, Settings, SettingsError};
+use crate::config::{Config, Preset, Reach, Scope, Settings, SettingsError, Trust};
 use crate::files::archive::UnpackError;
+use crate::files::paths::real;
 use crate::files::temp_area::TempArea;
 use crate::problem::{GeneratedTests, Problem, TestGlob};
 use crate::program::{Decoding, Languages};
@@ -79,15 +80,21 @@ fn marked(folder: &Path) -> Option<&'static Layout> {
 
 #[derive(Clone, Copy)]
 pub struct Options<'a> {
+    pub config: &'a Config,
     pub defaults: &'a Settings,
-    /// The file that `defaults` came from, unless the user named it. A problem below another
-    /// `config.toml` takes that one's.
-    pub found_config: Option<&'a Path>,
     pub flags: &'a Settings,
     pub languages: &'a Languages,
     pub test_globs: &'a [String],
     /// Whether a folder with no tests is a problem all the same.
     pub allows_empty: bool,
+}
+
+impl<'a> Options<'a> {
+    /// For every test of each problem that has any.
+    pub fn new(config: &'a Config, flags: &'a Settings, languages: &'a Languages) -> Self {
+        let defaults = &config.defaults;
+        Self { config, defaults, flags, languages, test_globs: &[], allows_empty: false }
+    }
 }
 
 /// What a layout may consult.
@@ -109,6 +116,11 @@ pub enum LoadError {
     NoMatch(String, String),
     #[error("{0}")]
     Patterns(&'static str),
+    #[error(
+        "the problem in {} lies among the submissions, so its settings are not read; keep it in a folder of its own, and pass that as --problems",
+        .0.display()
+    )]
+    AmongSubmissions(PathBuf),
 }
 
 pub struct Loaded {
@@ -126,6 +138,10 @@ pub fn load(
     let mut sites: Vec<Site> = Vec::new();
     for path in paths {
         for site in discover::sites(path, options, temp, &mut loaded.findings)? {
+            let is_marked = site.layout.name != plain::BARE.name || site.files.is_empty();
+            if is_marked && options.config.scope.is_submitted(&site.place.folder) {
+                return Err(LoadError::AmongSubmissions(site.place.shown));
+            }
             match sites.iter_mut().find(|known| {
                 paths.len() > 1
                     && known.place.folder == site.place.folder
@@ -170,10 +186,7 @@ fn is_passed_over(problem: &Problem, site: &Site) -> bool {
 
 /// Each step beats the ones before it.
 fn read(problem: &mut Problem, site: &Site, options: &Options<'_>) -> Result<(), SettingsError> {
-    let file = site.place.folder.join(SETTINGS_FILE);
-    let own =
-        if file.symlink_metadata().is_ok() { Settings::load(&file)? } else { Settings::default() };
-
+    let own = own_settings(site, &options.config.scope)?;
     let defaults = defaults_for(site, options, &own)?;
     let options = &Options { defaults: &defaults, ..*options };
 
@@ -228,17 +241,30 @@ fn read(problem: &mut Problem, site: &Site, options: &Options<'_>) -> Result<(),
     Ok(())
 }
 
+/// The problem's `problem.toml`, if it has one. The set of a problem in a zip is only that zip.
+fn own_settings(site: &Site, scope: &Scope) -> Result<Settings, SettingsError> {
+    let (folder, file) = (&site.place.folder, site.place.folder.join(SETTINGS_FILE));
+    if file.symlink_metadata().is_err() {
+        return Ok(Settings::default());
+    }
+    let own = Settings::load(&file)?;
+    let (set, trust) = match &site.unpacked_in {
+        Some(top) => (vec![real(top)], Trust::Impossible),
+        None => ([&scope.set[..], &[real(folder)]].concat(), Trust::OnRecord),
+    };
+    let (file, text) = own.source.clone().unwrap_or_default();
+    own.stay_within(&Reach { file, text, set, trust })?;
+    Ok(own)
+}
+
 fn defaults_for(
     site: &Site,
     options: &Options<'_>,
     own: &Settings,
 ) -> Result<Settings, SettingsError> {
-    let is_other = |file: &PathBuf| {
-        !site.place.in_zip && options.found_config.is_some_and(|found| found != file)
-    };
-    let mut defaults = match Config::nearest_file(&site.place.folder).filter(is_other) {
-        Some(file) => Config::load(&file)?.defaults,
-        None => options.defaults.clone(),
+    let mut defaults = match site.unpacked_in {
+        Some(_) => options.defaults.clone(),
+        None => options.config.defaults_for(&site.place.folder)?,
     };
     // To ask for a tolerance is to ask for the built-in comparison.
     if [own, options.flags]

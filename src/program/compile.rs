@@ -9,9 +9,9 @@ use serde::{Deserialize, Serialize};
 use super::compiler::{Compiler, Workspace};
 use super::complaint::rejection;
 use super::error::{Absence, BuildError, Rejection};
+use super::probe::on_path;
 use super::recipe::{Recipe, UsedStandard};
 use super::sources::{SourceKind, Sources};
-use super::toolchain::on_path;
 use super::tools::Tools;
 use super::{jvm, make};
 

@@ -85,12 +85,10 @@ impl<'a> Compiler<'a> {
             Some("was killed from outside; the machine may be out of memory")
         } else if execution.stop == Some(Stop::Starved) {
             Some("hardly got a core, because the machine is overloaded")
+        } else if execution.disk_was_low {
+            Some("ran out of disk space; free some, or set TMPDIR")
         } else {
-            // A compiler removes its half-written files, so the disk may have room again by now.
-            let saw_full_disk =
-                !sandbox.layers.namespaces && execution.stderr.mentions("No space left on device");
-            (saw_full_disk || sandbox.scratch.disk_is_full())
-                .then_some("ran out of disk space; free some, or set TMPDIR")
+            None
         };
         match machine_fault {
             Some(fault) => Err(BuildError::Failed(format!("the compiler {fault}"))),

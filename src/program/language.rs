@@ -2,12 +2,14 @@
 //! and which of them a file is written in.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
-use std::sync::OnceLock;
+use std::path::{Component, Path, PathBuf};
+use std::sync::{LazyLock, OnceLock};
 
 use regex::bytes::{Regex, RegexBuilder};
 
-use crate::config::{CommandLine, Config, ImportRule, LanguageSettings, Settings, SettingsError};
+use crate::config::{
+    CommandLine, Config, ImportRule, LanguageSettings, Reach, Settings, SettingsError,
+};
 use crate::text::wording::{few, nearest};
 
 #[rustfmt::skip]
@@ -26,6 +28,9 @@ pub struct Language {
     pub source_extensions: Vec<String>,
     /// Whether the user's settings gave it a `compile` command.
     pub has_users_compile: bool,
+    /// Whether they gave it its `home` command, and its `libraries` command.
+    pub has_users_home: bool,
+    pub has_users_libraries: bool,
     /// Whether the user's settings added or changed it.
     pub is_users: bool,
     /// Compiled on first use; most runs need one language, or none.
@@ -38,21 +43,46 @@ pub struct Languages {
     /// The `[languages]` tables of the user's settings.
     users: Table,
     first_released: OnceLock<Vec<Language>>,
+    /// What the user's settings may name.
+    pub(super) reach: Reach,
+    /// Where tools are asked about themselves. A submission could choose the tool by a file of its own.
+    pub(super) probe_folder: PathBuf,
 }
 
 impl Languages {
     pub fn new(config: &Config) -> Result<Self, SettingsError> {
         let built_in = parse(include_str!("languages.toml"));
         let names: Vec<String> = built_in.keys().cloned().collect();
-        let languages = Self::merge(built_in, &config.languages);
-        for Language { name, settings, .. } in languages.all.iter().filter(|own| own.is_users) {
-            check(settings, &names).map_err(|fault| {
-                let text = crate::text::text_file::read_settings(&config.path).unwrap_or_default();
-                let table = format!("languages.{name}");
-                SettingsError::at_key(&config.path, &text, &table, format!("[{table}] {fault}"))
+        let (reach, probe_folder) = (config.reach.clone(), config.scope.own_folder());
+        let languages = Self { reach, probe_folder, ..Self::merge(built_in, &config.languages) };
+        for language in languages.all.iter().filter(|own| own.is_users) {
+            let (table, reach) = (format!("languages.{}", language.name), &languages.reach);
+            check(&language.settings, &names).map_err(|fault| {
+                SettingsError::at_key(
+                    &reach.file,
+                    &reach.text,
+                    &table,
+                    format!("[{table}] {fault}"),
+                )
             })?;
+            let tools = language.tools().filter(|tool| tool.contains('/')).map(Path::new);
+            let mut paths = tools.chain(language.granted().map(PathBuf::as_path));
+            paths.try_for_each(|path| reach.admit(&table, path))?;
         }
         Ok(languages)
+    }
+
+    /// Whether `command` is one by which a built-in language asks its own tool about itself.
+    pub(super) fn is_built_in_probe(command: &[String]) -> bool {
+        static PROBES: LazyLock<Vec<Vec<String>>> = LazyLock::new(|| {
+            let built_in = Languages::merge(parse(include_str!("languages.toml")), &Table::new());
+            let of = |language: &Language| {
+                let LanguageSettings { home, libraries, version, .. } = &language.settings;
+                [home, libraries, version].map(|probe| language.with_own_tool(probe))
+            };
+            built_in.all.iter().flat_map(of).collect()
+        });
+        PROBES.iter().any(|probe| probe == command)
     }
 
     /// The languages as version 0.1.0 had them, with the user's laid over them. The digests in
@@ -87,6 +117,8 @@ impl Languages {
                 .filter_map(|own| own.extensions.clone());
             Language {
                 has_users_compile: users.get(&name).is_some_and(|own| own.compile.is_some()),
+                has_users_home: users.get(&name).is_some_and(|own| own.home.is_some()),
+                has_users_libraries: users.get(&name).is_some_and(|own| own.libraries.is_some()),
                 is_users: users.contains_key(&name),
                 name,
                 source_extensions: lists.flatten().collect(),
@@ -98,7 +130,8 @@ impl Languages {
         all.sort_by_key(|language| {
             users.get(&language.name).is_none_or(|own| own.extensions.is_none())
         });
-        Self { all, users: users.clone(), first_released: OnceLock::new() }
+        let (first_released, reach, probe_folder) = Default::default();
+        Self { all, users: users.clone(), first_released, reach, probe_folder }
     }
 
     pub fn all(&self) -> &[Language] {
@@ -211,6 +244,19 @@ impl Language {
         words(&self.settings.run)
     }
 
+    /// The programs that `run` and `compile` start.
+    pub fn tools(&self) -> impl Iterator<Item = &String> {
+        let first_words = [self.run(), self.compile()].into_iter().filter_map(<[String]>::first);
+        first_words.filter(|name| !name.starts_with('{'))
+    }
+
+    /// Puts the tool that the language really uses for `{tool}`, so that a user who changes
+    /// `run` or `compile` need not change the other commands too.
+    pub(super) fn with_own_tool(&self, command: &Option<CommandLine>) -> Vec<String> {
+        let tool = self.tools().next().map_or("", String::as_str);
+        words(command).iter().map(|word| word.replace("{tool}", tool)).collect()
+    }
+
     /// All that decides how a program fares, less the paths that differ between machines.
     pub fn conduct(&self) -> impl std::fmt::Debug {
         let LanguageSettings { env, children, out_of_memory, .. } = &self.settings;
@@ -227,7 +273,10 @@ impl Language {
 
     /// The paths that the user has let its programs read.
     pub fn granted(&self) -> impl Iterator<Item = &PathBuf> {
-        self.settings.readable.iter().flatten().filter(|path| !path.starts_with("{home}"))
+        let is_in_home = |path: &&PathBuf| {
+            path.starts_with("{home}") && path.components().all(|part| part != Component::ParentDir)
+        };
+        self.settings.readable.iter().flatten().filter(move |path| !is_in_home(path))
     }
 
     pub fn uses(&self, placeholder: &str) -> bool {

@@ -7,7 +7,7 @@
 use std::ffi::OsString;
 
 use super::error::BuildError;
-use super::toolchain::on_path;
+use super::probe::on_path;
 use crate::cache::{Cache, Key, Kind};
 
 const LINKERS: [(&str, &[&str]); 3] = [

@@ -24,6 +24,7 @@ mod link;
 mod make;
 mod origin;
 mod own_main;
+mod probe;
 mod recipe;
 mod runnable;
 mod sanitizer;

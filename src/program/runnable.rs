@@ -7,9 +7,9 @@ use std::path::PathBuf;
 use super::allowance::Allowance;
 use super::error::{Absence, BuildError};
 use super::language::missing_name;
+use super::probe::on_path;
 use super::recipe::UsedStandard;
 use super::sanitizer::{self, SanitizerFinding};
-use super::toolchain::on_path;
 use crate::cache::Key;
 use crate::config::BuildOptions;
 use crate::exec::{Bounds, Capture, Policy, Request, Sandbox};
@@ -122,7 +122,7 @@ impl Program {
 
     /// Whether the runtime says that a thread died of an error.
     pub fn lost_a_thread(&self, stderr: &Capture) -> bool {
-        self.thread_crash.iter().any(|sign| stderr.mentions(sign))
+        self.thread_crash.iter().any(|sign| stderr.contains(sign))
     }
 
     pub fn sanitizer_finding(&self, stderr: &Capture) -> Option<SanitizerFinding> {

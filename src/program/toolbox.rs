@@ -54,8 +54,8 @@ impl Knowledge {
 
 impl<'a> Toolbox<'a> {
     pub fn toolchain(self, language: &Language) -> Result<&'a Toolchain, BuildError> {
-        let (known, find) =
-            (&self.knowledge.languages[&language.name], || Toolchain::find(language, self.cache));
+        let known = &self.knowledge.languages[&language.name];
+        let find = || Toolchain::find(language, self.languages, self.cache, self.executor);
         known.toolchain.get_or_init(find).as_ref().map_err(Clone::clone)
     }
 

@@ -4,28 +4,15 @@
 use std::collections::BTreeMap;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
-use std::process::{Command, Output, Stdio};
 
 use serde::{Deserialize, Serialize};
 
 use super::error::{Absence, BuildError};
-use super::language::{Language, words};
+use super::language::{Language, Languages};
+use super::probe::{CHOOSING_VARIABLES, Prober, choosing_files, on_path};
 use crate::cache::{Cache, Key, Kind};
-use crate::exec::toolchain_paths;
+use crate::exec::{Executor, toolchain_paths};
 use crate::files::paths::normalize;
-
-/// What version managers choose by: variables, and files in the home or above the current folder.
-#[rustfmt::skip]
-const CHOOSING_VARIABLES: [&str; 12] = [
-    "PATH", "RUSTUP_TOOLCHAIN", "RUSTUP_HOME", "PYENV_VERSION", "PYENV_ROOT", "VIRTUAL_ENV", "CONDA_PREFIX",
-    "JAVA_HOME", "GOROOT", "HOME", "PYTHONUSERBASE", "PYTHONNOUSERSITE",
-];
-#[rustfmt::skip]
-const CHOOSING_FILES: [&str; 12] = [
-    "rust-toolchain", "rust-toolchain.toml", ".rustup/settings.toml", ".python-version", ".pyenv/version",
-    ".java-version", ".jenv/version", ".node-version", ".go-version", ".tool-versions", "mise.toml",
-    ".config/mise/config.toml",
-];
 
 /// How a shell exits when there is no such command.
 const NOT_FOUND: i32 = 127;
@@ -44,32 +31,44 @@ pub struct Toolchain {
     pub libraries: Vec<PathBuf>,
     /// The variables by which programs find them.
     pub environment: BTreeMap<String, String>,
+    /// The folders that a settings file's own command or tool has named.
+    claimed: Vec<PathBuf>,
 }
 
 type Stamp = Option<(u64, i64, i64)>;
 
 impl Toolchain {
-    pub fn find(language: &Language, cache: &Cache) -> Result<Self, BuildError> {
-        let commands = [language.compile(), language.run()];
-        let names = commands
-            .into_iter()
-            .filter_map(<[String]>::first)
-            .filter(|name| !name.starts_with('{'));
-        let on_path: BTreeMap<String, PathBuf> = names
-            .map(|name| Ok((name.clone(), on_path(name).ok_or_else(|| missing(name, language))?)))
-            .collect::<Result<_, BuildError>>()?;
+    pub fn find(
+        language: &Language,
+        languages: &Languages,
+        cache: &Cache,
+        executor: &Executor,
+    ) -> Result<Self, BuildError> {
+        let found = |name: &String| on_path(name).ok_or_else(|| missing(name, language));
+        let tools = language.tools().map(|name| Ok((name.clone(), found(name)?)));
+        let tools: BTreeMap<String, PathBuf> = tools.collect::<Result<_, BuildError>>()?;
 
-        let key =
-            choice_key().with_data(&language.settings).with_data(&(&on_path, stamps(&on_path)));
-        match cache.load::<Self>(Kind::Toolchain, &key) {
-            Some(entry) if entry.record.stamps == stamps(&entry.record.tools) => {
-                return Ok(entry.record);
+        let folder = &languages.probe_folder;
+        let key = choice_key(folder).with_data(&(&language.settings, &tools, stamps(&tools)));
+        let toolchain = match cache.load::<Self>(Kind::Toolchain, &key) {
+            Some(entry) if entry.record.stamps == stamps(&entry.record.tools) => entry.record,
+            outdated => {
+                if outdated.is_some() {
+                    cache.forget(Kind::Toolchain, &key);
+                }
+                let prober = Prober { executor, folder, tools: tools.values().cloned().collect() };
+                let toolchain = Self::probe(language, tools, &prober)?;
+                let _ = cache.save(Kind::Toolchain, &key, &toolchain, |_| Ok(()));
+                toolchain
             }
-            Some(_) => cache.forget(Kind::Toolchain, &key),
-            None => {}
+        };
+        let table = format!("languages.{}", language.name);
+        for path in &toolchain.claimed {
+            languages
+                .reach
+                .admit(&table, path)
+                .map_err(|why| BuildError::Failed(why.to_string()))?;
         }
-        let toolchain = Self::probe(language, on_path)?;
-        let _ = cache.save(Kind::Toolchain, &key, &toolchain, |_| Ok(()));
         Ok(toolchain)
     }
 
@@ -107,8 +106,26 @@ impl Toolchain {
     fn probe(
         language: &Language,
         mut tools: BTreeMap<String, PathBuf>,
+        prober: &Prober<'_>,
     ) -> Result<Self, BuildError> {
-        let homes = lines_of(words(&language.settings.home), language);
+        let settings = &language.settings;
+        let [ask_home, ask_libraries, ask_version] =
+            [&settings.home, &settings.libraries, &settings.version]
+                .map(|command| language.with_own_tool(command));
+        let is_built_in =
+            |command: &[String]| !language.is_users || Languages::is_built_in_probe(command);
+        let homes = prober.ask(&ask_home, is_built_in(&ask_home))?.lines();
+        let library_lines = prober.ask(&ask_libraries, is_built_in(&ask_libraries))?.lines();
+        let is_on_path = language.tools().all(|tool| !tool.contains('/'));
+        let mut claimed = Vec::new();
+        for (is_users, lines) in
+            [(language.has_users_home, &homes), (language.has_users_libraries, &library_lines)]
+        {
+            if is_users || !is_on_path {
+                claimed.extend(lines.iter().map(PathBuf::from).filter(|path| path.exists()));
+            }
+        }
+
         let mut prefixes: Vec<PathBuf> =
             homes.iter().map(PathBuf::from).filter(|home| home.is_dir()).collect();
         let home = prefixes.first().cloned();
@@ -132,7 +149,7 @@ impl Toolchain {
             });
         }
         let (mut libraries, mut environment) = (Vec::new(), BTreeMap::new());
-        for line in lines_of(words(&language.settings.libraries), language) {
+        for line in library_lines {
             if line.starts_with('/') {
                 libraries.push(normalize(Path::new(&line)));
             } else if let Some((name, value)) = line.split_once('=') {
@@ -150,17 +167,19 @@ impl Toolchain {
             version: String::new(),
             libraries,
             environment,
+            claimed,
         };
-        let version =
-            ask(&toolchain.resolve(&with_own_tool(words(&language.settings.version), language)));
+        // Settings that name the home have chosen the tool that is found there.
+        let is_built_in = is_built_in(&ask_version) && !language.has_users_home;
+        let tools =
+            [&prober.tools[..], &Vec::from_iter(toolchain.tools.values().cloned())].concat();
+        let answer =
+            Prober { tools, ..*prober }.ask(&toolchain.resolve(&ask_version), is_built_in)?;
         // A version manager keeps a shim on the PATH for a tool that it has not activated.
-        if let Some(tool) = toolchain.tools.keys().next().filter(|_| {
-            version.as_ref().is_some_and(|answer| answer.status.code() == Some(NOT_FOUND))
-        }) {
+        if let (Some(tool), Some(NOT_FOUND)) = (toolchain.tools.keys().next(), answer.code) {
             return Err(missing(tool, language));
         }
-        let version =
-            version.map(|answer| [answer.stdout, answer.stderr].concat()).unwrap_or_default();
+        let version = [answer.stdout, answer.stderr].concat();
         let version = String::from_utf8_lossy(&version);
         toolchain.version = version
             .lines()
@@ -172,25 +191,6 @@ impl Toolchain {
     }
 }
 
-/// What one of the language's commands prints; nothing if it fails.
-fn lines_of(command: &[String], language: &Language) -> Vec<String> {
-    let answer = ask(&with_own_tool(command, language)).filter(|answer| answer.status.success());
-    let printed = answer.map(|answer| answer.stdout).unwrap_or_default();
-    String::from_utf8_lossy(&printed).lines().map(str::to_owned).collect()
-}
-
-/// Puts the tool that the language really uses for `{tool}`, so that a user who changes
-/// `run` or `compile` need not change the other commands too.
-fn with_own_tool(command: &[String], language: &Language) -> Vec<String> {
-    let mut tools = [language.run(), language.compile()].into_iter().filter_map(<[String]>::first);
-    let tool = tools.find(|name| !name.starts_with('{')).map_or("", String::as_str);
-    command.iter().map(|word| word.replace("{tool}", tool)).collect()
-}
-
-pub fn on_path(name: &str) -> Option<PathBuf> {
-    std::path::absolute(which::which(name).ok()?).ok()
-}
-
 fn missing(tool: &str, language: &Language) -> BuildError {
     let name = &language.name;
     BuildError::NotInstalled(Absence {
@@ -200,14 +200,10 @@ fn missing(tool: &str, language: &Language) -> BuildError {
 }
 
 /// A key of all that a version manager chooses a tool by.
-fn choice_key() -> Key {
-    let here = std::env::current_dir().unwrap_or_default();
-    let home = std::env::home_dir().unwrap_or_default();
-    let folders = here.ancestors().chain([home.as_path()]);
-    let files = folders.flat_map(|folder| CHOOSING_FILES.map(|name| folder.join(name)));
-    let present = files.filter_map(|file| Some((stamp(&file)?, file)));
+fn choice_key(folder: &Path) -> Key {
     let key = Key::new().with_data(&CHOOSING_VARIABLES.map(std::env::var_os));
-    present.fold(key, |key, (stamp, file)| key.with_path(&file).with_data(&stamp))
+    let files = choosing_files(folder);
+    files.iter().fold(key, |key, (_, file)| key.with_path(file).with_data(&stamp(file)))
 }
 
 fn stamps(tools: &BTreeMap<String, PathBuf>) -> Vec<Stamp> {
@@ -216,10 +212,4 @@ fn stamps(tools: &BTreeMap<String, PathBuf>) -> Vec<Stamp> {
 
 fn stamp(path: &Path) -> Stamp {
     path.metadata().ok().map(|about| (about.len(), about.mtime(), about.mtime_nsec()))
-}
-
-/// Runs one of the user's own tools, with no input of a submission's.
-fn ask(command: &[String]) -> Option<Output> {
-    let (tool, arguments) = command.split_first()?;
-    Command::new(tool).args(arguments).stdin(Stdio::null()).output().ok()
 }

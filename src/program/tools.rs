@@ -127,7 +127,8 @@ impl<'a> Tools<'a> {
     /// that pays, and other builds meanwhile do without it.
     pub fn header(self, sources: &Sources<'_>, recipe: &Recipe) -> Option<Header> {
         let prefixes = self.prefixes(sources);
-        if prefixes.is_empty() {
+        // A sandbox's own user cannot enter the cache.
+        if prefixes.is_empty() || self.executor.tier().layers.own_user {
             return None;
         }
         let key = |prefix: &Prefix| self.key(recipe).with(&prefix.text);

@@ -247,8 +247,26 @@ pub fn encoding_note(subject: &str, guess: &str) -> Finding {
         .hint("if that is wrong, pass --encoding, as in cp850 or gbk")
 }
 
-/// Whether `top` is a LemonLime contest, which holds its own problems.
-pub fn is_contest(top: &Path) -> bool {
+/// Where the problems are, and where the contestants' work is. A LemonLime contest at `top` holds both.
+pub fn problems_and_sources<'a>(
+    problems: &'a [PathBuf],
+    top: &'a PathBuf,
+) -> (&'a [PathBuf], PathBuf) {
+    if !is_contest(top) {
+        return (problems, top.clone());
+    }
+    let entries = std::fs::read_dir(top).into_iter().flatten().flatten();
+    let mut sources = entries.filter(|entry| entry.file_name().eq_ignore_ascii_case("source"));
+    // A student can hand in a `.cdf` too, so only a folder with both is taken for a contest.
+    let sources = match sources.next() {
+        Some(sources) => sources.path(),
+        None if top.is_dir() => return (problems, top.clone()),
+        None => top.clone(),
+    };
+    (if problems.is_empty() { std::slice::from_ref(top) } else { problems }, sources)
+}
+
+fn is_contest(top: &Path) -> bool {
     let names: Vec<String> = match Zip::open(top) {
         Ok((_, entries)) => entries.iter().map(|entry| wording::visible(&entry.name)).collect(),
         Err(_) => (std::fs::read_dir(top).into_iter().flatten().flatten())

@@ -94,6 +94,11 @@ pub fn did_you_mean<'a>(word: &str, candidates: impl IntoIterator<Item = &'a str
     nearest(word, candidates).map(|near| format!("; did you mean `{near}`?")).unwrap_or_default()
 }
 
+/// A path as one word of a shell's command.
+pub fn quoted(path: &std::path::Path) -> String {
+    shlex::try_quote(&path.to_string_lossy()).unwrap_or_default().into_owned()
+}
+
 /// An I/O error without its `(os error 2)` tail.
 pub fn reason(error: &std::io::Error) -> String {
     let text = error.to_string();

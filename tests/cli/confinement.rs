@@ -230,6 +230,7 @@ fn a_setting_grants_more_and_a_failure_names_the_sandbox() {
         );
         folder.judge("writer.sh", &writer, "--readable tables").gets("AC");
         folder.judge("table.sh", &source, "--readable .").gets("AC").says("answers were readable");
-        folder.judge("table.sh", &source, "--readable . --sandbox require").gets("JE");
+        let ran = folder.judge("table.sh", &source, "--readable . --sandbox require");
+        ran.says("narrow `readable`").exits(2);
     }
 }

@@ -120,6 +120,7 @@ impl Folder {
         command.env("GRADEBENCH_CACHE", self.cache.path());
         command
             .env("TMPDIR", self.path("../tmp"))
+            .env("XDG_CONFIG_HOME", self.path("../settings"))
             .env_remove("NO_COLOR")
             .envs(self.variables.iter().cloned());
         command.stdin(Stdio::null()).stdout(Stdio::piped()).stderr(Stdio::piped());

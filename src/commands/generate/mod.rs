@@ -84,7 +84,7 @@ pub fn generate(
     if has_old_defaults {
         summary += "; --upgrade gives stronger default tests";
     }
-    let mut report = session.report(Command::Generate, &set, Vec::new(), findings)?;
+    let mut report = session.report(Command::Generate, &set, Vec::new(), findings);
     (report.written, report.removed, report.summary) =
         (Some(written), Some(removed), Some(summary));
     Ok(report)

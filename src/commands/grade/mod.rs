@@ -92,7 +92,7 @@ pub fn grade(
     let mut findings = std::mem::take(&mut class.findings);
     findings.extend(missing);
     if options.is_dry_run {
-        let report = session.report(Command::Grade, &set, Vec::new(), findings)?;
+        let report = session.report(Command::Grade, &set, Vec::new(), findings);
         return Ok(Report { grading: Some(grading(&class, options, None)), ..report });
     }
 
@@ -112,7 +112,7 @@ pub fn grade(
 
     let mut report = match layers {
         Some(layers) => session.report_with(layers, Command::Grade, &set, results, findings),
-        None => session.report(Command::Grade, &set, results, findings)?,
+        None => session.report(Command::Grade, &set, results, findings),
     };
     for (summary, digests) in report.problems.iter_mut().zip(digests) {
         summary.digests = Some(digests);

@@ -72,7 +72,7 @@ pub fn strengthen(
         summary: Some(findings::summary(&tally.strengths)),
         strength: tally.strengths,
         written: options.save.is_some().then_some(tally.written),
-        ..session.report(Command::Strengthen, &set, Vec::new(), tally.findings)?
+        ..session.report(Command::Strengthen, &set, Vec::new(), tally.findings)
     })
 }
 

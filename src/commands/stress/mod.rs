@@ -127,7 +127,7 @@ pub fn stress(
     let result =
         |(source, outcomes)| result(session, problem, source, outcomes, &again, &mut findings);
     let results = runs.into_iter().map(result).collect();
-    let mut report = session.report(Command::Stress, &set, results, findings)?;
+    let mut report = session.report(Command::Stress, &set, results, findings);
     let inputs = count(stress.iterations as usize, "input");
     let tried = format!("{inputs} ({} distinct) in {:.1} s", stress.distinct, stress.seconds);
     report.summary = Some(match (stress.input.is_some(), report.ok || report.interrupted) {

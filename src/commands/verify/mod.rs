@@ -62,7 +62,7 @@ pub fn verify(
     session.infer_time_limits(&mut set.problems);
     let judged = solutions::audit(session, &set.problems, &readable, choice, &mut findings)?;
 
-    let mut report = session.report(Command::Verify, &set, judged.results, findings)?;
+    let mut report = session.report(Command::Verify, &set, judged.results, findings);
     for (summary, timing) in report.problems.iter_mut().zip(judged.timings) {
         summary.timing = timing;
     }

@@ -13,8 +13,9 @@ use std::process::ExitCode;
 
 use self::watch::{Watch, Watcher};
 use super::channel::{Channel, LauncherReply, LauncherRequest, Ready, Setup};
-use super::execution::{Execution, Request};
+use super::execution::{Execution, Partner, Request};
 use super::layers::Layers;
+use super::partner::PartnerClock;
 use super::platform::Platform;
 use super::portable::Portable;
 use crate::text::wording::reason;
@@ -48,19 +49,27 @@ impl Launcher {
 
     fn serve_requests(mut self) -> io::Result<()> {
         loop {
-            if let (LauncherRequest::Run(request), descriptors) = self.0.channel.receive()? {
-                let outcome: LauncherReply = self.run(&request, descriptors).map_err(|error| {
-                    format!("cannot run {}: {}", request.arguments[0].display(), reason(&error))
-                });
+            let (message, descriptors) = self.0.channel.receive()?;
+            if let LauncherRequest::Run(request, partner) = message {
+                let outcome: LauncherReply =
+                    self.run(&request, partner, descriptors).map_err(|error| {
+                        format!("cannot run {}: {}", request.arguments[0].display(), reason(&error))
+                    });
                 self.0.channel.send(&outcome, &[])?;
             }
         }
     }
 
-    fn run(&mut self, request: &Request, descriptors: Vec<OwnedFd>) -> io::Result<Execution> {
+    fn run(
+        &mut self,
+        request: &Request,
+        partner: Option<Partner>,
+        descriptors: Vec<OwnedFd>,
+    ) -> io::Result<Execution> {
         let mut files = descriptors.into_iter().map(std::fs::File::from);
         let stdin = files.next().ok_or_else(|| io::Error::other("out of file descriptors"))?;
         let stdout = files.next();
+        let partner = partner.zip(files.next().map(PartnerClock));
         let (stderr_reader, stderr) = io::pipe()?;
         if let Some(folder) = &request.folder {
             std::env::set_current_dir(folder)?;
@@ -78,6 +87,7 @@ impl Launcher {
             started,
             stdout.as_ref().map(AsFd::as_fd),
             stderr_reader,
+            partner,
         )
         .until_the_end()
     }

@@ -12,7 +12,8 @@ use rustix::io::Errno;
 
 use super::waiting::Waiting;
 use crate::exec::channel::{Channel, Setup};
-use crate::exec::execution::{Bounds, Capture, Execution, Exit, Stop};
+use crate::exec::execution::{Bounds, Capture, Execution, Exit, Partner, Stop};
+use crate::exec::partner::{PartnerClock, PartnerTime};
 use crate::exec::platform::Platform;
 use crate::exec::scratch;
 use crate::units::limits::ByteSize;
@@ -47,6 +48,11 @@ pub struct Watch<'a> {
     seen_cpu: Duration,
     memory: ByteSize,
     waiting: Waiting,
+    partner: Option<(Partner, PartnerClock)>,
+    /// The ticks at which it was seen in a sleep of its own. Only a timed partner's are counted.
+    slept: Duration,
+    switches: u64,
+    disk_was_low: bool,
 }
 
 impl<'a> Watch<'a> {
@@ -57,6 +63,7 @@ impl<'a> Watch<'a> {
         started: Instant,
         stdout: Option<BorrowedFd<'a>>,
         stderr: PipeReader,
+        partner: Option<(Partner, PartnerClock)>,
     ) -> Self {
         let (capture, cpu, seen_cpu, memory, waiting) = Default::default();
         Self {
@@ -72,19 +79,38 @@ impl<'a> Watch<'a> {
             seen_cpu,
             memory,
             waiting,
+            partner,
+            slept: Duration::ZERO,
+            switches: 0,
+            disk_was_low: false,
         }
     }
 
     pub fn until_the_end(mut self) -> io::Result<Execution> {
+        self.look_at_the_disk();
         let stop = self.until_exit_or_bound();
+        self.look_at_the_disk();
         let wall = self.started.elapsed();
         let exit = self.sweep()?;
         let written = self.capture.total + rustix::io::ioctl_fionread(&self.stderr)?;
         while self.capture.total < written {
             self.read_stderr()?;
         }
-        let cpu = self.cpu.max(self.seen_cpu);
-        Ok(Execution { exit, stop: stop?, cpu, wall, memory: self.memory, stderr: self.capture })
+        Ok(Execution {
+            exit,
+            stop: stop?,
+            cpu: self.cpu.max(self.seen_cpu),
+            wall,
+            memory: self.memory,
+            stderr: self.capture,
+            switches: self.switches,
+            disk_was_low: self.disk_was_low,
+        })
+    }
+
+    fn look_at_the_disk(&mut self) {
+        let is_on_disk = self.launcher.setup.scratch.is_some();
+        self.disk_was_low |= is_on_disk && scratch::disk_is_low(&self.launcher.scratch);
     }
 
     fn until_exit_or_bound(&mut self) -> io::Result<Option<Stop>> {
@@ -106,6 +132,7 @@ impl<'a> Watch<'a> {
             }
             if Instant::now() >= next_tick {
                 (ticks, next_tick) = (ticks + 1, Instant::now() + TICK);
+                self.look_at_the_disk();
                 if let Some(stop) = self.passed_bound(ticks % TICKS_PER_SURVEY == 0) {
                     return Ok(Some(stop));
                 }
@@ -154,19 +181,42 @@ impl<'a> Watch<'a> {
             || stdout_size as u64 > bounds.file_size.0
             || bounds.stderr_size.is_some_and(|most| self.capture.total > most.0);
         // The kernel forgets a thread's wait when it ends, so several threads are looked at often.
-        if usage.tasks > 1 || elapsed > bounds.wall {
+        if usage.tasks > 1 || elapsed > bounds.wall || self.partner.is_some() {
             self.waiting.note(platform.waits_for_core(self.pid));
         }
+        let (partner, partner_is_late) = self.share_time_with_partner();
+        let own_wall = elapsed.saturating_sub(partner.busy);
         let checks = [
             (wrote_too_much, Stop::Output),
             (usage.tasks > setup.most_tasks, Stop::Tasks),
             (usage.memory > bounds.memory, Stop::Memory),
             (self.seen_cpu > bounds.cpu, Stop::Cpu),
             (scratch_is_full, Stop::Scratch),
-            (elapsed > bounds.wall + self.waiting.total, Stop::Wall),
-            (elapsed > bounds.wall * Stop::MOST_STRETCH, Stop::Starved),
+            (partner_is_late, Stop::Partner),
+            (own_wall > bounds.wall + self.waiting.total + partner.queued, Stop::Wall),
+            (own_wall > bounds.wall * Stop::MOST_STRETCH, Stop::Starved),
         ];
         checks.into_iter().find_map(|(passed, stop)| passed.then_some(stop))
+    }
+
+    /// Sets the shared clock, or reads it. Returns the partner's time that this run is excused, and
+    /// whether the partner has had all that it may.
+    fn share_time_with_partner(&mut self) -> (PartnerTime, bool) {
+        match &self.partner {
+            Some((Partner::Timed, clock)) => {
+                if self.launcher.platform.is_asleep(self.pid) {
+                    self.slept += TICK;
+                }
+                let busy = self.seen_cpu + self.slept;
+                clock.set(PartnerTime { busy, queued: self.waiting.total });
+                Default::default()
+            }
+            Some((Partner::Excused { most }, clock)) => {
+                let time = clock.get();
+                (time, time.busy > *most)
+            }
+            None => Default::default(),
+        }
     }
 
     /// Kills what is left, and counts its time. Returns how the program itself ended.
@@ -199,6 +249,7 @@ impl<'a> Watch<'a> {
                 |time: libc::timeval| Duration::new(time.tv_sec as u64, time.tv_usec as u32 * 1000);
             let peak_unit = if cfg!(target_os = "macos") { 1 } else { 1024 };
             self.cpu += span(usage.ru_utime) + span(usage.ru_stime);
+            self.switches += (usage.ru_nvcsw + usage.ru_nivcsw) as u64;
             let mut peak = ByteSize(usage.ru_maxrss as u64 * peak_unit);
             if self.launcher.platform.may_be_own_peak(peak) {
                 // For so small a program, the pages that it touched are the nearer figure.

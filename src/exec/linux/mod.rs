@@ -7,6 +7,7 @@ mod procfs;
 mod root;
 mod seccomp;
 mod spawn;
+mod stat_guard;
 mod step;
 
 use std::cell::Cell;
@@ -19,6 +20,7 @@ use rustix::fs::{MemfdFlags, SealFlags};
 use rustix::process::{DumpableBehavior, Pid, Resource, Signal};
 use rustix::thread::{CapabilitySet, CapabilitySets};
 
+pub use self::namespaces::become_user;
 pub use self::procfs::{available_memory, memory_kills};
 use self::spawn::Spawner;
 use self::step::step;
@@ -42,11 +44,19 @@ impl Linux {
     /// Confines this process with as many of the wanted layers as the kernel has.
     pub fn confine(setup: &Setup) -> io::Result<(Self, Layers)> {
         let abi = if setup.layers.landlock { landlock::abi() } else { 0 };
+        let wanted = setup.layers;
+        if wanted.own_user && wanted.landlock && !wanted.namespaces && abi < 1 {
+            // The next tier needs a folder that only the main process can prepare.
+            return Err(io::Error::other("this kernel has no Landlock"));
+        }
+        let seccomp = wanted.seccomp && seccomp::is_available();
         let layers = Layers {
             landlock: abi > 0,
-            landlock_scopes: setup.layers.landlock_scopes && abi >= landlock::FIRST_WITH_SCOPES,
-            seccomp: setup.layers.seccomp && seccomp::is_available(),
-            ..setup.layers
+            landlock_scopes: wanted.landlock_scopes && abi >= landlock::FIRST_WITH_SCOPES,
+            seccomp,
+            stat_guard: wanted.stat_guard && !wanted.namespaces && abi > 0 && seccomp,
+            own_user: setup.user.is_some(),
+            ..wanted
         };
         let mut readable: Vec<PathBuf> = setup.readable.iter().map(PathBuf::from).collect();
         if layers.hide_answers() {
@@ -62,10 +72,16 @@ impl Linux {
         }
         let ruleset = layers.landlock.then(|| landlock::ruleset(&readable, layers)).transpose();
         let ruleset = step("build the Landlock rules", ruleset)?;
+        if let Some(id) = setup.user {
+            change_user(id, &readable)?;
+        }
         if layers != layers.unconfined() {
             // A user namespace has its own count of tasks since Linux 5.14. Landlock came one
             // release earlier, and is the sign used here.
             step("drop privileges", drop_privileges(setup, in_user_namespace && layers.landlock))?;
+        }
+        if layers.stat_guard {
+            step("hide the sizes of files", stat_guard::start(&readable, abi))?;
         }
         let password = seccomp::new_password();
         if layers.seccomp {
@@ -82,6 +98,9 @@ impl Linux {
             may_have_children: setup.allows_children || !layers.seccomp,
         };
         step("start a process", platform.spawner.rehearse())?;
+        if layers.stat_guard {
+            step("answer a program's `stat` call", platform.spawner.rehearse_stat())?;
+        }
         Ok((platform, layers))
     }
 
@@ -102,6 +121,10 @@ impl Platform for Linux {
 
     fn waits_for_core(&self, pid: i32) -> ThreadWaits {
         procfs::waits_for_core(&self.processes(pid))
+    }
+
+    fn is_asleep(&self, pid: i32) -> bool {
+        procfs::is_asleep(&self.processes(pid))
     }
 
     fn may_be_own_peak(&self, peak: ByteSize) -> bool {
@@ -125,6 +148,19 @@ impl Platform for Linux {
             let _ = rustix::process::kill_process(child, Signal::KILL);
         }
     }
+}
+
+/// Becomes the user `id`. Fails if that loses a path that programs need, since they would then
+/// fail through no fault of theirs.
+fn change_user(id: u32, readable: &[PathBuf]) -> io::Result<()> {
+    let scratch = std::env::current_dir()?;
+    let needed: Vec<_> = readable.iter().chain([&scratch]).filter(|path| path.exists()).collect();
+    step("become an unprivileged user", become_user(id))?;
+    for path in needed {
+        let doing = format!("read {} as an unprivileged user", path.display());
+        step(&doing, rustix::fs::access(path, rustix::fs::Access::READ_OK))?;
+    }
+    Ok(())
 }
 
 fn drop_privileges(setup: &Setup, counts_own_tasks: bool) -> io::Result<()> {

@@ -26,7 +26,7 @@ pub fn enter(setup: &Setup, readable: &[PathBuf]) -> io::Result<bool> {
     step("start the namespace's first process", continue_as_init())?;
     root::build(setup, readable)?;
     if as_root {
-        step("become user nobody", become_nobody())?;
+        step("become user nobody", become_user(NOBODY))?;
     }
     let in_user_namespace = !as_root || unshare(libc::CLONE_NEWUSER).is_ok();
     rustix::process::set_parent_process_death_signal(Some(Signal::KILL))?;
@@ -71,9 +71,10 @@ fn continue_as_init() -> io::Result<()> {
     }
 }
 
-fn become_nobody() -> rustix::io::Result<()> {
-    let (user, group) = (Uid::from_raw(NOBODY), Gid::from_raw(NOBODY));
+/// Gives this thread the user and the group with this id, for good.
+pub fn become_user(id: u32) -> io::Result<()> {
+    let (user, group) = (Uid::from_raw(id), Gid::from_raw(id));
     rustix::thread::set_thread_groups(&[])?;
     rustix::thread::set_thread_res_gid(group, group, group)?;
-    rustix::thread::set_thread_res_uid(user, user, user)
+    Ok(rustix::thread::set_thread_res_uid(user, user, user)?)
 }

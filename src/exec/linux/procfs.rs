@@ -59,6 +59,14 @@ pub fn waits_for_core(processes: &[i32]) -> ThreadWaits {
     processes.iter().flat_map(threads).filter_map(wait).collect()
 }
 
+/// Whether a thread of these processes is in `nanosleep`, by the kernel function that it waits in.
+pub fn is_asleep(processes: &[i32]) -> bool {
+    processes
+        .iter()
+        .flat_map(threads)
+        .any(|thread| read(thread.join("wchan")).contains("nanosleep"))
+}
+
 pub fn own_peak() -> ByteSize {
     ByteSize(number_after(&read("/proc/self/status"), "VmHWM:").unwrap_or(0) << 10)
 }

@@ -6,10 +6,11 @@
 
 use std::hash::{BuildHasher, RandomState};
 use std::io;
+use std::os::fd::{FromRawFd, OwnedFd};
 
 use libc::{
     BPF_ABS, BPF_JEQ, BPF_JGT, BPF_JMP, BPF_JSET, BPF_K, BPF_LD, BPF_RET, BPF_W, ENOSYS, EPERM,
-    c_long, sock_filter,
+    c_long, c_ulong, sock_filter,
 };
 
 const ARCHITECTURE: Option<u32> = if cfg!(target_arch = "x86_64") {
@@ -196,6 +197,23 @@ fn refuse_truncation_without_writing(filter: &mut Filter) {
     }
 }
 
+/// A filter that hands the `calls` to a listener, and refuses the other ways to learn a file's size
+/// that Landlock does not see: a descriptor that only names a file can be asked for it too.
+pub fn stat_filter(calls: &[c_long]) -> Filter {
+    use ArgumentCheck::{Has, Lacks};
+    let mut filter = Filter::new();
+    filter.fail_all(&[libc::SYS_open_tree], EPERM);
+    for &(call, flags) in OPENS {
+        let tests = [Lacks(flags, libc::O_PATH as u32), Has(flags, libc::O_DIRECTORY as u32)];
+        filter.fail_unless(call, &tests, libc::EACCES);
+    }
+    for call in calls {
+        filter.jump(BPF_JEQ, *call as u32, 0, 1);
+        filter.push(BPF_RET | BPF_K, libc::SECCOMP_RET_USER_NOTIF, 0, 0);
+    }
+    filter.allow_the_rest()
+}
+
 /// A filter that lets `pid` signal only itself and its group, for kernels with no other way.
 pub fn signal_filter(pid: i32) -> Filter {
     const F_SETOWN_EX: u32 = 15;
@@ -220,13 +238,24 @@ pub fn signal_filter(pid: i32) -> Filter {
 }
 
 pub fn install(filter: &Filter) -> io::Result<()> {
+    install_with(filter, 0).map(drop)
+}
+
+/// Installs a filter that hands calls over, and returns the descriptor on which they arrive.
+pub fn install_with_listener(filter: &Filter, flags: c_ulong) -> io::Result<OwnedFd> {
+    let listener = install_with(filter, libc::SECCOMP_FILTER_FLAG_NEW_LISTENER | flags)?;
+    // SAFETY: with this flag the call returns a new descriptor, which nothing else owns.
+    Ok(unsafe { OwnedFd::from_raw_fd(listener as i32) })
+}
+
+fn install_with(filter: &Filter, flags: c_ulong) -> io::Result<c_long> {
     let program =
         libc::sock_fprog { len: filter.length as u16, filter: filter.code.as_ptr().cast_mut() };
     // SAFETY: `program` points at `length` instructions, which the kernel only copies.
     let result = unsafe {
-        libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, 0, &raw const program)
+        libc::syscall(libc::SYS_seccomp, libc::SECCOMP_SET_MODE_FILTER, flags, &raw const program)
     };
-    if result == 0 { Ok(()) } else { Err(io::Error::last_os_error()) }
+    if result >= 0 { Ok(result) } else { Err(io::Error::last_os_error()) }
 }
 
 /// A test of the low 32 bits of the argument at an index.

@@ -9,7 +9,8 @@ use std::os::unix::ffi::OsStrExt;
 use std::ptr;
 use std::time::Duration;
 
-use rustix::process::{Resource, Rlimit, Signal};
+use rustix::io::retry_on_intr;
+use rustix::process::{Pid, Resource, Rlimit, Signal, WaitOptions, waitpid};
 
 use super::seccomp;
 use crate::exec::execution::{Bounds, Request};
@@ -44,15 +45,19 @@ impl Spawner {
     /// Goes through every step of a start but the last, so that a step which the kernel refuses
     /// shows now, while there is still a weaker tier to fall back to.
     pub fn rehearse(&mut self) -> io::Result<()> {
-        let request = Request {
-            arguments: vec!["".into()],
-            environment: Vec::new(),
-            folder: None,
-            bounds: Bounds::for_tool(Duration::ZERO, ByteSize(0), ByteSize(0)),
-        };
-        match self.spawn(&request, [io::stderr().as_fd(); 3]) {
+        match self.spawn(&trial(&[""]), [io::stderr().as_fd(); 3]) {
             Err(error) if error.kind() != io::ErrorKind::NotFound => Err(error),
             _ => Ok(()),
+        }
+    }
+
+    /// Runs a program that needs a `stat` call. Some kernels keep the launcher from its memory.
+    pub fn rehearse_stat(&mut self) -> io::Result<()> {
+        let request = trial(&["/bin/sh", "-c", "test -d /"]);
+        let pid = Pid::from_raw(self.spawn(&request, [io::stderr().as_fd(); 3])?);
+        match retry_on_intr(|| waitpid(pid, WaitOptions::empty()))? {
+            Some((_, status)) if status.exit_status() == Some(0) => Ok(()),
+            _ => Err(io::ErrorKind::PermissionDenied.into()),
         }
     }
 
@@ -82,6 +87,15 @@ impl Spawner {
             }
         }
         Err(io::ErrorKind::ExecutableFileBusy.into())
+    }
+}
+
+fn trial(arguments: &[&str]) -> Request {
+    Request {
+        arguments: arguments.iter().map(Into::into).collect(),
+        environment: Vec::new(),
+        folder: None,
+        bounds: Bounds::for_tool(Duration::ZERO, ByteSize(0), ByteSize(0)),
     }
 }
 

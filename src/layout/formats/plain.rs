@@ -42,6 +42,7 @@ fn read_marked(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), Setti
         Some(folder.join("tests")).filter(|root| root.is_dir()).unwrap_or_else(|| folder.clone());
     for inner in listing::children(&folder) {
         if inner.starts_with(&root)
+            && !reading.options.config.scope.starts_submissions(&inner)
             && inner.is_dir()
             && let Some(layout) = marked(&inner).filter(|layout| layout.name != OWN.name)
         {
@@ -66,8 +67,10 @@ pub(super) fn pair_below(
     reading: &Reading<'_>,
 ) -> Result<(), SettingsError> {
     let folder = problem.place.folder.clone();
-    let listing =
-        listing::list(root, |inner| NOT_TESTS.iter().any(|name| inner == folder.join(name)));
+    let listing = listing::list(root, |inner| {
+        NOT_TESTS.iter().any(|name| inner == folder.join(name))
+            || reading.options.config.scope.starts_submissions(inner)
+    });
     for (path, finding) in listing.faults {
         problem.note(&path, finding);
     }

@@ -23,7 +23,7 @@ fn substance(ran: &Ran) -> String {
 #[test]
 fn after_random_edits_a_cached_report_equals_a_fresh_one() {
     let programs = [SUM_SH, "echo 3", "echo 10.0", "echo why >&2; exit 1", "cat extra.txt"];
-    let settings = ["", "tolerance = 0.1", "compare = 'exact'", "readable = ['.']"];
+    let settings = ["", "tolerance = 0.1", "compare = 'exact'", "readable = ['solutions']"];
     let folder = class();
     folder.file("sum/solutions/accepted/a.sh", SUM_SH);
     let (mut rng, mut cached_runs) = (fastrand::Rng::with_seed(3), 0);
@@ -125,15 +125,16 @@ fn another_build_of_gradebench_trusts_no_cached_verdict() {
 }
 
 #[test]
-fn a_regrade_remembers_that_the_answers_were_readable() {
+fn a_class_is_not_run_where_the_settings_would_show_it_the_answers() {
     let folder = class();
     folder.file("sum/problem.toml", "readable = ['.']").file("sum/tests/1.out", "SECRET\n");
     folder.file("class/a/sum.sh", format!("cat {}", folder.path("sum/tests/1.out").display()));
+    folder.run(GRADE).says("narrow `readable`").exits(2);
     for _ in 0..2 {
-        folder.run(&format!("{GRADE} --report-dir ../grades")).says("answers were readable");
+        let line = format!("{GRADE} --sandbox off --report-dir ../grades");
+        folder.run(&line).says("answers were readable");
         assert!(!folder.read("../grades/feedback/a.txt").contains("SECRET"));
     }
-    folder.run(&format!("{GRADE} --sandbox require")).grades("a: JE");
 }
 
 #[test]

@@ -259,6 +259,7 @@ fn problems_and_reports_among_the_submissions_are_not_taken_for_authors() {
         .file("problems/sum/model.sh", SUM)
         .files(".", &[("alice/sum.sh", SUM), ("bob/max.sh", MAX)]);
     for _ in 0..2 {
-        folder.run("grade . --report-dir grades").grades("alice: - 100; bob: 100 -").finds("");
+        let ran = folder.run("grade . --problems problems --report-dir grades");
+        ran.grades("alice: - 100; bob: 100 -").finds("");
     }
 }

@@ -132,9 +132,9 @@ fn old_c_builds_whether_or_not_the_compiler_has_become_strict() {
         "config.toml",
         format!("[languages.c]\ncompile = '{} {{sources}} -o main'", tool.display()),
     );
-    folder.run("run -s a.c --std gnu17").gets("AC");
+    folder.run("run -s a.c --std gnu17 --config config.toml").gets("AC");
     folder
         .file("config.toml", folder.read("config.toml") + "\noptional_flags = ''")
-        .run("run -s a.c --std gnu17")
+        .run("run -s a.c --std gnu17 --config config.toml")
         .gets("CE");
 }
