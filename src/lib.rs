@@ -21,6 +21,7 @@ mod engine;
 
 mod judge;
 mod layout;
+mod public;
 mod review;
 mod similarity;
 mod submissions;

@@ -15,7 +15,7 @@ use crate::config::Time;
 use crate::engine::SandboxMode;
 use crate::judge::SkipPolicy;
 use crate::submissions::{Exclusion, Pattern};
-use crate::text::legacy_text::Encoding;
+use crate::text::encoding::Encoding;
 
 #[derive(Args)]
 #[command(next_help_heading = "General")]
@@ -203,9 +203,6 @@ pub struct GradeArguments {
     /// Which of several attempts counts
     #[arg(long, value_name = "WHICH", default_value = "last")]
     pub attempt: Counted,
-    /// Of names, sources and a roster that are not Unicode, as gbk or cp850 [default: a guess]
-    #[arg(long, value_name = "NAME")]
-    pub encoding: Option<Encoding>,
     /// Show what each file is taken for, and run nothing
     #[arg(long)]
     pub dry_run: bool,
@@ -299,6 +296,10 @@ pub struct CommonArguments {
     /// Only the tests with this name, in this folder, or matching this glob
     #[arg(long = "test", value_name = "GLOB")]
     pub tests: Vec<String>,
+
+    /// Of the sources, names and tables that are not Unicode, as gbk or cp850
+    #[arg(long, value_name = "NAME")]
+    pub encoding: Option<Encoding>,
 
     #[command(flatten)]
     pub settings: SettingFlags,

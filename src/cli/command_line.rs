@@ -13,6 +13,7 @@ use super::report_flags::ReportFlags;
 use super::rule_flags::RuleFlags;
 use super::similar_flags::SimilarArguments;
 use super::trust::TrustArguments;
+use crate::text::encoding::Encoding;
 
 /// Grades contest solutions in parallel, confined, on tests in any layout.
 #[derive(Parser)]
@@ -144,6 +145,9 @@ Examples:
         /// A report folder, or saved JSON
         #[arg(required = true, value_name = "RESULTS")]
         files: Vec<PathBuf>,
+        /// Of an adjustments file that is not Unicode, as gbk or cp850
+        #[arg(long, value_name = "NAME")]
+        encoding: Option<Encoding>,
         #[command(flatten)]
         report: ReportFlags,
         #[command(flatten)]

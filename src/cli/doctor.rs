@@ -10,7 +10,7 @@ use super::invocation::{default_jobs, load_config, usable_cores};
 use super::{Error, output};
 use crate::engine::{Machine, SandboxMode, Session};
 use crate::exec::Interrupt;
-use crate::exec::{Ulimit, available_memory};
+use crate::exec::{Ulimit, available_memory, way_to_confinement};
 use crate::files::temp_area::TempArea;
 use crate::program::{BuildError, Builder, Language, Languages};
 use crate::render::Style;
@@ -54,6 +54,14 @@ pub fn doctor(general: &General) -> Result<ExitCode, Error> {
             .iter()
             .map(|why| format!("  {}", style.dim(&format!("a stronger tier failed: {why}")))),
     );
+    if !layers.isolate() {
+        let is_root = rustix::process::geteuid().is_root() && cfg!(target_os = "linux");
+        lines.push(if is_root {
+            "  other people's programs run as an unprivileged user, if that user cannot reach the files".to_owned()
+        } else {
+            format!("  other people's programs are not run; to get confinement, {}", way_to_confinement())
+        });
+    }
     if !Ulimit::inherited().is_empty() {
         lines.extend([String::new(), style.bold("Limits inherited from the shell")]);
     }

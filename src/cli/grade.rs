@@ -11,7 +11,7 @@ use crate::commands;
 use crate::commands::GradeOptions;
 use crate::config::Cluster;
 use crate::layout::LoadError;
-use crate::render::Reveal;
+use crate::public::Reveal;
 use crate::report::Report;
 use crate::review::{self, RuleSource};
 use crate::submissions;
@@ -25,7 +25,7 @@ pub fn grade(general: &General, arguments: &GradeArguments) -> Result<ExitCode, 
         submissions: submissions.clone(),
         pattern: arguments.pattern.clone(),
         class_list: arguments.roster.clone(),
-        encoding: arguments.encoding,
+        encoding: common.encoding,
         counted: arguments.attempt,
         skips: arguments.skipping.policy(),
         shard: arguments.shard,
@@ -50,7 +50,7 @@ pub fn grade(general: &General, arguments: &GradeArguments) -> Result<ExitCode, 
     {
         options.references.keep(&before.references);
     }
-    let changes = arguments.rules.changes(arguments.encoding);
+    let changes = arguments.rules.changes(common.encoding);
     let (paths, sources) = submissions::problems_and_sources(problems, submissions);
     let also_reads = arguments.roster.iter().chain(&changes.adjust).chain([submissions]);
     let also_reads = also_reads

@@ -26,6 +26,8 @@ pub struct Invocation<'a> {
     pub also_reads: Vec<PathBuf>,
     /// Whether a folder with no tests is a problem all the same.
     pub allows_empty: bool,
+    /// False for a command that only writes tests.
+    pub gives_verdicts: bool,
     /// Other people's work. Nothing in it is read as settings, and none of it runs unconfined.
     pub submissions: Vec<PathBuf>,
     /// False if the programs run on other machines, or not at all.
@@ -42,6 +44,7 @@ impl<'a> Invocation<'a> {
             paths,
             also_reads,
             allows_empty: false,
+            gives_verdicts: true,
             submissions,
             runs_here: true,
         }
@@ -59,6 +62,8 @@ impl<'a> Invocation<'a> {
         let options = layout::Options {
             test_globs: &common.tests,
             allows_empty,
+            gives_verdicts: self.gives_verdicts,
+            encoding: common.encoding,
             ..layout::Options::new(&config, &flags, &languages)
         };
         let mut loaded = layout::load(&paths_or_usual(paths, &config)?, &options, &temp)?;

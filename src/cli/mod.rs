@@ -74,7 +74,9 @@ pub fn main(mut words: Vec<OsString>) -> ExitCode {
         Command::Stress(own) => run::stress(general, own, flags),
         Command::Strengthen(own) => run::strengthen(general, own),
         Command::Grade(own) => grade::grade(general, own),
-        Command::Report { files, report, rules } => report::report(general, files, report, rules),
+        Command::Report { files, encoding, report, rules } => {
+            report::report(general, files, report, &rules.changes(*encoding))
+        }
         Command::Similar(own) => similar::similar(general, own),
         Command::Export(own) => export::export(general, own),
         Command::Worker(own) => worker::worker(general, own),

@@ -15,7 +15,6 @@ use super::Error;
 use super::arguments::General;
 use super::output::{Destination, results_in, warn};
 use super::report_flags::ReportFlags;
-use super::rule_flags::RuleFlags;
 use crate::files::paths::{normalize, shorten};
 use crate::report::{ProgramResult, Report};
 use crate::review::{self, RuleChanges, RuleSource};
@@ -30,7 +29,7 @@ pub fn report(
     general: &General,
     files: &[PathBuf],
     flags: &ReportFlags,
-    rules: &RuleFlags,
+    changes: &RuleChanges,
 ) -> Result<ExitCode, Error> {
     let destination = Destination::new(flags)?;
     let in_folder = |path: &PathBuf| {
@@ -54,7 +53,6 @@ pub fn report(
     });
     let source = source.and_then(|file| file.parent());
     let folders: Vec<&Path> = flags.report_dir.as_deref().into_iter().chain(source).collect();
-    let changes = rules.changes(None);
     let adjustments = folders.iter().map(|folder| folder.join(review::OWN_FILE));
     if let Some(file) =
         destination.would_replace(&adjustments.chain(changes.adjust.clone()).collect::<Vec<_>>())
@@ -65,7 +63,7 @@ pub fn report(
         )));
     }
     let has_moved =
-        adjust(&mut report, &changes, &folders).map_err(|error| Error::Usage(error.to_string()))?;
+        adjust(&mut report, changes, &folders).map_err(|error| Error::Usage(error.to_string()))?;
     review::analyse(&mut report);
     destination.write(&report, general)?;
     if let (Some(folder), None, true) = (source, &flags.report_dir, has_moved) {

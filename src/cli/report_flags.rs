@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use clap::Args;
 
-use crate::render::{Format, Reveal};
+use crate::public::Reveal;
+use crate::render::Format;
 
 #[derive(Args, Default)]
 pub struct ReportFlags {

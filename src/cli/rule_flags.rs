@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use clap::Args;
 
 use crate::review::RuleChanges;
-use crate::text::legacy_text::Encoding;
+use crate::text::encoding::Encoding;
 use crate::units::local_time::{self, LocalTime};
 
 #[derive(Args)]

@@ -31,14 +31,14 @@ pub fn run(
         keeps_transcripts: general.verbose,
     };
     let handed_in = if choice.are_handed_in { &arguments.solutions[..] } else { &[] };
-    perform(general, &arguments.batch, Tests::Needed, handed_in, |session, loaded| {
+    perform(general, &arguments.batch, Tests::Judged, handed_in, |session, loaded| {
         commands::run(session, loaded, &choice, &options)
     })
 }
 
 pub fn answers(general: &General, arguments: &AnswersArguments) -> Result<ExitCode, Error> {
     let choice = choice(&arguments.batch, arguments.solution.as_slice(), Vec::new());
-    perform(general, &arguments.batch, Tests::Needed, &[], |session, loaded| {
+    perform(general, &arguments.batch, Tests::Answered, &[], |session, loaded| {
         commands::answers(session, loaded, &choice, arguments.force)
     })
 }
@@ -50,7 +50,7 @@ pub fn verify(
 ) -> Result<ExitCode, Error> {
     let choice = choice(&arguments.batch, &arguments.solutions, flags);
     let options = VerifyOptions { is_strict: arguments.strict, fixes: arguments.fix };
-    perform(general, &arguments.batch, Tests::Needed, &[], |session, loaded| {
+    perform(general, &arguments.batch, Tests::Judged, &[], |session, loaded| {
         commands::verify(session, loaded, &choice, &options)
     })
 }
@@ -63,7 +63,7 @@ pub fn generate(general: &General, arguments: &GenerateArguments) -> Result<Exit
         checks: arguments.check,
         upgrades: arguments.upgrade,
     };
-    perform(general, &arguments.batch, Tests::Unused, &[], |session, loaded| {
+    perform(general, &arguments.batch, Tests::Generated, &[], |session, loaded| {
         commands::generate(session, loaded, &choice, &options)
     })
 }
@@ -93,6 +93,7 @@ pub fn strengthen(general: &General, arguments: &StrengthenArguments) -> Result<
     let class = arguments.submissions.clone().map(|path| ClassOptions {
         path,
         pattern: arguments.pattern.clone(),
+        encoding: arguments.batch.common.encoding,
         exclusions: arguments.exclude.clone(),
     });
     let options = StrengthenOptions {
@@ -107,16 +108,18 @@ pub fn strengthen(general: &General, arguments: &StrengthenArguments) -> Result<
     perform(
         general,
         &arguments.batch,
-        Tests::Needed,
+        Tests::Judged,
         arguments.submissions.as_slice(),
         |session, loaded| commands::strengthen(session, loaded, &choice, &options),
     )
 }
 
-/// Whether a command works on the tests that a problem has.
+/// What a command does with a problem's tests.
 #[derive(Clone, Copy, PartialEq, Eq)]
 enum Tests {
-    Needed,
+    Judged,
+    Answered,
+    Generated,
     Unused,
 }
 
@@ -141,7 +144,8 @@ fn perform(
     submissions: &[PathBuf],
     work: impl FnOnce(&Session<'_>, Loaded) -> Result<Report, CommandError>,
 ) -> Result<ExitCode, Error> {
-    if tests == Tests::Unused && !arguments.common.tests.is_empty() {
+    let makes_inputs = matches!(tests, Tests::Generated | Tests::Unused);
+    if makes_inputs && !arguments.common.tests.is_empty() {
         return Err(Error::Usage(
             "this command makes its own inputs, so --test has nothing to choose".to_owned(),
         ));
@@ -151,7 +155,8 @@ fn perform(
         return Err(Error::Usage(refusal.to_owned()));
     }
     let invocation = Invocation {
-        allows_empty: tests == Tests::Unused,
+        allows_empty: makes_inputs,
+        gives_verdicts: matches!(tests, Tests::Judged | Tests::Unused),
         submissions: submissions.to_vec(),
         ..Invocation::new(general, &arguments.common, &arguments.paths)
     };

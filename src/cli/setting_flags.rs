@@ -187,7 +187,10 @@ pub fn flags_to_repeat((command, matches): (&str, &ArgMatches)) -> Vec<String> {
         .into_iter()
         .filter(|_| command == "stress");
     for (id, long) in own.chain(
-        ["language", "sandbox", "config"].into_iter().chain(for_stress).map(|name| (name, name)),
+        ["language", "encoding", "sandbox", "config"]
+            .into_iter()
+            .chain(for_stress)
+            .map(|name| (name, name)),
     ) {
         let is_given = matches.ids().any(|given| given == id)
             && matches.value_source(id) == Some(ValueSource::CommandLine);

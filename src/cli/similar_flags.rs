@@ -8,7 +8,7 @@ use crate::render::Format;
 
 use crate::report::ReferencePaths;
 use crate::submissions::{Exclusion, Pattern};
-use crate::text::legacy_text::Encoding;
+use crate::text::encoding::Encoding;
 
 #[derive(Args)]
 pub struct SimilarArguments {
@@ -26,7 +26,7 @@ pub struct SimilarArguments {
     /// Leave out the files or folders that match
     #[arg(long, value_name = "GLOB")]
     pub exclude: Vec<Exclusion>,
-    /// Of names that are not Unicode, as gbk or cp850 [default: a guess]
+    /// Of names that are not Unicode, as gbk or cp850
     #[arg(long, value_name = "NAME")]
     pub encoding: Option<Encoding>,
     #[command(flatten)]

@@ -6,12 +6,13 @@ use std::process::ExitCode;
 use super::output::unless_closed;
 use super::{Error, FAILED};
 use crate::solvers;
+use crate::text::encoding::to_text;
 
 pub fn solve(name: &str) -> Result<ExitCode, Error> {
     let solver = solvers::named(name).map_err(|error| Error::Usage(error.to_string()))?;
     let mut input = Vec::new();
     io::stdin().read_to_end(&mut input)?;
-    match solver(&String::from_utf8_lossy(&crate::text::text_file::to_utf8(input))) {
+    match solver(&to_text(&input)) {
         Ok(output) => {
             unless_closed(io::stdout().write_all(output.as_bytes())).map(|()| ExitCode::SUCCESS)
         }

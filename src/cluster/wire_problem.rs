@@ -32,6 +32,8 @@ pub struct WireProblem {
     withholds_stdin: bool,
     extract: Option<Extract>,
     ignores_exit_code: bool,
+    counts_stderr: bool,
+    bars_writing: bool,
     comparison: Comparison,
     standard_checker: Option<String>,
     checkers: Vec<Tool>,
@@ -90,6 +92,8 @@ impl WireProblem {
             withholds_stdin,
             extract,
             ignores_exit_code,
+            counts_stderr,
+            bars_writing,
         } = &problem.judging;
         let tool = |source: &ProgramSource| {
             let unfit = |error| {
@@ -124,6 +128,8 @@ impl WireProblem {
             withholds_stdin: *withholds_stdin,
             extract: extract.clone(),
             ignores_exit_code: *ignores_exit_code,
+            counts_stderr: *counts_stderr,
+            bars_writing: *bars_writing,
             comparison: *comparison,
             standard_checker: check.standard_name().map(str::to_owned),
             checkers: problem.judging.checkers().iter().map(tool).collect::<Result<_, _>>()?,
@@ -188,6 +194,8 @@ impl WireProblem {
                 withholds_stdin: self.withholds_stdin,
                 extract: self.extract,
                 ignores_exit_code: self.ignores_exit_code,
+                counts_stderr: self.counts_stderr,
+                bars_writing: self.bars_writing,
             },
             scoring: self.scoring,
             ..Problem::new(self.name, "cluster", place)

@@ -106,8 +106,9 @@ fn reference(
     } else {
         choice.trusted(session, problem)?
     };
-    findings
-        .extend(chosen.iter().filter_map(|source| doubt_about_reference(session, problem, source)));
+    let chosen = chosen.and_then(|source| {
+        doubt_about_reference(session, problem, &source).map_or(Ok(source), Err)
+    });
     Ok(chosen.map_err(|finding| findings.push(finding)).ok())
 }
 

@@ -1,7 +1,7 @@
 //! `export`: one problem as another judge's package, or as a kit for students.
 
 use crate::engine::{CommandError, RunPlan, Session, results};
-use crate::export::{self, Options};
+use crate::export::{self, Format, Options};
 use crate::judge::SkipPolicy;
 use crate::layout::Loaded;
 use crate::program::ProgramSource;
@@ -29,13 +29,14 @@ pub fn export(
         return Err(CommandError::Usage(message.to_owned()));
     }
     let mut set = session.open(loaded);
+    let mut findings = session.clean_line_ends(&mut set);
     let is_inferred = set.problems.iter().any(|problem| problem.inference.is_some());
     session.infer_time_limits(&mut set.problems);
     if session.interrupt.is_raised() {
         return Ok(session.report(Command::Export, &set, Vec::new(), Vec::new()));
     }
     let [problem] = &set.problems[..] else { return Err(set.nothing_to_do(Vec::new())) };
-    let mut findings: Vec<Finding> = problem.missing_answers().collect();
+    findings.extend(problem.missing_answers());
     let mut so_far = set.findings.iter().chain(&problem.findings).chain(&findings);
     if problem.is_unjudgeable || problem.tests.is_empty() || so_far.any(Finding::is_error) {
         return Err(set.nothing_to_do(gather(findings)));
@@ -68,6 +69,9 @@ pub fn export(
         CommandError::Usage(format!("cannot write {target}: {}", reason(&error)))
     })?;
     report.summary = Some(format!("{} written to {target}", count(package.files.len(), "file")));
+    if options.format == Format::Student {
+        report.contents = package.files.keys().map(|name| name.display().to_string()).collect();
+    }
     report.written = Some(vec![target.to_string()]);
     Ok(report)
 }

@@ -1,5 +1,7 @@
 //! `run`: solve every case, and judge it.
 
+use std::path::Path;
+
 use crate::engine::{
     CommandError, Outcomes, RunPlan, Session, SolutionChoice, common_failures, results,
 };
@@ -7,7 +9,7 @@ use crate::judge::SkipPolicy;
 use crate::layout::Loaded;
 use crate::problem::{Expectation, JurySolution, Problem};
 use crate::program::BuildError;
-use crate::report::{Code, Command, Finding, Report};
+use crate::report::{Code, Command, Finding, ProgramResult, Report};
 
 pub struct RunOptions {
     /// Whether every one of the jury's solutions is run.
@@ -23,7 +25,7 @@ pub fn run(
     options: &RunOptions,
 ) -> Result<Report, CommandError> {
     let mut set = session.open(loaded);
-    let (mut findings, mut chosen) = (Vec::new(), Vec::new());
+    let (mut findings, mut chosen) = (session.clean_line_ends(&mut set), Vec::new());
     for problem in &set.problems {
         findings.extend(problem.missing_answers());
         chosen.push(choose(session, problem, choice, options.all, &mut findings)?);
@@ -66,6 +68,10 @@ pub fn run(
         if result.submission.as_ref().is_some_and(|name| without_program.contains(&name)) {
             result.language = None;
         }
+    }
+    for problem in &set.problems {
+        let own = results.iter().filter(|result| result.problem == problem.name);
+        findings.extend(own.filter_map(|result| tests_of_another_source(problem, result)));
     }
     if results.is_empty() && !findings.iter().any(Finding::is_error) {
         findings.push(Finding::error(Code::NoSolution, "no solution could be run"));
@@ -117,4 +123,29 @@ fn filed(problem: &Problem, findings: &mut Vec<Finding>) -> Vec<JurySolution> {
         }
     }
     solutions
+}
+
+/// Warns where a program fails only tests that are named after another source in its folder, as
+/// when the folder holds several problems.
+fn tests_of_another_source(problem: &Problem, result: &ProgramResult) -> Option<Finding> {
+    let stem = |name: &str| Some(Path::new(name).file_stem()?.to_str()?.to_owned());
+    let sources: Vec<String> =
+        problem.solutions.iter().filter_map(|solution| stem(&solution.source.name)).collect();
+    let source_of = |test: &str| {
+        let is_named_after = |source: &&String| {
+            test.strip_prefix(*source).is_some_and(|rest| !rest.starts_with(char::is_alphabetic))
+        };
+        sources.iter().filter(is_named_after).max_by_key(|source| source.len())
+    };
+    let own = stem(result.name())?;
+    let failed = || result.cases.iter().filter(|case| case.verdict.is_failure());
+    let other = source_of(&failed().next()?.test)?;
+    let fails_only_others = failed().all(|case| source_of(&case.test).is_some_and(|it| *it != own));
+    let has_own_tests = result.cases.iter().any(|case| source_of(&case.test) == Some(&own));
+    let message =
+        format!("{} fails only tests that are named after another source, {other}", result.name());
+    let hint = format!("if the folder holds several problems, pass --test '{own}*'");
+    (fails_only_others && has_own_tests && !result.as_expected).then(|| {
+        Finding::warning(Code::AmbiguousPairing, message).hint(hint).in_problem(&problem.name)
+    })
 }

@@ -5,7 +5,7 @@ use std::io;
 use super::scan::Split;
 use super::window::{Source, Window, is_space, read_range};
 use crate::report::Excerpt;
-use crate::text::text_file::BYTE_ORDER_MARK;
+use crate::text::text_file::without_mark;
 use crate::text::wording::{char_start, clipped, visible};
 
 /// Bytes shown on each side of the difference, and of the token itself.
@@ -57,7 +57,7 @@ impl Location {
         let (line, line_start) = line_of(source, offset)?;
         let shown_from = line_start.max(offset.saturating_sub(CONTEXT as u64));
         let before = read_range(source, shown_from, (offset - shown_from) as usize)?;
-        let before = before.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&before);
+        let before = without_mark(&before);
         let is_cut = shown_from > line_start;
 
         let rest = read_range(source, offset, 4 * LONGEST_TOKEN)?;

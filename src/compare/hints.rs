@@ -1,12 +1,13 @@
 //! Naming the cause of a wrong answer, where it is plain. A hint never changes a verdict.
 
 use std::io;
+use std::sync::LazyLock;
 
 use super::difference::Difference;
 use super::window::{Source, is_space, read_range};
-use super::{Comparison, Spacing, Tolerance, look_alike, number};
+use super::{Comparison, Extract, Spacing, Tolerance, look_alike, number};
 use crate::report::Cause;
-use crate::text::text_file::BYTE_ORDER_MARK;
+use crate::text::text_file::without_mark;
 
 /// Outputs larger than this are not searched for the right lines among wrong ones.
 const LARGEST_SEARCHED: usize = 1 << 20;
@@ -53,7 +54,7 @@ pub fn explain(
     }
     let ends_well = passes(Comparison { spacing: Spacing::Ending, ..*rule })?;
     let answer = read_range(answer, 0, LARGEST_SEARCHED)?;
-    let answer = answer.strip_prefix(BYTE_ORDER_MARK).unwrap_or(&answer);
+    let answer = without_mark(&answer);
     let output = read_range(output, 0, LARGEST_SEARCHED)?;
     Ok(extra_text(answer, &output, ends_well).map(|(hint, cause)| (hint.to_owned(), cause)))
 }
@@ -108,7 +109,22 @@ fn extra_text(
             None,
         ));
     }
+    // Where the answer has the prompt too, one misspelt word of it fails every test.
+    let has_prompt = wanted.iter().any(|token| is_prompt(token) || token.ends_with(b">"));
+    if has_prompt && has_same_numbers(answer, output) {
+        return Some((
+            "the numbers are right, and the text around them differs",
+            Some(Cause::Labels),
+        ));
+    }
     labels.map(|_| (AMONG_PROMPTS, None))
+}
+
+fn has_same_numbers(answer: &[u8], output: &[u8]) -> bool {
+    static NUMBERS: LazyLock<Extract> =
+        LazyLock::new(|| Cause::NUMBERS.parse().expect("the pattern is valid"));
+    let wanted = NUMBERS.apply(answer, false);
+    !wanted.is_empty() && wanted == NUMBERS.apply(output, false)
 }
 
 fn pieces(bytes: &[u8], is_separator: fn(&u8) -> bool) -> Vec<&[u8]> {

@@ -44,6 +44,8 @@ pub enum Spacing {
     PresentedBreaks,
     /// All but line-end style, trailing blanks and trailing empty lines.
     Lines,
+    /// The same, but a trailing line that holds only blanks counts, as on Hydro.
+    HydroLines,
     /// All but line-end style and the newline that ends the last line.
     WholeLines,
     /// All of it; a difference in it alone is a presentation error.
@@ -52,6 +54,13 @@ pub enum Spacing {
     Strict,
     /// None of it, and whatever comes before the answer's tokens is left out too.
     Ending,
+}
+
+impl Spacing {
+    /// Whether every byte of whitespace counts.
+    pub fn is_exact(self) -> bool {
+        matches!(self, Self::Exact | Self::Strict)
+    }
 }
 
 /// Why an output was not accepted.
@@ -103,7 +112,7 @@ impl fmt::Display for Comparison {
         f.write_str(match self.spacing {
             Spacing::Tokens => "tokens",
             Spacing::Breaks | Spacing::PresentedBreaks => "tokens by line",
-            Spacing::Lines => "lines",
+            Spacing::Lines | Spacing::HydroLines => "lines",
             Spacing::WholeLines => "exact lines",
             Spacing::Exact | Spacing::Strict => "exact",
             Spacing::Ending => "last tokens",

@@ -93,17 +93,27 @@ impl Pair<'_> {
                 self.output.skip_while(is_space)?;
                 true
             }
-            Spacing::Lines | Spacing::Breaks | Spacing::PresentedBreaks => {
+            Spacing::Lines | Spacing::HydroLines | Spacing::Breaks | Spacing::PresentedBreaks => {
                 let after_cr = self.agreed_bytes().next() == Some(b'\r');
                 let indent = self.agreed_bytes().take_while(|&byte| is_blank(byte)).count();
                 self.answer.retreat(indent);
                 self.output.retreat(indent);
+                let is_new_line = self.answer.behind().last().is_none_or(|byte| is_space(*byte));
                 let answer = Gap::read(&mut self.answer, after_cr)?;
                 let output = Gap::read(&mut self.output, after_cr)?;
-                let is_same = answer.line_ends == output.line_ends
-                    && (spacing != Spacing::Lines || answer.blanks == output.blanks);
-                // At the end of either file only a missing or extra token can matter.
-                is_same || self.answer.peek().is_none() || self.output.peek().is_none()
+                let keeps_blanks = matches!(spacing, Spacing::Lines | Spacing::HydroLines);
+                let blank_line = |gap: &Gap| gap.last_blank.filter(|line| is_new_line || *line > 0);
+                match (self.answer.peek(), self.output.peek()) {
+                    (None, None) if spacing == Spacing::HydroLines => {
+                        blank_line(&answer) == blank_line(&output)
+                    }
+                    // At the end of either file only a missing or extra token can matter.
+                    (None, _) | (_, None) => true,
+                    _ => {
+                        answer.line_ends == output.line_ends
+                            && (!keeps_blanks || answer.blanks == output.blanks)
+                    }
+                }
             }
             Spacing::WholeLines => whole_gap(&mut self.answer)? == whole_gap(&mut self.output)?,
             Spacing::Exact | Spacing::Strict => false,
@@ -155,6 +165,8 @@ struct Gap {
     line_ends: u64,
     /// The length and a hash of the blanks after the last line end.
     blanks: (u64, u64),
+    /// How many line ends come before the last blank.
+    last_blank: Option<u64>,
 }
 
 impl Gap {
@@ -163,6 +175,7 @@ impl Gap {
         window.skip_while(|byte| {
             if is_blank(byte) {
                 gap.blanks = hashed(gap.blanks, byte);
+                gap.last_blank = Some(gap.line_ends);
             } else if is_space(byte) {
                 gap.line_ends += u64::from(byte == b'\r' || !after_cr);
                 gap.blanks = (0, 0);

@@ -14,7 +14,8 @@ const ANY_PROBLEM: &str = "{problem}";
 pub fn findings(problems: &[ProblemSummary], results: &[&ProgramResult]) -> Vec<Finding> {
     let mut by_cause: BTreeMap<Cause, Vec<&ProgramResult>> = BTreeMap::new();
     for result in results {
-        let own = result.causes().map(|cause| for_any_problem(cause, &result.problem));
+        let own = result.causes().filter(|cause| would_help(cause, result));
+        let own = own.map(|cause| for_any_problem(cause, &result.problem));
         for cause in own.collect::<BTreeSet<Cause>>() {
             by_cause.entry(cause).or_default().push(result);
         }
@@ -38,6 +39,17 @@ pub fn findings(problems: &[ProblemSummary], results: &[&ProgramResult]) -> Vec<
     }
     findings.sort_by_key(|finding| std::cmp::Reverse(finding.also.len()));
     findings
+}
+
+/// Whether the remedy for `cause` would fix `result`. One output may agree by chance, so it must
+/// explain every test that was not passed.
+fn would_help(cause: &Cause, result: &ProgramResult) -> bool {
+    let explains = |other: &Cause| match (cause, other) {
+        (Cause::Rounding { digits }, Cause::Rounding { digits: more }) => more >= digits,
+        _ => other == cause,
+    };
+    let mut unpassed = result.cases.iter().filter(|case| case.verdict != Verdict::Accepted);
+    !cause.is_about_one_output() || unpassed.all(|case| case.cause.as_deref().is_some_and(explains))
 }
 
 /// So that `sum.in` for `sum` and `max.in` for `max` are one cause.
@@ -85,10 +97,11 @@ fn warning(
         ),
         _ => format!("if that is allowed, pass {}", cause.flags()?),
     };
-    let mut message = format!("{} submissions {}", failed.len(), what_they_do(cause)?);
-    if let [only] = hit[..] {
-        message = message.replace(ANY_PROBLEM, only.name.rsplit('/').next().unwrap_or_default());
-    }
+    let as_seen = match hit[..] {
+        [only] => failed[0].causes().find(|own| for_any_problem(own, &only.name) == *cause)?,
+        _ => cause,
+    };
+    let message = format!("{} submissions {}", failed.len(), what_they_do(as_seen)?);
     let mut also: Vec<String> = failed.iter().map(|result| result.name().to_owned()).collect();
     also.sort();
     Some(Finding {

@@ -52,7 +52,8 @@ pub fn of_language(language: &Language) -> String {
 
 fn of_scoring(scoring: &Scoring, skips: SkipPolicy) -> Key {
     // The groups' points show the scale.
-    let Scoring { groups, is_stated, needs_acceptance, requirements_cap, scale: _ } = scoring;
+    let Scoring { groups, is_stated, is_guessed: _, needs_acceptance, requirements_cap, scale: _ } =
+        scoring;
     let key = Key::lasting().with(format!(
         "(Scoring {{ groups: {groups:?}, is_stated: {is_stated}, needs_acceptance: {needs_acceptance} }}, {skips:?})"
     ));
@@ -82,6 +83,8 @@ fn of_judging(problem: &Problem) -> Key {
         withholds_stdin,
         extract,
         ignores_exit_code,
+        counts_stderr,
+        bars_writing,
     } = &problem.judging;
     let files = (&problem.input_file, &problem.output_file, withholds_stdin);
     let standard = check.standard_name().unwrap_or_default();
@@ -92,6 +95,9 @@ fn of_judging(problem: &Problem) -> Key {
     let mut key = with_text(Key::lasting(), &(settings, &build_env.constants));
     if extract.is_some() || *ignores_exit_code {
         key = key.with_data(&(extract, ignores_exit_code));
+    }
+    if *counts_stderr || *bars_writing {
+        key = key.with_data(&(counts_stderr, bars_writing));
     }
     if build_env.options != BuildOptions::default() {
         key = key.with_data(&build_env.options);

@@ -151,7 +151,7 @@ impl<'a> CachedPlan<'a> {
         for &test in tests {
             if !skips.excuses(test) {
                 let mut known = self.lookup(problem.run_for(test))?;
-                skips.note(test, known.verdict());
+                skips.note(test, &known.check_result);
                 failures += usize::from(known.verdict().is_failure());
                 known.detail.take_if(|_| {
                     failures > self.plan.detailed_failures && !problem.tests[test].is_shown()
@@ -175,15 +175,18 @@ impl<'a> CachedPlan<'a> {
             return Ok(known);
         }
         let evaluation = judge.evaluate(&Case::open(problem, &problem.tests[test])?)?;
-        if self.plan.cache == CachePolicy::Off {
-            return Ok(evaluation.outcome);
+        let is_cached = self.plan.cache != CachePolicy::Off;
+        let needs_digest = is_cached || evaluation.outcome.verdict() == Verdict::WrongAnswer;
+        let digest = needs_digest.then(|| evaluation.output.digest()).transpose()?;
+        let outcome = Outcome { digest, ..evaluation.outcome };
+        if !is_cached {
+            return Ok(outcome);
         }
         if let Some(path) = problem.content(test).and_then(|content| content.changed_file()) {
             let path = problem.shown(path);
             let message = format!("{} changed while it was in use; run this again", path.display());
             return Err(JudgeError::Failed(message));
         }
-        let outcome = Outcome { digest: Some(evaluation.output.digest()?), ..evaluation.outcome };
         self.store(judge, test, &outcome);
         Ok(outcome)
     }

@@ -40,11 +40,13 @@ fn of_settings(session: &Session<'_>, problem: &Problem) -> Option<Key> {
         withholds_stdin,
         extract,
         ignores_exit_code,
+        counts_stderr,
+        bars_writing,
     } = &problem.judging;
     let key = Key::for_verdict()
         .with_data(&session.executor.tier().layers)
         .with_data(&(check.standard_name(), comparison, protocol, checker_limits))
-        .with_data(&(task.interactor().is_some(), task.passes()))
+        .with_data(&(task.interactor().is_some(), task.passes(), counts_stderr, bars_writing))
         .with_data(&(named_files(problem), withholds_stdin, extract, ignores_exit_code));
     problem.build_env.readable.iter().try_fold(key, |key, path| key.with_listing(path))
 }

@@ -126,9 +126,9 @@ impl<'a> Matrix<'a> {
             }
         };
         let slot = &progress.outcomes[self.plans[plan].problem.run_for(test)];
-        let verdict = slot.get_or_init(perform).as_ref()?.verdict();
-        skips().note(test, verdict);
-        Some(verdict)
+        let outcome = slot.get_or_init(perform).as_ref()?;
+        skips().note(test, &outcome.check_result);
+        Some(outcome.verdict())
     }
 
     fn announced<T>(&self, name: &str, build: impl FnOnce() -> T) -> T {

@@ -26,7 +26,7 @@ use crate::text::wording::{count, few, reason};
 use crate::units::limits::ByteSize;
 
 /// The reference is here to give answers; its time and memory are judged later.
-const REFERENCE_LIMITS: LimitOverride = LimitOverride {
+pub const REFERENCE_LIMITS: LimitOverride = LimitOverride {
     time_factor: 1,
     least_time: Duration::from_secs(60),
     least_memory: ByteSize::mib(1024),
@@ -64,9 +64,6 @@ fn make_tests(session: &Session<'_>, loaded: &mut Loaded) {
         if is_whole {
             problem.findings.extend(unexpected_hashes(session, problem));
         }
-        if let (Ok(reference), [_, ..]) = (&problem.reference, &problem.generated.answers[..]) {
-            problem.findings.extend(doubt_about_reference(session, problem, reference));
-        }
     }
 }
 
@@ -98,7 +95,16 @@ fn without_crlf(session: &Session<'_>, problem: &Problem) -> Result<Vec<Made>, J
     let files = selected_files(problem).filter(|path| {
         problem.generated.drops_crlf && open_regular(path).and_then(has_cr).unwrap_or(false)
     });
-    all(session, "converting line ends", files.collect(), |path| {
+    converted(session, problem, files.collect())
+}
+
+/// Makes copies of the files that have LF line ends.
+pub(super) fn converted(
+    session: &Session<'_>,
+    problem: &Problem,
+    files: Vec<&Path>,
+) -> Result<Vec<Made>, JudgeError> {
+    all(session, "converting line ends", files, |path| {
         let key = keys::of_converted(path)?;
         stored(session, problem, Some(key), vec![path.to_path_buf()], || {
             Ok(vec![Data::from_bytes(without_windows_marks(&fs::read(path)?).into_owned())])
@@ -143,6 +149,13 @@ fn answers(session: &Session<'_>, problem: &Problem) -> Result<Vec<Made>, JudgeE
         .reference
         .as_ref()
         .map_err(|why| JudgeError::Failed(format!("no answers are stored, and {why}")))?;
+    if let Some(doubt) = doubt_about_reference(session, problem, reference) {
+        return Err(JudgeError::Failed(format!(
+            "the reference {} {}",
+            reference.name,
+            doubt.sentence()
+        )));
+    }
     let key = keys::of_reference(session, problem, reference);
     let (open, judge) = (OnceLock::new(), OnceLock::new());
     all(session, "making the answers", tests, |test| {
@@ -233,7 +246,7 @@ fn stored(
 }
 
 /// Points the tests at the files that were made.
-fn adopt(problem: &mut Problem, made: Vec<Made>) {
+pub(super) fn adopt(problem: &mut Problem, made: Vec<Made>) {
     let mut moved = BTreeMap::new();
     for (folder, paths) in made {
         moved.extend(

@@ -48,18 +48,16 @@ impl Session<'_> {
             findings.iter_mut().filter(is_allowed).for_each(|own| own.severity = Severity::Note);
         }
         findings.sort_by_key(|finding| finding.severity);
-        let interrupted = self.interrupt.is_raised();
-        Report {
-            ok: !interrupted
-                && results.iter().all(|result| result.as_expected)
-                && !findings.iter().any(Finding::is_error),
-            interrupted,
+        let mut report = Report {
+            interrupted: self.interrupt.is_raised(),
             sandbox: layers.names().into_iter().map(str::to_owned).collect(),
             problems: set.problems.iter().map(|problem| summary(problem)).collect(),
             results,
             findings,
             ..Report::new(command)
-        }
+        };
+        report.conclude();
+        report
     }
 }
 
@@ -78,7 +76,7 @@ fn summary(problem: &Problem) -> ProblemSummary {
         layout: problem.layout.to_owned(),
         tests: problem.tests.iter().filter(|test| test.is_selected).count(),
         judging: match &judging.check {
-            _ if judging.task.interactor().is_some() => "interactive".to_owned(),
+            _ if judging.task.interactor().is_some() => ProblemSummary::INTERACTIVE.to_owned(),
             Check::Compare => comparison.to_string(),
             Check::Standard(checker) => format!("checker {}", checker.name()),
             Check::Programs(_) => "own checker".to_owned(),
@@ -92,6 +90,7 @@ fn summary(problem: &Problem) -> ProblemSummary {
             .filter(|test| test.is_shown())
             .map(|test| test.name.clone())
             .collect(),
+        hidden_code: crate::public::hidden_code(problem),
         source_name: problem.source_name.clone().map(|name| name.0),
         test_groups: test_groups(problem),
         digests: None,

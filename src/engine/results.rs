@@ -6,8 +6,9 @@ use crate::judge::{CheckResult, Outcome, SkipPolicy, Skips, Tally, broken_promis
 use crate::problem::Problem;
 use crate::program::{BuildError, Origin, UsedStandard};
 use crate::report::{
-    AppliedLimits, CaseResult, Code, Finding, GroupResult, ProgramResult, Verdict, millis,
+    AppliedLimits, CaseResult, Code, Finding, GroupResult, ProgramResult, Severity, Verdict, millis,
 };
+use crate::text::encoding::ENCODING_HINT;
 use crate::units::exact;
 
 /// Assembles each plan's result. With `skips_unknown`, a solution of the jury's in an unknown
@@ -44,11 +45,17 @@ pub fn of_plans(
 pub fn assemble(
     session: &Session<'_>,
     plan: &RunPlan<'_>,
-    judged: Outcomes,
+    mut judged: Outcomes,
     flags: &[String],
     findings: &mut Vec<Finding>,
 ) -> ProgramResult {
     let problem = plan.problem;
+    if let Some(why) = unfair_failure(session, plan, &judged) {
+        judged = Outcomes {
+            machine: judged.machine,
+            ..Outcomes::new(problem, Err(BuildError::Failed(why)))
+        };
+    }
     for finding in judged.findings {
         if !findings.contains(&finding) {
             findings.push(finding);
@@ -91,6 +98,7 @@ pub fn assemble(
 
     let deciding = cases.iter().find(|case| case.verdict == verdict && verdict.is_failure());
     let mut result = ProgramResult {
+        doubts: Vec::new(),
         problem: problem.name.clone(),
         submission: Some(plan.source.name.clone()),
         language: Some(language),
@@ -129,7 +137,7 @@ pub fn assemble(
         let had_its_chance = ran_enough && problem.tests.iter().all(|test| test.is_selected);
         let miss =
             broken_promise(&plan.expectation, &result, &tally, is_complete || had_its_chance);
-        result.as_expected = miss.is_none();
+        result.as_expected = miss.is_none() && verdict != Verdict::Skipped;
         // A plain failure of a solution that should pass speaks for itself, and a run that was cut
         // short has broken no promise yet.
         let is_told =
@@ -139,6 +147,25 @@ pub fn assemble(
         }
     }
     result
+}
+
+/// Says why a program's failure may not be its own fault, so that it must get no verdict yet.
+fn unfair_failure(session: &Session<'_>, plan: &RunPlan<'_>, judged: &Outcomes) -> Option<String> {
+    let verdicts = || judged.by_test.iter().flatten().map(Outcome::verdict);
+    let is_rejected = matches!(judged.built, Err(BuildError::Rejected(_)));
+    if (is_rejected || verdicts().any(Verdict::is_failure))
+        && let Some(file) = session.builder.undecoded_source(&plan.source, &plan.problem.build_env)
+    {
+        let file = file.display();
+        return Some(format!("{file} is not UTF-8, which may be why it fails; {ENCODING_HINT}"));
+    }
+    let is_student =
+        matches!(plan.source.origin, Origin::Bundle(_)) || plan.source.hand_in.is_some();
+    let is_cpython = judged.built.as_ref().is_ok_and(|built| built.language == "python");
+    let is_too_slow = is_student && is_cpython && verdicts().any(|own| own == Verdict::TimeLimit);
+    (is_too_slow && plan.problem.was_timed_under("pypy")).then(|| {
+        "it ran out of time under CPython, and the limit was inferred under PyPy; state a limit with -t".to_owned()
+    })
 }
 
 /// The note for a program that was built under another standard than the first.
@@ -165,7 +192,7 @@ fn mark_skipped(plan: &RunPlan<'_>, outcomes: &mut [Option<Outcome>]) -> bool {
             outcomes[test] = Some(Outcome::without_run(Verdict::Skipped, why));
             is_complete &= is_decided;
         } else if let Some(outcome) = &outcomes[test] {
-            skips.note(test, outcome.check_result.verdict);
+            skips.note(test, &outcome.check_result);
         } else {
             is_complete = false;
         }
@@ -174,16 +201,8 @@ fn mark_skipped(plan: &RunPlan<'_>, outcomes: &mut [Option<Outcome>]) -> bool {
 }
 
 fn has_every_test(RunPlan { problem, tests, .. }: &RunPlan<'_>) -> bool {
-    let lost_a_test = |finding: &Finding| {
-        finding.is_error()
-            && matches!(
-                finding.code,
-                Code::MissingInput
-                    | Code::DanglingLink
-                    | Code::AmbiguousPairing
-                    | Code::UnreadableFile
-            )
-    };
+    let lost_a_test =
+        |finding: &Finding| finding.severity != Severity::Warning && finding.code.loses_a_test();
     tests.len() == problem.tests.len() && !problem.findings.iter().any(lost_a_test)
 }
 
@@ -232,9 +251,10 @@ fn case_results(
     let mut failures = 0;
     let result = |&index: &usize| {
         let test = &problem.tests[index];
-        let Outcome { check_result, usage, was_rerun, is_cached, mut detail, .. } = outcomes[index]
-            .take()
-            .unwrap_or_else(|| Outcome::without_run(Verdict::Skipped, "interrupted"));
+        let Outcome { check_result, usage, was_rerun, is_cached, mut detail, digest, .. } =
+            outcomes[index]
+                .take()
+                .unwrap_or_else(|| Outcome::without_run(Verdict::Skipped, "interrupted"));
         if check_result.verdict.is_failure() {
             failures += 1;
             detail = (failures <= plan.detailed_failures || test.is_shown())
@@ -256,6 +276,9 @@ fn case_results(
             rerun: was_rerun,
             message: check_result.message,
             hint: check_result.hint,
+            output_digest: digest.filter(|_| {
+                check_result.verdict == Verdict::WrongAnswer && !problem.judging.is_dialogue()
+            }),
             cause: check_result.cause.map(Box::new),
             detail,
         }

@@ -146,19 +146,19 @@ impl SolutionChoice {
     }
 }
 
-/// A warning if the source of a program whose output will be trusted gives reason to doubt it.
+/// An error if the source of a program whose output will be trusted gives reason to doubt it.
 pub fn doubt_about_reference(
     session: &Session<'_>,
     problem: &Problem,
     source: &ProgramSource,
 ) -> Option<Finding> {
-    let message = "has %I64d, which only Windows knows, so its answers may be wrong here";
-    let warning = Finding::warning(Code::DoubtfulReference, message).hint("change that to %lld");
+    let message = "has %I64d, which only Windows knows, so no answer is taken from it";
+    let error = Finding::error(Code::DoubtfulReference, message).hint("change that to %lld");
     let path = source.path()?;
     session
         .builder
         .has_windows_format(source, &problem.build_env)
-        .then(|| problem.about(path, warning))
+        .then(|| problem.about(path, error))
 }
 
 /// The problem's reference. If that is only the first accepted solution, the first that can be

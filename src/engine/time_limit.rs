@@ -77,6 +77,12 @@ impl Session<'_> {
 }
 
 impl OpenProblem {
+    /// Whether the time limit was inferred from a solution in `language`, among others.
+    pub(super) fn was_timed_under(&self, language: &str) -> bool {
+        self.time_from == LimitSource::Inferred
+            && self.timed.iter().any(|(source, _)| source.language.as_deref() == Some(language))
+    }
+
     /// The limits for a reference that only has to finish. A time limit that is yet to be
     /// inferred is a generous one.
     pub fn limits_for_answers(&self) -> LimitOverride {

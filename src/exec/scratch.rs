@@ -21,6 +21,7 @@ pub struct Scratch {
     path: PathBuf,
     /// A folder on the real disk, to remove at the end.
     is_on_disk: bool,
+    is_sealed: bool,
 }
 
 impl Scratch {
@@ -29,7 +30,7 @@ impl Scratch {
         let is_on_disk = on_disk.is_some();
         let number = std::os::fd::AsRawFd::as_raw_fd(&folder);
         let path = on_disk.unwrap_or_else(|| format!("/proc/self/fd/{number}/.").into());
-        Ok(Self { listing: Dir::new(folder)?, path, is_on_disk })
+        Ok(Self { listing: Dir::new(folder)?, path, is_on_disk, is_sealed: false })
     }
 
     pub fn put(&self, name: impl AsRef<Path>, mut bytes: impl Read) -> io::Result<()> {
@@ -72,7 +73,16 @@ impl Scratch {
             .collect()
     }
 
+    /// Keeps the next program from making files here, until the folder is cleared.
+    pub fn seal(&mut self) -> io::Result<()> {
+        self.is_sealed = true;
+        Ok(rustix::fs::fchmod(self.listing.fd()?, Mode::from_raw_mode(0o555))?)
+    }
+
     pub fn clear(&mut self) -> io::Result<()> {
+        if std::mem::take(&mut self.is_sealed) {
+            self.reopen()?;
+        }
         self.listing.rewind();
         if self.listing.by_ref().nth(2).is_none() {
             return Ok(());

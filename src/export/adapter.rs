@@ -33,7 +33,7 @@ pub fn script(draft: &mut Draft<'_>, tools: &Tools, steps: &[Step<'_>], function
     }
     for (number, Step { is_interactor, protocol, program }) in (1..).zip(steps) {
         // The script holds the solution's input open until it knows the verdict.
-        if *is_interactor && program.mentions(&["fclose(stdout)", "close(1)", "stdout.close()"]) {
+        if *is_interactor && program.code().may_close_its_output() {
             draft.refuse("an interactor that closes its output", "make it send a word for the end");
         }
         let step = if *is_interactor { "interact" } else { "check" };

@@ -82,6 +82,7 @@ pub fn checker(comparison: Comparison) -> Program {
         Spacing::Tokens => "Tokens",
         Spacing::Breaks | Spacing::PresentedBreaks => "Breaks",
         Spacing::Lines => "Lines",
+        Spacing::HydroLines => "HydroLines",
         Spacing::WholeLines => "WholeLines",
         Spacing::Exact | Spacing::Strict => "Exact",
         Spacing::Ending => "Ending",

@@ -36,10 +36,13 @@ pub fn write(draft: &mut Draft<'_>) {
     if tools.interactor.is_some() && flags.iter().any(|own| own[FLAGS] != "") {
         draft.refuse("arguments for an interactor", "export to kattis");
     }
-    // Older versions read only the flags in problem.yaml.
+    // A version without scoring problems reads only the flags in problem.yaml.
     let mut shared_flags = Value::Null;
     if flags.iter().all(|own| own[FLAGS] == flags[0][FLAGS]) {
         flags.iter_mut().for_each(|own| shared_flags = own[FLAGS].take());
+    } else if !is_scored {
+        let hint = "give all tests the same, as with --tolerance, or export to kattis";
+        draft.refuse("a comparison or a checker's arguments that differ between tests", hint);
     }
     data.folders
         .iter()
@@ -123,7 +126,7 @@ fn add_solution(draft: &mut Draft<'_>, mut solution: Solution, is_scored: bool) 
     };
     let program = &mut solution.program;
     // The importer takes a source with two tags for one with none.
-    if !program.mentions(&["@EXPECTED_"])
+    if program.files.values().all(|text| memchr::memmem::find(text, b"@EXPECTED_").is_none())
         && let (Some(tag), Some(text)) = (tag, program.files.get_mut(&program.entry))
     {
         text.extend(format!("\n{comment} {tag}\n").bytes());

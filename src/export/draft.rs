@@ -34,7 +34,7 @@ pub struct Options {
     pub target: PathBuf,
     /// Whether the problem's points give way to "all tests pass, or nothing".
     pub is_pass_fail: bool,
-    /// Whether a students' kit gets the checker and the interactor.
+    /// Whether a students' kit gets the checker, the interactor and the driver.
     pub with_checker: bool,
 }
 

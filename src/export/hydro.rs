@@ -14,11 +14,14 @@ use crate::compare::{Comparison, Spacing};
 use crate::config::Protocol;
 use crate::files::paths::name_of;
 use crate::problem::{Check, Scoring};
+use crate::public;
 use crate::units::exact::{self, Exact};
 use crate::units::limits::ByteSize;
 
 const COMPILE: &str = "compile.sh";
 const EXECUTE: &str = "execute.sh";
+/// Hydro puts its own testlib.h over a package's, and `compile.sh` puts this one back.
+const OWN_TESTLIB: &str = "own_testlib.h";
 
 pub fn write(draft: &mut Draft<'_>) {
     let (problem, tools, grader) = (draft.problem, Tools::of(draft), GraderFiles::of(draft));
@@ -80,7 +83,7 @@ fn add_tests(draft: &mut Draft<'_>, tools: &Tools) -> Vec<Value> {
     let stem = |test: usize| numbered(test, all.len(), &all[test].name);
     for (index, test) in all.iter().enumerate() {
         draft.add_test(&format!("testdata/{}", stem(index)), test, "out");
-        if test.is_shown() && tools.interactor.is_none() {
+        if public::may_read_files(draft.problem, test) {
             draft.add_test(&format!("additional_file/{}", stem(index)), test, "out");
         }
     }
@@ -160,7 +163,9 @@ fn add_judging(draft: &mut Draft<'_>, tools: &Tools, config: &mut Value) -> Stri
             (Check::Compare, ..) => {
                 let comparison =
                     comparison::of_all(draft, &draft.problem.tests.iter().collect::<Vec<_>>());
-                if comparison == (Comparison { spacing: Spacing::Lines, ..Comparison::default() }) {
+                if comparison
+                    == (Comparison { spacing: Spacing::HydroLines, ..Comparison::default() })
+                {
                     config["checker_type"] = "default".into();
                     return String::new();
                 }
@@ -169,13 +174,13 @@ fn add_judging(draft: &mut Draft<'_>, tools: &Tools, config: &mut Value) -> Stri
             }
         };
     let is_interactor = tools.interactor.is_some();
-    // Hydro reads testlib's words, and ignores the exit code.
+    // Hydro accepts only if stderr starts with "ok ", whatever the exit code, and it starts Python
+    // by a path that it does not install.
+    let is_python = program.language().starts_with("py");
     let needs_no_adapter = tools.shares == Shares::Unexpected
-        && match protocol {
-            Protocol::Testlib => program.mentions(&["testlib.h"]),
-            Protocol::Kattis => !is_interactor,
-            _ => false,
-        };
+        && protocol == Protocol::Kattis
+        && !is_interactor
+        && !is_python;
     config[if is_interactor { "interactor" } else { "checker" }] = add_tool(draft, program, config);
     if is_interactor {
         draft.warn("Hydro shows RE in place of WA for a solution that crashes once the interactor has rejected it; the score is the same");
@@ -186,7 +191,7 @@ fn add_judging(draft: &mut Draft<'_>, tools: &Tools, config: &mut Value) -> Stri
     if needs_no_adapter {
         return String::new();
     }
-    let start = if program.language().starts_with("py") { "python3 " } else { "" };
+    let start = if is_python { "python3 " } else { "" };
     let function = format!("program_1() {{ {start}\"$here\"/foo \"$@\"; }}\n");
     let script =
         adapter::script(draft, tools, &[Step { is_interactor, protocol, program }], &function);
@@ -208,11 +213,23 @@ fn add_tool(draft: &mut Draft<'_>, program: &Program, config: &mut Value) -> Val
     program.add_to(draft, "testdata");
     // Hydro's own commands are for old versions of the languages.
     add_extra_file(config, COMPILE);
-    program
-        .files
-        .keys()
-        .filter(|name| **name != program.entry)
-        .for_each(|name| add_extra_file(config, &name_of(name)));
+    for (name, text) in program.files.iter().filter(|(name, _)| **name != program.entry) {
+        if name.as_os_str() == "testlib.h" {
+            draft.add(format!("testdata/{OWN_TESTLIB}"), &text[..]);
+            add_extra_file(config, OWN_TESTLIB);
+        } else {
+            add_extra_file(config, &name_of(name));
+        }
+    }
+    let needed = match program.language() {
+        "rust" => Some("rustc"),
+        "python" | "pypy" => Some("python3"),
+        _ => None,
+    };
+    if let Some(needed) = needed {
+        let tool = program.entry.display();
+        draft.warn(format!("{tool} needs {needed}; install that on Hydro's judging machines"));
+    }
     name_of(&program.entry).into()
 }
 

@@ -79,6 +79,7 @@ fn add_metadata(draft: &mut Draft<'_>, version: &str, is_scored: bool, grader: &
         "uuid": format!("{}-{}-8{}-8{}-{}", &id[..8], &id[8..12], &id[12..15], &id[15..18], &id[18..30]),
         "limits": limits,
         "languages": languages,
+        "allow_file_writing": !problem.judging.bars_writing,
     });
     draft.add_yaml("problem.yaml", &settings);
 }

@@ -7,7 +7,7 @@ use super::draft::{Draft, Format, safe_name};
 use crate::config::Protocol;
 use crate::files::paths::name_of;
 use crate::judge::JudgeTools;
-use crate::program::{Bundle, LIBRARY_FOLDER, Linking, ProgramSource};
+use crate::program::{Bundle, LIBRARY_FOLDER, Linking, ProgramSource, ToolCode};
 use crate::report::{Code, Finding};
 
 pub struct Program {
@@ -58,12 +58,8 @@ impl Program {
         self.files.keys().all(|name| name.iter().count() == 1)
     }
 
-    /// Whether its own sources hold any of these words.
-    pub fn mentions(&self, words: &[&str]) -> bool {
-        let mut own = self.files.iter().filter(|(name, _)| !name.ends_with("testlib.h"));
-        own.any(|(_, text)| {
-            words.iter().any(|word| memchr::memmem::find(text, word.as_bytes()).is_some())
-        })
+    pub fn code(&self) -> ToolCode {
+        ToolCode::of(self.files.iter().map(|(name, text)| (name.as_path(), text.as_slice())))
     }
 
     pub fn add_to(&self, draft: &mut Draft<'_>, folder: impl AsRef<Path>) {
@@ -104,18 +100,7 @@ impl Tools {
             .filter_map(|source| Program::of_tool(draft, source))
             .collect();
         let tools = || checkers.iter().chain(&interactor);
-        let gives_shares = tools().any(|tool| match protocol {
-            Protocol::Testlib if tool.mentions(&["testlib.h"]) => {
-                tool.mentions(&["quitp(", "quitpi(", "_pc(", "(_points"])
-            }
-            Protocol::Testlib => {
-                tool.mentions(&["\"points ", "'points ", "echo points ", "partially correct"])
-            }
-            Protocol::Kattis => {
-                tool.mentions(&["score.txt", "score_multiplier.txt", "accept_with_score"])
-            }
-            _ => false,
-        });
+        let gives_shares = tools().any(|tool| tool.code().may_give_partial_credit(protocol));
         // These answer with a number, which mostly is all or nothing.
         let may_give = tools().next().is_some()
             && matches!(protocol, Protocol::Cms | Protocol::Lemon | Protocol::Syzoj);

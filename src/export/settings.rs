@@ -47,7 +47,7 @@ fn uses(problem: &Problem) -> (Vec<Use>, Vec<Use>) {
     } = problem;
     let Judging {
         check: _, comparison: _, task, protocol: _, checker_limits, withholds_stdin: _, extract,
-        ignores_exit_code,
+        ignores_exit_code, counts_stderr: _, bars_writing,
     } = judging;
     let BuildEnv {
         include_dirs, readable, overlays, constants: _, unwritten: _, grader, decoding: _, options,
@@ -75,6 +75,7 @@ fn uses(problem: &Problem) -> (Vec<Use>, Vec<Use>) {
         (defines.as_ref().is_some_and(|macros| !macros.is_empty()), "the macros for contestants' programs", &[]),
         (!include_dirs.is_empty(), "`include_dirs` for contestants' programs", &[]),
         (!languages.is_empty() || !forbid.is_empty(), "`languages` and `forbid`", &[]),
+        (*bars_writing, "that programs may not write files", &[Kattis, Problemtools]),
         (!readable.is_empty(), "`readable`", &[]),
         (source_name.is_some(), "the name that a source must have", &[]),
         (limits.output != Limits::DEFAULT.output, "the output limit", &[Kattis, Problemtools, Domjudge]),

@@ -104,7 +104,7 @@ fn define_macros(draft: &Draft<'_>, program: &mut Program) {
         stated.map_or(vec!["ONLINE_JUDGE"], |all| all.iter().map(|define| &*define.0).collect());
     for (name, value) in macros.into_iter().map(|text| text.split_once('=').unwrap_or((text, "1")))
     {
-        if program.mentions(&[name]) {
+        if program.code().uses(&[name]) {
             let lines = format!("#ifndef {name}\n#define {name} {value}\n#endif\n");
             for (_, text) in
                 program.files.iter_mut().filter(|(file, _)| program.units.contains(file))

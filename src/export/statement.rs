@@ -7,6 +7,7 @@ use super::draft::Draft;
 use crate::files::paths::name_of;
 use crate::layout::children;
 use crate::problem::files_below;
+use crate::public;
 
 const FOLDERS: [&str; 4] = ["", "statement", "problem_statement", "statements/.pdf/english"];
 const POLYGON_SECTIONS: [(&str, &str); 6] = [
@@ -32,17 +33,8 @@ pub fn find(draft: &mut Draft<'_>) -> Vec<Statement> {
     let mut found: Vec<Statement> = of_polygon(draft, top).into_iter().collect();
     for path in FOLDERS.iter().flat_map(|folder| children(&top.join(folder))) {
         let name = name_of(&path);
-        let (language, extension) = match name.split(['.', '_']).collect::<Vec<_>>()[..] {
-            ["statement" | "problem" | "task", extension] => ("en", extension),
-            ["statement" | "problem", language, extension] if language.len() <= 5 => {
-                (language, extension)
-            }
-            _ => continue,
-        };
-        if ["md", "tex", "pdf"].contains(&extension)
-            && found.iter().all(|known| known.language != language)
-            && draft.owns(&path)
-        {
+        let Some((language, extension)) = public::statement_language(&name) else { continue };
+        if found.iter().all(|known| known.language != language) && draft.owns(&path) {
             found.push(Statement::new(
                 language,
                 extension,
@@ -109,17 +101,7 @@ fn of_polygon(draft: &mut Draft<'_>, top: &Path) -> Option<Statement> {
 
 impl Statement {
     fn new(language: &str, extension: &str, text: Vec<u8>, folder: &Path) -> Self {
-        let is_named = |path: &PathBuf| {
-            let (name, stem) = (name_of(path), name_of(&path.with_extension("")));
-            let is_picture =
-                ["png", "jpg", "jpeg", "svg", "pdf"].iter().any(|ending| name.ends_with(ending));
-            let spellings = [format!("({name}"), format!("{{{name}}}"), format!("{{{stem}}}")];
-            is_picture
-                && spellings
-                    .iter()
-                    .any(|word| memchr::memmem::find(&text, word.as_bytes()).is_some())
-        };
-        let pictures = children(folder).into_iter().filter(is_named).collect();
+        let pictures = public::pictures(&text, children(folder));
         Self { language: language.to_owned(), extension: extension.to_owned(), text, pictures }
     }
 

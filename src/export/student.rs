@@ -10,22 +10,38 @@ use super::draft::{Draft, numbered};
 use super::programs::Program;
 use super::{comparison, statement};
 use crate::compare::{Comparison, Spacing};
-use crate::config::BuildMethod;
+use crate::config::{BuildMethod, Config};
 use crate::files::paths::name_of;
 use crate::problem::{Check, TestCase};
-use crate::program::{Linking, ProgramSource};
+use crate::program::{Language, Languages, Linking, ProgramSource};
+use crate::public::{self, PublicTest};
 use crate::report::{Code, Finding};
 
 pub fn write(draft: &mut Draft<'_>) {
     let problem = draft.problem;
-    let tests: Vec<&TestCase> = problem.tests.iter().filter(|test| test.is_shown()).collect();
+    let public = public::tests(problem);
+    let tests: Vec<&TestCase> = public.iter().map(|public| &public.test).collect();
     if tests.is_empty() {
-        let finding = Finding::error(Code::NoTests, "has no test that students may see");
-        return draft.report(finding.hint("put some in tests/sample/, or name them with `public`"));
+        let hint = if problem.judging.task.interactor().is_some() {
+            "an interactor's input is secret; put a NAME.in.download beside a sample, or name tests with `public`"
+        } else {
+            "put some in tests/sample/, or name them with `public`"
+        };
+        return draft
+            .report(Finding::error(Code::NoTests, "has no test that students may see").hint(hint));
     }
-    for (index, test) in tests.iter().enumerate() {
-        add_test(draft, &format!("tests/{}", numbered(index, tests.len(), &test.name)), test);
+    for (index, own) in public.iter().enumerate() {
+        add_test(draft, &format!("tests/{}", numbered(index, tests.len(), &own.test.name)), own);
     }
+    let own_files = tests.iter().filter_map(|test| test.rules.files.as_ref());
+    for secret in
+        problem.files.iter().chain(own_files).filter_map(|path| public::secret_among(problem, path))
+    {
+        let finding =
+            Finding::error(Code::InvalidSetting, "is not public, and would be in the kit");
+        draft.report(problem.about(&secret, finding.hint("let `files` name only the data files")));
+    }
+    add_allowances(draft);
     let (options, judging) = (&problem.build_env.options, &problem.judging);
     let time = tests.iter().filter_map(|test| test.rules.time).max().unwrap_or(problem.limits.time);
     let memory =
@@ -78,12 +94,42 @@ pub fn write(draft: &mut Draft<'_>) {
     draft.package.has_top_folder = true;
 }
 
+/// Adds a `config.toml` with the extra time and memory that a language gets in grading.
+fn add_allowances(draft: &mut Draft<'_>) {
+    let Ok(built_in) = Languages::new(&Config::default()) else { return };
+    let mut config = String::new();
+    let allowance = |language: &Language| {
+        (language.settings.time_factor, language.settings.extra_memory.map(|size| size.0))
+    };
+    for language in draft.builder.languages.all() {
+        let (name, (factor, memory)) = (&language.name, allowance(language));
+        match built_in.named(name) {
+            Ok(usual) if allowance(usual) == (factor, memory) => {}
+            Ok(_) => {
+                config += &format!("[languages.{name}]\n");
+                config.extend(factor.map(|factor| format!("time_factor = {factor:?}\n")));
+                config
+                    .extend(memory.map(|size| format!("extra_memory = \"{}KB\"\n", size.as_kib())));
+            }
+            Err(_) => draft.leave_out(format_args!("the language {name}"), "it is not built in"),
+        }
+    }
+    if !config.is_empty() {
+        draft.add("config.toml", config);
+        let message = "the languages' `time_factor` and `extra_memory` are in the kit's config.toml, which is read in the kit's own folder";
+        draft.report(Finding::note(Code::UnusedSetting, message));
+    }
+}
+
 fn join(words: &[String]) -> String {
     shlex::try_join(words.iter().map(String::as_str)).unwrap_or_default()
 }
 
-fn add_test(draft: &mut Draft<'_>, stem: &str, test: &TestCase) {
+fn add_test(draft: &mut Draft<'_>, stem: &str, PublicTest { test, interaction }: &PublicTest) {
     draft.add_test(stem, test, "out");
+    if let Some(interaction) = interaction {
+        draft.copy(format!("{stem}.interaction"), interaction);
+    }
     if !test.rules.program_arguments.is_empty() {
         draft.add(format!("{stem}.args"), join(&test.rules.program_arguments) + "\n");
     }
@@ -114,14 +160,14 @@ fn add_driver(draft: &mut Draft<'_>) -> Option<Vec<String>> {
     let grader = build_env.grader.as_ref()?;
     let mut files: Vec<_> = grader.files.iter().collect();
     match &grader.linking {
+        // A driver may hold the hidden cases.
+        Linking::Driver { .. } | Linking::Required if !draft.options.with_checker => draft.refuse(
+            "the problem without its driver",
+            "pass --with-checker if students may read it",
+        ),
         Linking::Driver { order, .. } => {
             files.sort_by_key(|(name, _)| order.iter().position(|own| own == *name))
         }
-        // A package's grader may be as secret as its checker.
-        Linking::Required if !draft.options.with_checker => draft.refuse(
-            "the problem without its grader",
-            "pass --with-checker if students may read it",
-        ),
         Linking::Required => {
             files.sort_by_key(|(name, _)| name.file_stem().is_none_or(|stem| stem != "grader"))
         }
@@ -166,7 +212,7 @@ fn add_judging(draft: &mut Draft<'_>, tests: &[&TestCase], settings: &mut Value)
         settings["compare"] = match spacing {
             Spacing::Tokens => "tokens",
             Spacing::Breaks | Spacing::PresentedBreaks => "tokens-by-line",
-            Spacing::Lines => "lines",
+            Spacing::Lines | Spacing::HydroLines => "lines",
             Spacing::WholeLines | Spacing::Exact | Spacing::Strict => "exact",
             Spacing::Ending => "ending",
         }

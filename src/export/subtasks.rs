@@ -10,7 +10,7 @@ use crate::problem::{Acceptance, Combine, Group, Member, Scoring};
 use crate::report::{Code, Finding};
 use crate::units::exact::{self, Exact};
 
-pub const PASS_FAIL_HINT: &str = "change the groups, or drop the points with --pass-fail";
+pub const PASS_FAIL_HINT: &str = "change the [[group]] tables, or drop the points with --pass-fail";
 
 pub struct Subtasks {
     /// The samples, which earn nothing and may be none, and then at least one more.
@@ -88,10 +88,13 @@ impl Subtasks {
 
 fn flatten(draft: &mut Draft<'_>, tools: &Tools) -> Vec<Subtask> {
     let scoring = &draft.problem.scoring;
-    let Scoring { groups, is_stated: _, needs_acceptance, requirements_cap, scale: _ } = scoring;
+    let Scoring { groups, is_stated: _, is_guessed, needs_acceptance, requirements_cap, scale: _ } =
+        scoring;
     let (gives_shares, root) = (tools.shares != Shares::Unexpected, groups.len() - 1);
     let (tree, mut subtasks) = (Tree { scoring, gives_shares }, Vec::new());
-    let flattened = if *needs_acceptance && !tree.earns_nothing_if_rejected(root) {
+    let flattened = if *is_guessed {
+        Err("subtasks of which it is not known how they add up")
+    } else if *needs_acceptance && !tree.earns_nothing_if_rejected(root) {
         Err("points that count only if the whole is accepted")
     } else if *requirements_cap
         && gives_shares
@@ -107,7 +110,8 @@ fn flatten(draft: &mut Draft<'_>, tools: &Tools) -> Vec<Subtask> {
     } else if tools.shares == Shares::Lost
         && subtasks.iter().any(|subtask| subtask.rule != Rule::AllOrNothing)
     {
-        draft.refuse("a checker that gives part of a test's points", PASS_FAIL_HINT);
+        let hint = "export to kattis, make the checker give all or nothing, or pass --pass-fail";
+        draft.refuse("a checker that gives part of a test's points", hint);
     }
     subtasks
 }

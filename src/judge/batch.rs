@@ -26,7 +26,8 @@ pub(super) fn run(
         Some(name) => (sandbox.scratch.open(&name.0).map(Data::new).transpose()?, Some(&name.0)),
         None => (None, None),
     };
-    let size = ByteSize(stdout.size.max(written.as_ref().map_or(0, |file| file.size)));
+    let stderr = if judge.problem.judging.counts_stderr { execution.stderr.total } else { 0 };
+    let size = ByteSize(stderr + stdout.size.max(written.as_ref().map_or(0, |file| file.size)));
     let ignores_exit_code = judge.problem.judging.ignores_exit_code;
     let mut check_result = fault::of(&execution, size, allowed, &judge.program, ignores_exit_code);
     if let (Some(name), None, None) = (wanted, &written, &check_result) {

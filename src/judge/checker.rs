@@ -137,6 +137,7 @@ impl JudgeTools {
                 execution: &execution,
                 stdout: &Data::new(stdout)?.head,
                 scratch: &sandbox.scratch,
+                output,
             };
             let next =
                 reply.check_result(self.protocol, self.is_multi_pass, case.rules.checker_score);

@@ -10,7 +10,7 @@ use crate::compare::Source;
 use crate::files::digest;
 use crate::problem::{Problem, TestCase, TestRules};
 use crate::text::line_ends;
-use crate::text::text_file::{BYTE_ORDER_MARK, is_utf16};
+use crate::text::text_file::{is_utf16, without_mark};
 use crate::text::wording::reason;
 
 const HEAD: u64 = 4096;
@@ -103,11 +103,7 @@ impl Data {
 
     /// All but a byte-order mark, which an editor added and a program would trip on.
     pub fn content(&self) -> impl Read {
-        self.read_from(if self.head.starts_with(BYTE_ORDER_MARK) {
-            BYTE_ORDER_MARK.len() as u64
-        } else {
-            0
-        })
+        self.read_from((self.head.len() - without_mark(&self.head).len()) as u64)
     }
 
     pub fn has_cr(&self) -> bool {

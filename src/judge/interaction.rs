@@ -74,11 +74,8 @@ pub(super) fn run(
     let clock = PartnerClock::new()?;
 
     let result_of = |execution: &Execution, scratch: &Scratch| {
-        Reply { role: "interactor", execution, stdout: b"", scratch }.check_result(
-            tools.protocol,
-            tools.is_multi_pass,
-            case.rules.checker_score,
-        )
+        Reply { role: "interactor", execution, stdout: b"", scratch, output: &Data::default() }
+            .check_result(tools.protocol, tools.is_multi_pass, case.rules.checker_score)
     };
 
     let log = judge.keeps_transcripts.then(Log::default);

@@ -49,7 +49,7 @@ pub struct Outcome {
     pub is_cached: bool,
     /// False if the machine may have caused it, as when a module is missing.
     pub is_lasting: bool,
-    /// A hash of the output, for a run that goes through the cache.
+    /// A hash of the output, for a wrong answer or a run that goes through the cache.
     pub digest: Option<String>,
     pub detail: Option<Box<Detail>>,
 }

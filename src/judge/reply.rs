@@ -1,7 +1,7 @@
 //! Reading what a checker or an interactor answered. Anything outside its protocol is JE.
 
-use super::CheckResult;
 use super::feedback::{FEEDBACK_FOLDER, NEXT_INPUT};
+use super::{CheckResult, Data};
 use crate::compare::read_range;
 use crate::config::Protocol;
 use crate::exec::{Execution, Exit, Scratch};
@@ -29,6 +29,8 @@ pub struct Reply<'a> {
     pub execution: &'a Execution,
     pub stdout: &'a [u8],
     pub scratch: &'a Scratch,
+    /// What the program printed, which a checker may repeat.
+    pub output: &'a Data,
 }
 
 impl Reply<'_> {
@@ -41,7 +43,7 @@ impl Reply<'_> {
         let stderr = self.execution.stderr.bytes();
         let read = match (self.execution.stop, self.execution.exit, protocol) {
             (None, Exit::Code(code), Protocol::Testlib) => {
-                testlib(code, &String::from_utf8_lossy(&stderr), score)
+                testlib(code, &String::from_utf8_lossy(&stderr), score, || self.has_crashed())
             }
             (None, Exit::Code(code), Protocol::Kattis) => self.kattis(code, score, is_multi_pass),
             (None, Exit::Code(0), Protocol::Cms) => cms(self.stdout, &stderr),
@@ -50,7 +52,7 @@ impl Reply<'_> {
                 .ok_or_else(|| "printed no score from 0 to 100".to_owned())
                 .and_then(|percent| with_share(percent / 100.0, one_line(&stderr))),
             (None, Exit::Code(code), Protocol::Hustoj | Protocol::Qduoj)
-                if code == 0 || !has_crashed(&String::from_utf8_lossy(&stderr)) =>
+                if code == 0 || !self.has_crashed() =>
             {
                 with_share(f64::from(code == 0), one_line(self.stdout))
             }
@@ -97,6 +99,8 @@ impl Reply<'_> {
         }
         match (points, share, score) {
             (None, None, _) if code == 43 => {
+                let said = || one_line(&self.execution.stderr.bytes());
+                let message = if message.is_empty() { said() } else { message };
                 Ok(rejection(Verdict::WrongAnswer, message, self.role))
             }
             _ if code == 43 => Err("gave a score to an output that it rejected".to_owned()),
@@ -120,6 +124,15 @@ impl Reply<'_> {
             }
             (Some(number), None, _) => accepted_with_share(share_of(number, score), message),
         }
+    }
+
+    /// Whether stderr has a runtime's report of a crash that does not come from the program's output.
+    fn has_crashed(&self) -> bool {
+        let is_repeated = |sign: &str| {
+            let output = self.output.to_vec().unwrap_or_default();
+            memchr::memmem::find(&output, sign.trim_start().as_bytes()).is_some()
+        };
+        CRASH_SIGNS.iter().any(|sign| self.execution.stderr.contains(sign) && !is_repeated(sign))
     }
 
     fn lemon(&self, full: f64) -> Result<CheckResult, String> {
@@ -158,7 +171,12 @@ pub fn lemon_full_score(score: CheckerScore) -> f64 {
 /// The exit code decides, and testlib's words only add the reason and the points. A checker may
 /// repeat the program's output, so a line that does not fit the code is not the checker's own,
 /// and of several that do, the least favourable counts.
-fn testlib(code: i32, stderr: &str, score: CheckerScore) -> Result<CheckResult, String> {
+fn testlib(
+    code: i32,
+    stderr: &str,
+    score: CheckerScore,
+    has_crashed: impl Fn() -> bool,
+) -> Result<CheckResult, String> {
     const OPENINGS: [&str; 7] = [
         "ok ",
         "wrong answer ",
@@ -183,9 +201,8 @@ fn testlib(code: i32, stderr: &str, score: CheckerScore) -> Result<CheckResult, 
     }
     let message = one_line(stderr.as_bytes());
     match code {
-        _ if said.iter().any(|(opening, _)| *opening == "FAIL") => Err(BLAME.to_owned()),
-        0 if said.is_empty() => Ok(CheckResult::new(Verdict::Accepted, message)),
-        1 | 2 if has_crashed(stderr) => Err("crashed".to_owned()),
+        0 => Ok(CheckResult::new(Verdict::Accepted, message)),
+        1 | 2 if has_crashed() => Err("crashed".to_owned()),
         1 => Ok(rejection(Verdict::WrongAnswer, message, "checker")),
         2 => Ok(rejection(Verdict::Presentation, message, "checker")),
         3 => Err(BLAME.to_owned()),
@@ -249,10 +266,6 @@ fn cms(stdout: &[u8], stderr: &[u8]) -> Result<CheckResult, String> {
             other => other.to_owned(),
         };
     with_share(share.ok_or("printed no score from 0 to 1 on its first line")?, message)
-}
-
-fn has_crashed(stderr: &str) -> bool {
-    CRASH_SIGNS.iter().any(|sign| stderr.contains(sign))
 }
 
 /// The number that is the whole first line.

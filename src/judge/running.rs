@@ -119,7 +119,8 @@ impl Judge<'_> {
 
         // Rounded, so that most tests ask for the same sandbox.
         let size = (placed + limits.output.0).next_multiple_of(SPARE_SCRATCH.0);
-        let sandbox = self.executor.lease(&self.program.policy(ByteSize(size) + SPARE_SCRATCH))?;
+        let mut sandbox =
+            self.executor.lease(&self.program.policy(ByteSize(size) + SPARE_SCRATCH))?;
         if let Some(name) = named_input {
             sandbox.scratch.put(&name.0, case.input.content())?;
         }
@@ -133,6 +134,9 @@ impl Judge<'_> {
                 sandbox.scratch.put(name, &content[..])?;
             }
         }
+        if self.problem.judging.bars_writing && self.problem.output_file.is_none() {
+            sandbox.scratch.seal()?;
+        }
         Ok(sandbox)
     }
 
@@ -144,7 +148,7 @@ impl Judge<'_> {
             memory: allowed.memory,
             stack: limits.memory,
             file_size: allowed.output,
-            stderr_size: None,
+            stderr_size: self.problem.judging.counts_stderr.then_some(allowed.output),
         };
         let arguments: Vec<OsString> = rules.program_arguments.iter().map(OsString::from).collect();
         self.program.request(sandbox, &arguments, bounds)

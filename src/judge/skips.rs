@@ -5,8 +5,9 @@
 
 use serde::{Deserialize, Serialize};
 
+use super::CheckResult;
 use crate::problem::{Acceptance, Expectation, Member, Problem, Scoring};
-use crate::report::Verdict;
+use crate::report::{Cause, Verdict};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub enum SkipPolicy {
@@ -71,7 +72,10 @@ impl<'a> Skips<'a> {
         self.stopped_after < test || (!groups.is_empty() && groups.iter().all(is_closed))
     }
 
-    pub fn note(&mut self, test: usize, verdict: Verdict) {
+    /// Records a test's result. After a failure that a setting would fix, the other tests still
+    /// run, since only they can show that the setting would help.
+    pub fn note(&mut self, test: usize, result: &CheckResult) {
+        let verdict = result.verdict;
         match self.policy {
             SkipPolicy::AfterFailure if verdict.is_failure() => {
                 self.stopped_after = self.stopped_after.min(test)
@@ -81,6 +85,7 @@ impl<'a> Skips<'a> {
             }
             SkipPolicy::Decided
                 if verdict.is_failure()
+                    && !result.cause.as_ref().is_some_and(Cause::is_about_one_output)
                     && !matches!(verdict, Verdict::Partial | Verdict::JudgeError) =>
             {
                 for group in self.groups_of_test[test].clone() {
@@ -193,7 +198,7 @@ mod tests {
                     (Skips::new(&scoring, 12, SkipPolicy::Decided), vec![None; 12]);
                 for &test in order {
                     if !skips.excuses(test) {
-                        skips.note(test, check_results[test].verdict);
+                        skips.note(test, &check_results[test]);
                         ran[test] = Some(&check_results[test]);
                     }
                 }

@@ -1,9 +1,11 @@
 //! The settings of a course's assignment that need the whole problem to be known first.
 
+use std::path::Path;
+
 use num_traits::Zero;
 
-use crate::config::{Settings, SettingsError};
-use crate::files::paths::{name_of, normalize};
+use crate::config::{BuildMethod, Settings, SettingsError};
+use crate::files::paths::{name_of, normalize, real};
 use crate::problem::{Problem, ScorePromise, TestGlob};
 use crate::program::{Grader, Languages, Linking};
 use crate::report::{Code, Finding};
@@ -20,7 +22,15 @@ pub fn read(
 ) -> Result<(), SettingsError> {
     read_public(problem, layers);
     read_files(problem, layers)?;
-    read_driver(problem, layers, languages)
+    read_driver(problem, layers, languages)?;
+    let has_driver = problem.build_env.grader.as_ref().is_some_and(Grader::is_required);
+    match first(layers, |settings| &settings.build) {
+        Some((settings, BuildMethod::Make)) if has_driver => Err(settings.error(
+            "build",
+            "a student's Makefile does not link the driver; set `build = \"compiler\"` for this problem",
+        )),
+        _ => Ok(()),
+    }
 }
 
 /// Scales the scoring, and the scores that the package promises, to the problem's `points`.
@@ -97,6 +107,20 @@ fn read_files(problem: &mut Problem, layers: Layers<'_>) -> Result<(), SettingsE
         problem.files.push(path);
     }
     Ok(())
+}
+
+/// Refuses `files` that would hand every program one of the jury's solutions.
+pub fn keep_solutions_hidden(problem: &Problem, layers: Layers<'_>) -> Result<(), SettingsError> {
+    let Some((settings, _)) = first(layers, |settings| &settings.files) else { return Ok(()) };
+    let given: Vec<_> = problem.files.iter().map(|path| real(path)).collect();
+    let is_given = |solution: &&Path| given.iter().any(|path| real(solution).starts_with(path));
+    problem.solution_paths().find(is_given).map_or(Ok(()), |solution| {
+        let message = format!(
+            "`files` would show every program the solution {}; name only the data files",
+            problem.relative(solution).display()
+        );
+        Err(settings.error("files", message))
+    })
 }
 
 fn read_driver(

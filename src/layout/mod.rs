@@ -14,6 +14,7 @@ mod protocol;
 mod restrictions;
 mod solutions;
 mod test_extras;
+mod unused_checker;
 
 use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
@@ -28,7 +29,8 @@ use crate::files::paths::real;
 use crate::files::temp_area::TempArea;
 use crate::problem::{GeneratedTests, Problem, TestGlob};
 use crate::program::{Decoding, Languages};
-use crate::report::{Code, Finding};
+use crate::report::{Code, Finding, Severity};
+use crate::text::encoding::Encoding;
 use crate::text::wording::few;
 use crate::units::limits::LimitSource;
 
@@ -87,13 +89,26 @@ pub struct Options<'a> {
     pub test_globs: &'a [String],
     /// Whether a folder with no tests is a problem all the same.
     pub allows_empty: bool,
+    /// Whether outputs will be judged, so that a checker or a limit that is not applied bars a problem.
+    pub gives_verdicts: bool,
+    /// Of the solutions that are not Unicode.
+    pub encoding: Option<Encoding>,
 }
 
 impl<'a> Options<'a> {
     /// For every test of each problem that has any.
     pub fn new(config: &'a Config, flags: &'a Settings, languages: &'a Languages) -> Self {
         let defaults = &config.defaults;
-        Self { config, defaults, flags, languages, test_globs: &[], allows_empty: false }
+        Self {
+            config,
+            defaults,
+            flags,
+            languages,
+            test_globs: &[],
+            allows_empty: false,
+            gives_verdicts: false,
+            encoding: None,
+        }
     }
 }
 
@@ -102,6 +117,23 @@ struct Reading<'a> {
     options: &'a Options<'a>,
     own: &'a Settings,
     site: &'a Site,
+}
+
+impl Reading<'_> {
+    /// Whether a flag or the problem's own settings file states something.
+    fn states(&self, is_stated: impl Fn(&Settings) -> bool) -> bool {
+        is_stated(self.options.flags) || is_stated(self.own)
+    }
+
+    /// Whether the user has said how outputs are judged.
+    fn states_judging(&self) -> bool {
+        self.states(|own| {
+            own.compare.is_some()
+                || own.tolerance.is_some()
+                || own.checker.is_some()
+                || own.interactor.is_some()
+        })
+    }
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -198,7 +230,8 @@ fn read(problem: &mut Problem, site: &Site, options: &Options<'_>) -> Result<(),
         overlay::apply(problem, preset.settings(), LimitSource::Default)?;
     }
     overlay::apply(problem, options.defaults, LimitSource::Config)?;
-    (site.layout.read)(problem, &Reading { options, own: &own, site })?;
+    let reading = Reading { options, own: &own, site };
+    (site.layout.read)(problem, &reading)?;
     overlay::apply(problem, &own, LimitSource::Problem)?;
     groups::apply_limits(problem, &own)?;
     overlay::apply(problem, options.flags, LimitSource::Flag)?;
@@ -212,10 +245,12 @@ fn read(problem: &mut Problem, site: &Site, options: &Options<'_>) -> Result<(),
     assignment::read_points(problem, layers)?;
     authoring::read(problem, layers, options.languages)?;
     solutions::gather(problem, &own, options.languages)?;
+    assignment::keep_solutions_hidden(problem, layers)?;
+    unused_checker::report(problem, &reading);
     overlay::check(problem, options.flags);
 
     let texts = problem.tests.iter().flat_map(|test| [test.input.clone(), test.answer.clone()]);
-    problem.build_env.decoding = Some(Arc::new(Decoding::for_tests(texts.collect())));
+    problem.build_env.decoding = Some(Arc::new(Decoding::new(options.encoding, texts.collect())));
     for test in &mut problem.tests {
         test.is_selected = site
             .chosen
@@ -323,5 +358,20 @@ fn select(problems: &mut Vec<Problem>, globs: &[String]) -> Result<(), LoadError
         test.is_selected &= globs.iter().any(|glob| glob.matches(&test.name));
     }
     problems.retain(|problem| problem.tests.iter().any(|test| test.is_selected));
+    // A broken test that was not asked for fails nothing.
+    for finding in problems.iter_mut().flat_map(|problem| &mut problem.findings) {
+        if let (true, true, Some(path)) =
+            (finding.is_error(), finding.code.loses_a_test(), &finding.path)
+            && !globs.iter().any(|glob| may_name(glob, Path::new(path)))
+        {
+            finding.severity = Severity::Note;
+        }
+    }
     Ok(())
+}
+
+/// Whether `glob` may be meant for the test that `file` belongs to.
+fn may_name(glob: &TestGlob, file: &Path) -> bool {
+    let name = naming::Naming::BUILT_IN.parse(file).map(|parsed| parsed.name);
+    name.is_none_or(|name| glob.matches(&String::from_utf8_lossy(&name)))
 }

@@ -76,7 +76,7 @@ const PLAIN_EXTENSIONS: [&str; 2] = ["txt", "dat"];
 const NEVER_TESTS: &[&str] = &[
     "c", "cc", "cpp", "cxx", "h", "hpp", "py", "pyc", "java", "class", "jar", "kt", "rs", "go", "js", "pas", "cs",
     "sh", "bat", "exe", "md", "tex", "pdf", "html", "png", "jpg", "svg", "yaml", "yml", "toml", "xml", "zip", "gz",
-    "spec", "desc", "hint", "interaction", "log",
+    "spec", "desc", "hint", "interaction", "download", "statement", "log",
 ];
 
 const TEST_ROOTS: [&str; 3] = ["tests", "test", "data"];
@@ -110,6 +110,8 @@ pub struct Parsed {
 pub struct Naming<'a>(Option<(&'a NamePattern, &'a NamePattern)>);
 
 impl<'a> Naming<'a> {
+    pub const BUILT_IN: Self = Self(None);
+
     /// The first of `settings` that gives a pattern wins.
     pub fn new<const N: usize>(settings: [&'a Settings; N]) -> Result<Self, &'static str> {
         let input = settings.iter().find_map(|settings| settings.input_pattern.as_ref());

@@ -34,10 +34,23 @@ pub fn pair(problem: &mut Problem, files: &[Listed], naming: &Naming<'_>) {
         }
     }
     pairing.adopt_numbered_files();
+    keep_others_hidden(problem);
     test_extras::attach(problem, files);
     name_missing_answers(problem, naming);
     problem.tests.sort_by_cached_key(|test| (!test.is_sample, natural_order::key(&test.name)));
     problem.findings.sort_by_cached_key(|finding| finding.path.as_deref().map(natural_order::key));
+}
+
+/// Where the samples have a folder, no other test is one, whatever its name.
+fn keep_others_hidden(problem: &mut Problem) {
+    let is_in_sample_folder = |test: &TestCase| {
+        test.name
+            .rsplit_once('/')
+            .is_some_and(|(folder, _)| naming::is_sample(folder, &problem.name))
+    };
+    if problem.tests.iter().any(is_in_sample_folder) {
+        problem.tests.iter_mut().for_each(|test| test.is_sample &= is_in_sample_folder(test));
+    }
 }
 
 struct Pairing<'a> {

@@ -1,11 +1,11 @@
 //! Finding a checker's protocol where nothing states it. The protocols order their arguments
 //! differently, so a wrong guess gives wrong verdicts: only an unmistakable source counts.
 
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use super::listing;
 use crate::config::{Protocol, Settings, SettingsError};
 use crate::problem::Problem;
+use crate::program::ToolCode;
 use crate::text::text_file::read_settings;
 
 pub fn settle(problem: &mut Problem, own: &Settings) -> Result<(), SettingsError> {
@@ -49,43 +49,25 @@ pub fn settle(problem: &mut Problem, own: &Settings) -> Result<(), SettingsError
 
 /// For an input validator, which says valid with 0 in one protocol and with 42 in the other.
 pub fn of_validator(program: &Path) -> Option<Protocol> {
-    let code = code_of(&files_of(program));
-    match (code.contains("registerValidation("), exits_with(&code, "42")) {
+    let code = ToolCode::read(program);
+    match (code.uses(&["registerValidation("]), exits_with(&code, 42)) {
         (true, false) => Some(Protocol::Testlib),
         (false, true) => Some(Protocol::Kattis),
         _ => None,
     }
 }
 
-fn files_of(program: &Path) -> Vec<PathBuf> {
-    if program.is_dir() { listing::children(program) } else { vec![program.to_owned()] }
-}
-
-/// The sources, without spaces and without lines that are comments.
-fn code_of(files: &[PathBuf]) -> String {
-    let sources = files.iter().filter(|file| !file.ends_with("testlib.h"));
-    let text: String = sources.filter_map(|file| read_settings(file).ok()).collect();
-    let is_code =
-        |line: &&str| !line.trim_start().starts_with("//") && !line.trim_start().starts_with("# ");
-    text.lines().filter(is_code).map(|line| line.replace(' ', "") + "\n").collect()
-}
-
-fn exits_with(code: &str, number: &str) -> bool {
-    [format!("exit({number})"), format!("return{number};"), format!("exit{number}\n")]
-        .iter()
-        .any(|exit| code.contains(exit))
+fn exits_with(code: &ToolCode, number: u8) -> bool {
+    let exits = ["exit(N)", "_exit(N)", "return N;", "exit N"];
+    exits.iter().any(|exit| code.uses(&[&exit.replace('N', &number.to_string())]))
 }
 
 fn detect(program: &Path) -> Option<Protocol> {
-    let files = files_of(program);
-    let code = code_of(&files);
-    let uses_testlib =
-        code.contains("registerTestlibCmd(") || code.contains("registerInteraction(");
+    let code = ToolCode::read(program);
+    let uses_testlib = code.uses(&["registerTestlibCmd(", "registerInteraction("]);
     // Some converters ship a testlib.h that is patched to another judge's protocol.
-    let header = files
-        .first()
-        .and_then(|file| read_settings(&file.with_file_name("testlib.h")).ok())
-        .unwrap_or_default();
+    let folder = if program.is_dir() { program } else { program.parent()? };
+    let header = read_settings(&folder.join("testlib.h")).unwrap_or_default();
     let is_patched = uses_testlib
         && ["EXIT_CODE 42", "judgemessage.txt", "translate:success"]
             .iter()
@@ -93,11 +75,10 @@ fn detect(program: &Path) -> Option<Protocol> {
     let signs = [
         (uses_testlib, Protocol::Testlib),
         (
-            code.contains("judgemessage.txt")
-                || (exits_with(&code, "42") && exits_with(&code, "43")),
+            code.says(&["judgemessage.txt"]) || (exits_with(&code, 42) && exits_with(&code, 43)),
             Protocol::Kattis,
         ),
-        (code.contains("translate:success") || code.contains("translate:wrong"), Protocol::Cms),
+        (code.says(&["translate:success", "translate:wrong"]), Protocol::Cms),
     ];
     let mut found =
         signs.into_iter().filter_map(|(is_there, protocol)| is_there.then_some(protocol));

@@ -9,13 +9,12 @@ use crate::files::paths::name_of;
 use crate::problem::{Check, Expectation, JurySolution, Problem, ScorePromise, TestGlob};
 use crate::program::{Languages, ProgramSource};
 use crate::report::Verdict;
-use crate::report::{Code, Finding};
 use crate::text::wording::few;
 
 const SOLUTION_FOLDERS: [&str; 3] = ["solutions", "submissions", "sol"];
 
 /// How a word in the name of a program starts that is not a solution.
-const CHECKER_WORDS: [&str; 4] = ["check", "chk", "spj", "interactor"];
+pub const CHECKER_WORDS: [&str; 4] = ["check", "chk", "spj", "interactor"];
 const TOOL_WORDS: [&str; 8] =
     ["gen", "valid", "verif", "grader", "stress", "tester", "testlib", "interact"];
 
@@ -149,8 +148,6 @@ pub fn prefer_pypy(source: &mut ProgramSource, languages: &Languages) {
 /// The programs that lie in the problem's own folder.
 fn add_loose(problem: &mut Problem, folder: &Path, languages: &Languages) {
     let is_program = |path: &PathBuf| languages.by_extension(path).is_some() && path.is_file();
-    let is_compared = matches!(problem.judging.check, Check::Compare)
-        && problem.judging.task.interactor().is_none();
     let tools: Vec<PathBuf> = problem
         .judging
         .tools()
@@ -166,16 +163,10 @@ fn add_loose(problem: &mut Problem, folder: &Path, languages: &Languages) {
         .map(crate::files::paths::normalize)
         .collect();
     for path in children(folder).into_iter().filter(is_program) {
-        if has_word(&path, &CHECKER_WORDS) && is_compared {
-            let message = "looks like a checker or an interactor, but is not used";
-            problem.note(
-                &path,
-                Finding::warning(Code::UnusedSetting, message)
-                    .hint("pass --checker or --interactor, or set it in problem.toml"),
-            );
-        } else if !has_word(&path, &CHECKER_WORDS)
+        if !has_word(&path, &CHECKER_WORDS)
             && !has_word(&path, &TOOL_WORDS)
             && !tools.contains(&path)
+            && !problem.files.contains(&path)
         {
             problem.solutions.push(JurySolution {
                 source: ProgramSource::at(&path, folder),

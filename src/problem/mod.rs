@@ -143,6 +143,10 @@ pub struct Judging {
     /// The part of the answer and of the output that is compared, if it is not all.
     pub extract: Option<Extract>,
     pub ignores_exit_code: bool,
+    /// Whether stderr counts towards the output limit.
+    pub counts_stderr: bool,
+    /// Whether a program may not make files in its working folder.
+    pub bars_writing: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -201,6 +205,8 @@ impl Problem {
                 withholds_stdin: false,
                 extract: None,
                 ignores_exit_code: false,
+                counts_stderr: false,
+                bars_writing: false,
             },
             scoring: Scoring::default(),
             solutions: Vec::new(),

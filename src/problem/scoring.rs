@@ -12,6 +12,8 @@ pub struct Scoring {
     pub groups: Vec<Group>,
     /// Whether the problem states its own points.
     pub is_stated: bool,
+    /// Whether the package leaves open how the tests of a subtask add up.
+    pub is_guessed: bool,
     /// Whether the score is 0 unless the last group counts as accepted.
     pub needs_acceptance: bool,
     /// Whether partial credit in a required group caps the share of those that require it,

@@ -102,6 +102,16 @@ impl Builder {
         self.sources(source, env).is_ok_and(|sources| windows_format::is_in(&sources))
     }
 
+    /// The first of the program's sources whose encoding is not known. It costs no build.
+    pub fn undecoded_source(&self, source: &ProgramSource, env: &BuildEnv) -> Option<PathBuf> {
+        let (decoding, sources) = (env.decoding.as_ref()?, self.sources(source, env).ok()?);
+        let language = sources.language()?;
+        let mut code = sources
+            .own_files()
+            .filter(|(name, _)| language.owns(name) || language.has_header(name));
+        code.find(|(_, text)| decoding.is_undecoded(text)).map(|(name, _)| name.clone())
+    }
+
     pub fn toolchain(&self, language: &Language) -> Result<&Toolchain, BuildError> {
         self.toolbox().toolchain(language)
     }

@@ -13,7 +13,7 @@ use super::probe::on_path;
 use super::recipe::{Recipe, UsedStandard};
 use super::sources::{SourceKind, Sources};
 use super::tools::Tools;
-use super::{jvm, make};
+use super::{jvm, make, sanitizer};
 
 /// What the cache holds about a program, besides its files.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -110,6 +110,10 @@ pub fn run_make<'a>(
         compiler.readable.extend_from_slice(&own.toolchain.readable);
     }
     compiler.readable.extend(readable.iter().chain([&program]).cloned());
+    // A Makefile may run what it has built.
+    compiler
+        .environment
+        .extend(sanitizer::ENVIRONMENT.map(|(name, value)| (name.into(), value.into())));
     let (command, files) = make::job(sources, (&program, makefile), &wrapped);
     let workspace = compiler.run(command, &files)?;
     if !workspace.execution.succeeded() {
@@ -117,7 +121,12 @@ pub fn run_make<'a>(
         let rejection = rejection(&workspace, Some(tools.language), &[]);
         return Ok(Compiled::Rejected { rejection, is_lasting: false });
     }
+    let has_flags = !Recipe::new(tools.language, &sources.options).added.is_empty();
     Ok(match make::product(&workspace, &sources.entry) {
+        Ok(_) if has_flags && workspace.open(Path::new(make::WRAPPER_MARK)).is_err() => {
+            let message = "the Makefile calls a compiler that the problem's flags and sanitizers do not reach; make it call gcc or g++";
+            return Err(BuildError::Failed(message.to_owned()));
+        }
         Ok(made) => built(Record::default(), workspace, Some(made)),
         Err(why) => refused(&why),
     })

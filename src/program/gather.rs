@@ -16,6 +16,7 @@ use super::sources::{SourceKind, Sources};
 use super::{jvm, make};
 use crate::config::BuildMethod;
 use crate::files::paths::{name_of, normalize};
+use crate::text::encoding::to_text;
 use crate::text::wording::few;
 
 const MAIN_NAMES: [&str; 3] = ["__main__", "main", "solution"];
@@ -51,9 +52,12 @@ pub fn gather<'a>(
         rename_awkward_files(&mut sources, language);
     }
     if language.uses("{class}") {
-        // javac refuses a byte that is not UTF-8, even in a comment.
+        // javac refuses a byte that is not UTF-8. A source that needs --encoding is left to fail.
+        let decoding = build_env.decoding.as_ref();
         for content in sources.files.values_mut() {
-            *content = String::from_utf8_lossy(content).into_owned().into_bytes();
+            if !decoding.is_some_and(|decoding| decoding.is_undecoded(content)) {
+                *content = to_text(content).into_owned().into_bytes();
+            }
         }
         jvm::name_files_after_classes(&mut sources);
     }
@@ -141,6 +145,9 @@ impl<'a> Gathering<'a, '_> {
             self.build_env.options.method == BuildMethod::Make && language.is_c_or_cpp();
         if uses_make && let Some(project) = make::project(paths) {
             found.add_files(&project, reach)?;
+            for folder in make::empty_folders(&project) {
+                found.files.insert(found.name_of(&folder.join(make::FOLDER_MARK)), Vec::new());
+            }
         }
 
         let all: Vec<PathBuf> = roots.iter().map(|root| found.name_of(root)).collect();
@@ -240,7 +247,12 @@ fn lay_over(
         }
         sources.files.insert(name, content);
     }
-    if let Some(driver) = main_file(&added) {
+    let imports_the_program = |name: &&PathBuf| {
+        let imports = imports::local_imports(language, name, &sources.files[*name]);
+        language.runs_from_source()
+            && imports.iter().any(|own| beside.join(&own.file) == sources.entry)
+    };
+    if let Some(driver) = main_file(&added).or_else(|| added.iter().find(imports_the_program)) {
         sources.entry = driver.clone();
     }
     sources.units =

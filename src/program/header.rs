@@ -100,9 +100,9 @@ fn first_includes(text: &[u8]) -> Vec<&str> {
     for token in cpp().tokens(text) {
         let word = &text[token.range()];
         match (token.kind, lines.last_mut()) {
-            // Such a comment does not end where it seems to.
+            // Such a comment may not end where it seems to: `??/` is a backslash in strict standards.
             (TokenKind::Comment, _)
-                if word.starts_with(b"//") && (word.ends_with(b"\\") || word.contains(&b'\r')) =>
+                if word.ends_with(b"\\") || memchr::memmem::find(word, b"??/").is_some() =>
             {
                 break;
             }
@@ -217,6 +217,7 @@ mod tests {
             ("#if 0\n#include <set>\n#endif", ""),
             ("// off \\\n#include <set>", ""),
             ("// a\r#define X\n#include <set>", ""),
+            ("// why??/\n#include <set>", ""),
             ("#include <set> int x;", ""),
         ] {
             assert_eq!(first_includes(text.as_bytes()).join(" "), names, "{text}");

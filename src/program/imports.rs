@@ -71,7 +71,7 @@ impl Reach<'_> {
         }
         let content = files::read(path)?;
         Ok(match self.decoding {
-            Some(decoding) => decoding.apply(content, None).0,
+            Some(decoding) => decoding.apply(path, content),
             None => content,
         })
     }

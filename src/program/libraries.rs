@@ -2,6 +2,7 @@
 //!
 //! Sizes and times stand for contents. A system's library folder is too large to walk on every
 //! run, so only its top is listed, and below that the folders whose names a source mentions.
+//! Libraries that people add use one another, so those are stamped together.
 
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
@@ -18,29 +19,42 @@ pub struct Libraries {
     top: Key,
     /// Each folder at the top, with its stamp once some source has mentioned it.
     packages: Vec<(PathBuf, OnceLock<String>)>,
+    /// All at the top of the folders that the system's packages do not own, and their one stamp.
+    added: (Vec<PathBuf>, OnceLock<String>),
 }
 
 impl Libraries {
     pub fn list(folders: &[PathBuf]) -> Self {
-        let (mut top, mut packages) = (Key::new(), Vec::new());
+        let (mut top, mut packages, mut added) = (Key::new(), Vec::new(), Vec::new());
         for entry in folders.iter().flat_map(|folder| walk(folder, 1)) {
             top = stamped(top, &entry);
-            if entry.depth() == 1 && entry.file_type().is_dir() {
-                packages.push((entry.into_path(), OnceLock::new()));
+            let is_systems =
+                entry.path().starts_with("/usr") && !entry.path().starts_with("/usr/local");
+            match entry.depth() {
+                1 if !is_systems => added.push(entry.into_path()),
+                1 if entry.file_type().is_dir() => {
+                    packages.push((entry.into_path(), OnceLock::new()))
+                }
+                _ => {}
             }
         }
-        Self { top, packages }
+        Self { top, packages, added: (added, OnceLock::new()) }
     }
 
     /// Changes when a library is added or removed, or when one that `files` may use is changed.
     pub fn stamp_for(&self, files: &Files) -> String {
-        let is_used = |folder: &Path| {
-            let name = folder.file_name().unwrap_or_default().as_encoded_bytes();
+        let is_used = |path: &Path| {
+            let name = path.file_stem().unwrap_or_default().as_encoded_bytes();
             files.values().any(|text| has_word(text, name))
         };
         let used = self.packages.iter().filter(|(folder, _)| is_used(folder));
         let stamps = used.map(|(folder, known)| known.get_or_init(|| stamp_of(folder)));
-        stamps.fold(self.top.clone(), Key::with).hex()
+        let mut key = stamps.fold(self.top.clone(), Key::with);
+        let (added, known) = &self.added;
+        if added.iter().any(|path| is_used(path)) {
+            key = key.with(known.get_or_init(|| added.iter().map(|path| stamp_of(path)).collect()));
+        }
+        key.hex()
     }
 }
 

@@ -1,5 +1,6 @@
-//! Choosing how C and C++ are linked: with the fastest linker that works, and statically if
-//! that works, which more than halves the cost of starting a C++ program.
+//! Choosing how C and C++ are linked: with the fastest linker that works, and with the C++ library
+//! linked in if that works, which halves the cost of starting a C++ program. The C library stays
+//! shared, since a static one would call a program's own `strlen` or `free` in place of its own.
 //!
 //! The choice never depends on the count of tests, so that one test run again by itself runs
 //! the very same binary.
@@ -17,9 +18,7 @@ const LINKERS: [(&str, &[&str]); 3] = [
     ("ld.gold", &["-fuse-ld=gold"]),
 ];
 
-/// Before glibc 2.34, threads crash in a static binary that holds only part of libpthread.
-const STATIC: &[&str] =
-    &["-static", "-s", "-Wl,--whole-archive", "-lpthread", "-Wl,--no-whole-archive"];
+const STATIC: &[&str] = &["-static-libstdc++", "-static-libgcc", "-s"];
 
 /// The flags for `{link}`. `works` builds a sample with the flags that it is given.
 pub fn flags(

@@ -3,20 +3,40 @@
 use std::ffi::{OsStr, OsString};
 use std::io::Read;
 use std::path::{Path, PathBuf};
+use std::sync::LazyLock;
+
+use regex::bytes::Regex;
 
 use super::compiler::Workspace;
 use super::files::{Files, is_machine_code};
 use super::hand_in::LARGEST_SOURCE;
 use super::sources::Sources;
 use crate::config::BuildMethod;
+use crate::files::litter::is_litter;
 use crate::text::text_file::read_start;
 use crate::text::wording::few;
 
 /// Holds a script for each compiler's name, first on the `PATH`.
 const WRAPPERS: &str = ".compilers";
+/// Each of those scripts leaves this file, as proof that the problem's flags were applied.
+pub const WRAPPER_MARK: &str = ".compilers/used";
+/// Stands for a folder with no file of the project in it, such as `obj/`.
+pub const FOLDER_MARK: &str = ".keep";
+
+/// A compiler that is called by its path or with its version, as `/usr/bin/gcc` and `g++-12` are.
+static COMPILER: LazyLock<Regex> = LazyLock::new(|| {
+    let pattern =
+        r"(?m-u)(^|[\s=@;&(])(?:/[\w./-]*bin/)?(gcc|g\+\+|cc|c\+\+)(?:-[0-9][0-9.]*)?([ \t]|$)";
+    Regex::new(pattern).expect("the pattern is valid")
+});
 
 pub fn is_makefile(name: &OsStr) -> bool {
     ["makefile", "gnumakefile", "makefile.txt"].iter().any(|usual| name.eq_ignore_ascii_case(usual))
+}
+
+/// Whether it is a Makefile, or a file that one may include.
+pub fn is_for_make(name: &OsStr) -> bool {
+    is_makefile(name) || name.as_encoded_bytes().ends_with(b".mk")
 }
 
 fn topmost<'a>(paths: impl Iterator<Item = &'a PathBuf>) -> Option<&'a PathBuf> {
@@ -35,6 +55,18 @@ pub fn project(paths: &[PathBuf]) -> Option<Vec<PathBuf>> {
     Some(paths.iter().filter(|path| path.starts_with(folder)).filter(is_text).cloned().collect())
 }
 
+/// The folders below the Makefile's that hold none of the `project`'s files.
+pub fn empty_folders(project: &[PathBuf]) -> Vec<PathBuf> {
+    let Some(top) = topmost(project.iter()).and_then(|makefile| makefile.parent()) else {
+        return Vec::new();
+    };
+    let walk = walkdir::WalkDir::new(top).min_depth(1).into_iter();
+    let folders =
+        walk.filter_entry(|entry| entry.file_type().is_dir() && !is_litter(entry.file_name()));
+    let is_empty = |folder: &PathBuf| !project.iter().any(|file| file.starts_with(folder));
+    folders.flatten().map(walkdir::DirEntry::into_path).filter(is_empty).collect()
+}
+
 /// The Makefile that builds `sources`, if one does.
 pub fn makefile<'a>(sources: &'a Sources<'_>) -> Option<&'a PathBuf> {
     if sources.options.method != BuildMethod::Make || !sources.language()?.is_c_or_cpp() {
@@ -51,14 +83,18 @@ pub fn job(
     compilers: &[([&str; 2], String, Vec<String>)],
 ) -> (Vec<OsString>, Files) {
     let mut files = sources.files.clone();
-    if let Some(text) = files.get_mut(makefile) {
+    for (_, text) in files.iter_mut().filter(|(name, _)| name.file_name().is_some_and(is_for_make))
+    {
         text.retain(|byte| *byte != b'\r');
+        *text = COMPILER.replace_all(text, &b"${1}${2}${3}"[..]).into_owned();
     }
     for (names, tool, flags) in compilers {
         let quoted = |words: &[String]| shlex::try_join(words.iter().map(String::as_str));
         let [tool, flags] =
             [std::slice::from_ref(tool), flags].map(|words| quoted(words).unwrap_or_default());
-        let script = format!("#!/bin/sh\nexec {tool} \"$@\" -I\"$HOME/_include\" {flags}\n");
+        let script = format!(
+            "#!/bin/sh\n: >\"$HOME/{WRAPPER_MARK}\"\nexec {tool} \"$@\" -I\"$HOME/_include\" {flags}\n"
+        );
         files.extend(
             names.map(|name| (Path::new(WRAPPERS).join(name), script.clone().into_bytes())),
         );

@@ -57,19 +57,35 @@ fn bare_calls(source: &Source<'_>) -> Vec<Edit> {
 }
 
 fn renamings(source: &Source<'_>, language: &Language) -> Vec<Edit> {
+    if language.uses("{includes}") {
+        return renamings_in_c(source);
+    }
     let word = if language.name == "csharp" { "Main" } else { "main" };
     let mut mains = source.functions();
     mains.retain(|function| {
         source.is(function.name, word) && (word == "Main" || !function.is_member)
     });
-    let mut edits = Vec::new();
-    for main in &mains {
-        edits.push((source.tokens[main.name].range(), NEW_NAME));
-        // In C and C++, no other function may end without returning its value.
-        let returns_nothing = main.name > 0 && source.is(main.name - 1, "void");
-        if language.uses("{includes}") && !returns_nothing && source.is(main.body.end - 1, "}") {
-            let end = source.tokens[main.body.end - 1].range().start;
+    mains.iter().map(|main| (source.tokens[main.name].range(), NEW_NAME)).collect()
+}
+
+/// Renames each `main(` outside all brackets. That also finds a heading in the oldest style, and
+/// two headings for one body under `#ifdef`.
+fn renamings_in_c(source: &Source<'_>) -> Vec<Edit> {
+    let (mut edits, mut returns_a_value) = (Vec::new(), false);
+    let outermost = std::iter::successors(Some(0), |at| Some(source.after(*at)));
+    for at in outermost.take_while(|at| *at < source.tokens.len()) {
+        let before = source.word(at.wrapping_sub(1));
+        let is_main = source.is(at, "main") && source.is(at + 1, "(") && before != b"::";
+        if is_main && !source.tokens[at].in_directive {
+            edits.push((source.tokens[at].range(), NEW_NAME));
+            returns_a_value = before != b"void" && !source.is(source.after(at + 1), ";");
+        } else if let (true, true, Some(end)) =
+            (returns_a_value, source.is(at, "{"), source.partner(at))
+        {
+            // No other function than `main` may end without returning its value.
+            let end = source.tokens[end].range().start;
             edits.push((end..end, "return 0;"));
+            returns_a_value = false;
         }
     }
     edits

@@ -1,37 +1,15 @@
-//! What an author is told of their own results. A program can copy a hidden test into its output,
-//! its exit code, its time or its memory, so of such a test only the verdict is shown.
+//! What an author is told of their own results. `public` decides what that may be.
 
 use super::standings::{Column, Mark, Row, Standings};
 use super::text::evidence;
 use super::words::{self, meaning, readable};
 use super::{Options, Style};
-use crate::report::Verdict;
-use crate::report::{CaseResult, Code, FileUse, Finding, ProgramResult, Report};
+use crate::public::{Reveal, Shown};
+use crate::report::{CaseResult, FileUse, ProgramResult, Report, Verdict};
 use crate::text::wording::count;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Reveal {
-    /// Scores and each test's verdict
-    Verdicts,
-    /// Also the compiler's output, and all about the sample tests
-    Samples,
-    /// All about every test, hidden or not
-    Full,
-}
-
-impl Reveal {
-    pub fn chosen(report: &Report, options: &Options) -> Self {
-        options.reveal.unwrap_or(if hid_the_tests(report) { Self::Samples } else { Self::Verdicts })
-    }
-}
-
-/// Whether the tests were out of reach. If not, a program could print a hidden test while it
-/// ran on a sample, or `#include` one.
-fn hid_the_tests(report: &Report) -> bool {
-    let exposes =
-        |finding: &Finding| finding.code == Code::WeakConfinement && finding.problem.is_some();
-    report.sandbox.iter().any(|layer| layer == "namespaces" || layer == "landlock")
-        && !report.findings.iter().any(exposes)
+pub fn chosen_reveal(report: &Report, options: &Options) -> Reveal {
+    options.reveal.unwrap_or_else(|| Reveal::usual(report))
 }
 
 /// The whole feedback of one author.
@@ -41,7 +19,7 @@ pub fn letter(row: &Row<'_>, standings: &Standings<'_>, options: &Options) -> St
         words::with_id(&row.author.name, row.author.id.as_deref()),
         total(row, standings),
     ];
-    let reveal = Reveal::chosen(standings.report, options);
+    let reveal = chosen_reveal(standings.report, options);
     for (cell, column) in row.cells.iter().zip(&standings.columns) {
         let heading =
             format!("{}: {}", problem_name(column), Mark::of(*cell).out_of(column.max_score));
@@ -94,17 +72,16 @@ pub fn on_problem(
     if !result.adjustments.is_empty() {
         lines.push(format!("Adjusted: {}", words::adjustments(result).join(", ")));
     }
+    let shown = Shown::new(result, column.problem, reveal);
     match result.verdict {
         Verdict::JudgeError => {
             let rest = if result.score.is_none() { " There is no score yet." } else { "" };
             lines.push(format!("The grader failed here, through no fault of yours.{rest}"));
             return lines;
         }
-        // With no language there was no compiler, whose output could hold a hidden test.
-        Verdict::CompileError if reveal != Reveal::Verdicts || result.language.is_none() => {
-            lines.extend(
-                words::readable_lines(&result.message).lines().map(|line| format!("  {line}")),
-            );
+        Verdict::CompileError => {
+            let output = shown.compiler_output().unwrap_or_default();
+            lines.extend(words::readable_lines(&output).lines().map(|line| format!("  {line}")));
         }
         _ if !result.cases.is_empty() => {
             let tests = count(result.cases.len(), "test");
@@ -120,15 +97,12 @@ pub fn on_problem(
     }
     for (case, hidden) in result.cases.iter().zip(words::names_in_feedback(result, column.problem))
     {
-        let is_sample = hidden.is_none();
         let name = match hidden {
-            Some(name) if reveal != Reveal::Full => name,
+            Some(name) if !shown.names_hidden_tests() => name,
             _ => format!("test {}", case.test),
         };
         lines.push(readable(&format!("  {name}: {}", meaning(case.verdict))));
-        if reveal == Reveal::Full || (reveal == Reveal::Samples && is_sample) {
-            lines.extend(explanation(case).iter().map(|line| format!("    {line}")));
-        }
+        lines.extend(explanation(&shown, case).iter().map(|line| format!("    {line}")));
     }
     if result.score.is_some() && result.cases.iter().any(|case| case.verdict == Verdict::Skipped) {
         lines.push("A test is not run once it can no longer change the score.".to_owned());
@@ -136,13 +110,8 @@ pub fn on_problem(
     lines
 }
 
-fn explanation(case: &CaseResult) -> Vec<String> {
-    if !case.verdict.is_failure() {
-        return Vec::new();
-    }
-    let sentence = case.sentence();
-    let message = sentence.lines().map(|line| format!("  {}", readable(line)));
-    message
-        .chain(case.detail.iter().flat_map(|detail| evidence(detail, None, Style::PLAIN)))
-        .collect()
+fn explanation(shown: &Shown<'_>, case: &CaseResult) -> Vec<String> {
+    let Some((reason, detail)) = shown.failure(case) else { return Vec::new() };
+    let reason = reason.lines().map(|line| format!("  {}", readable(line)));
+    reason.chain(evidence(&detail, None, Style::PLAIN)).collect()
 }

@@ -5,7 +5,7 @@ use std::io::{self, Write};
 
 use serde::Serialize;
 
-use super::feedback::{self, Reveal};
+use super::feedback;
 use super::standings::{Column, Mark, Standings};
 use super::{Options, write_json};
 use crate::report::Verdict;
@@ -48,7 +48,7 @@ pub fn can_hold(report: &Report) -> bool {
 
 pub fn write(standings: &Standings<'_>, options: &Options, out: &mut dyn Write) -> io::Result<()> {
     let row = standings.rows.first().ok_or_else(|| io::Error::other("there are no results"))?;
-    let reveal = Reveal::chosen(standings.report, options);
+    let reveal = feedback::chosen_reveal(standings.report, options);
     let is_final = row.doubt.is_none();
     let test = |(cell, column): (&Option<&ProgramResult>, &Column<'_>)| {
         let mark = Mark::of(*cell);

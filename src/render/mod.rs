@@ -16,10 +16,10 @@ mod words;
 use std::io::{self, Write};
 use std::path::Path;
 
-pub use self::feedback::Reveal;
 pub use self::folder::{FolderFile, PAGE, RESULTS, with_files};
 use self::standings::Standings;
 pub use self::text::{Style, finding_lines, what_was_found};
+use crate::public::Reveal;
 use crate::report::{Command, Report};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]

@@ -196,14 +196,17 @@ impl<'a> Row<'a> {
         let is_set = |step: &Adjustment| step.kind == AdjustmentKind::Score;
         let mut open = Vec::new();
         for (cell, column) in self.cells.iter().zip(columns) {
-            let is_outdated = cell.is_some_and(|result| {
-                result.handed_in.as_ref().is_some_and(|handed_in| handed_in.outdated)
-                    && !result.adjustments.iter().any(is_set)
-            });
+            let unsettled = cell.filter(|result| !result.has_set_score());
+            let is_outdated = unsettled
+                .and_then(|result| result.handed_in.as_ref())
+                .is_some_and(|handed_in| handed_in.outdated);
+            let name = &column.problem.name;
             if Mark::of(*cell).points().is_none() {
-                open.push(format!("{}: {}", column.problem.name, Mark::of(*cell).words()));
+                open.push(format!("{name}: {}", Mark::of(*cell).words()));
             } else if is_outdated {
-                open.push(format!("{}: judged before the problem changed", column.problem.name));
+                open.push(format!("{name}: judged before the problem changed"));
+            } else if let Some(doubt) = unsettled.and_then(|result| result.doubts.first()) {
+                open.push(format!("{name}: {}", doubt.about.question()));
             }
         }
         let is_final = open.is_empty() || self.adjustments.iter().copied().any(is_set);

@@ -60,6 +60,15 @@ enum Value {
 }
 
 impl Cause {
+    /// The `extract` pattern that keeps only the numbers.
+    pub const NUMBERS: &str = "-?[0-9]+(?:[.][0-9]+)?";
+
+    /// Whether it says only that one output would pass, and nothing of the program's other tests.
+    pub fn is_about_one_output(&self) -> bool {
+        use Cause::{ExitCode, Labels, LetterCase, Prompts, Rounding, Whitespace};
+        matches!(self, ExitCode | Prompts | Labels | LetterCase | Whitespace | Rounding { .. })
+    }
+
     /// The flags that mend it.
     pub fn flags(&self) -> Option<String> {
         self.remedy(" ", |key, value| {
@@ -101,7 +110,7 @@ impl Cause {
             Self::Standard { name } => vec![("standard", text(name))],
             Self::ExitCode => vec![("exit_code", text("ignore"))],
             Self::Prompts => vec![("compare", text("ending"))],
-            Self::Labels => vec![("extract", text("-?[0-9]+(?:[.][0-9]+)?"))],
+            Self::Labels => vec![("extract", text(Self::NUMBERS))],
             Self::LetterCase => vec![("ignore_case", Value::True)],
             Self::Whitespace => vec![("compare", text("tokens"))],
             Self::Rounding { digits } => vec![("tolerance", text(&format!("1e-{digits}")))],

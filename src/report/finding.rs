@@ -82,6 +82,7 @@ pub enum Code {
     Adjustment,
     Lateness,
     OutdatedResult,
+    NotFinal,
     MixedMachines,
     CommonFailure,
     MisnamedSubmission,
@@ -184,6 +185,14 @@ pub fn gather(findings: Vec<Finding>) -> Vec<Finding> {
         same[0].message += &format!(" ({total} files are like this)");
     }
     faults.concat()
+}
+
+impl Code {
+    /// Whether an error of this kind means that a test's files could not be used.
+    pub fn loses_a_test(self) -> bool {
+        use Code::{AmbiguousPairing, DanglingLink, MissingInput, UnreadableFile};
+        matches!(self, MissingInput | DanglingLink | AmbiguousPairing | UnreadableFile)
+    }
 }
 
 impl fmt::Display for Code {

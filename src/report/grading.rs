@@ -83,6 +83,9 @@ pub struct FileUse {
     /// Whether it is not graded, and yet may be somebody's work.
     #[serde(default)]
     pub may_be_work: bool,
+    /// Whether it is a program that could not be placed or opened, which fails the run.
+    #[serde(skip)]
+    pub is_unplaced: bool,
 }
 
 impl FileUse {
@@ -110,4 +113,40 @@ pub struct Shard {
     pub count: u32,
     /// A hash of all the submissions, this share's and the others'.
     pub submissions: String,
+}
+
+/// A guess that a score rests on. The score is not final until the guess is settled.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct ScoreDoubt {
+    pub about: Guess,
+    pub message: String,
+    /// How to settle it. Feedback leaves this out.
+    pub hint: String,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Guess {
+    Attempt,
+    Author,
+    Problem,
+    Scoring,
+    Lateness,
+    /// In a report that a later release saved.
+    #[serde(other)]
+    Other,
+}
+
+impl Guess {
+    /// Says in a few words what is not known.
+    pub fn question(self) -> &'static str {
+        match self {
+            Self::Attempt => "it is not known which attempt counts",
+            Self::Author => "it is not known whose work this is",
+            Self::Problem => "a file that was not graded may be for it",
+            Self::Scoring => "it is not known how the tests add up",
+            Self::Lateness => "it is not known how late it was",
+            Self::Other => "the score is in doubt",
+        }
+    }
 }

@@ -19,7 +19,7 @@ pub use self::adjustment::{Adjustment, AdjustmentKind, AdjustmentRow, Rules, Tot
 pub use self::analysis::{Catcher, Catches, Caught, SuspectTest};
 pub use self::cause::Cause;
 pub use self::finding::{Code, Finding, Severity, gather};
-pub use self::grading::{Author, Change, FileUse, Grading, Shard};
+pub use self::grading::{Author, Change, FileUse, Grading, Guess, ScoreDoubt, Shard};
 pub use self::similarity::{
     ComparedProgram, Comparison, Match, Party, Passage, ReferencePaths, SharedWrongOutput,
     SimilarPair, SourceText, percent,
@@ -46,6 +46,9 @@ pub struct Report {
     pub written: Option<Vec<String>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub removed: Option<Vec<String>>,
+    /// From `export --to student`: the files in the kit.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub contents: Vec<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub stress: Option<Stress>,
     /// What was done, for a command whose results do not say it.
@@ -77,6 +80,7 @@ impl Report {
             findings: Vec::new(),
             written: None,
             removed: None,
+            contents: Vec::new(),
             stress: None,
             summary: None,
             grading: None,
@@ -84,6 +88,13 @@ impl Report {
             comparisons: Vec::new(),
             strength: Vec::new(),
         }
+    }
+
+    /// Sets `ok` from the results and the findings.
+    pub fn conclude(&mut self) {
+        self.ok = !self.interrupted
+            && self.results.iter().all(|result| result.as_expected)
+            && !self.findings.iter().any(Finding::is_error);
     }
 }
 
@@ -139,6 +150,9 @@ pub struct ProblemSummary {
     pub timing: Vec<String>,
     /// The tests that contestants have seen. Feedback hides all about any other.
     pub samples: Vec<String>,
+    /// The jury's code that is built into every submission, which feedback must not quote.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub hidden_code: Vec<SourceText>,
     /// What the judge wants a source to be called, without its extension.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub source_name: Option<String>,
@@ -152,6 +166,11 @@ pub struct ProblemSummary {
     pub catches: Option<Catches>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub suspect_tests: Vec<SuspectTest>,
+}
+
+impl ProblemSummary {
+    /// The `judging` of a problem with an interactor.
+    pub const INTERACTIVE: &str = "interactive";
 }
 
 /// Hashes that change when a part of a problem does, and are the same on every machine.
@@ -186,6 +205,9 @@ pub struct ProgramResult {
     pub raw_score: Option<f64>,
     #[serde(default)]
     pub adjustments: Vec<Adjustment>,
+    /// From `grade`: the guesses that the score rests on.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub doubts: Vec<ScoreDoubt>,
     pub max_score: f64,
     pub message: String,
     /// Of a compile error. A test's failure has its own.
@@ -206,6 +228,11 @@ impl ProgramResult {
     /// The causes of its compile error or of its failed tests, where they are known.
     pub fn causes(&self) -> impl Iterator<Item = &Cause> {
         self.cause.iter().chain(self.cases.iter().filter_map(|case| case.cause.as_deref()))
+    }
+
+    /// Whether the teacher has given it a score, which settles every doubt.
+    pub fn has_set_score(&self) -> bool {
+        self.adjustments.iter().any(|step| step.kind == AdjustmentKind::Score)
     }
 
     /// The submission's name; empty if there is none.
@@ -287,6 +314,9 @@ pub struct CaseResult {
     /// The likely cause of a failure, or what to do about it. It is a guess, and decides nothing.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub hint: Option<String>,
+    /// A hash of a wrong answer's output, which is the same for equal outputs.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output_digest: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub cause: Option<Box<Cause>>,
     #[serde(default, skip_serializing_if = "Option::is_none")]

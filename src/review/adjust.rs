@@ -4,6 +4,7 @@
 use std::collections::{BTreeMap, HashMap, HashSet};
 
 use super::lateness::{self, Deadlines};
+use super::not_final;
 use super::rules::{Matched, RuleSource, Wider};
 use crate::report::{
     Adjustment, AdjustmentKind, AdjustmentRow, Author, Code, Finding, Report, TotalAdjustment,
@@ -84,12 +85,12 @@ pub fn adjust(
     findings.extend(lateness::findings(assumed));
     report.findings.retain(|finding| !matches!(finding.code, Code::Adjustment | Code::Lateness));
     report.findings.extend(findings);
-    report.findings.sort_by_key(|finding| finding.severity);
     if let Some(grading) = &mut report.grading {
         grading.total_adjustments = total_adjustments;
         grading.rules = source.rules.clone();
         grading.rules.rows = matched.iter().map(|one| one.row.clone()).collect();
     }
+    not_final::review(report);
     Ok(())
 }
 

@@ -4,7 +4,9 @@
 use std::collections::{BTreeMap, HashMap};
 
 use super::rules::Matched;
-use crate::report::{Adjustment, AdjustmentKind, Code, Finding, HandedIn, ProgramResult, Rules};
+use crate::report::{
+    Adjustment, AdjustmentKind, Code, Finding, Guess, HandedIn, ProgramResult, Rules, ScoreDoubt,
+};
 use crate::text::wording::{count, few};
 use crate::units::exact;
 use crate::units::local_time::{self, LocalTime};
@@ -39,13 +41,15 @@ impl Deadlines {
         (1.0 - f64::from(days) * self.penalty / 100.0).max(0.0)
     }
 
-    /// Sets the result's days late, and takes the penalty from its score.
+    /// Sets the result's days late, and takes the penalty from its score. An assumption against
+    /// the course site's own word becomes a doubt; any other is returned.
     pub(super) fn apply(
         &self,
         author: usize,
         problem: usize,
         result: &mut ProgramResult,
     ) -> Option<Assumption> {
+        result.doubts.retain(|doubt| doubt.about != Guess::Lateness);
         let handed_in = result.handed_in.as_mut()?;
         let extension = self.extension(author, problem);
         let (days, assumed) = self.days_late(extension, handed_in);
@@ -54,6 +58,14 @@ impl Deadlines {
             let comment = format!("until {}", local_time::show(deadline));
             let kind = AdjustmentKind::Extension;
             result.adjustments.push(Adjustment { kind, points: 0.0, comment });
+        }
+        if let Some(assumption @ (Assumption::OneDayLate | Assumption::WithinExtension)) = assumed
+            && self.penalty > 0.0
+            && result.score.is_some_and(|score| score > 0.0)
+        {
+            let (message, hint) = assumption.words();
+            let (message, hint) = (message.to_owned(), hint.to_owned());
+            result.doubts.push(ScoreDoubt { about: Guess::Lateness, message, hint });
         }
         if let (Some(days @ 1..), Some(score), true) = (days, result.score, self.penalty > 0.0) {
             let kept = exact::tidied(score * self.share_kept(author, problem, handed_in));
@@ -64,7 +76,7 @@ impl Deadlines {
             result.adjustments.push(Adjustment { kind: AdjustmentKind::Late, points, comment });
             result.score = Some(kept);
         }
-        assumed
+        assumed.filter(|assumed| matches!(assumed, Assumption::OnTime | Assumption::NoDeadline))
     }
 
     fn extension(&self, author: usize, problem: usize) -> Option<LocalTime> {
@@ -89,26 +101,33 @@ impl Deadlines {
     }
 }
 
-/// A warning for each assumption, with the authors whom it concerns.
-pub fn findings(assumed: BTreeMap<Assumption, Vec<String>>) -> impl Iterator<Item = Finding> {
-    const GIVE_TIMES: &str = "a `submitted` column in the roster gives the times";
-    assumed.into_iter().map(|(assumption, mut authors)| {
-        authors.dedup();
-        let (what, hint) = match assumption {
-            Assumption::OneDayLate => (
+impl Assumption {
+    /// Returns what was assumed, and how to settle it.
+    fn words(self) -> (&'static str, &'static str) {
+        const GIVE_TIMES: &str = "a `submitted` column in the roster gives the times";
+        match self {
+            Self::OneDayLate => (
                 "the course site says \"late\" and not how late, so one day was assumed",
                 "give --deadline, and the times in a `submitted` column of the roster",
             ),
-            Assumption::WithinExtension => (
+            Self::WithinExtension => (
                 "the course site says \"late\" and gives no time, so the extension was assumed to cover it",
                 GIVE_TIMES,
             ),
-            Assumption::OnTime => (
+            Self::OnTime => (
                 "there is no hand-in time to compare with the deadline, so the work was taken as on time",
                 GIVE_TIMES,
             ),
-            Assumption::NoDeadline => ("there is no deadline, so nothing is late", "pass --deadline"),
-        };
+            Self::NoDeadline => ("there is no deadline, so nothing is late", "pass --deadline"),
+        }
+    }
+}
+
+/// A warning for each assumption, with the authors whom it concerns.
+pub fn findings(assumed: BTreeMap<Assumption, Vec<String>>) -> impl Iterator<Item = Finding> {
+    assumed.into_iter().map(|(assumption, mut authors)| {
+        authors.dedup();
+        let (what, hint) = assumption.words();
         Finding::warning(Code::Lateness, format!("{what}, for {}", few(authors))).hint(hint)
     })
 }

@@ -4,6 +4,7 @@
 mod adjust;
 mod catches;
 mod lateness;
+mod not_final;
 mod rules;
 mod sheet;
 mod suspect_tests;

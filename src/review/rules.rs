@@ -7,7 +7,7 @@ use super::sheet;
 use crate::files::paths::{normalize, shorten};
 use crate::report::{AdjustmentRow, Author, Code, Finding, Report, Rules};
 use crate::submissions::{Directory, NotFound, key};
-use crate::text::legacy_text::Encoding;
+use crate::text::encoding::Encoding;
 use crate::text::table::TableError;
 use crate::text::wording::few;
 use crate::units::local_time::LocalTime;

@@ -3,8 +3,8 @@
 use std::path::Path;
 
 use crate::report::{AdjustmentRow, Code, Finding};
-use crate::submissions::{encoding_note, key};
-use crate::text::legacy_text::Encoding;
+use crate::submissions::key;
+use crate::text::encoding::Encoding;
 use crate::text::table::{self, Row, Table, TableError};
 use crate::units::local_time::{self, DateOrder};
 
@@ -28,9 +28,6 @@ pub fn read(
     let Some(first) = table.rows.get(table.headings.unwrap_or(0)) else { return Ok(Vec::new()) };
     if under(table.titles(), AUTHOR).is_empty() {
         return Err(table.error(first, format!("no column is headed `author`; {COLUMNS}")));
-    }
-    if let Some(guess) = table.guess {
-        findings.push(Finding { code: Code::Adjustment, ..encoding_note("is", guess).at(path) });
     }
     let [authors, others @ ..] = ALL.map(|names| under(table.titles(), names));
     if let Some(twice) = others.iter().find_map(|columns| columns.get(1)) {

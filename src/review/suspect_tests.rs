@@ -21,11 +21,12 @@ pub fn among(results: &[&ProgramResult]) -> Vec<SuspectTest> {
 }
 
 fn suspect(cases: &[&CaseResult]) -> Option<SuspectTest> {
-    let mut ways: HashMap<&str, usize> = HashMap::new();
-    for case in cases.iter().filter(|case| case.verdict == Verdict::WrongAnswer) {
-        *ways.entry(&case.message).or_default() += 1;
+    let mut ways: HashMap<&str, (usize, &str)> = HashMap::new();
+    for (case, output) in cases.iter().filter_map(|case| Some((case, case.output_digest.as_ref()?)))
+    {
+        ways.entry(output).or_insert((0, &case.message)).0 += 1;
     }
-    let (alike, how) = ways.into_iter().map(|(how, count)| (count, how)).max().unwrap_or_default();
+    let (alike, how) = ways.into_values().max().unwrap_or_default();
     let judged = cases.len();
     let passed = cases.iter().filter(|case| case.verdict == Verdict::Accepted).count();
     // One program that fails is no evidence against the test.

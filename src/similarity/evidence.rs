@@ -2,9 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::report::{
-    Code, Finding, Party, ProgramResult, SharedWrongOutput, SimilarPair, Verdict, percent,
-};
+use crate::report::{Code, Finding, Party, ProgramResult, SharedWrongOutput, SimilarPair, percent};
 use crate::text::wording::few;
 
 /// The warning about one group of a problem.
@@ -44,7 +42,7 @@ pub fn add_wrong_outputs(pairs: &mut [SimilarPair], results: &[ProgramResult]) {
         };
         let (mut shared, others) = (of(&pair.a, &pair.a_id), of(&pair.b, &pair.b_id));
         shared.retain(|mistake| others.contains(mistake));
-        let describe = |mistake @ (test, message): Mistake<'_>| SharedWrongOutput {
+        let describe = |mistake @ (test, _, message): Mistake<'_>| SharedWrongOutput {
             test: test.to_owned(),
             message: message.to_owned(),
             others: counts[&(pair.problem.as_str(), mistake)].saturating_sub(2),
@@ -55,10 +53,10 @@ pub fn add_wrong_outputs(pairs: &mut [SimilarPair], results: &[ProgramResult]) {
     }
 }
 
-/// A test, and the message about the first difference.
-type Mistake<'a> = (&'a str, &'a str);
+/// A test, the digest of the wrong output, and the message about it.
+type Mistake<'a> = (&'a str, &'a str, &'a str);
 
 fn mistakes(result: &ProgramResult) -> impl Iterator<Item = Mistake<'_>> {
-    let wrong = result.cases.iter().filter(|case| case.verdict == Verdict::WrongAnswer);
-    wrong.map(|case| (case.test.as_str(), case.message.as_str()))
+    let cases = result.cases.iter();
+    cases.filter_map(|case| Some((&*case.test, case.output_digest.as_deref()?, &*case.message)))
 }

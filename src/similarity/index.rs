@@ -96,6 +96,11 @@ impl Index {
         found.map_or(0.0, |place| self.shared[place].weight)
     }
 
+    /// The weight of all of a program's runs, which is the most that it can share.
+    pub fn rare_tokens(&self, program: usize) -> f32 {
+        self.programs[program].weight
+    }
+
     /// Of the programs that `is_wanted`, the `most` that share the most of this one's rarest runs.
     pub fn likely_partners(
         &self,

@@ -10,6 +10,8 @@ mod references;
 mod used_code;
 mod work;
 
+use std::collections::BTreeSet;
+
 use rayon::prelude::*;
 
 pub use self::evidence::{add_wrong_outputs, finding};
@@ -77,12 +79,15 @@ pub fn compare(
 
     let class = &entries[..entries.len() - references.archive.len()];
     let by_author = || class.chunk_by(|one, other| one.party == other.party);
+    // With less rare code than this, not even an exact copy would be flagged.
+    let telling = (0..class.len()).filter(|at| index.rare_tokens(*at) >= LEAST_EVIDENCE as f32);
+    let telling: BTreeSet<usize> = telling.map(|program| class[program].party).collect();
     let too_short = class.iter().zip(&works).filter(|(entry, _)| entry.is_too_short);
     let named = |group: Vec<usize>| group.into_iter().map(|at| parties[at].clone()).collect();
     let comparison = Comparison {
         problem: problem.name.clone(),
         authors: by_author().count(),
-        authors_too_short: by_author().filter(|own| own.iter().all(|one| one.is_too_short)).count(),
+        authors_too_short: by_author().count() - telling.len(),
         too_short: too_short.map(|(_, work)| work.name.clone()).collect(),
         archived: references.archive.len(),
         threshold: rounded(ranking.threshold),

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use crate::program::LARGEST_SOURCE;
 use crate::report::{ComparedProgram, Party, ProgramResult, SourceText};
 use crate::submissions::{Attempt, Class};
-use crate::text::legacy_text::to_text;
+use crate::text::encoding::to_text;
 use crate::text::text_file::read_bounded;
 
 /// One attempt of one author, or one program from the archive.
@@ -112,7 +112,7 @@ impl Files {
         let read = |(name, path): &(PathBuf, PathBuf)| {
             let bytes = read_bounded(path, room).ok()?;
             room.0 = room.0.saturating_sub(bytes.len() as u64);
-            let text = to_text(&bytes, None).text;
+            let text = to_text(&bytes).into_owned();
             Some(SourceText { name: name.display().to_string(), text, cut: false })
         };
         files.iter().filter_map(read).collect()

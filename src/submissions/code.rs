@@ -154,6 +154,7 @@ impl<'a> Code<'a> {
                 name: item.shown(),
                 files: files.iter().map(named).collect(),
                 links_more,
+                folders: Vec::new(),
                 is_late: place.is_late,
                 time: place.time,
             },

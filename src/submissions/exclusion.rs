@@ -4,7 +4,7 @@ use std::str::FromStr;
 
 use globset::{GlobBuilder, GlobMatcher};
 
-use super::gather::Item;
+use super::item::Item;
 use super::kinds::{EXCLUDED_FOLDER, EXCLUDED_OTHER, EXCLUDED_WORK, Kind};
 use crate::report::{Code, Finding};
 

@@ -9,36 +9,23 @@ use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::kinds::{Kind, LITTER, is_for_make, is_left_by_a_tool};
+use super::copies::without_copies;
+use super::item::{EMPTY_FOLDER, Item};
+use super::kinds::{Kind, LITTER, is_left_by_a_tool};
 use super::{LARGEST_SOURCE, Options, RosterError};
 use crate::files::archive::{Entry, Zip, is_zip};
-use crate::text::legacy_text::{Encoding, to_text};
+use crate::program::is_for_make;
+use crate::text::encoding::decode;
 use crate::text::wording::reason;
 use crate::units::limits::ByteSize;
 
+/// Marks a byte of a name that is not text.
+pub const UNREADABLE: char = char::REPLACEMENT_CHARACTER;
 const DEEPEST_ZIP: usize = 4;
 const DEEPEST_FOLDER: usize = 64;
 const FOR_THE_CLASS: Budget = Budget::new(ByteSize::mib(8192), 1_000_000);
 /// For each zip among the submissions, with the zips inside it.
 const FOR_ONE_ZIP: Budget = Budget::new(ByteSize::mib(256), 50_000);
-
-#[derive(Clone, Debug)]
-pub struct Item {
-    /// Its path below the submissions.
-    pub parts: Vec<String>,
-    pub kind: Kind,
-    /// Where its content is, if it is code.
-    pub stored: PathBuf,
-    pub is_folder: bool,
-    /// Comparable only among the files of one folder or zip.
-    pub modified: i64,
-}
-
-pub struct Gathered {
-    pub items: Vec<Item>,
-    /// The encodings that names were guessed to be in.
-    pub guessed: BTreeSet<&'static str>,
-}
 
 #[derive(Clone, Copy)]
 struct Budget {
@@ -69,13 +56,12 @@ struct Gatherer<'a> {
     options: &'a Options<'a>,
     store: &'a Path,
     stored: usize,
-    found: Gathered,
+    items: Vec<Item>,
 }
 
 /// Lists every file in `top`. The sources in zips are unpacked into `store`.
-pub fn gather(top: &Path, options: &Options<'_>, store: &Path) -> Result<Gathered, RosterError> {
-    let found = Gathered { items: Vec::new(), guessed: BTreeSet::new() };
-    let mut gatherer = Gatherer { options, store, stored: 0, found };
+pub fn gather(top: &Path, options: &Options<'_>, store: &Path) -> Result<Vec<Item>, RosterError> {
+    let mut gatherer = Gatherer { options, store, stored: 0, items: Vec::new() };
     let fail = |error: io::Error| RosterError::Open(top.to_owned(), reason(&error));
     if top.metadata().map_err(fail)?.is_dir() {
         gatherer.folder(top, &[]).map_err(fail)?;
@@ -85,28 +71,28 @@ pub fn gather(top: &Path, options: &Options<'_>, store: &Path) -> Result<Gathere
         let advice = "it is not a folder or a zip; `gradebench run -s` judges one source";
         return Err(RosterError::Open(top.to_owned(), advice.to_owned()));
     }
-    let items = &mut gatherer.found.items;
+    let mut items = without_copies(gatherer.items);
     items.sort_by(|a, b| b.parts.cmp(&a.parts));
     // A zip lists its folders too, empty or not.
     items.dedup_by(|item, inner| item.kind == EMPTY_FOLDER && inner.parts.starts_with(&item.parts));
     items.sort_by_cached_key(|item| crate::text::natural_order::key(&item.shown()));
-    Ok(gatherer.found)
+    Ok(items)
 }
 
 impl Gatherer<'_> {
     fn folder(&mut self, folder: &Path, above: &[String]) -> io::Result<()> {
         let entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
-        let names: Vec<Vec<u8>> =
-            entries.iter().map(|entry| entry.file_name().into_encoded_bytes()).collect();
+        let names: Vec<String> =
+            entries.iter().map(|entry| self.decode(entry.file_name().as_encoded_bytes())).collect();
         if names.is_empty() && !above.is_empty() {
-            self.found.items.push(Item::empty_folder(above.to_vec()));
+            self.items.push(Item::empty_folder(above.to_vec()));
         }
-        for (entry, name) in entries.iter().zip(self.decode(&names)) {
+        for (entry, name) in entries.iter().zip(&names) {
             let (path, is_link) = (entry.path(), entry.file_type()?.is_symlink());
             let about = path.metadata();
             let mut item = Item {
-                kind: Kind::of(&name, self.options.languages),
-                parts: [above, std::slice::from_ref(&name)].concat(),
+                kind: Kind::of(name, self.options.languages),
+                parts: [above, std::slice::from_ref(name)].concat(),
                 is_folder: about.as_ref().is_ok_and(fs::Metadata::is_dir),
                 modified: about.as_ref().map_or(0, MetadataExt::mtime),
                 stored: path.clone(),
@@ -114,7 +100,7 @@ impl Gatherer<'_> {
             let is_set_aside =
                 || path.canonicalize().is_ok_and(|real| self.options.set_aside.contains(&real));
             item.kind = match about {
-                _ if is_left_by_a_tool(&name, item.is_folder)
+                _ if is_left_by_a_tool(name, item.is_folder)
                     || (item.is_folder && path.join("CACHEDIR.TAG").exists()) =>
                 {
                     LITTER
@@ -149,7 +135,7 @@ impl Gatherer<'_> {
     ) -> io::Result<()> {
         let (mut zip, entries) = Zip::open(zip)?;
         budget.spend(0, entries.len())?;
-        let names = self.decode(&entries.iter().map(|entry| &entry.name).collect::<Vec<_>>());
+        let names: Vec<String> = entries.iter().map(|entry| self.decode(&entry.name)).collect();
         let mut litter = BTreeSet::new();
         for (entry, name) in entries.iter().zip(&names) {
             let own: Vec<String> = name
@@ -180,7 +166,7 @@ impl Gatherer<'_> {
                 item.kind = item.kind.as_link(false);
             } else if item.kind.is_code()
                 || item.kind == Kind::Zip
-                || (item.kind == Kind::Other && is_for_make(last))
+                || (item.kind == Kind::Other && is_for_make(last.as_ref()))
             {
                 // One byte past the limit is enough to show that a source is too large.
                 let most = if item.kind == Kind::Zip {
@@ -203,23 +189,23 @@ impl Gatherer<'_> {
 
     fn add(&mut self, mut item: Item, depth: usize, budget: &mut Budget) {
         if item.kind == Kind::Zip {
-            let before = self.found.items.len();
+            let before = self.items.len();
             let opened = if depth > DEEPEST_ZIP {
                 Err(io::Error::other(format!("it lies inside {DEEPEST_ZIP} other zips")))
             } else {
                 self.zip(&item.stored, &item.parts, depth, budget)
             };
             item.kind = match opened {
-                Ok(()) if self.found.items.len() > before => return,
+                Ok(()) if self.items.len() > before => return,
                 Ok(()) => Kind::Unusable("is an empty zip".to_owned(), None),
                 Err(error) => Kind::unusable(
                     format!("cannot be opened ({})", reason(&error)),
                     "unpack it in its place",
                 ),
             };
-            self.found.items.truncate(before);
+            self.items.truncate(before);
         }
-        self.found.items.push(item);
+        self.items.push(item);
     }
 
     fn keep(&mut self, zip: &mut Zip, entry: &Entry, most: u64) -> io::Result<PathBuf> {
@@ -229,30 +215,23 @@ impl Gatherer<'_> {
         Ok(path)
     }
 
-    /// The names as text, with accents composed, since macOS writes them apart. One name is too
-    /// short to guess from, so all that are not UTF-8 share a guess.
-    fn decode(&mut self, names: &[impl AsRef<[u8]>]) -> Vec<String> {
-        let names = || names.iter().map(AsRef::as_ref);
-        let legacy: Vec<&[u8]> = names().filter(|name| str::from_utf8(name).is_err()).collect();
-        let guess = to_text(&legacy.join(&b'\n'), self.options.encoding).guess;
-        self.found.guessed.extend(guess.map(|guess| guess.name()));
-        let encoding = self.options.encoding.or(guess.map(Encoding::Web));
-        names().map(|name| to_text(name, encoding).text.nfc().collect()).collect()
-    }
-}
-
-impl Item {
-    fn empty_folder(parts: Vec<String>) -> Self {
-        Self { parts, kind: EMPTY_FOLDER, stored: PathBuf::new(), is_folder: true, modified: 0 }
-    }
-
-    pub fn shown(&self) -> String {
-        self.parts.join("/")
+    /// Returns the name as text, with accents composed, since macOS writes them apart. A byte that
+    /// cannot be read is written as its number, so that two people's names stay different.
+    fn decode(&self, name: &[u8]) -> String {
+        let (text, is_lossy) = decode(name, self.options.encoding);
+        if !is_lossy {
+            return text.nfc().collect();
+        }
+        let mut escaped = String::new();
+        for chunk in name.utf8_chunks() {
+            escaped += chunk.valid();
+            escaped.extend(chunk.invalid().iter().map(|byte| format!("{UNREADABLE}{byte:02X}")));
+        }
+        escaped
     }
 }
 
 pub const SET_ASIDE: Kind = Kind::Ignored("holds the problems or the reports");
-const EMPTY_FOLDER: Kind = Kind::Ignored("is an empty folder");
 
 impl Kind {
     fn as_link(&self, to_folder: bool) -> Self {

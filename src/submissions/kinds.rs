@@ -3,7 +3,7 @@
 use std::path::Path;
 
 use crate::files::litter::is_litter;
-use crate::program::{Languages, is_makefile};
+use crate::program::Languages;
 
 /// A folder that ends so may be a login, such as `maria.o`.
 const COMPILED_ENDINGS: [&str; 6] = [".exe", ".o", ".obj", ".class", ".pyc", ".gch"];
@@ -69,11 +69,6 @@ impl Kind {
     pub fn is_code(&self) -> bool {
         matches!(self, Self::Source | Self::Header)
     }
-}
-
-/// Whether it is a Makefile, or a file that one may include.
-pub fn is_for_make(name: &str) -> bool {
-    is_makefile(name.as_ref()) || name.ends_with(".mk")
 }
 
 /// The name without the `.txt` that Notepad adds to `sum.cpp`.

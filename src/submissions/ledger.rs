@@ -5,7 +5,7 @@ use std::path::Path;
 
 use super::Options;
 use super::catalog::Catalog;
-use super::gather::Item;
+use super::item::Item;
 use super::kinds::{EXCLUDED_FOLDER, EXCLUDED_WORK, Kind};
 use super::names::{is_script_name, stem};
 use super::placement::Placement;
@@ -22,7 +22,6 @@ pub struct Ledger<'a> {
     options: &'a Options<'a>,
     /// By item.
     entries: Vec<Entry>,
-    findings: Vec<Finding>,
 }
 
 /// What became of a file, and how much it matters that it is not graded, if at all.
@@ -38,6 +37,7 @@ impl Entry {
     fn leave_out(&mut self, severity: Option<Severity>, reason: &str, hint: Option<&str>) {
         self.severity = severity;
         self.file.graded = false;
+        self.file.is_unplaced = severity == Some(Error);
         self.file.may_be_work = matches!(severity, Some(Error | Warning));
         (self.file.reason, self.file.hint) = (Some(reason.to_owned()), hint.map(str::to_owned));
     }
@@ -77,14 +77,7 @@ impl<'a> Ledger<'a> {
             }
             entry
         };
-        Self {
-            top,
-            items,
-            catalog,
-            options,
-            entries: items.iter().map(entry).collect(),
-            findings: Vec::new(),
-        }
+        Self { top, items, catalog, options, entries: items.iter().map(entry).collect() }
     }
 
     /// Records what became of the files `own`, which are the work of all the `authors`.
@@ -145,7 +138,7 @@ impl<'a> Ledger<'a> {
                 if self.options.takes_every_attempt { 0 } else { choice.attempts.len() - 1 };
             for &index in choice.attempts[first..].iter().flat_map(|candidate| &candidate.items) {
                 let Entry { file, severity, .. } = self.entry_for(index, *problem);
-                (file.graded, file.may_be_work) = (true, false);
+                (file.graded, file.may_be_work, file.is_unplaced) = (true, false, false);
                 (file.reason, file.hint, *severity) = (None, None, None);
             }
         }
@@ -154,8 +147,7 @@ impl<'a> Ledger<'a> {
     fn pass_over(&mut self, problem: usize, choice: &Choice) {
         let Some((last, earlier)) = choice.attempts.split_last() else { return };
         let name = &last.attempt.name;
-        let unused =
-            format!("is not used by {name}, which is graded for {}", self.catalog.names[problem]);
+        let unused = format!("is not used by {name}, which is the program that counts");
         for &index in &choice.passed_over {
             let entry = self.entry_for(index, problem);
             let severity = if entry.severity == Some(Note) { Note } else { Warning };
@@ -169,14 +161,6 @@ impl<'a> Ledger<'a> {
         for &index in earlier.iter().flat_map(|candidate| &candidate.items) {
             let hint = format!("{name} counts");
             self.entry_for(index, problem).leave_out(None, "is an earlier attempt", Some(&hint));
-        }
-        if choice.is_order_a_guess && !self.options.takes_every_attempt {
-            let others = few(earlier.iter().map(|candidate| &candidate.attempt.name));
-            let message =
-                format!("counts as the last attempt, after {others}, though no name says so");
-            let finding = Finding::warning(Code::UnmatchedSubmission, message)
-                .hint("see --attempt best, or --pattern if they are different people's");
-            self.findings.push(finding.at(self.top.join(name)));
         }
     }
 
@@ -192,7 +176,6 @@ impl<'a> Ledger<'a> {
 
     /// What became of each file, once for each of its authors.
     pub fn close(self, findings: &mut Vec<Finding>) -> Vec<FileUse> {
-        findings.extend(self.findings);
         let mut harmless = Vec::new();
         for Entry { file, severity, .. } in &self.entries {
             let finding = match severity {

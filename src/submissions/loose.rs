@@ -5,7 +5,8 @@ use std::path::Path;
 
 use super::catalog::Catalog;
 use super::code::Code;
-use super::gather::{self, Item};
+use super::gather;
+use super::item::Item;
 use super::kinds::Kind;
 use super::placement::{Piece, Placement};
 use super::{Attempt, Options, RosterError};
@@ -25,7 +26,7 @@ pub fn loose_programs(
         let kind = Kind::of(&name, options.languages);
         vec![Item { kind, parts: vec![name], stored, is_folder: false, modified: 0 }]
     } else {
-        gather::gather(top, options, store)?.items
+        gather::gather(top, options, store)?
     };
     items.retain(|item| item.kind.is_code());
     if items.is_empty() {

@@ -1,17 +1,18 @@
 //! A Makefile that was handed in with a program: used with all the code in its folder where the
 //! problem asks for that, and otherwise pointed out.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
 use super::catalog::Catalog;
-use super::gather::Item;
-use super::kinds::{Kind, is_for_make, true_name};
+use super::item::Item;
+use super::kinds::{Kind, true_name};
 use super::placement::Placement;
 use super::programs::{Candidate, Choice, problem_of};
 use crate::config::BuildMethod;
+use crate::files::paths::stays_inside;
 use crate::problem::Problem;
-use crate::program::{Languages, is_makefile};
+use crate::program::{Languages, is_for_make, is_makefile};
 use crate::report::{Code, Finding};
 use crate::text::wording::{count, few};
 
@@ -97,6 +98,15 @@ impl<'a> Makefiles<'a> {
         };
         candidate.attempt.files = project.iter().map(file).collect();
         candidate.attempt.links_more = true;
+        // A Makefile may write into `obj/` or `bin/`, which hold no code.
+        let folder = |(index, place): &(usize, &Placement)| {
+            let parts = &place.inner[makefile.inner.len() - 1..];
+            let folders = &parts[..parts.len() - usize::from(!self.items[*index].is_folder)];
+            folders.iter().collect::<PathBuf>()
+        };
+        let folders = own.iter().filter(|(_, place)| lies_with(place, makefile)).map(folder);
+        let folders: BTreeSet<PathBuf> = folders.filter(|name| stays_inside(name)).collect();
+        candidate.attempt.folders = folders.into_iter().collect();
         for (index, place) in project {
             let is_anothers =
                 problem_of(place, self.catalog).is_some_and(|(other, _)| other != problem);
@@ -112,7 +122,7 @@ impl<'a> Makefiles<'a> {
         let is_plain = |path: &Path| path.symlink_metadata().is_ok_and(|about| about.is_file());
         kind.is_code()
             || (*kind == Kind::Other
-                && parts.last().is_some_and(|name| is_for_make(name))
+                && parts.last().is_some_and(|name| is_for_make(name.as_ref()))
                 && is_plain(stored))
     }
 }

@@ -3,14 +3,14 @@
 
 use std::collections::HashMap;
 
-use super::gather::Item;
+use super::item::Item;
 use super::kinds::{EXCLUDED_FOLDER, Kind};
 use super::placement::Placement;
 use super::roster::directory::{Directory, NotFound};
 use super::roster::enrol::{Member, enrol};
 use super::roster::sheet;
-use super::{Options, RosterError, encoding_note};
-use crate::report::{Author, Finding};
+use super::{Options, RosterError};
+use crate::report::Author;
 use crate::text::natural_order;
 use crate::text::table::TableError;
 
@@ -18,14 +18,12 @@ use crate::text::table::TableError;
 pub fn list(
     senders: Vec<Author>,
     options: &Options<'_>,
-    findings: &mut Vec<Finding>,
 ) -> Result<(Vec<Member>, Option<f64>), TableError> {
     let Some(file) = options.class_list else {
         let members = senders.into_iter().zip(0..).map(|(one, work)| Member::unlisted(one, work));
         return Ok((members.collect(), None));
     };
     let list = sheet::read(file, options.encoding, &senders)?;
-    findings.extend(list.guess.map(|guess| encoding_note("is", guess).at(file)));
     Ok((enrol(&senders, list.students, file, options.needs_times)?, list.moodle_maximum))
 }
 

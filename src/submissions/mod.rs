@@ -4,9 +4,12 @@
 mod attempts;
 mod catalog;
 mod code;
+mod copies;
+mod doubts;
 mod exclusion;
 mod exports;
 mod gather;
+mod item;
 mod kinds;
 mod ledger;
 mod loose;
@@ -21,14 +24,15 @@ mod programs;
 mod roster;
 mod submission_files;
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+pub use self::attempts::AttemptOrder;
 use self::catalog::Catalog;
 pub use self::catalog::key;
 pub use self::exclusion::Exclusion;
-use self::gather::Item;
+use self::item::Item;
 use self::kinds::Kind;
 use self::ledger::Ledger;
 pub use self::loose::loose_programs;
@@ -42,8 +46,8 @@ use crate::files::archive::Zip;
 use crate::files::paths;
 use crate::problem::Problem;
 use crate::program::{HandIn, LARGEST_SOURCE, Languages};
-use crate::report::{Author, Code, FileUse, Finding};
-use crate::text::legacy_text::Encoding;
+use crate::report::{Author, FileUse, Finding};
+use crate::text::encoding::Encoding;
 use crate::text::table::TableError;
 use crate::text::wording;
 use crate::units::local_time::LocalTime;
@@ -66,6 +70,8 @@ pub struct Options<'a> {
 
 pub struct Class {
     pub layout: String,
+    /// The problems that the paths name, as with `{problem}` in a pattern.
+    pub stated_problems: BTreeSet<String>,
     pub authors: Vec<Author>,
     /// By problem, then by author.
     pub submissions: Vec<Submission>,
@@ -83,6 +89,7 @@ pub struct Submission {
     pub author: usize,
     /// The earliest first.
     pub attempts: Vec<Attempt>,
+    pub order: AttemptOrder,
 }
 
 #[derive(Clone)]
@@ -93,6 +100,8 @@ pub struct Attempt {
     pub files: Vec<(PathBuf, PathBuf)>,
     /// Whether it has files to compile that none of the others names.
     pub links_more: bool,
+    /// The folders of a project that `make` builds.
+    pub folders: Vec<PathBuf>,
     /// Whether the course site calls it late.
     pub is_late: bool,
     /// When it was handed in, by the course site or the class list.
@@ -111,6 +120,11 @@ pub enum RosterError {
     Pattern(#[from] regex::Error),
     #[error("{} holds no source in a known language{}", .0.display(), .1)]
     NoSources(PathBuf, String),
+    #[error(
+        "{} seems to hold the tests of several problems ({}); move each problem's tests into a folder of its name",
+        .0.display(), .1
+    )]
+    SeveralTasks(PathBuf, String),
 }
 
 impl Class {
@@ -139,7 +153,7 @@ pub fn read(
     options: &Options<'_>,
     store: &Path,
 ) -> Result<Class, RosterError> {
-    let gather::Gathered { mut items, guessed } = gather::gather(top, options, store)?;
+    let mut items = gather::gather(top, options, store)?;
     if options.class_list.is_none() {
         expect_sources(top, &items)?;
     }
@@ -159,7 +173,13 @@ pub fn read(
     }
     let (senders, works): (Vec<Author>, Vec<_>) =
         owned.into_iter().map(|(author, own)| (author.clone(), own)).unzip();
-    let (mut members, moodle_maximum) = members::list(senders, options, &mut findings)?;
+    for problem in problems {
+        if let Some(tasks) = doubts::tasks_taken_for_authors(problem, &senders) {
+            return Err(RosterError::SeveralTasks(problem.place.shown.clone(), tasks));
+        }
+    }
+    let (mut members, moodle_maximum) = members::list(senders, options)?;
+    findings.extend(doubts::folders_of_students(&members, &works));
     // Somebody whose whole folder is excluded is no author, unless the class list has them.
     members.retain(|member| {
         let is_listed = options.class_list.is_some() && member.doubt.is_none();
@@ -192,7 +212,7 @@ pub fn read(
                     ..candidate.attempt.clone()
                 };
                 let attempts = choice.attempts.iter().map(dated).collect();
-                submissions.push(Submission { problem, author, attempts });
+                submissions.push(Submission { problem, author, attempts, order: choice.order });
             }
         }
     }
@@ -202,10 +222,13 @@ pub fn read(
     }
     findings.extend(makefiles.warning());
     let files = ledger.close(&mut findings);
-    findings.extend(guessed.iter().map(|name| encoding_note("has names that are", name).at(top)));
-    let authors = members.into_iter().map(|member| member.person).collect();
+    let authors: Vec<Author> = members.into_iter().map(|member| member.person).collect();
+    findings.extend(doubts::unreadable_names(top, &items, &authors));
+    let places = placed.places.iter().flatten();
+    let stated_problems = places.filter_map(|place| place.stated_problem.clone()).collect();
     Ok(Class {
         layout: placed.layout,
+        stated_problems,
         authors,
         submissions,
         files,
@@ -239,12 +262,6 @@ fn pieces<'a>(own: &[(usize, &'a Placement)], items: &'a [Item]) -> Vec<Piece<'a
         pieces.clear();
     }
     pieces
-}
-
-/// Says that an encoding was guessed. `subject` is as in `is` or `has names that are`.
-pub fn encoding_note(subject: &str, guess: &str) -> Finding {
-    Finding::note(Code::Encoding, format!("{subject} not UTF-8, and read as {guess} by a guess"))
-        .hint("if that is wrong, pass --encoding, as in cp850 or gbk")
 }
 
 /// Where the problems are, and where the contestants' work is. A LemonLime contest at `top` holds both.

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::catalog::{Catalog, key};
-use super::gather::Item;
+use super::item::Item;
 use super::kinds::Kind;
 use super::names::{folder_name, is_main_name, is_script_name, stem};
 use super::placement::Placement;

@@ -5,7 +5,7 @@ use std::str::FromStr;
 
 use regex::{Regex, RegexBuilder};
 
-use super::gather::Item;
+use super::item::Item;
 use super::kinds::Kind;
 use super::placement::Placement;
 use crate::report::Author;

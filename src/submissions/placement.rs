@@ -1,6 +1,6 @@
 //! What the path of a file says: whose it is, and of which upload.
 
-use super::gather::Item;
+use super::item::Item;
 use crate::report::Author;
 use crate::units::local_time::LocalTime;
 

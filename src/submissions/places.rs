@@ -4,7 +4,8 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::catalog::{Catalog, key};
 use super::exports::{EXPORTS, mend_blackboard_logins, only_looks_like_canvas};
-use super::gather::{Item, SET_ASIDE};
+use super::gather::SET_ASIDE;
+use super::item::Item;
 use super::kinds::{EXCLUDED_WORK, Kind, is_left_by_a_tool};
 use super::names::{folder_name, is_main_name, stem};
 use super::pattern::Matcher;

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 
 use super::Attempt;
-use super::attempts::put_in_order;
+use super::attempts::{AttemptOrder, put_in_order};
 use super::catalog::{Catalog, Mention};
 use super::code::Code;
 use super::kinds::Kind;
@@ -22,8 +22,7 @@ pub struct Candidate {
 pub struct Choice {
     /// The earliest first.
     pub attempts: Vec<Candidate>,
-    /// Whether no name says which is the last.
-    pub is_order_a_guess: bool,
+    pub order: AttemptOrder,
     /// Sources that are named like the problem's grader.
     pub graders: Vec<usize>,
     /// Sources for this problem whose names fit it less well, or that have no `main`.
@@ -65,7 +64,7 @@ pub fn choose(
         chosen.extend(best);
     }
     let choice = |(problem, [mut chosen, others, graders]): (usize, [Vec<usize>; 3])| {
-        let is_order_a_guess = put_in_order(&mut chosen, pieces);
+        let order = put_in_order(&mut chosen, pieces, catalog);
         let foreign: BTreeSet<usize> = (0..pieces.len())
             .filter(|file| {
                 problem_of(pieces[*file].place, catalog)
@@ -77,7 +76,7 @@ pub fn choose(
             Candidate { attempt, items: files.into_iter().map(|file| pieces[file].index).collect() }
         };
         let choice = Choice {
-            is_order_a_guess,
+            order,
             graders: graders.into_iter().map(|file| pieces[file].index).collect(),
             attempts: chosen.iter().map(candidate).collect(),
             passed_over: others.into_iter().map(|file| pieces[file].index).collect(),

@@ -10,7 +10,7 @@ use crate::program::{
     BuildEnv, BuildError, Builder, Bundle, HandIn, LARGEST_SOURCE, Languages, Origin, ProgramSource,
 };
 use crate::report::SourceText;
-use crate::text::legacy_text::{self, Encoding};
+use crate::text::encoding::to_text;
 use crate::text::text_file::{read_bounded, to_utf8};
 use crate::text::wording::{char_start, reason};
 
@@ -22,20 +22,18 @@ pub struct SubmissionFiles {
     pub files: Vec<(PathBuf, Vec<u8>)>,
     pub language: String,
     pub links_more: bool,
-    /// The encoding that a file was guessed to be in.
-    pub guessed: Option<&'static str>,
+    folders: Vec<PathBuf>,
 }
 
 impl SubmissionFiles {
-    /// Reads an attempt as it will be compiled. `encoding` is the one that the user has stated.
+    /// Reads an attempt as it will be compiled.
     pub fn read(
         attempt: &Attempt,
         languages: &Languages,
         build_env: &BuildEnv,
-        encoding: Option<Encoding>,
     ) -> Result<Self, BuildError> {
         let mut files = Vec::new();
-        let (mut size, mut guessed) = (0, None);
+        let mut size = 0;
         for (name, path) in &attempt.files {
             size += path.metadata().map_or(0, |about| about.len());
             HandIn::check_size(size)?;
@@ -44,15 +42,18 @@ impl SubmissionFiles {
             };
             let mut content = to_utf8(read_bounded(path, LARGEST_SOURCE).map_err(unreadable)?);
             if let Some(decoding) = &build_env.decoding {
-                let guess;
-                (content, guess) = decoding.apply(content, encoding);
-                guessed = guessed.or(guess);
+                content = decoding.apply(name, content);
             }
             files.push((name.clone(), content));
         }
         let language = files.first().and_then(|(name, content)| languages.of_file(name, content));
         let language = language.map(|language| language.name.clone()).unwrap_or_default();
-        Ok(Self { files, language, links_more: attempt.links_more, guessed })
+        Ok(Self {
+            files,
+            language,
+            links_more: attempt.links_more,
+            folders: attempt.folders.clone(),
+        })
     }
 
     /// The same for the same text, whatever the files are called and however their lines end.
@@ -74,7 +75,7 @@ impl SubmissionFiles {
             room -= shown.len();
             SourceText {
                 name: name.display().to_string(),
-                text: legacy_text::to_text(shown, None).text,
+                text: to_text(shown).into_owned(),
                 cut: shown.len() < content.len(),
             }
         };
@@ -95,6 +96,7 @@ impl SubmissionFiles {
         if folder.exists() {
             empty_folder(folder)?;
         }
+        self.folders.iter().try_for_each(|name| std::fs::create_dir_all(folder.join(name)))?;
         for (name, content) in &self.files {
             let path = folder.join(name);
             if let Some(parent) = path.parent().filter(|parent| !parent.exists()) {

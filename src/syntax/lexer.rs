@@ -4,6 +4,7 @@
 use std::ops::Range;
 
 use super::table::{Quote, RawStrings, Syntax};
+use crate::text::text_file::without_mark;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -81,7 +82,8 @@ impl Iterator for Lexer<'_> {
         };
         let text = &self.text[token.range()];
         if matches!(kind, Kind::Comment | Kind::String) {
-            self.line += memchr::memchr_iter(b'\n', text).count() as u32;
+            let is_end = |at: &usize| text[*at] == b'\n' || text.get(at + 1) != Some(&b'\n');
+            self.line += memchr::memchr2_iter(b'\n', b'\r', text).filter(is_end).count() as u32;
         }
         if kind != Kind::Comment {
             self.starts_line = false;
@@ -97,7 +99,7 @@ impl<'a> Lexer<'a> {
         Self {
             syntax,
             text: &text[..text.len().min(u32::MAX as usize)],
-            at: if text.starts_with("\u{feff}".as_bytes()) { 3 } else { 0 },
+            at: text.len() - without_mark(text).len(),
             line: 1,
             starts_line: true,
             in_directive: false,
@@ -109,9 +111,10 @@ impl<'a> Lexer<'a> {
     fn skip_space(&mut self) {
         loop {
             let (length, lines) = match self.rest() {
-                [b'\\', b'\n', ..] => (2, 1),
                 [b'\\', b'\r', b'\n', ..] => (3, 1),
-                [b'\n', ..] => {
+                [b'\\', b'\n' | b'\r', ..] => (2, 1),
+                [b'\r', b'\n', ..] => (1, 0),
+                [b'\n' | b'\r', ..] => {
                     self.holes.pop_if(|(literal, _)| !literal.quote.multiline);
                     (self.starts_line, self.in_directive) = (self.holes.is_empty(), false);
                     (1, 1)
@@ -208,9 +211,9 @@ impl<'a> Lexer<'a> {
     fn comment(&mut self) -> bool {
         let syntax = self.syntax;
         let is_inside_word = syntax.comments_start_words
-            && self.text[..self.at].last().is_some_and(|byte| !b" \t\n;".contains(byte));
+            && self.text[..self.at].last().is_some_and(|byte| !b" \t\r\n;".contains(byte));
         if !is_inside_word && syntax.line_comments.iter().any(|start| self.sees(start)) {
-            let line = self.rest().split(|byte| *byte == b'\n').next().unwrap_or_default();
+            let line = self.rest().split(|byte| b"\r\n".contains(byte)).next().unwrap_or_default();
             self.at += line.trim_ascii_end().len();
             return true;
         }
@@ -242,7 +245,7 @@ impl<'a> Lexer<'a> {
         while !self.take(quote.close.as_ref().unwrap_or(&quote.open)) {
             self.at += match self.rest() {
                 [] => break,
-                [b'\n', ..] if !quote.multiline => break,
+                [b'\n' | b'\r', ..] if !quote.multiline => break,
                 [b'\\', b'\r', b'\n', ..] if !quote.raw => 3,
                 [b'\\', _, ..] if !quote.raw => 2,
                 [b'{', b'{', ..] if hole == Some("{") => 2,
@@ -281,7 +284,7 @@ impl<'a> Lexer<'a> {
         let mut in_class = false;
         self.at += 1;
         while let [byte, ..] = self.rest()
-            && *byte != b'\n'
+            && !b"\r\n".contains(byte)
         {
             self.at += 1;
             match byte {

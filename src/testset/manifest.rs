@@ -12,7 +12,8 @@ use crate::problem::Problem;
 use crate::report::{Code, Finding};
 use crate::spec::GENERATOR_VERSION;
 use crate::testset::writing;
-use crate::text::text_file::{line_at, open_regular, read_bounded, to_utf8};
+use crate::text::encoding::to_text;
+use crate::text::text_file::{line_at, open_regular, read_bounded};
 use crate::units::limits::ByteSize;
 
 const HEADER: &str = "# Written by `gradebench generate`. A test that is not here, or that was edited, is left alone.\n";
@@ -74,7 +75,7 @@ impl Manifest {
         };
         let bytes = read_bounded(&path, Self::LARGEST)
             .map_err(|error| fault(&crate::text::wording::reason(&error), None))?;
-        let text = String::from_utf8_lossy(&to_utf8(bytes)).into_owned();
+        let text = to_text(&bytes).into_owned();
         let manifest: Self = toml::from_str(&text).map_err(|error| {
             fault(error.message(), error.span().map(|span| line_at(&text, span.start)))
         })?;

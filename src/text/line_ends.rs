@@ -1,11 +1,14 @@
 //! Line ends that are not LF: finding them, and taking them out.
 
 use std::borrow::Cow;
+use std::fs::File;
 use std::io::{self, BufRead, BufReader, Read};
+use std::os::unix::fs::FileExt;
+use std::path::Path;
 
-use memchr::memchr;
+use memchr::{memchr, memmem};
 
-use super::text_file::BYTE_ORDER_MARK;
+use super::text_file::{BYTE_ORDER_MARK, without_mark};
 
 /// Whether any line ends in CR or CRLF. In a file that is not text, a CR is data.
 pub fn has_cr(content: impl Read) -> io::Result<bool> {
@@ -22,9 +25,33 @@ pub fn has_cr(content: impl Read) -> io::Result<bool> {
     Ok(has_cr)
 }
 
+/// Whether the bytes are text. Among other control bytes, a CR is data.
+pub fn is_text(bytes: &[u8]) -> bool {
+    // DOS ended a text file with this byte.
+    let bytes = bytes.strip_suffix(b"\x1a").unwrap_or(bytes);
+    !bytes.iter().any(|byte| matches!(byte, 0..=8 | 0x0e..=0x1a | 0x1c..=0x1f))
+}
+
+/// Whether the file is text with CRLF line ends or a byte-order mark. Only its start and its end
+/// are read unless it is, since this is asked of every test.
+pub fn is_windows_text(path: &Path) -> bool {
+    let look = || -> io::Result<bool> {
+        let (file, mut block) = (File::open(path)?, [0; 4096]);
+        let length = file.read_at(&mut block, 0)?;
+        let has_crlf = |bytes: &[u8]| memmem::find(bytes, b"\r\n").is_some();
+        let mut is_marked = has_crlf(&block[..length]) || block.starts_with(BYTE_ORDER_MARK);
+        if !is_marked && length == block.len() {
+            file.read_exact_at(&mut block, file.metadata()?.len().saturating_sub(4096))?;
+            is_marked = has_crlf(&block);
+        }
+        Ok(is_marked && is_text(&std::fs::read(path)?))
+    };
+    look().unwrap_or(false)
+}
+
 /// The same text with LF line ends, and with no byte-order mark.
 pub fn without_windows_marks(bytes: &[u8]) -> Cow<'_, [u8]> {
-    let bytes = bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes);
+    let bytes = without_mark(bytes);
     if memchr(b'\r', bytes).is_none() {
         return Cow::Borrowed(bytes);
     }

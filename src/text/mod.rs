@@ -1,6 +1,6 @@
 //! Text: reading what people saved, ordering names, and wording what is shown to them.
 
-pub mod legacy_text;
+pub mod encoding;
 pub mod line_ends;
 pub mod natural_order;
 pub mod table;

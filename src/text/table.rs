@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 
 use unicode_normalization::UnicodeNormalization;
 
-use super::legacy_text::{Decoded, Encoding, to_text};
-use super::text_file::read_bounded;
+use super::encoding::{ENCODING_HINT, Encoding, decode};
+use super::text_file::{line_at, read_bounded};
 use super::wording::reason;
 use crate::units::limits::ByteSize;
 
@@ -20,8 +20,6 @@ pub struct Table {
     pub rows: Vec<Row>,
     /// The row with the most known headings, if any has one.
     pub headings: Option<usize>,
-    /// The encoding, if it was guessed.
-    pub guess: Option<&'static str>,
 }
 
 pub struct Row {
@@ -56,8 +54,18 @@ impl Table {
         if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
             return Err(TableError::new(path, None, "is a workbook; save it as CSV"));
         }
-        let Decoded { text, guess } = to_text(&bytes, encoding);
+        let (text, is_lossy) = decode(&bytes, encoding);
         let text: String = text.replace("\r\n", "\n").replace('\r', "\n").nfc().collect();
+        if is_lossy {
+            let line = text.find(char::REPLACEMENT_CHARACTER).map(|at| line_at(&text, at));
+            let what = if encoding.is_some() {
+                "neither UTF-8 nor what --encoding says"
+            } else {
+                "not UTF-8"
+            };
+            let message = format!("is {what}; save it as CSV UTF-8, or {ENCODING_HINT}");
+            return Err(TableError::new(path, line, message));
+        }
 
         let best_headings = |rows: &[Row]| {
             let top = rows.iter().take(MOST_ROWS_ABOVE).enumerate().rev();
@@ -79,7 +87,7 @@ impl Table {
             return Err(TableError::new(path, Some(row.line), message));
         }
         let headings = best_headings(&rows).filter(|(count, _)| *count > 0).map(|(_, row)| row);
-        Ok(Self { path: path.to_owned(), rows, headings, guess: guess.map(|guess| guess.name()) })
+        Ok(Self { path: path.to_owned(), rows, headings })
     }
 
     /// The cells of the row of headings, if there is one.

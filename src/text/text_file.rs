@@ -4,7 +4,7 @@ use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::Path;
 
-use super::legacy_text::to_text;
+use super::encoding::to_text;
 use crate::units::limits::ByteSize;
 
 pub const BYTE_ORDER_MARK: &[u8] = b"\xEF\xBB\xBF";
@@ -14,8 +14,7 @@ const LARGEST_SETTINGS: ByteSize = ByteSize::mib(4);
 /// A settings file, with LF line ends. A byte that is not UTF-8 becomes U+FFFD, so that a
 /// comment in a legacy encoding does no harm.
 pub fn read_settings(path: &Path) -> io::Result<String> {
-    let bytes = to_utf8(read_bounded(path, LARGEST_SETTINGS)?);
-    Ok(String::from_utf8_lossy(&bytes).replace("\r\n", "\n").replace('\r', "\n"))
+    Ok(to_text(&read_bounded(path, LARGEST_SETTINGS)?).replace("\r\n", "\n").replace('\r', "\n"))
 }
 
 pub fn read_bounded(path: &Path, most: ByteSize) -> io::Result<Vec<u8>> {
@@ -47,12 +46,15 @@ pub fn open_regular(path: &Path) -> io::Result<File> {
 /// Drops a byte-order mark, and turns UTF-16 into UTF-8. Other bytes stay as they are.
 pub fn to_utf8(mut bytes: Vec<u8>) -> Vec<u8> {
     if is_utf16(&bytes) {
-        return to_text(&bytes, None).text.into_bytes();
+        return to_text(&bytes).into_owned().into_bytes();
     }
-    if bytes.starts_with(BYTE_ORDER_MARK) {
-        bytes.drain(..BYTE_ORDER_MARK.len());
-    }
+    bytes.drain(..bytes.len() - without_mark(&bytes).len());
     bytes
+}
+
+/// The bytes after UTF-8's byte-order mark, for readers that do not decode.
+pub fn without_mark(bytes: &[u8]) -> &[u8] {
+    bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes)
 }
 
 /// Whether a file with this start is UTF-16, as PowerShell's `>` writes it. A binary test may

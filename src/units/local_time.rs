@@ -1,19 +1,17 @@
 //! A date and time of day on the teacher's clock, read as people and course sites write it.
 
-use std::sync::LazyLock;
-
 pub use jiff::civil::DateTime as LocalTime;
-use jiff::tz::{Offset, TimeZone};
-use regex::Regex;
+use jiff::fmt::strtime::BrokenDownTime;
+use jiff::tz::TimeZone;
 
-static CLOCK: LazyLock<Regex> = LazyLock::new(|| {
-    let time = r"(?:^|[ t,])([0-9]{1,2}):([0-9]{2})(?::([0-9]{2})(?:\.[0-9]+)?)? ?([ap]m)?";
-    let zone = r" ?(z|utc|gmt)? ?(?:([+-])([0-9]{1,2}):?([0-9]{2})?)?$";
-    Regex::new(&format!("{time}{zone}")).expect("the pattern is valid")
-});
-const MONTHS: &str =
-    "january february march april may june july august september october november december";
-const WEEKDAYS: &str = "monday tuesday wednesday thursday friday saturday sunday";
+/// Each is also tried with a year of two digits. Nobody writes the month first with dots.
+#[rustfmt::skip]
+const DATES: [&str; 10] = [
+    "%Y-%m-%d", "%Y/%m/%d", "%Y年%m月%d日", "%d.%m.%Y", "%Y.%m.%d", "%d %B %Y", "%d %b %Y", "%B %d %Y", "%b %d %Y",
+    "%d-%b-%Y",
+];
+const CLOCKS: [&str; 4] = ["%I:%M:%S %p", "%I:%M %p", "%H:%M:%S%.f", "%H:%M"];
+const ZONES: [&str; 4] = ["%z", "%:z", "%::z", "%:::z"];
 const FORM: &str = "write it as 2026-03-01 23:59, or as 1 March 2026 23:59";
 
 /// How to read `1/3/2026`.
@@ -62,53 +60,49 @@ pub fn days_late(time: LocalTime, deadline: LocalTime) -> u32 {
 }
 
 fn read(text: &str, order: DateOrder) -> Option<LocalTime> {
-    let text = text.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
-    let Some(clock) = CLOCK.captures(&text) else {
-        return Some(date(&text, order)?.at(23, 59, 0, 0));
+    let text = without_filler(text);
+    let ordered = match order {
+        DateOrder::DayFirst => ["%d/%m/%Y", "%d-%m-%Y"],
+        DateOrder::MonthFirst => ["%m/%d/%Y", "%m-%d-%Y"],
     };
-    let number =
-        |group: usize| clock.get(group).map_or(Some(0), |it| it.as_str().parse::<i8>().ok());
-    let hour = match (number(1)?, clock.get(4).map(|half| half.as_str())) {
-        (hour, None) => hour,
-        (hour @ 0..=12, Some(half)) => hour % 12 + if half == "pm" { 12 } else { 0 },
-        _ => return None,
-    };
-    let time = jiff::civil::Time::new(hour, number(2)?, number(3)?, 0).ok()?;
-    let time = date(&text[..clock.get(0)?.start()], order)?.to_datetime(time);
-    if clock.get(5).or(clock.get(6)).is_none() {
-        return Some(time);
-    }
-    let sign = if clock.get(6).is_some_and(|sign| sign.as_str() == "-") { -1 } else { 1 };
-    let minutes = i32::from(number(7)?) * 60 + i32::from(number(8)?);
-    let instant = Offset::from_seconds(sign * minutes * 60).ok()?.to_timestamp(time).ok()?;
-    Some(TimeZone::system().to_datetime(instant))
+    let short_years = DATES[3..].iter().chain(&ordered).map(|form| form.replace("%Y", "%y"));
+    let forms = DATES.iter().chain(&ordered).map(|form| (*form).to_owned()).chain(short_years);
+    let text = start(&text, ["%A ", "%a "]).map_or(&*text, |(_, rest)| rest);
+    forms.into_iter().find_map(|form| {
+        let (date, rest) = start(text, [&*form])?;
+        let date = date.to_date().ok().filter(|date| date.year() >= 1970)?;
+        if rest.is_empty() {
+            return Some(date.at(23, 59, 0, 0));
+        }
+        let (clock, zone) = start(rest.strip_prefix([' ', 'T'])?, CLOCKS)?;
+        let time =
+            date.to_datetime(clock.to_time().ok()?.with().subsec_nanosecond(0).build().ok()?);
+        let offset = match zone.trim().trim_start_matches("UTC").trim_start_matches("GMT").trim() {
+            _ if zone.is_empty() => return Some(time),
+            "" | "Z" => jiff::tz::Offset::UTC,
+            zone => {
+                ZONES.iter().find_map(|form| BrokenDownTime::parse(form, zone).ok())?.offset()?
+            }
+        };
+        Some(TimeZone::system().to_datetime(offset.to_timestamp(time).ok()?))
+    })
 }
 
-fn date(text: &str, order: DateOrder) -> Option<jiff::civil::Date> {
-    let among = |names: &str, word: &str| {
-        names.split(' ').position(|name| word.len() >= 3 && name.starts_with(word))
+/// The start of `text` by the first of `forms` that fits, and the rest.
+fn start<'a, const N: usize>(text: &'a str, forms: [&str; N]) -> Option<(BrokenDownTime, &'a str)> {
+    let (read, length) =
+        forms.iter().find_map(|form| BrokenDownTime::parse_prefix(form, text).ok())?;
+    Some((read, text.get(length..)?))
+}
+
+/// In capitals, and without commas, `at`, and the endings of `1st` and `15th`.
+fn without_filler(text: &str) -> String {
+    let text = text.to_uppercase().replace(',', " ");
+    let plain = |word| {
+        let day = ["ST", "ND", "RD", "TH"].iter().find_map(|end| str::strip_suffix(word, end));
+        day.filter(|day| day.parse::<u8>().is_ok()).unwrap_or(word)
     };
-    let (mut numbers, mut month) = (Vec::new(), None);
-    for word in text.split([' ', ',', '-', '/', '.', '年', '月', '日']) {
-        if let Some(index) = among(MONTHS, word) {
-            month = Some(index as i16 + 1);
-        } else if !["", "at"].contains(&word) && among(WEEKDAYS, word).is_none() {
-            let digits = ["st", "nd", "rd", "th"].iter().find_map(|end| word.strip_suffix(end));
-            numbers.push(digits.unwrap_or(word).parse::<i16>().ok()?);
-        }
-    }
-    // Nobody writes the month first with dots.
-    let is_day_first = order == DateOrder::DayFirst || text.contains('.');
-    let (year, month, day) = match (&numbers[..], month) {
-        (&[year, day], Some(month)) if year >= 100 => (year, month, day),
-        (&[day, year], Some(month)) => (year, month, day),
-        (&[year, month, day], None) if year >= 100 => (year, month, day),
-        (&[day, month, year], None) if is_day_first => (year, month, day),
-        (&[month, day, year], None) => (year, month, day),
-        _ => return None,
-    };
-    let year = if year < 100 { 2000 + year } else { year };
-    jiff::civil::Date::new(year, month.try_into().ok()?, day.try_into().ok()?).ok()
+    text.split_whitespace().filter(|word| *word != "AT").map(plain).collect::<Vec<_>>().join(" ")
 }
 
 #[cfg(test)]

@@ -175,3 +175,17 @@ fn a_script_whose_name_is_not_utf8_runs() {
     folder.test("1", "1 2\n", "3\n").file(std::ffi::OsStr::from_bytes(b"l\xf6sung.sh"), SUM_SH);
     folder.run("run").gets("AC").exits(0);
 }
+
+#[test]
+fn no_answer_is_taken_from_a_reference_that_prints_with_windows_format() {
+    needs!("gcc");
+    let folder = Folder::new();
+    let source = crate::harness::c(r#"long long n; scanf("%lld", &n); printf("%I64d\n", n * n);"#);
+    folder.file("t/1.in", "100000\n").file("t/input.spec", "n: 1..100000\n").file("old.c", source);
+    folder.file("a.sh", "echo 1");
+    for line in ["answers t -s old.c", "generate t -s old.c", "stress t -s a.sh --reference old.c"]
+    {
+        folder.text(line).exits(2).says("%lld");
+    }
+    assert_eq!(folder.snapshot("t").len(), 2);
+}

@@ -34,7 +34,7 @@ fn what_a_checker_says_becomes_the_verdict_and_the_score() {
             "null",
             "blames the jury's data: FAIL bad answer",
         ),
-        ("testlib", "echo 'FAIL patched' >&2; exit 1", "JE", "null", "blames the jury"),
+        ("testlib", "echo 'FAIL repeated' >&2; exit 1", "WA", "0.0", "FAIL repeated"),
         ("testlib", "echo 'points 50' >&2; exit 7", "JE", "null", "must be from 0 to 1"),
         ("testlib", "if then", "JE", "null", "crashed"),
         ("testlib", "exit 42", "JE", "null", "pass --protocol kattis"),
@@ -166,4 +166,37 @@ fn a_program_gains_nothing_by_printing_the_checkers_words() {
         .file("check.sh", echoes[0].0)
         .judge("cheat.sh", "echo FAIL", "--checker check.sh --protocol testlib")
         .gets("WA");
+}
+
+#[test]
+fn the_exit_code_is_read_before_the_words_that_a_checker_repeats() {
+    let folder = Folder::new();
+    folder.test("tests/1", "2\n", "FAIL\n");
+    folder.file("chk.sh", "echo the program printed: >&2; cat $2 >&2; cmp -s $2 $3");
+    for (output, verdict) in [
+        ("FAIL", "AC"),
+        ("x: syntax error", "WA"),
+        ("points 1", "WA"),
+        ("Traceback (most recent call last):", "WA"),
+    ] {
+        let flags = "--checker chk.sh --protocol testlib";
+        folder.judge("a.sh", &format!("echo '{output}'"), flags).gets(verdict);
+    }
+}
+
+#[test]
+fn a_kattis_checkers_stderr_is_the_reason_if_it_leaves_no_message() {
+    let folder = Folder::with_sum();
+    folder.file("v.sh", "echo the parts do not add up >&2; exit 43");
+    folder.judge("a.sh", "echo 1", "--checker v.sh --protocol kattis").says("do not add up");
+}
+
+#[test]
+fn a_checker_that_no_setting_names_stops_the_judging_but_not_the_answers() {
+    for name in ["checker.cpp", "checker/checker.cpp", "interactor.py"] {
+        let folder = Folder::with_sum();
+        folder.file(name, "").judge("a.sh", "echo 3", "").exits(2).says("looks like a checker");
+        folder.judge("a.sh", "echo 3", "--compare tokens").gets("AC").finds("");
+        folder.file("tests/2.in", "").also_run("answers -s a.sh");
+    }
 }

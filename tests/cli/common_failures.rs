@@ -177,3 +177,53 @@ fn a_missing_header_is_a_common_failure_too() {
         course().file("class/a/sum.c", source).file("class/b/max.c", source).text("grade class");
     ran.says("warning: 2 submissions fail because courselib.h is not installed");
 }
+
+#[test]
+fn a_misspelt_prompt_in_the_answers_gets_advice() {
+    let folder = Folder::new();
+    for n in 1..4 {
+        folder.test(
+            &format!("p/{n}"),
+            format!("{n}\n"),
+            format!("Type both values, please > {n} is lower\n"),
+        );
+    }
+    for (author, word) in ["values", "values", "valeus", "valeus", "value"].iter().enumerate() {
+        let source = format!("read n; echo \"Type both {word}, please > $n is lower\" # {author}");
+        folder.file(format!("class/s{author}.sh"), source);
+    }
+    folder.run("grade class --problems p").finds("common-failure").says("extract");
+}
+
+#[test]
+fn no_remedy_is_advised_for_programs_that_it_would_not_help() {
+    let folder = Folder::new();
+    folder.file("p/problem.toml", "[[group]]\nname = 'all'\ntests = ['*']\npoints = 100");
+    for n in [1, 4, 6] {
+        folder.test(&format!("p/tests/{n}"), format!("{n}\n"), format!("{}\n", n * (n - 1) / 2));
+    }
+    for author in 0..3 {
+        folder.file(
+            format!("class/s{author}.sh"),
+            format!("read n; echo n? $((n * n / 2)) # {author}"),
+        );
+    }
+    folder.run("grade class --problems p").gets("WA WA WA").never_says("common-failure");
+}
+
+#[test]
+fn only_equal_outputs_fail_in_the_same_way() {
+    for (wrong, alike) in [("7$A", serde_json::Value::Null), ("7", 4.into())] {
+        let folder = Folder::new();
+        folder
+            .test("p/tests/1", "1\n", "1\n")
+            .file("p/chk.sh", "cmp -s $2 $3")
+            .file("class/ok.sh", "cat");
+        folder.file("p/problem.toml", "checker = 'chk.sh'\nprotocol = 'testlib'");
+        for author in 0..4 {
+            folder.file(format!("class/s{author}.sh"), format!("A={author}; echo {wrong}"));
+        }
+        let ran = folder.run("grade class --problems p");
+        assert_eq!(ran.json["problems"][0]["suspect_tests"][0]["alike"], alike);
+    }
+}

@@ -50,7 +50,7 @@ fn a_tolerance_is_absolute_or_relative() {
 fn line_end_style_matters_only_to_exact() {
     compare("1 2\r\n3\r\n", "1 2\n3\n", "").gets("AC");
     compare("1 2\r\n3\r\n", "1 2 \n3\n\n", "--compare lines").gets("AC");
-    compare("1 2\r\n3\r\n", "1 2\n3\n", "--compare exact").gets("PE");
+    compare("1 2\n3\n", "1 2\r\n3\r\n", "--compare exact").gets("PE");
 }
 
 #[test]

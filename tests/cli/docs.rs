@@ -35,7 +35,7 @@ fn scripts(page: &str) -> Vec<String> {
 fn pages() -> Vec<String> {
     let docs = std::fs::read_dir(Path::new(ROOT).join("docs")).unwrap();
     let docs = docs.map(|entry| format!("docs/{}", entry.unwrap().file_name().display()));
-    docs.chain(["README.md", "ARCHITECTURE.md"].map(String::from))
+    docs.chain(["README.md", "ARCHITECTURE.md", "CHANGELOG.md"].map(String::from))
         .filter(|page| page.ends_with(".md"))
         .collect()
 }

@@ -209,7 +209,7 @@ fn another_judges_settings_are_said_to_be_unread() {
     let folder = Folder::with_sum();
     folder
         .file("problem.xml", "<problem/>")
-        .judge("sum.sh", SUM_SH, "")
+        .judge("sum.sh", SUM_SH, "--compare tokens")
         .gets("AC")
         .finds("unsupported-setting");
 }
@@ -280,7 +280,7 @@ fn visible_and_hidden_tests_are_one_problem() {
 
 #[test]
 fn a_test_is_a_sample_only_if_its_name_says_nothing_else() {
-    let samples = ["00_example_a", "sample/big", "sum.dummy.1", "sum_sample2", "test-sample-3"];
+    let samples = ["00_example_a", "sum.dummy.1", "sum_sample2", "test-sample-3"];
     let hidden = ["counter-example", "example_overflow", "hidden/example1", "secret/sample/1"];
     let folder = Folder::new();
     for name in samples.iter().chain(&hidden) {

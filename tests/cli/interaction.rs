@@ -1,4 +1,4 @@
-use crate::harness::{Folder, Ran};
+use crate::harness::{Folder, Ran, c};
 
 /// Tells the input's number, and wants it back doubled.
 fn doubler(accept: u8, reject: u8) -> String {
@@ -113,4 +113,58 @@ fn a_testlib_checker_reads_what_the_interactor_wrote() {
     let flags = "--interactor interactor.sh --protocol testlib --checker wcmp";
     folder.judge("a.sh", "echo a; echo b", flags).gets("AC");
     folder.judge("a.sh", "echo a", flags).gets("WA").says("expected `2`, got `1`");
+}
+
+#[test]
+fn a_program_that_never_reads_the_replies_is_not_told_to_flush() {
+    talk(
+        "while read -r q; do echo 'no, try another one'; done; exit 43",
+        "yes '?123456789'",
+        "--protocol kattis",
+    )
+    .gets("TLE")
+    .says("did not read the interactor's replies")
+    .never_says("flush");
+}
+
+#[test]
+fn a_program_that_asks_for_ever_is_too_slow_however_busy_it_keeps_the_interactor() {
+    needs!("gcc");
+    let folder = Folder::new();
+    let slow = r#"char w[9]; for (int n = 1; scanf("%8s", w) == 1; n++) {
+        while (clock() < n * (CLOCKS_PER_SEC / 2000)); puts("no"); fflush(stdout); } return 43;"#;
+    let asking = r#"char w[9]; for (;;) { puts("?"); fflush(stdout); scanf("%8s", w); }"#;
+    folder
+        .file("tests/1.in", "")
+        .file("problem.toml", "checker_time_limit = 2")
+        .file("talk.c", c(slow));
+    folder.judge("a.c", &c(asking), "--interactor talk.c --protocol kattis -t 1").gets("TLE");
+}
+
+#[cfg(target_os = "linux")]
+#[test]
+fn the_interactors_time_and_its_wait_for_a_core_do_not_count_against_the_program() {
+    needs!("gcc", "taskset");
+    let folder = Folder::new();
+    // Alone it computes for 1.5 s, where the program's wall limit is 1.4 s.
+    let adaptive = r#"char w[9]; for (int n = 1; n <= 15; n++) {
+        scanf("%8s", w); burn(n / 10.0); puts("no"); fflush(stdout); } return 42;"#;
+    folder.file("tests/1.in", "").file("talk.c", c(adaptive));
+    folder.file("a.sh", "for n in {1..15}; do echo ask; read reply; done");
+    let line = "run -s a.sh --interactor talk.c --protocol kattis -t 0.2 --format json";
+    folder.text(line).gets("AC");
+
+    let status = std::fs::read_to_string("/proc/self/status").unwrap();
+    let cores = status.split_once("Cpus_allowed_list:").unwrap().1.trim_start();
+    let core = cores.split(|c: char| !c.is_ascii_digit()).next().unwrap();
+    let spin = ["taskset", "-c", core, "timeout", "30", "sh", "-c", "while :; do :; done"];
+    let busy: Vec<_> = (0..2).map(|_| folder.command_through(&spin, "").spawn().unwrap()).collect();
+    let pinned = ["taskset", "-c", core, crate::harness::BINARY];
+    let ran = Ran::from(folder.command_through(&pinned, line).output().unwrap());
+    for mut child in busy {
+        let pid = rustix::process::Pid::from_child(&child);
+        rustix::process::kill_process(pid, rustix::process::Signal::TERM).ok();
+        child.wait().unwrap();
+    }
+    ran.gets("AC");
 }

@@ -250,7 +250,6 @@ fn what_is_not_supported_is_never_silently_ignored() {
         ("limits:\n  memory: lots", 2, "problem.yaml:2: `memory`: `lots` is not a size"),
         ("limits:\n  code: 1", 0, "warning: problem.yaml:2: the limit `code` is not applied"),
         ("validator_flag: x", 0, "did you mean `validator_flags`"),
-        ("languages: [java]", 0, "`languages` is not applied"),
     ];
     for (settings, code, message) in table {
         package(settings, &[("secret/1", "echo ok")]).text("run -- sh").exits(code).says(message);
@@ -391,4 +390,66 @@ fn included_data_files_are_in_the_working_folder() {
         .file("class/a/mine.sh", "cat tables/word.txt");
     folder.run("run").gets("AC");
     folder.run("grade class --problems .").gets("AC");
+}
+
+fn sum_package(settings: &str) -> Folder {
+    let folder = Folder::new();
+    folder.files(
+        "p",
+        &[("problem.yaml", settings), ("data/secret/1.in", "1 2\n"), ("data/secret/1.ans", "3\n")],
+    );
+    folder
+}
+
+#[test]
+fn the_final_version_counts_stderr_bars_writing_and_ignores_odd_names() {
+    let limits = "limits: {time_limit: 2, output: 1}";
+    let folder = sum_package(&format!("problem_format_version: 2025-09\n{limits}"));
+    folder.file("noisy.sh", "head -c 3000000 /dev/zero >&2; echo 3").file("right.sh", "echo 3");
+    folder.file("writes.sh", "echo x >t && echo 3");
+    let line = "run p -j 1 -s noisy.sh -s writes.sh -s right.sh";
+    folder.run(line).gets("OLE RE AC");
+    folder.file(
+        "p/problem.yaml",
+        format!("problem_format_version: 2025-09\nallow_file_writing: true\n{limits}"),
+    );
+    folder.run(line).gets("OLE AC AC");
+    folder.file("p/data/secret/1 copy.in", "9").file("p/data/secret/1 copy.ans", "9");
+    folder.run("run p -s right.sh").gets("AC").finds("unused-setting unused-setting");
+    folder.file("p/problem.yaml", limits).run(line).gets("WA WA WA");
+}
+
+#[test]
+fn an_included_python_grader_starts_the_program() {
+    needs!("python3");
+    let folder = sum_package("limits: {time_limit: 2}");
+    folder.file(
+        "p/include/python3/grader.py",
+        "import magic\nprint(magic.add(*map(int, input().split())))",
+    );
+    folder.file("p/submissions/accepted/magic.py", "def add(a, b): return a + b");
+    folder.run("run p --all").gets("AC");
+}
+
+#[test]
+fn a_scoring_package_for_domjudge_is_scored_as_domjudge_does() {
+    let folder = sum_package("type: scoring\nvalidation: custom");
+    folder.file("p/domjudge-problem.ini", "timelimit = 2").file("three.sh", "echo 3");
+    folder.file("p/data/testdata.yaml", "on_reject: continue\ngrader_flags: sum");
+    folder.file(
+        "p/output_validators/v/v.sh",
+        "[ $(cat) = $(cat $2) ] || exit 43; echo 40 >$3/score.txt; exit 42",
+    );
+    folder.run("run p -s three.sh").results("score", "40.0");
+    folder.file("p/data/secret/2.in", "2 2\n").file("p/data/secret/2.ans", "4\n");
+    folder.run("run p -s three.sh").results("score", "40.0").gets("WA");
+}
+
+#[test]
+fn the_packages_languages_are_the_problems() {
+    let folder = sum_package("languages: [java]\nlimits: {time_limit: 2}");
+    folder
+        .file("class/ann.sh", "echo 3")
+        .run("grade class --problems p")
+        .finds("forbidden-construct");
 }

@@ -84,3 +84,25 @@ fn after_kill_9_no_process_or_mount_is_left_and_the_next_start_removes_the_files
         assert_eq!(folder.snapshot("../tmp"), []);
     }
 }
+
+#[test]
+fn two_signals_in_quick_succession_count_as_one() {
+    let sleep = Sleep::new();
+    let (_folder, child) = hanging_run("", &sleep);
+    for _ in 0..2 {
+        kill_process(Pid::from_child(&child), Signal::TERM).unwrap();
+        std::thread::sleep(std::time::Duration::from_micros(500));
+    }
+    Ran::from(child.wait_with_output().unwrap()).cases("verdict", "AC SK SK");
+}
+
+#[test]
+fn a_solution_that_an_interrupt_kept_from_running_is_not_as_expected() {
+    let (folder, sleep) = (Folder::with_sum(), Sleep::new());
+    folder.file("solutions/wrong_answer/a.sh", format!("sleep {}; true", sleep.0));
+    folder.file("solutions/wrong_answer/b.sh", "echo 3").file("problem.toml", "time_limit = 60");
+    let child = folder.command("run --all --format json -j 1").spawn().unwrap();
+    wait_until("the first sleeps", || sleep.count() == 1);
+    kill_process(Pid::from_child(&child), Signal::INT).unwrap();
+    Ran::from(child.wait_with_output().unwrap()).results("as_expected", "false false");
+}

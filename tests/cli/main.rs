@@ -25,8 +25,12 @@ mod kattis;
 mod languages;
 #[cfg(target_os = "linux")]
 mod leftovers;
+mod line_ends;
+#[cfg(target_os = "linux")]
+mod others_programs;
 mod presets;
 mod promises;
+mod public;
 mod reports;
 mod running;
 mod scoring;
@@ -37,10 +41,11 @@ mod snapshots;
 mod strengthening;
 mod stressing;
 mod subtasks;
-#[cfg(target_os = "linux")]
 mod test_strength;
+#[cfg(target_os = "linux")]
 mod tiers;
 mod timing;
 mod toolchains;
+mod trust;
 mod verifying;
 mod zips;

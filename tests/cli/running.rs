@@ -205,3 +205,26 @@ fn the_shipped_set_is_as_it_promises() {
         .says("\"TLE\"");
     Folder::new().run(&format!("generate '{problems}' --check")).finds("").exits(0);
 }
+
+#[test]
+fn a_broken_test_that_was_not_selected_fails_nothing() {
+    let folder = Folder::with_sum();
+    folder.file("tests/2.out", "2\n");
+    folder.judge("a.sh", "echo 3", "--test 1").exits(0);
+    folder.judge("a.sh", "echo 3", "").exits(1);
+}
+
+#[test]
+fn a_source_that_fails_only_another_sources_tests_is_told_so() {
+    let folder = Folder::new();
+    folder
+        .file("p/A.Sum.sh", "echo 3")
+        .file("p/A.Sum_input0.txt", "1 2")
+        .file("p/A.Sum_output0.txt", "3");
+    folder
+        .file("p/B.Max.sh", "echo 5")
+        .file("p/B.Max_input0.txt", "4 5")
+        .file("p/B.Max_output0.txt", "5");
+    folder.run("run p -s p/A.Sum.sh").finds("ambiguous-pairing").says("--test 'A.Sum*'");
+    folder.run("run p -s p/A.Sum.sh --test 'A.Sum*'").gets("AC").finds("");
+}

@@ -39,7 +39,10 @@ pub fn generate(
     for problem in set.problems.iter().filter(has_plans).filter(|problem| !problem.is_unjudgeable) {
         let reference = choice.trusted(session, problem)?;
         let doubt = |source| doubt_about_reference(session, problem, source);
-        changes.findings.extend(reference.iter().filter_map(doubt));
+        if let Some(error) = reference.iter().find_map(doubt) {
+            changes.findings.push(error);
+            continue;
+        }
         match generate_problem(session, problem, reference, options, &mut changes) {
             Ok(()) => any_was_done = true,
             Err(faults) => changes.findings.extend(faults),

@@ -1,11 +1,13 @@
 //! From a class to its results: the attempts that count become plans, and what is judged is
 //! signed with its author's name.
 
+use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
+use super::doubts::{self, Rival};
 use super::restrictions;
 use super::{Counted, GradeOptions, can_be_judged};
 use crate::cache::Key;
@@ -19,7 +21,7 @@ use crate::problem::{Expectation, Problem};
 use crate::program::{BuildError, Bundle, HandIn, Origin, ProgramSource};
 use crate::report::{AppliedLimits, FileUse, Finding, HandedIn, ProgramResult, Verdict};
 use crate::review::Deadlines;
-use crate::submissions::{Class, Submission, SubmissionFiles, encoding_note};
+use crate::submissions::{AttemptOrder, Class, Submission, SubmissionFiles};
 use crate::units::exact;
 
 /// Submissions are read this many at a time, which bounds the memory and disk that they take.
@@ -48,7 +50,8 @@ struct Label<'a> {
     submission: &'a Submission,
     language: Option<String>,
     handed_in: HandedIn,
-    guessed_encoding: Option<&'static str>,
+    /// The program, kept only if a source of it is not UTF-8, since its result may have to say so.
+    undecoded: Option<Bundle>,
 }
 
 impl<'a> ClassRun<'a> {
@@ -98,16 +101,25 @@ impl<'a> ClassRun<'a> {
         let cell =
             |submission: &Submission| submission.author * problems.len() + submission.problem;
         let mut findings = Vec::new();
+        let mut rivals: HashMap<usize, Vec<Rival>> = HashMap::new();
         let mut record = |label: Label<'_>, outcomes: Outcomes| {
-            let kept = &mut table[cell(label.submission)];
-            let &Submission { author, problem, .. } = label.submission;
+            let index = cell(label.submission);
+            let &Submission { author, problem, order, .. } = label.submission;
             let worth = |result: &ProgramResult| {
                 let share = |handed_in: &HandedIn| deadlines.share_kept(author, problem, handed_in);
                 worth(result, result.handed_in.as_deref().map_or(1.0, share))
             };
             let result = self.result(label, outcomes, &mut findings);
-            if kept.as_ref().is_none_or(|other| worth(other) < worth(&result)) {
-                *kept = Some(result);
+            if options.counted == Counted::Last && order != AttemptOrder::Known {
+                let (_, _, score, ..) = worth(&result);
+                rivals.entry(index).or_default().extend(Rival::of(&result, score));
+            }
+            let is_better = |other: &ProgramResult| match options.counted {
+                Counted::Best => worth(other) < worth(&result),
+                Counted::Last => attempt_of(other) < attempt_of(&result),
+            };
+            if table[index].as_ref().is_none_or(is_better) {
+                table[index] = Some(result);
             }
         };
         let (mut layers, mut warning) = (None, None);
@@ -130,16 +142,21 @@ impl<'a> ClassRun<'a> {
             record(label, Outcomes::new(&problems[problem], Err(fault)));
         }
         findings.extend(warning);
+        for submission in &class.submissions {
+            let index = cell(submission);
+            if let (Some(result), Some(rivals)) = (&mut table[index], rivals.remove(&index)) {
+                result.doubts.extend(doubts::about_attempts(submission.order, rivals));
+            }
+        }
 
         let ungraded: Vec<&FileUse> = class.files.iter().filter(|file| file.may_be_work).collect();
         let mut is_missing = vec![true; table.len()];
         class.submissions.iter().for_each(|submission| is_missing[cell(submission)] = false);
         for index in (0..table.len()).filter(|index| is_missing[*index] && is_ours(*index)) {
-            table[index] = Some(self.missing(
-                index / problems.len(),
-                &problems[index % problems.len()],
-                &ungraded,
-            ));
+            let (author, problem) = (index / problems.len(), index % problems.len());
+            // An author with no program at all gets no grade, so there is nothing to doubt.
+            let has_grade = is_missing[index - problem..][..problems.len()].contains(&false);
+            table[index] = Some(self.missing(author, &problems[problem], &ungraded, has_grade));
         }
         Ok(Graded { results: table.into_iter().flatten().collect(), findings, layers })
     }
@@ -168,9 +185,12 @@ impl<'a> ClassRun<'a> {
         paths.fold(key, |key, path| key.with_path(&crate::files::paths::normalize(path))).hex()
     }
 
+    /// Where the last attempt is not known, all are judged, to see whether that matters.
     fn counted(&self, submission: &Submission) -> std::ops::Range<usize> {
         let all = submission.attempts.len();
-        if self.options.counted == Counted::Best { 0..all } else { all - 1..all }
+        let takes_last =
+            self.options.counted == Counted::Last && submission.order == AttemptOrder::Known;
+        if takes_last { all - 1..all } else { 0..all }
     }
 
     fn read(&self, submission: &Submission, attempt: usize) -> Result<SubmissionFiles, BuildError> {
@@ -178,7 +198,6 @@ impl<'a> ClassRun<'a> {
             &submission.attempts[attempt],
             &self.session.builder.languages,
             &self.problems[submission.problem].build_env,
-            self.options.encoding,
         )
     }
 
@@ -202,10 +221,12 @@ impl<'a> ClassRun<'a> {
         let handed = handed.as_ref().ok();
         let by_extension =
             || Some(builder.languages.by_extension(&sent.files.first()?.0)?.name.clone());
+        let is_undecoded =
+            |bundle: &&Bundle| bundle.files.values().any(|text| str::from_utf8(text).is_err());
         let label = Label {
             submission,
+            undecoded: program.as_ref().ok().filter(is_undecoded).cloned(),
             language: handed.map(|handed| handed.language.clone()).or_else(by_extension),
-            guessed_encoding: handed.and_then(|handed| handed.guessed),
             handed_in: HandedIn {
                 digest: handed.map(SubmissionFiles::digest).unwrap_or_default(),
                 attempt: attempt + 1,
@@ -240,17 +261,15 @@ impl<'a> ClassRun<'a> {
 
     fn result(
         &self,
-        label: Label<'_>,
+        mut label: Label<'_>,
         outcomes: Outcomes,
         findings: &mut Vec<Finding>,
     ) -> ProgramResult {
-        let plan = self.plan(&label, Bundle::default());
-        let Label { submission, language, handed_in, guessed_encoding } = label;
-        let notes = guessed_encoding.map(|guess| encoding_note("is", guess)).into_iter();
+        let program = label.undecoded.take().unwrap_or_default();
+        let plan = self.plan(&label, program);
+        let Label { submission, language, handed_in, .. } = label;
         let path = self.options.submissions.join(&plan.source.name);
-        findings.extend(
-            notes.chain(results::other_standard(&outcomes.built)).map(|note| note.at(&path)),
-        );
+        findings.extend(results::other_standard(&outcomes.built).map(|note| note.at(&path)));
         // A build may have found the language to be another than the file's name says.
         let language =
             outcomes.built.as_ref().map_or(language, |built| Some(built.language.clone()));
@@ -261,6 +280,7 @@ impl<'a> ClassRun<'a> {
         }
         let author = &self.class.authors[submission.author];
         ProgramResult {
+            doubts: doubts::about_scoring(plan.problem, &result).into_iter().collect(),
             language,
             author: Some(author.name.clone()),
             author_id: author.id.clone(),
@@ -270,7 +290,13 @@ impl<'a> ClassRun<'a> {
     }
 
     /// The result of an author with no program. `ungraded` are the files that may be work.
-    fn missing(&self, author: usize, problem: &Problem, ungraded: &[&FileUse]) -> ProgramResult {
+    fn missing(
+        &self,
+        author: usize,
+        problem: &Problem,
+        ungraded: &[&FileUse],
+        has_grade: bool,
+    ) -> ProgramResult {
         let author = &self.class.authors[author];
         let is_for_it = |file: &&FileUse| {
             (file.author.as_ref(), &file.author_id) == (Some(&author.name), &author.id)
@@ -281,7 +307,9 @@ impl<'a> ClassRun<'a> {
         } else {
             "nothing was handed in"
         };
+        let unplaced = ungraded.iter().copied().filter(|file| file.is_unplaced && is_for_it(file));
         ProgramResult {
+            doubts: doubts::about_unplaced(unplaced).filter(|_| has_grade).into_iter().collect(),
             problem: problem.name.clone(),
             submission: None,
             language: None,
@@ -319,6 +347,10 @@ fn worth(result: &ProgramResult, share: f64) -> (bool, bool, Option<f64>, bool, 
         result.verdict == Verdict::Skipped,
         result.score.map(|score| exact::tidied(score * share)),
         result.verdict == Verdict::Accepted,
-        result.handed_in.as_ref().map(|handed| handed.attempt),
+        attempt_of(result),
     )
+}
+
+fn attempt_of(result: &ProgramResult) -> Option<usize> {
+    result.handed_in.as_ref().map(|handed| handed.attempt)
 }

@@ -1,8 +1,9 @@
 //! `grade`: every author on every problem. Any verdict of a student's is as expected; what
-//! fails the run is a judge error, or a source that could not be placed.
+//! fails the run is a judge error, a source that could not be placed, or a score that rests on a guess.
 
 mod changes;
 mod class_run;
+mod doubts;
 mod likeness;
 mod merge;
 mod naming_faults;
@@ -26,7 +27,7 @@ use crate::report::{Command, Grading, ProgramResult, ReferencePaths, Report, Sha
 use crate::review::RuleSource;
 use crate::similarity::References;
 use crate::submissions::{self, Class, Exclusion, Pattern};
-use crate::text::legacy_text::Encoding;
+use crate::text::encoding::Encoding;
 
 pub struct GradeOptions {
     pub submissions: PathBuf,
@@ -96,6 +97,7 @@ pub fn grade(
         return Ok(Report { grading: Some(grading(&class, options, None)), ..report });
     }
 
+    findings.extend(session.clean_line_ends(&mut set));
     session.infer_time_limits(&mut set.problems);
     let class_run = ClassRun::new(session, &set.problems, &class, options);
     let digests = |problem| problem_digests(session, problem, class_run.skips(problem));

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::path::Path;
 
 use super::{likeness, naming_faults, summary};
-use crate::report::{Author, Code, FileUse, Finding, Grading, ProgramResult, Report, Verdict};
+use crate::report::{Author, Code, FileUse, Finding, Grading, ProgramResult, Report};
 use crate::submissions::Directory;
 use crate::text::natural_order;
 use crate::text::wording::few;
@@ -70,8 +70,7 @@ pub fn update(mut earlier: Report, mut later: Report) -> Result<Report, String> 
     (later.similarity, later.comparisons) = (earlier.similarity, earlier.comparisons);
     later.findings.extend(outdated(&later.results));
     naming_faults::add_to(&mut later);
-    later.ok &= !later.findings.iter().any(Finding::is_error)
-        && later.results.iter().all(|result| result.verdict != Verdict::JudgeError);
+    later.conclude();
 
     old.files.extend(new.files);
     let moodle_maximum = new.moodle_maximum.or(old.moodle_maximum);

@@ -33,7 +33,7 @@ pub fn similar(
         Ok(submissions::read(top, problems, reading, &temp.new_folder()?)?)
     };
     let (problems, class) = if loaded.problems.is_empty() {
-        read_without_problems(top, read)?
+        read_without_problems(top, reading.pattern.is_some(), read)?
     } else {
         read(&loaded.problems).map(|class| (loaded.problems, class))?
     };
@@ -69,11 +69,22 @@ pub fn similar(
 /// Reads all as one problem, and again if the names show that there are several.
 fn read_without_problems(
     top: &Path,
+    has_pattern: bool,
     read: impl Fn(&[Problem]) -> Result<Class, CommandError>,
 ) -> Result<(Vec<Problem>, Class), CommandError> {
     // No file mentions a problem that has no name, so none is preferred for its name.
     let class = read(&[stand_in(String::new())])?;
-    let problems: Vec<Problem> = problem_names::guess(&class).into_iter().map(stand_in).collect();
+    let mut names: Vec<String> = class.stated_problems.iter().cloned().collect();
+    if !has_pattern || names.is_empty() {
+        names = problem_names::guess(&class);
+    }
+    if names.is_empty() && !has_pattern && problem_names::may_be_several(&class) {
+        return Err(CommandError::Usage(format!(
+            "many authors in {} have several programs, and their names do not tell the problems; pass --problems, or a --pattern such as '{{author}}/{{problem}}.*'. If there is one problem, pass --pattern '{{author}}'",
+            top.display()
+        )));
+    }
+    let problems: Vec<Problem> = names.into_iter().map(stand_in).collect();
     if problems.is_empty() {
         return Ok((vec![stand_in(name_of(&normalize(top).with_extension("")))], class));
     }

@@ -3,7 +3,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use crate::submissions::{Class, is_main_name, key, stem};
+use crate::submissions::{AttemptOrder, Class, Submission, is_main_name, key, stem};
 
 /// The names that each author has given to programs.
 type Names<'a> = BTreeMap<&'a str, BTreeSet<&'a str>>;
@@ -34,6 +34,17 @@ pub fn guess(class: &Class) -> Vec<String> {
     }
     // `alice/sum.c`, or else `alice_sum.c`.
     [by_folder, by_prefix].iter().map(common).find(|names| !names.is_empty()).unwrap_or_default()
+}
+
+/// Whether a third of the authors have programs that no name shows to be attempts at one problem.
+pub fn may_be_several(class: &Class) -> bool {
+    let has_several = |submission: &&Submission| {
+        let mains = submission.attempts.iter().filter_map(|attempt| attempt.files.first());
+        let names: BTreeSet<_> = mains.map(|(name, _)| name.file_stem()).collect();
+        submission.order != AttemptOrder::Known && names.len() > 1
+    };
+    let authors = class.submissions.iter().filter(has_several).count();
+    authors > 1 && 3 * authors >= class.authors.len()
 }
 
 /// The names that a third of the authors have, if most who have one of them have several.

@@ -9,10 +9,12 @@ use crate::problem::Problem;
 use crate::program::{BuildError, Origin, ProgramSource};
 use crate::report::{Code, Finding};
 use crate::submissions::{self, Exclusion, Pattern, Submission, SubmissionFiles};
+use crate::text::encoding::Encoding;
 
 pub struct ClassOptions {
     pub path: PathBuf,
     pub pattern: Option<Pattern>,
+    pub encoding: Option<Encoding>,
     pub exclusions: Vec<Exclusion>,
 }
 
@@ -30,7 +32,7 @@ pub fn candidates(
         languages,
         pattern: options.pattern.as_ref(),
         class_list: None,
-        encoding: None,
+        encoding: options.encoding,
         takes_every_attempt: false,
         set_aside: &folders.collect::<Vec<_>>(),
         exclusions: &options.exclusions,
@@ -43,7 +45,7 @@ pub fn candidates(
     let stage = |submission: &Submission| {
         let (attempt, problem) = (submission.attempts.last()?, &problems[submission.problem]);
         let staged =
-            SubmissionFiles::read(attempt, languages, &problem.build_env, None).and_then(|files| {
+            SubmissionFiles::read(attempt, languages, &problem.build_env).and_then(|files| {
                 files.bundle(&session.builder, &problem.build_env, &hand_in, &staging)
             });
         let candidate = match staged {

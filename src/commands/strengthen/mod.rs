@@ -91,7 +91,9 @@ fn open(
     for problem in &mut loaded.problems {
         problem.authoring.spec = options.spec.clone().or(problem.authoring.spec.take());
     }
-    let set = session.open(loaded);
+    let mut set = session.open(loaded);
+    let notes = session.clean_line_ends(&mut set);
+    set.findings.extend(notes);
     choice.expect_one_problem(&set)?;
     Ok(set)
 }

@@ -114,7 +114,9 @@ impl<'a> Suspects<'a> {
         let reference = session.build_judge(problem, &source, LimitOverride::NONE);
         let reference =
             reference.map_err(|error| unusable(&format!("cannot be built: {error}")))?;
-        findings.extend(doubt_about_reference(session, problem, &source));
+        if let Some(doubt) = doubt_about_reference(session, problem, &source) {
+            return Err(vec![doubt]);
+        }
 
         let sources: Vec<_> = candidates.iter().map(|candidate| &candidate.source).collect();
         let screenings = screen(session, problem, "running the suspects", &sources, &tests);

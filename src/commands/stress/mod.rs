@@ -12,7 +12,7 @@ use self::search::{Breakdown, Reference, Search, Trial};
 use crate::engine::inputs::Inputs;
 use crate::engine::{
     Built, CommandError, OpenProblem, Outcomes, ProblemSet, RunPlan, Session, SolutionChoice,
-    results,
+    doubt_about_reference, results,
 };
 use crate::judge::{Data, Generator, LimitOverride};
 use crate::layout::Loaded;
@@ -51,6 +51,11 @@ pub fn stress(
     let needs_reference = !problem.judging.is_dialogue();
     let trusted = needs_reference.then(|| choice.reference_for(session, problem, &source));
     let trusted = trusted.transpose()?;
+    if let Some(doubt) =
+        trusted.as_ref().and_then(|own| doubt_about_reference(session, problem, own))
+    {
+        return Err(set.nothing_to_do(vec![doubt]));
+    }
     let inputs = Inputs::new(session, problem, false);
     if !inputs.faults.is_empty() {
         return Err(set.nothing_to_do(inputs.faults.clone()));

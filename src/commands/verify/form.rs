@@ -1,18 +1,12 @@
-//! The form of a test file, whatever it says: line ends, encoding and stray whitespace;
-//! and mending those that can be mended without changing a token.
-
-use std::path::Path;
+//! The form of a test file, whatever it says: line ends, encoding and stray whitespace.
 
 use memchr::{memchr, memchr_iter, memmem};
 
 use crate::compare::Spacing;
-use crate::engine::Session;
 use crate::problem::{Problem, TestCase};
 use crate::report::{Code, Finding};
-use crate::testset::writing;
 use crate::text::line_ends::without_windows_marks;
-use crate::text::text_file::{BYTE_ORDER_MARK, is_utf16, read_bounded, to_utf8};
-use crate::text::wording::reason;
+use crate::text::text_file::{BYTE_ORDER_MARK, is_utf16};
 use crate::units::limits::ByteSize;
 
 pub const LARGEST_FILE: ByteSize = ByteSize::mib(2048);
@@ -98,55 +92,4 @@ pub fn is_exact(problem: &Problem, test: &TestCase) -> bool {
         test.rules.comparison.unwrap_or(problem.judging.comparison).spacing,
         Spacing::WholeLines | Spacing::Exact | Spacing::Strict
     )
-}
-
-/// Returns the files that were changed.
-pub fn fix(session: &Session<'_>, problem: &Problem, findings: &mut Vec<Finding>) -> Vec<String> {
-    let tests = problem.tests.iter().filter(|test| test.is_selected);
-    let files = tests.flat_map(|test| {
-        [
-            Some((&test.input, true)),
-            test.has_answer.then_some((&test.answer, !is_exact(problem, test))),
-        ]
-    });
-    // A link's own file is fixed under its real name, if that is in the problem.
-    let files: Vec<_> = files
-        .flatten()
-        .filter(|(path, _)| !path.is_symlink() && !problem.generated.made(path))
-        .collect();
-    let mut fixed = Vec::new();
-    for (path, result) in session.each("fixing", &files, |(path, adds_newline)| {
-        (*path, fix_file(problem, path, *adds_newline))
-    }) {
-        match result {
-            Ok(changed) => fixed.extend(changed.then(|| problem.shown(path).display().to_string())),
-            Err(error) => findings.push(problem.about(
-                path,
-                Finding::error(Code::NotWritten, format!("was not fixed: {}", reason(&error))),
-            )),
-        }
-    }
-    fixed
-}
-
-fn fix_file(problem: &Problem, path: &Path, adds_newline: bool) -> std::io::Result<bool> {
-    let bytes = read_bounded(path, LARGEST_FILE)?;
-    let text = to_utf8(bytes.clone());
-    // In a file that is not text, a CR is data.
-    if memchr(0, &text).is_some() || (is_utf16(&bytes) && !is_whole_utf16(&bytes, &text)) {
-        return Ok(false);
-    }
-    let mut mended = without_windows_marks(&text).into_owned();
-    if adds_newline && mended.last().is_some_and(|last| *last != b'\n') {
-        mended.push(b'\n');
-    }
-    if mended == bytes {
-        return Ok(false);
-    }
-    writing::write(problem, path, mended.as_slice(), true).map(|()| true)
-}
-
-/// Whether nothing was lost when `bytes` became `text`.
-fn is_whole_utf16(bytes: &[u8], text: &[u8]) -> bool {
-    bytes.len().is_multiple_of(2) && memmem::find(text, "\u{fffd}".as_bytes()).is_none()
 }

@@ -3,6 +3,7 @@
 
 mod blame;
 mod files;
+mod fix;
 mod form;
 mod generated;
 mod jury_solutions;
@@ -46,7 +47,7 @@ pub fn verify(
     let mut readable = Vec::new();
     for problem in &set.problems {
         if options.fixes {
-            fixed.extend(form::fix(session, problem, &mut findings));
+            fixed.extend(fix::fix(session, problem, choice, &mut findings));
         }
         let inputs = Inputs::new(session, problem, true);
         findings.extend(
@@ -59,6 +60,8 @@ pub fn verify(
         findings.extend(generated::stale_tests(session, problem, &inputs));
         findings.extend(probes::audit(session, problem, &inputs));
     }
+    // The audit has named each of these files already.
+    session.clean_line_ends(&mut set);
     session.infer_time_limits(&mut set.problems);
     let judged = solutions::audit(session, &set.problems, &readable, choice, &mut findings)?;
 

@@ -86,7 +86,9 @@ said() {
 read_reply() {
   given=1 out_of=1 percent=
   if [ "$code" != 0 ] && [ "$protocol" != kattis ]; then
-    awk '/^(Traceback \(most|Exception in thread)/ { exit 1 }' "$work/stderr" || fail crashed
+    # A checker may repeat the output, and that may hold a crash of the solution's.
+    crash=$(awk '/^(Traceback \(most|Exception in thread)/ { print; exit }' "$work/stderr")
+    [ -z "$crash" ] || grep -qF -- "$crash" "$output" || fail crashed
   fi
   [ "$protocol" != testlib ] || percent=$(said 'partially correct (')
   case $percent in '' | 0?* | *[!0-9]*) percent=-99 ;; esac

@@ -8,7 +8,7 @@
 #include <iterator>
 #include <string>
 
-enum Spacing { Tokens, Breaks, Lines, WholeLines, Exact, Ending };
+enum Spacing { Tokens, Breaks, Lines, HydroLines, WholeLines, Exact, Ending };
 
 // A negative tolerance means that numbers are compared as text.
 const struct { Spacing spacing; bool ignore_case; double absolute, relative; } rule = {/* settings */};
@@ -25,11 +25,15 @@ std::string tidy_gap(const std::string &gap, bool is_first, bool is_last) {
         const bool is_unended = is_last && (kept.empty() ? !is_first : kept.back() != '\n');
         return is_unended ? kept + '\n' : kept.empty() && !is_first ? "\r" : kept;
     }
-    if (is_last) return "";
-    if (rule.spacing == Breaks || rule.spacing == Lines)
-        for (size_t at = 0; at < gap.size(); at++)
+    const bool keeps_indent = rule.spacing == Lines || rule.spacing == HydroLines;
+    if (is_last && rule.spacing != HydroLines) return "";
+    // Hydro keeps the last lines up to one that holds a blank.
+    const size_t end = is_last ? gap.find_last_not_of("\r\n") + 1 : gap.size();
+    if (rule.spacing == Breaks || keeps_indent)
+        for (size_t at = 0; at < end; at++)
             if (gap[at] == '\r' || (gap[at] == '\n' && (at == 0 || gap[at - 1] != '\r'))) kept += '\n';
-    if (rule.spacing == Lines) return kept + gap.substr(gap.find_last_of("\r\n") + 1);
+    if (is_last) return is_first && end > 0 ? kept + '\n' : kept;
+    if (keeps_indent) return kept + gap.substr(gap.find_last_of("\r\n") + 1);
     return kept.empty() && !is_first ? " " : kept;
 }
 

@@ -12,6 +12,7 @@ if [ -n "${has_grader-}" ] && [ $# = 0 ]; then
   echo 'The problem has no grader for this language.' >&2
   exit 1
 fi
+if [ -f own_testlib.h ]; then rm -f testlib.h && cp own_testlib.h testlib.h; fi
 # Optimizing testlib takes most of the time that Hydro gives a compiler.
 if [ -f testlib.h ]; then level=0; else level=2; fi
 case $HYDRO_LANG in

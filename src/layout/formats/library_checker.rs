@@ -39,7 +39,8 @@ const FAILURES: [(&str, &str, &[Verdict]); 3] = [
 fn marks(folder: &Path) -> bool {
     let file = folder.join(FILE);
     file.is_file()
-        && (package::mentions(&file, &["[[tests]]"]) && package::mentions(&file, &["timelimit"])
+        && (package::holds_text(&file, &["[[tests]]"])
+            && package::holds_text(&file, &["timelimit"])
             || folder.join("sol/correct.cpp").is_file())
 }
 

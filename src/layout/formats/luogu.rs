@@ -13,7 +13,7 @@ use crate::config::{Protocol, SettingsError};
 use crate::files::paths::name_of;
 use crate::layout::{Layout, Reading};
 use crate::problem::{Combine, Problem, Scoring, TestRules};
-use crate::program::{Grader, Linking};
+use crate::program::{Grader, Linking, ToolCode};
 use crate::units::exact::{self, Exact};
 
 pub(in crate::layout) const LAYOUT: Layout = Layout::new("Luogu", marks, read);
@@ -33,7 +33,7 @@ fn holds_settings(folder: &Path) -> bool {
     let is_test = |key: &String| {
         [".in", ".out", ".ans"].iter().any(|ending| key.to_lowercase().ends_with(ending))
     };
-    top_keys(&file).iter().any(is_test) && package::mentions(&file, KNOWN_KEYS)
+    top_keys(&file).iter().any(is_test) && package::holds_text(&file, KNOWN_KEYS)
 }
 
 fn read(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsError> {
@@ -44,15 +44,28 @@ fn read(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsErro
     plain::pair_below(problem, &folder, reading)?;
     let members = read_tests(problem, &config)?;
     subtasks::hoist_limits(problem);
-    let all = scoring(problem, &config, members);
-    subtasks::score(problem, all).map_err(|fault| config.error("subtaskId", fault))
+    let (all, is_guessed) = scoring(members);
+    if is_guessed && reading.own.group.is_empty() {
+        let how = if all[0].combine == Combine::Min {
+            "scores as its weakest test, which makes the total 100"
+        } else {
+            "is the sum of its tests"
+        };
+        let message = format!(
+            "Luogu keeps how subtasks add up on its site; here each {how}. [[group]] tables in a problem.toml settle that"
+        );
+        unsupported(problem, config.error("subtaskId", message), false);
+    }
+    subtasks::score(problem, all).map_err(|fault| config.error("subtaskId", fault))?;
+    problem.scoring.is_guessed = is_guessed;
+    Ok(())
 }
 
 /// Luogu goes by the files' names, and by tags on its site that a package does not hold.
 fn read_judging(problem: &mut Problem, folder: &Path) {
     package::compare_by(problem, Spacing::Lines);
     let [checker, library] = ["checker.cpp", "interactive_lib.cpp"].map(|name| folder.join(name));
-    if package::mentions(&checker, &["registerInteraction"]) {
+    if ToolCode::read(&checker).uses(&["registerInteraction"]) {
         package::interact_with(problem, &checker);
     } else if checker.is_file() {
         package::check_with(problem, &checker, Protocol::Testlib);
@@ -95,8 +108,8 @@ fn read_tests(problem: &mut Problem, config: &Table) -> Result<Members, Settings
 }
 
 /// How a subtask adds up is set on the site. Its tests are summed, unless the total comes to
-/// 100 only if each subtask is worth its weakest test.
-fn scoring(problem: &mut Problem, config: &Table, members: Members) -> Vec<Subtask> {
+/// 100 only if each subtask is worth its weakest test. Also returns whether that is a guess.
+fn scoring(members: Members) -> (Vec<Subtask>, bool) {
     let total = exact::whole(Scoring::USUAL_TOTAL);
     let stated = || members.values().flatten().map(|(_, points)| points);
     let left = (&total - stated().flatten().sum::<Exact>()).max(Exact::default());
@@ -118,17 +131,7 @@ fn scoring(problem: &mut Problem, config: &Table, members: Members) -> Vec<Subta
             .sum()
     };
     let is_min = best(Combine::Sum) != total && best(Combine::Min) == total;
-    if is_min || (all.len() > 1 && all.iter().any(|subtask| subtask.tests.len() > 1)) {
-        let how = if is_min {
-            "scores as its weakest test, which makes the total 100"
-        } else {
-            "is the sum of its tests"
-        };
-        let message = format!(
-            "Luogu keeps how subtasks add up on its site; here each {how}. [[group]] tables in a problem.toml change that"
-        );
-        unsupported(problem, config.error("subtaskId", message), false);
-    }
+    let is_guessed = all.len() > 1 && all.iter().any(|subtask| subtask.tests.len() > 1);
     all.iter_mut().filter(|_| is_min).for_each(|subtask| subtask.combine = Combine::Min);
-    all
+    (all, is_guessed)
 }

@@ -70,9 +70,9 @@ pub fn runnable(executable: &Path, languages: &Languages) -> Result<PathBuf, Str
     }
 }
 
-/// Whether a program's source holds any of `words`.
-pub fn mentions(source: &Path, words: &[&str]) -> bool {
-    crate::text::text_file::read_settings(source)
+/// Whether a file holds any of `words`, by which its kind is known.
+pub fn holds_text(file: &Path, words: &[&str]) -> bool {
+    crate::text::text_file::read_settings(file)
         .is_ok_and(|text| words.iter().any(|word| text.contains(word)))
 }
 

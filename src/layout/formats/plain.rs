@@ -46,15 +46,9 @@ fn read_marked(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), Setti
             && inner.is_dir()
             && let Some(layout) = marked(&inner).filter(|layout| layout.name != OWN.name)
         {
-            let message = format!(
-                "is a package of its own ({} layout), whose limits, checker and scoring were not read",
-                layout.name
-            );
-            problem.note(
-                &inner,
-                Finding::warning(Code::UnsupportedSetting, message)
-                    .hint(format!("move {SETTINGS_FILE} and {SPEC_FILE} into it")),
-            );
+            let what = format!("is a package of its own ({} layout), whose", layout.name);
+            let hint = format!("move {SETTINGS_FILE} and {SPEC_FILE} into it");
+            note_unread(problem, reading, &inner, &what, &hint);
         }
     }
     pair_below(problem, &root, reading)
@@ -81,12 +75,9 @@ pub(super) fn pair_below(
 fn read_unread(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsError> {
     let folder = problem.place.folder.clone();
     if let Some(marker) = unread_marker(&folder) {
-        let message = "its limits, checker and scoring were not read";
-        problem.note(
-            &folder.join(marker),
-            Finding::warning(Code::UnsupportedSetting, message)
-                .hint("give them as flags, or in a problem.toml"),
-        );
+        let hint =
+            "give them as flags or in a problem.toml, with --compare tokens if it has no checker";
+        note_unread(problem, reading, &folder.join(marker), "its", hint);
     }
     read_marked(problem, reading)?;
     let zip =
@@ -96,6 +87,15 @@ fn read_unread(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), Setti
         problem.note(&zip, Finding::error(Code::NoTests, message).hint("give it as the PATH"));
     }
     Ok(())
+}
+
+/// Refuses the problem, unless the user has said how to judge it.
+fn note_unread(problem: &mut Problem, reading: &Reading<'_>, path: &Path, whose: &str, hint: &str) {
+    let bars_judging = reading.options.gives_verdicts && !reading.states_judging();
+    let finding = if bars_judging { Finding::error } else { Finding::warning };
+    let message = format!("{whose} limits, checker and scoring were not read");
+    problem.note(path, finding(Code::UnsupportedSetting, message).hint(hint));
+    problem.is_unjudgeable |= bars_judging;
 }
 
 fn unread_marker(folder: &Path) -> Option<&'static str> {

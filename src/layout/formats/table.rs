@@ -6,7 +6,8 @@ use std::path::{Path, PathBuf};
 use serde_json::{Map, Value};
 
 use crate::config::{SettingsError, parse_toml, read_text};
-use crate::text::text_file::{read_bounded, read_settings, read_start, to_utf8};
+use crate::text::encoding::to_text;
+use crate::text::text_file::{read_bounded, read_settings, read_start};
 use crate::text::wording::reason;
 use crate::units::limits::ByteSize;
 
@@ -67,7 +68,7 @@ impl Table {
         let bytes = read_bounded(path, LARGEST_JSON).map_err(|error| {
             SettingsError::new(path, None, format!("cannot be read: {}", reason(&error)))
         })?;
-        let text = String::from_utf8_lossy(&to_utf8(bytes)).into_owned();
+        let text = to_text(&bytes).into_owned();
         let value = serde_json::from_str(&text).map_err(|error| {
             SettingsError::new(
                 path,
@@ -214,7 +215,7 @@ impl Table {
 pub fn top_keys(path: &Path) -> Vec<String> {
     let by_line = |_| {
         let start = read_start(path, 1 << 20).unwrap_or_default();
-        let text = String::from_utf8_lossy(&to_utf8(start)).replace('\r', "\n");
+        let text = to_text(&start).replace('\r', "\n");
         let unindented = text.lines().filter(|line| line.starts_with(char::is_alphanumeric));
         unindented
             .filter_map(|line| Some(line.split_once([':', '：'])?.0.trim().to_owned()))

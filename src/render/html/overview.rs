@@ -89,6 +89,7 @@ struct Brief {
 }
 
 #[derive(Serialize)]
+#[serde(rename_all = "camelCase")]
 struct Author {
     name: String,
     id: Option<String>,
@@ -97,6 +98,7 @@ struct Author {
     points: f64,
     total: String,
     status: Option<String>,
+    in_doubt: bool,
     /// Each adjustment in words, and what the tests alone gave.
     notes: Vec<String>,
     raw_total: String,
@@ -234,6 +236,7 @@ fn author(row: &Row<'_>, places: &HashMap<*const ProgramResult, usize>) -> Autho
         points: row.points,
         total: exact::show(row.points),
         status: row.status(),
+        in_doubt: row.doubt.is_some(),
         notes: row.notes(),
         raw_total: exact::show(row.raw_points()),
         cells: row.cells.iter().map(|cell| cell.map(place)).collect(),

@@ -182,6 +182,7 @@ fn changed_files(report: &Report, style: Style) -> Vec<String> {
     let verb = if report.command == Command::Verify { "fixed" } else { "wrote" };
     let written =
         report.written.iter().flatten().filter(|_| lists_written).map(|path| (verb, path));
+    let written = written.chain(report.contents.iter().map(|path| ("included", path)));
     let changes = written.chain(report.removed.iter().flatten().map(|path| ("removed", path)));
     let lines: Vec<String> =
         changes.map(|(verb, path)| format!("{} {}", style.dim(verb), style.plain(path))).collect();
@@ -228,6 +229,9 @@ pub fn outcome(report: &Report) -> String {
         (None, 0) if passed == ran => format!("{} passed", count(ran, "test")),
         (None, 0) => {
             format!("{} as expected, in {}", count(programs, "program"), count(ran, "run"))
+        }
+        _ if programs > 1 && report.interrupted => {
+            format!("{} of {} as expected so far", programs - surprises, count(programs, "program"))
         }
         _ if programs == 1 => format!("{passed} of {} passed", count(ran, "test")),
         _ => format!("{surprises} of {} not as expected", count(programs, "program")),

@@ -1,5 +1,6 @@
 //! An input as lines of tokens, whatever its line ends and its spacing.
 
+use crate::text::text_file::without_mark;
 pub struct Lines<'a> {
     lines: Vec<&'a [u8]>,
     /// For each line, its count of tokens, and how many lines in a row from there have that many.
@@ -11,7 +12,7 @@ pub struct Lines<'a> {
 
 impl<'a> Lines<'a> {
     pub fn new(input: &'a [u8]) -> Self {
-        let mut rest = input.strip_prefix("\u{feff}".as_bytes()).unwrap_or(input);
+        let mut rest = without_mark(input);
         let mut lines = Vec::new();
         while !rest.is_empty() {
             let end = memchr::memchr2(b'\n', b'\r', rest).unwrap_or(rest.len());

@@ -21,6 +21,7 @@ pub use self::evidence::Ranges;
 use self::format::{Part, Walk};
 use self::lines::Lines;
 use super::{InputError, Spec};
+use crate::text::text_file::without_mark;
 use crate::text::wording::{clipped, count};
 
 /// The search starts with the smallest inputs, and takes in another only to refute a format.
@@ -79,7 +80,7 @@ pub fn infer(inputs: &[&[u8]], ranges: Ranges) -> Result<Inferred, Misfit> {
 }
 
 fn foreign_character((input, bytes): (usize, &&[u8])) -> Option<Misfit> {
-    let bytes = bytes.strip_prefix("\u{feff}".as_bytes()).unwrap_or(bytes);
+    let bytes = without_mark(bytes);
     let at =
         bytes.iter().position(|byte| !byte.is_ascii_graphic() && !b" \t\r\n".contains(byte))?;
     let line = 1 + memchr::memchr_iter(b'\n', &bytes[..at]).count();

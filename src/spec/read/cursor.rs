@@ -2,9 +2,8 @@
 //! blanks, and the last needs no end; everything else is exact.
 
 use crate::spec::{Culprit, InputError, SpecError, decimal};
+use crate::text::text_file::without_mark;
 use crate::text::wording::clipped;
-
-const BYTE_ORDER_MARK: &[u8] = "\u{feff}".as_bytes();
 
 #[derive(Clone, Copy)]
 pub struct Cursor<'a> {
@@ -24,7 +23,7 @@ pub type ReadResult<T = ()> = Result<T, Box<Fault>>;
 
 impl<'a> Cursor<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes: bytes.strip_prefix(BYTE_ORDER_MARK).unwrap_or(bytes), at: 0, is_fresh: true }
+        Self { bytes: without_mark(bytes), at: 0, is_fresh: true }
     }
 
     pub fn is_at_end(&self) -> bool {

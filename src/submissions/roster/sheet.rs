@@ -6,7 +6,7 @@ use std::path::Path;
 use super::directory::handle_key;
 use crate::report::Author;
 use crate::submissions::catalog::key;
-use crate::text::legacy_text::Encoding;
+use crate::text::encoding::Encoding;
 use crate::text::table::{self, Row, Table, TableError};
 use crate::text::wording::few;
 use crate::units::local_time::{self, DateOrder, LocalTime};
@@ -52,8 +52,6 @@ pub struct ClassList {
     pub students: Vec<Student>,
     /// The `Maximum Grade` of Moodle's grading worksheet.
     pub moodle_maximum: Option<f64>,
-    /// The encoding, if it was guessed.
-    pub guess: Option<&'static str>,
 }
 
 pub struct Student {
@@ -79,11 +77,7 @@ pub fn read(
     }
     let maximum =
         table.body().find_map(|row| table::number(row.get(under(&table, "maximumgrade"))?));
-    Ok(ClassList {
-        students,
-        moodle_maximum: maximum.filter(|most| *most > 0.0),
-        guess: table.guess,
-    })
+    Ok(ClassList { students, moodle_maximum: maximum.filter(|most| *most > 0.0) })
 }
 
 fn columns(table: &mut Table, authors: &[Author]) -> Result<Columns, TableError> {

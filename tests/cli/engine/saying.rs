@@ -53,11 +53,11 @@ fn an_interrupted_audit_claims_nothing_that_it_has_not_done() {
 #[test]
 fn advice_is_a_field_of_its_own() {
     let folder = Folder::with_sum();
-    folder.test("tests/2", "1 2\r\n", "3\n").file("tests/3.in", "1\n");
-    let report = folder.judge("zero.sh", "echo 0", "").json;
+    folder.test("tests/2", "1 2\n", "yes\n").file("tests/3.in", "1\n");
+    let report = folder.judge("loud.sh", "echo YES", "").json;
     let case = &report["results"][0]["cases"][1];
-    assert_eq!(case["message"], "line 1, column 1: expected `3`, got `0`");
-    assert_eq!(case["hint"], "note that the input has Windows line ends");
+    assert_eq!(case["message"], "line 1, column 1: expected `yes`, got `YES`");
+    assert!(case["hint"].as_str().unwrap().contains("case"), "{case}");
     assert_eq!(report["findings"][0]["message"], "3.in has no answer (3.out)");
     assert_eq!(report["findings"][0]["hint"], "`gradebench answers` writes it");
 }

@@ -136,3 +136,46 @@ fn the_exported_comparison_agrees_with_ours_on_random_outputs() {
         assert_eq!(of_cases(&folder, &format!("out{number}"), "verdict"), original, "{flags}");
     }
 }
+
+#[test]
+fn partial_credit_is_found_however_the_checker_spells_it() {
+    needs!("python3");
+    for reply in ["'points', 0.5", "f\"points {1 / 2}\""] {
+        let folder = echoing("checker = 'chk.py'\nprotocol = 'testlib'", &["half"]);
+        folder
+            .file("p/chk.py", format!("import sys\nprint({reply}, file=sys.stderr)\nsys.exit(7)"));
+        folder.also_run("export p out --to kattis");
+        assert_eq!(of_cases(&folder, "out", "credit"), "0.5");
+        let refused = folder.text("export p other --to hydro");
+        refused.exits(2).says("make the checker give all or nothing").never_says("group");
+    }
+}
+
+#[test]
+fn a_comment_about_points_gives_no_partial_credit() {
+    let folder = echoing("checker = 'chk.sh'\nprotocol = 'testlib'", &["any"]);
+    folder
+        .file("p/chk.sh", "# It used to echo points 0.5 here.\nexit 0")
+        .also_run("export p out --to domjudge");
+}
+
+#[test]
+fn flags_that_a_released_domjudge_would_not_read_are_refused() {
+    let folder = Folder::new();
+    folder.files(
+        "p/data",
+        &[
+            ("sample/1.in", "3"),
+            ("sample/1.ans", "1.0"),
+            ("secret/1.in", "1"),
+            ("secret/1.ans", "0.3333"),
+        ],
+    );
+    folder
+        .file("p/problem.yaml", "")
+        .file("p/data/secret/testdata.yaml", "output_validator_flags: float_tolerance 1e-4");
+    let export = "export p out --to domjudge -t 1 --pass-fail";
+    folder.text(export).exits(2).says("--tolerance");
+    folder.also_run(&format!("{export} --tolerance 1e-4"));
+    assert!(folder.read("out/problem.yaml").contains("float_tolerance 1e-4"));
+}

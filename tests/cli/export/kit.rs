@@ -34,7 +34,7 @@ fn a_kit_has_the_checker_only_when_asked() {
         .run("run full -s mine.sh")
         .gets("AC");
     folder
-        .text("export p other --to student --interactor p/check.sh")
+        .text("export p other --to student --interactor p/check.sh --public small/1")
         .exits(2)
         .says("--with-checker");
 }
@@ -45,8 +45,15 @@ fn a_kit_has_the_driver_and_the_data_files() {
     let folder = sum("driver = ['driver.py']\nfiles = ['base.txt']\naliases = ['sum']");
     let driver = "from sum import add\nprint(add(*map(int, input().split())) + int(open('base.txt').read()))";
     folder.file("p/driver.py", driver).file("p/base.txt", "0");
-    folder.file("mine.py", "def add(a, b): return a + b").also_run("export p kit.zip --to student");
-    folder.run("run kit.zip -s mine.py").gets("AC").exits(0);
+    folder
+        .file("mine.py", "def add(a, b): return a + b")
+        .text("export p kit.zip --to student")
+        .exits(2);
+    folder
+        .also_run("export p kit.zip --to student --with-checker")
+        .run("run kit.zip -s mine.py")
+        .gets("AC")
+        .exits(0);
 }
 
 #[test]

@@ -1,6 +1,7 @@
 //! `export`. Most tests judge the export again, and hold it to the original's results.
 
 mod checkers;
+mod hydro_rules;
 mod kit;
 mod scores;
 

@@ -161,7 +161,9 @@ fn where_a_site_only_says_late_one_day_is_assumed_and_that_is_said() {
     folder
         .run(grade)
         .grades("ann (101): 100; bob (102): 45")
-        .says("one day was assumed, for bob (102)");
+        .says("not final for bob (102)")
+        .says("one day was assumed")
+        .exits(1);
     folder.file("more.csv", "author,deadline\n102,2026-03-05\n");
     let ran = folder.run(&format!("{grade} --adjust more.csv"));
     ran.grades("ann (101): 100; bob (102): 50").says("the extension was assumed to cover it");

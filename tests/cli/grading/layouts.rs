@@ -102,7 +102,7 @@ fn with_one_problem_a_file_is_named_after_its_author() {
             ("alice.sh", SUM),
             ("alice_smith.sh", HALF),
             ("s_1.sh", "echo"),
-            ("s_2.sh", "echo 9"),
+            ("s_2.sh", "echo 5"),
             ("s_2_v2.sh", "echo 4"),
             ("list.csv", ""),
         ],
@@ -176,7 +176,8 @@ fn names_survive_legacy_encodings_and_macos_accents() {
         "class.zip",
         renamed(&[("qqqq", b"\xD5\xC5\xC8\xFD"), ("wwww", b"\xC0\xEE\xCB\xC4")]),
     );
-    grade("").grades("张三: 100; 李四: 100").says("read as GBK");
+    grade("").exits(1).finds("encoding");
+    grade("--encoding gbk").grades("张三: 100; 李四: 100").finds("");
     // The second byte of this name is a backslash.
     folder.file(
         "class.zip",

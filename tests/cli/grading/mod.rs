@@ -3,6 +3,8 @@
 mod adjusting;
 #[cfg(feature = "cluster")]
 mod cluster;
+mod doubts;
+mod encodings;
 mod imports;
 mod layouts;
 mod lookalikes;

@@ -15,7 +15,7 @@ fn a_program_gets_its_helpers_and_no_stray_file_breaks_its_build() {
             ("a/arith.c", "int add(int a, int b) { return a + b; }"),
             ("a/notes.c", "to do: everything"),
             ("b/sum.c", SUM_C),
-            ("b/brute.c", "int main() {}"),
+            ("b/naive.c", "int main() {}"),
             ("b/run.sh", "gcc sum.c"),
             ("c/go.py", "from lib.arith import add\nprint(add(*map(int, input().split())))"),
             ("c/lib/arith.py", "def add(a, b): return a + b"),
@@ -31,7 +31,7 @@ fn a_program_gets_its_helpers_and_no_stray_file_breaks_its_build() {
         .run(GRADE)
         .grades("a: 100; b: 100; c: 100; d: 100; e: 100; f: 100")
         .results("submission", "a/prog.c b/sum.c c/go.py d/sum.py e/main.c f/demo.c")
-        .says("b/brute.c")
+        .says("b/naive.c")
         .exits(0);
 }
 
@@ -78,7 +78,7 @@ fn numbers_in_names_order_attempts_and_a_guess_by_time_is_pointed_out() {
         .unwrap()
         .set_modified(std::time::UNIX_EPOCH)
         .unwrap();
-    folder.run(GRADE).grades("a: 100; b: 50; c: 100; d: 50").says("no name says so");
+    folder.run(GRADE).grades("a: 100; b: 50; c: 100; d: 50").finds("not-final");
 }
 
 #[test]
@@ -97,7 +97,11 @@ fn sources_in_gbk_and_utf16_compile_and_print_what_their_authors_saw() {
     folder
         .file("class/c.py", gbk("# 输出问候语\nprint('你好世界')"))
         .file("class/d.py", gbk("# -*- coding: gbk -*-\nprint('你好世界')"));
-    folder.run("grade class").grades("a: 100; b: 100; c: 100; d: 100").says("输出问候语");
+    folder.run("grade class").grades("a: JE; b: 100; c: JE; d: 100");
+    folder
+        .run("grade class --encoding gbk")
+        .grades("a: 100; b: 100; c: 100; d: 100")
+        .says("输出问候语");
     // Where the answers are in GBK too, a C++ literal must keep its bytes.
     folder
         .test("problems/hello/1", "1\n", gbk("你好世界\n"))
@@ -167,12 +171,12 @@ fn a_number_that_marks_no_attempt_decides_nothing_in_silence() {
         ran.grades("a: 100; b: 0").finds(if other.starts_with("backup") {
             ""
         } else {
-            "unmatched-submission"
+            "not-final"
         });
     }
     let sections =
         [("sec1/1001/sum.sh", SUM), ("sec1/1002/sum.sh", HALF), ("sec2/1003/sum.sh", "")];
-    course().files("class", &sections).run(GRADE).says("--pattern if they are different people's");
+    course().files("class", &sections).run(GRADE).says("the work of different people");
 }
 
 #[test]
@@ -188,18 +192,18 @@ fn a_revised_file_is_a_later_attempt_and_a_test_file_is_none() {
     folder
         .files("class", &[("c_3_30_my_sum.sh", "echo"), ("c_3_31_other_sum.sh", "echo 9")])
         .run(GRADE)
-        .says("c_3_30_my_sum.sh, though no name says so");
+        .says("the last of c_3_30_my_sum.sh");
     let plain = [("a/sum_final.sh", SUM), ("a/sum_v2.sh", HALF), ("b/sum.sh", "")];
     course().files("class", &plain).run(GRADE).grades("a: 100; b: 0").finds("");
 }
 
 #[test]
-fn beside_a_first_version_the_time_decides_and_a_warning_says_so() {
+fn beside_a_first_version_the_time_decides_and_the_score_is_not_final() {
     let folder = course();
     folder.files("class", &[("a/sum_v1.sh", HALF), ("a/sum.sh", SUM), ("b/sum.sh", "")]);
     let first = std::fs::File::open(folder.path("class/a/sum_v1.sh")).unwrap();
     first.set_modified(std::time::UNIX_EPOCH).unwrap();
-    folder.run(GRADE).grades("a: 100; b: 0").says("no name says so");
+    folder.run(GRADE).grades("a: 100; b: 0").finds("not-final");
 }
 
 #[test]

@@ -16,11 +16,10 @@ fn a_roster_reads_the_same_however_a_spreadsheet_saved_it() {
         .encode_utf16()
         .flat_map(u16::to_le_bytes)
         .collect();
-    let forms: [Vec<u8>; 9] = [
+    let forms: [Vec<u8>; 8] = [
         plain.into(),
         format!("\u{feff}{}", plain.replace('\n', "\r\n")).into(),
         format!("sep=;\r{}", plain.replace(',', ";").replace('\n', "\r")).into(),
-        encoding_rs::WINDOWS_1252.encode(plain).0.into(),
         utf16,
         "Class 7b,,\n,,\n Student ID , Surname , First name\n=\"007\", Müller ,José\n'008,B,Zoë,\n,,\n".into(),
         "学号,姓名\n007,José Müller\n008,Zoë B".into(),
@@ -28,11 +27,19 @@ fn a_roster_reads_the_same_however_a_spreadsheet_saved_it() {
         "\"name\", \"id\"\n\"José Müller\", \"007\"\n\"Zoë B\", \"008\"\n".into(),
     ];
     for form in forms {
-        let is_guessed = str::from_utf8(&form).is_err() && form[0] != 0xFF;
         graded(&[("jose_muller.sh", SUM)], form)
             .grades("José Müller (007): 100; Zoë B (008): -")
-            .finds(if is_guessed { "encoding" } else { "" });
+            .finds("");
     }
+    let folder = course();
+    folder
+        .file("class/jose_muller.sh", SUM)
+        .file("list.csv", encoding_rs::WINDOWS_1252.encode(plain).0);
+    let grade = "grade class --problems problems/sum --roster list.csv";
+    folder.text(grade).exits(2).says("list.csv:2: is not UTF-8").says("--encoding");
+    folder
+        .run(&format!("{grade} --encoding cp1252"))
+        .grades("José Müller (007): 100; Zoë B (008): -");
 }
 
 #[test]

@@ -183,6 +183,17 @@ fn a_file_of_ours_beside_the_data_folder_keeps_the_packages_limits() {
     problem("time: 500ms", &[("1", RIGHT)])
         .file("input.spec", "n: 1..9")
         .run("run -s mine.sh")
-        .finds("unsupported-setting")
+        .exits(2)
         .says("move problem.toml and input.spec into it");
+}
+
+#[test]
+fn a_last_line_of_blanks_counts_as_on_hydro() {
+    let folder = Folder::new();
+    folder.file("p/config.yaml", "checker_type: default").test("p/1", "1\n", "3\n");
+    for (output, verdict) in
+        [(r"3 \n\n\n", "AC"), ("3", "AC"), (r"3\n \n", "WA"), (r"3\n\n\t", "WA")]
+    {
+        folder.judge("a.sh", &format!("printf '{output}'"), "p").gets(verdict);
+    }
 }

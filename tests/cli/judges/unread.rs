@@ -1,7 +1,7 @@
 use crate::harness::Folder;
 
 #[test]
-fn dmoj_and_sinol_tests_are_plain_files_and_their_settings_are_said_to_be_unread() {
+fn dmoj_and_sinol_packages_are_refused_until_it_is_said_how_to_judge_them() {
     let dmoj = [
         ("init.yml", "test_cases:\n- {in: a.1.in, out: a.1.out}"),
         ("a.1.in", "7"),
@@ -17,7 +17,12 @@ fn dmoj_and_sinol_tests_are_plain_files_and_their_settings_are_said_to_be_unread
     for files in [dmoj, sinol] {
         let folder = Folder::new();
         files.iter().for_each(|(name, content)| _ = folder.file(name, content));
-        folder.run("run -- cat").gets("AC").finds("unsupported-setting").says("were not read");
+        folder.text("run -- cat").exits(2).says("were not read").says("--compare tokens");
+        folder
+            .run("run --compare tokens -- cat")
+            .gets("AC")
+            .finds("unsupported-setting")
+            .says("were not read");
     }
 }
 

@@ -181,3 +181,55 @@ fn in_a_class_too_large_to_compare_all_pairs_the_copies_are_still_found() {
         true
     );
 }
+
+#[test]
+fn a_copy_with_only_cr_at_its_line_ends_is_found() {
+    for language in [&LANGUAGES[0], &PYTHON] {
+        let (folder, extension) = (Folder::new(), language.extension);
+        for seed in 0..5 {
+            folder.file(format!("class/s{seed}.{extension}"), language.original(seed));
+        }
+        folder.file(format!("class/copy.{extension}"), language.original(3).replace('\n', "\r"));
+        folder.run("similar class").flags("copy+s3");
+    }
+}
+
+#[test]
+fn the_classs_own_zip_accuses_nobody() {
+    let folder = class();
+    let files: Vec<_> =
+        (0..6).map(|seed| (format!("s{seed}/sum.py"), PYTHON.original(seed))).collect();
+    let files: Vec<_> = files.iter().map(|(name, text)| (&**name, &**text)).collect();
+    folder.file("class/download.zip", crate::zips::zip(&files)).run("similar class").flags("");
+}
+
+#[test]
+fn problems_that_the_names_do_not_tell_are_asked_for() {
+    let folder = Folder::new();
+    for author in 0..10 {
+        for problem in [author % 5, (author + 1) % 5] {
+            // Everybody has a spelling of their own.
+            let name = format!(
+                "class/s{author}/task{problem}-{}.py",
+                ["x", "y", "z"][author as usize % 3]
+            );
+            folder.file(name, PYTHON.original(10 * author + problem));
+        }
+    }
+    folder.text("similar class").exits(2).says("--problems").never_says("graded for ;");
+    let ran = folder.run("similar class --pattern '{author}/{problem}-*.py'");
+    assert_eq!(
+        joined(&ran.flags("").json["comparisons"], "problem"),
+        "task0 task1 task2 task3 task4"
+    );
+}
+
+#[test]
+fn a_task_that_leaves_no_room_for_rare_code_is_said_to_be_too_short() {
+    let folder = Folder::new();
+    for seed in 0..20 {
+        let own = format!("print({})\n", "-".repeat(seed) + "1");
+        folder.file(format!("class/s{seed}.py"), PYTHON.original(0) + &own);
+    }
+    folder.text("similar class").exits(0).says("the programs are too short to tell");
+}

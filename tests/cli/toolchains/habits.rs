@@ -130,9 +130,5 @@ fn a_windows_format_is_a_hint_and_only_where_it_is_compiled() {
     folder.run("run -s b.c").gets("WA").never_says("only Windows");
     folder.run("answers -s b.c --force").exits(0).finds("");
     folder.judge("c.c", &source("%I64d"), "").gets("WA").says("only Windows knows");
-    folder
-        .file("tests/2.in", "2\n")
-        .run("answers -s c.c")
-        .says("only Windows knows")
-        .says("\"warning\"");
+    folder.file("tests/2.in", "2\n").run("answers -s c.c").says("only Windows knows").exits(2);
 }

@@ -74,8 +74,12 @@ fn a_legacy_source_gets_one_verdict_from_run_and_from_grade() {
     for answer in [answer.as_bytes(), &legacy(answer)] {
         let folder = course();
         folder.file("problems/sum/tests/1.out", answer).file("class/a/sum.c", legacy(&source));
-        folder.run("grade class").gets("AC");
-        folder.run("run problems/sum -s class/a/sum.c -s class/a").gets("AC AC");
+        let unstated = if str::from_utf8(answer).is_ok() { "JE" } else { "AC" };
+        for (flags, verdict) in [("", unstated), ("--encoding cp1251", "AC")] {
+            folder.run(&format!("grade class {flags}")).gets(verdict);
+            let line = format!("run problems/sum -s class/a/sum.c -s class/a {flags}");
+            folder.run(&line).gets(&format!("{verdict} {verdict}"));
+        }
     }
 }
 

@@ -93,3 +93,41 @@ fn a_makefile_is_taken_from_a_zip_but_not_through_a_link() {
         .link("class/b/Makefile", "../../jury/Makefile");
     folder.run("grade class --build make").gets("AC CE");
 }
+
+#[test]
+fn a_projects_empty_folders_are_there_for_its_makefile() {
+    needs!("gcc", "make");
+    let folder = course();
+    folder
+        .file("class/a/sum.c", THREE_C)
+        .file("class/b/sum.c", THREE_C)
+        .file("class/b/bin/.gitkeep", "");
+    std::fs::create_dir(folder.path("class/a/obj")).unwrap();
+    folder.file("class/a/Makefile", "sum:\n\tgcc -c -o obj/sum.o sum.c\n\tgcc -o sum obj/sum.o\n");
+    folder.file("class/b/Makefile", "bin/sum:\n\tgcc -o bin/sum sum.c\n");
+    folder.run("grade class --build make").gets("AC AC");
+    folder.run("run problems -s class/a -s class/b --build make").gets("AC AC");
+}
+
+#[test]
+fn the_sanitizers_hold_however_a_makefile_calls_the_compiler_and_may_run_the_program() {
+    needs!("gcc", "make");
+    let folder = course();
+    let overrun = "int main(void) { int v[2] = {0}; volatile int k = 2; __builtin_printf(\"%d\", 3 + 0 * v[k]); }";
+    let gcc = which::which("gcc").unwrap();
+    folder.file("class/a/sum.c", overrun).file("class/a/Makefile", "sum:\n\tgcc -o sum sum.c\n");
+    folder.file("class/b/sum.c", overrun);
+    folder.file("class/b/Makefile", format!("sum:\n\t{} -o sum sum.c\n", gcc.display()));
+    folder
+        .file("class/c/sum.c", THREE_C)
+        .file("class/c/Makefile", "all:\n\tgcc -o sum sum.c\n\t./sum\n");
+    folder.run("grade class --build make --sanitize").gets("RE RE AC");
+}
+
+#[test]
+fn make_and_a_driver_are_refused_together() {
+    let folder = course();
+    folder.file("problems/sum/driver.c", THREE_C).file("class/a/sum.c", "");
+    folder.file("problems/sum/problem.toml", "driver = ['driver.c']\nbuild = 'make'");
+    folder.text("grade class").exits(2).says("does not link the driver");
+}

@@ -1,5 +1,6 @@
 //! No right program gets zero for its dialect, its file's name or the machine that it is judged on.
 
+mod as_at_home;
 mod habits;
 mod hand_ins;
 mod libraries;

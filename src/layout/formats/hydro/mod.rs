@@ -14,7 +14,7 @@ use crate::config::{FileName, Preset, Protocol, SettingsError};
 use crate::layout::listing::children;
 use crate::layout::{Layout, Reading};
 use crate::problem::{Check, Problem, Validator};
-use crate::program::{Grader, Linking, ProgramSource};
+use crate::program::{Grader, Linking, ProgramSource, ToolCode};
 use crate::units::limits::ByteSize;
 
 pub(in crate::layout) const LAYOUT: Layout =
@@ -97,7 +97,7 @@ fn read(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsErro
         problem.aliases.push(stem);
     }
     read_extra_files(problem, &config, &data)?;
-    report_unsupported(problem, &config, &data);
+    report_unsupported(problem, &config, &data, reading);
     if config.get("score").is_some() {
         let message = "`score` is read only for a subtask or a case; the problem is worth what those add up to";
         package::unsupported(problem, config.error("score", message), false);
@@ -163,7 +163,7 @@ fn read_judging(problem: &mut Problem, config: &Table, data: &Path) -> Result<()
     match (kind.as_str(), standard, PROTOCOLS.iter().find(|(name, _)| *name == kind)) {
         ("default" | "strict", ..) => {
             problem.judging.comparison.spacing =
-                if kind == "strict" { Spacing::WholeLines } else { Spacing::Lines };
+                if kind == "strict" { Spacing::WholeLines } else { Spacing::HydroLines };
             if config.get("checker").is_some() {
                 let message = "the checker is not used, here or by Hydro, until `checker_type` says how to call it";
                 package::warn(
@@ -182,7 +182,7 @@ fn read_judging(problem: &mut Problem, config: &Table, data: &Path) -> Result<()
                 Protocol::Testlib => Some("user_code\""),
                 _ => None,
             };
-            if package::mentions(&checker, source_file.as_slice()) {
+            if ToolCode::read(&checker).says(source_file.as_slice()) {
                 unsupported(problem, config.error("checker", "a checker that reads the submission's source is not supported, so the problem was not judged"), true);
             }
             package::check_with(problem, &checker, *protocol);
@@ -223,7 +223,7 @@ fn read_extra_files(
         // These scripts only make Hydro build and call a program as gradebench does.
         files.retain(|file| {
             key == "user_extra_files"
-                || !package::mentions(file, &["# Written by gradebench export"])
+                || !package::holds_text(file, &["# Written by gradebench export"])
         });
         if !files.iter().all(|file| package::is_header(file)) {
             unsupported(
@@ -241,7 +241,7 @@ fn read_extra_files(
     Ok(())
 }
 
-fn report_unsupported(problem: &mut Problem, config: &Table, data: &Path) {
+fn report_unsupported(problem: &mut Problem, config: &Table, data: &Path, reading: &Reading<'_>) {
     package::report_unknown_keys(problem, config, KNOWN_KEYS);
     for key in ["multi_pass", "redirect"]
         .into_iter()
@@ -253,22 +253,30 @@ fn report_unsupported(problem: &mut Problem, config: &Table, data: &Path) {
             true,
         );
     }
-    for key in ["langs", "time_limit_rate", "memory_limit_rate"]
-        .into_iter()
-        .filter(|key| config.get(key).is_some())
-    {
-        unsupported(problem, config.error(key, format!("`{key}` is not applied; config.toml's [languages] sets what differs by language")), false);
+    if config.get("langs").is_some() {
+        let message = "`langs` is not applied; `languages` in a problem.toml says the same";
+        unsupported(problem, config.error("langs", message), false);
+    }
+    let rates = [
+        ("time", reading.states(|own| own.time_limit.is_some())),
+        ("memory", reading.states(|own| own.memory_limit.is_some())),
+    ];
+    for (what, is_stated) in rates {
+        let key = format!("{what}_limit_rate");
+        if config.get(&key).is_some() && !is_stated {
+            let message = format!(
+                "`{key}` is not applied; state a {what} limit as a flag or in a problem.toml, and set what differs by language in config.toml"
+            );
+            unsupported(problem, config.error(&key, message), reading.options.gives_verdicts);
+        }
     }
     let old = data.join("config.ini");
     if old.exists() && !config.path.exists() {
+        let message = "its limits and scores are not read; give them in a config.yaml";
         unsupported(
             problem,
-            SettingsError::new(
-                &old,
-                None,
-                "its limits and scores were not read; give them in a config.yaml",
-            ),
-            false,
+            SettingsError::new(&old, None, message),
+            reading.options.gives_verdicts,
         );
     }
 }

@@ -60,6 +60,14 @@ pub fn read(problem: &mut Problem, package: &Package) -> Result<Folder, Settings
             let extension =
                 file.path.extension().map(|ending| ending.to_string_lossy().to_lowercase());
             match (extension.as_deref(), &file.fault) {
+                (Some("in" | "ans"), _) if package.is_final_version && !is_allowed_name(&stem) => {
+                    let message = "is no test, since the format does not allow its name";
+                    let hint = "use only letters, digits, `_`, `.` and `-`, and start with a letter or a digit";
+                    problem.note(
+                        &file.path,
+                        Finding::warning(Code::UnusedSetting, message).hint(hint),
+                    );
+                }
                 (Some("in"), _) => pairs.entry(stem).or_default()[0] = Some(file),
                 (Some("ans"), _) => pairs.entry(stem).or_default()[1] = Some(file),
                 (ending, Some(fault))
@@ -83,6 +91,14 @@ pub fn read(problem: &mut Problem, package: &Package) -> Result<Folder, Settings
         problem.judging.comparison = comparison;
     }
     Ok(tree)
+}
+
+/// Version 2025-09 treats a file with any other name as absent.
+fn is_allowed_name(path: &Path) -> bool {
+    path.iter().map(OsStr::as_encoded_bytes).all(|name| {
+        !matches!(name.first(), Some(b'-' | b'.'))
+            && name.iter().all(|byte| byte.is_ascii_alphanumeric() || b"_.-".contains(byte))
+    })
 }
 
 struct Walk<'a> {

@@ -59,6 +59,10 @@ const LANGUAGE_CODES: [(&str, &str); 5] = [
 struct Package {
     settings: Table,
     is_legacy: bool,
+    /// Whether it is of a version after the drafts of 2023-07.
+    is_final_version: bool,
+    /// Whether it has DOMjudge's own settings file, and so is scored as DOMjudge scores it.
+    is_for_domjudge: bool,
     is_scored: bool,
     /// The words of `type` and `validation` together.
     kind: Vec<String>,
@@ -79,6 +83,7 @@ fn read(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsErro
         problem.build_env.overlays.insert(language_name(&name_of(&folder)), folder);
     }
     read_validators(problem, &package)?;
+    read_restrictions(problem, &package, reading)?;
     let limits = package.settings.table("limits")?;
     if package.is("multi-pass") {
         problem.judging.task.set_passes(limits.parsed("validation_passes", passes)?.unwrap_or(2));
@@ -97,7 +102,7 @@ fn read(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsErro
                 Some(Inference { solutions: timed, ..inference(&limits, package.is_legacy)? })
         }
     }
-    report_unsupported(problem, &package.settings, &limits)
+    report_unsupported(problem, &package.settings, &limits, reading)
 }
 
 impl Package {
@@ -134,7 +139,10 @@ impl Package {
             }
         }
         let is_scored = kind.iter().any(|word| word == "scoring");
-        Ok(Self { is_legacy: version.starts_with("legacy"), is_scored, kind, settings })
+        let is_legacy = version.starts_with("legacy");
+        let is_final_version = !is_legacy && !version.starts_with("2023");
+        let is_for_domjudge = problem.place.folder.join("domjudge-problem.ini").exists();
+        Ok(Self { is_legacy, is_final_version, is_for_domjudge, is_scored, kind, settings })
     }
 
     fn is(&self, word: &str) -> bool {
@@ -215,6 +223,23 @@ fn read_validators(problem: &mut Problem, package: &Package) -> Result<(), Setti
     Ok(())
 }
 
+/// Reads what a submission may be written in, and what it may write.
+fn read_restrictions(
+    problem: &mut Problem,
+    package: &Package,
+    reading: &Reading<'_>,
+) -> Result<(), SettingsError> {
+    const MAY_WRITE: &str = "allow_file_writing";
+    let settings = &package.settings;
+    let codes = settings.words("languages")?.filter(|codes| *codes != ["all"]).unwrap_or_default();
+    problem.languages = codes.iter().map(|code| language_name(code)).collect();
+    problem.languages.retain(|name| reading.options.languages.named(name).is_ok());
+    problem.judging.counts_stderr = package.is_final_version;
+    problem.judging.bars_writing = (package.is_final_version || settings.get(MAY_WRITE).is_some())
+        && !settings.flag(MAY_WRITE)?;
+    Ok(())
+}
+
 fn read_limits(problem: &mut Problem, limits: &Table) -> Result<(), SettingsError> {
     let size = |key: &str| limits.parsed(key, str::parse::<ByteSize>);
     let (own, checkers) = (&mut problem.limits, &mut problem.judging.checker_limits);
@@ -256,6 +281,7 @@ fn report_unsupported(
     problem: &mut Problem,
     settings: &Table,
     limits: &Table,
+    reading: &Reading<'_>,
 ) -> Result<(), SettingsError> {
     report_unknown_keys(problem, settings, KNOWN_KEYS);
     report_unknown_keys(problem, limits, KNOWN_LIMITS);
@@ -266,12 +292,6 @@ fn report_unsupported(
     {
         ignored.push(limits.error(key, format!("the limit `{key}` is not applied")));
     }
-    if settings.words("languages")?.is_some_and(|languages| languages != ["all"]) {
-        ignored.push(settings.error(
-            "languages",
-            "`languages` is not applied: a solution in any language is judged",
-        ));
-    }
     for key in ["grading", "scoring"] {
         if settings.table(key)?.text("objective")?.is_some_and(|objective| objective == "min") {
             ignored.push(settings.error("objective", "`objective: min` is not applied: scores are right, but a lower one is not shown as better"));
@@ -279,7 +299,9 @@ fn report_unsupported(
     }
     let static_validator = problem.place.folder.join("static_validator");
     if static_validator.exists() {
-        ignored.push(SettingsError::new(&static_validator, None, "static validators are not run"));
+        let message = "static validators are not run, so the problem was not judged; to judge without this one, move it away";
+        let error = SettingsError::new(&static_validator, None, message);
+        unsupported(problem, error, reading.options.gives_verdicts);
     }
     ignored.into_iter().for_each(|error| unsupported(problem, error, false));
     Ok(())

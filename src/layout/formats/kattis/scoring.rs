@@ -20,8 +20,8 @@ pub fn read(problem: &mut Problem, package: &Package, data: &Folder) -> Result<(
     if !package.is_scored {
         problem.scoring = Scoring::flat(tests_below(data).into_iter(), Combine::AllOrNothing);
         if let Some(folder) = find(data, &|folder| changes_verdicts(&folder.settings)) {
-            let message = "a grader decides this pass-fail problem, which is not supported: every test must pass here";
-            unsupported(problem, folder.settings.error("grader_flags", message), false);
+            let message = "a grader decides this pass-fail problem, which is not supported, so it was not judged; if every test must pass, remove the flag";
+            unsupported(problem, folder.settings.error("grader_flags", message), true);
         }
         return Ok(());
     }
@@ -31,7 +31,7 @@ pub fn read(problem: &mut Problem, package: &Package, data: &Folder) -> Result<(
         || find(data, &|folder| LEGACY_KEYS.iter().any(|key| folder.settings.get(key).is_some()))
             .is_some()
     {
-        problem.scoring.needs_acceptance = true;
+        problem.scoring.needs_acceptance = !package.is_for_domjudge;
         legacy_group(problem, package, data, &mut Vec::new()).map(drop)
     } else {
         modern(problem, data)
@@ -104,7 +104,8 @@ fn legacy_group<'a>(
 
     let test_count = folder.items.iter().filter(|item| matches!(item, Item::Test(_))).count();
     group.name = (test_count > 0).then(|| folder.name.clone());
-    if package.is("score") || (!package.is_legacy && problem.judging.protocol.is_some()) {
+    let may_score = !package.is_legacy || package.is_for_domjudge;
+    if package.is("score") || (may_score && problem.judging.protocol.is_some()) {
         let is_required = package.is("score");
         if let Some(max) = group.stated_max.as_ref().filter(|_| is_required) {
             group.test_points = max
@@ -168,9 +169,9 @@ fn legacy_settings(problem: &mut Problem, tables: &[&Table]) -> Result<Group, Se
                 problem,
                 flags.error(
                     "grader_flags",
-                    format!("the default grader has no flag `{flag}`; it was ignored"),
+                    format!("the default grader has no flag `{flag}`, so the problem was not judged; correct or remove it"),
                 ),
-                false,
+                true,
             ),
         }
     }

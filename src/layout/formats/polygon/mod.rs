@@ -23,8 +23,8 @@ fn marks(folder: &Path) -> bool {
     let file = folder.join(FILE);
     // One that is emptied or unreadable must be reported, not passed over.
     file.is_file()
-        && (package::mentions(&file, &["<judging", "short-name="])
-            || !package::mentions(&file, &["<"]))
+        && (package::holds_text(&file, &["<judging", "short-name="])
+            || !package::holds_text(&file, &["<"]))
 }
 
 fn read(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsError> {

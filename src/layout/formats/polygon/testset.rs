@@ -7,13 +7,14 @@ use num_traits::Zero;
 
 use super::program;
 use super::xml::Element;
-use crate::config::SettingsError;
+use crate::config::{Protocol, SettingsError};
 use crate::files::paths::name_of;
 use crate::layout::formats::package::{self, inside, unsupported};
 use crate::layout::formats::subtasks::{self, Subtask, stem_of};
 use crate::problem::{
     Check, CheckerScore, Combine, GeneratorCall, InputRules, Problem, TestCase, TestRules,
 };
+use crate::program::ToolCode;
 use crate::units::exact::{self, Exact};
 
 struct Testset<'a> {
@@ -27,9 +28,6 @@ struct Testset<'a> {
     gives_credit: bool,
     checker_asks_for_group: bool,
 }
-
-/// How a source asks testlib for partial credit.
-const CREDIT_WORDS: [&str; 4] = ["quitp", "_points", "_pc(", "points "];
 
 /// A test's index, its group, and its points if the package has any.
 type Scored<'a> = (usize, &'a str, Option<Exact>);
@@ -82,9 +80,11 @@ impl<'a> Testset<'a> {
                 false,
             );
         }
-        let asks =
-            |checker: &Path| package::mentions(checker, &["checker.group()", "checker.testset()"]);
-        let gives_credit = |tool: &Path| package::mentions(tool, &CREDIT_WORDS);
+        let asks = |checker: &Path| {
+            ToolCode::read(checker).uses(&["checker.group()", "checker.testset()"])
+        };
+        let gives_credit =
+            |tool: &Path| ToolCode::read(tool).may_give_partial_credit(Protocol::Testlib);
         Ok(Self {
             gives_credit: problem.judging.tools().filter_map(|tool| tool.path()).any(gives_credit),
             root,

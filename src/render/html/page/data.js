@@ -31,7 +31,7 @@ import { el } from "./dom.js";
  *   late: boolean, adjusted: boolean}} Brief
  * @typedef {{name: string, id: string | null, section: string | null, rank: number | null,
  *   points: number, total: string, status: string | null, notes: string[], rawTotal: string,
- *   cells: (number | null)[]}} Author
+ *   inDoubt: boolean, cells: (number | null)[]}} Author
  * @typedef {{severity: string, code: string | null, place: string | null, message: string,
  *   also: string[]}} Concern
  *

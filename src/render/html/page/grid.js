@@ -19,7 +19,7 @@ const PRINTED_MARKS = { MISSING: "–", CE: "CE", JE: "JE" };
 /** @type {Record<string, (author: Author) => boolean>} */
 const FILTERS = {
   Everybody: () => true,
-  "Not final": (author) => author.status?.startsWith("not final") ?? false,
+  "Not final": (author) => author.inDoubt,
   "Something missing": (author) => resultsOf(author).some((result) => result.verdict === "MISSING"),
   "Did not compile": (author) => resultsOf(author).some((result) => result.verdict === "CE"),
   Adjusted: (author) => author.notes.length > 0,
@@ -186,7 +186,7 @@ function gridColumns(authors) {
 /** @param {Author} author @param {Author["cells"]} cells @param {boolean} isPrinted */
 function authorRow(author, cells, isPrinted) {
   const about = [author.id, author.section].filter(Boolean).join(" · ");
-  const total = author.status === null ? author.total : el("small", { title: author.status }, author.status.split(" (")[0]);
+  const total = author.status === null ? author.total : el("small", { title: author.status }, author.inDoubt ? "not final" : author.status);
   return el(
     "tr",
     {},

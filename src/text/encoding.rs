@@ -1,8 +1,9 @@
 //! Turning bytes into text: names in old zips, and what Windows editors and spreadsheets save.
+//! No encoding is ever guessed.
 
+use std::borrow::Cow;
 use std::str::FromStr;
 
-use chardetng::{EncodingDetector, Iso2022JpDetection, Utf8Detection};
 use oem_cp::code_table::{DECODING_TABLE_CP437, DECODING_TABLE_CP850};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -11,28 +12,27 @@ pub enum Encoding {
     Dos(&'static [char; 128]),
 }
 
-pub struct Decoded {
-    pub text: String,
-    /// The encoding that was guessed, if one was. The user should be told.
-    pub guess: Option<&'static encoding_rs::Encoding>,
+/// What to do about a file that is not UTF-8.
+pub const ENCODING_HINT: &str = "pass --encoding, as in gbk, windows-1251 or windows-1252";
+
+/// Reads `bytes` by their byte-order mark, as UTF-8, or else as `stated`. Also returns whether any
+/// could not be read, and became U+FFFD.
+pub fn decode(bytes: &[u8], stated: Option<Encoding>) -> (Cow<'_, str>, bool) {
+    // One class has files of both kinds, and `--encoding` is only for those that are not Unicode.
+    let encoding = match stated.filter(|_| str::from_utf8(bytes).is_err()) {
+        Some(Encoding::Dos(table)) if encoding_rs::Encoding::for_bom(bytes).is_none() => {
+            return (oem_cp::decode_string_complete_table(bytes, table).into(), false);
+        }
+        Some(Encoding::Web(encoding)) => encoding,
+        _ => encoding_rs::UTF_8,
+    };
+    let (text, _, is_lossy) = encoding.decode(bytes);
+    (text, is_lossy)
 }
 
-/// Reads `bytes` by their byte-order mark, as UTF-8, as `stated`, or else by a guess.
-pub fn to_text(bytes: &[u8], stated: Option<Encoding>) -> Decoded {
-    let is_unicode =
-        encoding_rs::Encoding::for_bom(bytes).is_some() || str::from_utf8(bytes).is_ok();
-    let (text, guess) = match stated {
-        _ if is_unicode => (encoding_rs::UTF_8.decode(bytes).0.into_owned(), None),
-        Some(Encoding::Web(encoding)) => (encoding.decode(bytes).0.into_owned(), None),
-        Some(Encoding::Dos(table)) => (oem_cp::decode_string_complete_table(bytes, table), None),
-        None => {
-            let mut detector = EncodingDetector::new(Iso2022JpDetection::Deny);
-            detector.feed(bytes, true);
-            let guess = detector.guess(None, Utf8Detection::Deny);
-            (guess.decode(bytes).0.into_owned(), Some(guess))
-        }
-    };
-    Decoded { text, guess }
+/// Unicode text, where a stray byte can do no harm.
+pub fn to_text(bytes: &[u8]) -> Cow<'_, str> {
+    decode(bytes, None).0
 }
 
 impl FromStr for Encoding {
