@@ -8,7 +8,7 @@ use std::sync::{Mutex, PoisonError};
 use crate::engine::{
     CommandError, RunPlan, Session, SolutionChoice, doubt_about_reference, results,
 };
-use crate::judge::{Case, CheckResult, Data, Evaluation, Judge, JudgeError, Outcome};
+use crate::judge::{Case, CheckResult, Data, Judge, JudgeError, NoAnswer, Outcome};
 use crate::layout::Loaded;
 use crate::problem::{Expectation, Problem, TestCase};
 use crate::program::ProgramSource;
@@ -138,7 +138,8 @@ fn answer(
         Err(_) if force => Case::open(problem, &TestCase { has_answer: false, ..test.clone() })?,
         case => case?,
     };
-    let Evaluation { outcome, output, has_run_well } = judge.evaluate_reference(&case)?;
+    let evaluation = judge.evaluate_reference(&case)?;
+    let (outcome, has_run_well) = (evaluation.outcome.clone(), evaluation.has_run_well);
     let differs = outcome.verdict() != Verdict::Accepted;
     if !has_run_well || (case.has_answer && !(differs && force)) {
         if has_run_well && differs && outcome.verdict() != Verdict::JudgeError {
@@ -150,11 +151,12 @@ fn answer(
         return Ok(outcome);
     }
 
-    let case = case.with_answer(output);
+    let case = match judge.take_answer(case, evaluation) {
+        Ok(case) => case,
+        Err(NoAnswer::ReferenceFailed(rejected)) => return Ok(rejected.outcome),
+        Err(NoAnswer::Tool(error)) => return Err(error),
+    };
     let ends_as = |check_result| Ok(Outcome { check_result, detail: None, ..outcome.clone() });
-    if let Some(objection) = judge.objection_to_answer(&case)? {
-        return ends_as(objection);
-    }
     let has_cr = case.input.has_cr();
     let minds_line_ends = has_cr && minds_line_ends(judge, &case)?;
     if minds_line_ends && !force {

@@ -9,8 +9,8 @@ use super::result_cache::ResultCache;
 use super::session::Session;
 use crate::judge::{InputValidator, JudgeError};
 use crate::layout::SETTINGS_FILE;
-use crate::problem::{Condition, InputRules, Problem};
-use crate::program::BuildError;
+use crate::problem::{Condition, InputRules, Problem, Validator, files_below};
+use crate::program::{BuildError, ProgramSource};
 use crate::report::{Code, Finding};
 use crate::spec::{Culprit, Reached, Spec, Unreached};
 use crate::text::line_ends::without_windows_marks;
@@ -27,6 +27,8 @@ pub struct Inputs<'a> {
     validators: Vec<(InputValidator, ResultCache<'a>)>,
     /// What keeps a spec or a validator from being used.
     pub faults: Vec<Finding>,
+    /// A warning for each validator that this machine cannot run.
+    pub not_run: Vec<Finding>,
 }
 
 #[derive(Default)]
@@ -53,6 +55,7 @@ impl<'a> Inputs<'a> {
             restricted: BTreeMap::new(),
             validators: Vec::new(),
             faults: Vec::new(),
+            not_run: Vec::new(),
         };
         let authoring = &problem.authoring;
         let of_groups = authoring.groups.iter().flat_map(|group| &group.spec);
@@ -66,21 +69,56 @@ impl<'a> Inputs<'a> {
         for condition in authoring.groups.iter().flat_map(|group| &group.condition) {
             inputs.restrict(condition);
         }
-        for validator in &authoring.validators {
-            match InputValidator::build(problem, &session.builder, validator) {
-                Ok(built) => {
-                    let key = is_cached
-                        .then(|| keys::of_validator(session, problem, validator))
-                        .flatten();
-                    inputs.validators.push((built, ResultCache::open(&session.builder.cache, key)));
-                }
-                Err(BuildError::Interrupted) => {}
-                Err(error) => inputs.faults.push(
-                    Finding::error(Code::ToolFailed, error.to_string()).in_problem(&problem.name),
-                ),
+        authoring.validators.iter().for_each(|validator| inputs.add(validator, is_cached));
+        authoring.validator_scripts.iter().for_each(|path| inputs.add_script(path, is_cached));
+        inputs
+    }
+
+    /// Adds a script, or a folder of them.
+    fn add_script(&mut self, path: &Path, is_cached: bool) {
+        let files = files_below(path).unwrap_or_default().into_iter().map(|(_, file)| file);
+        let files: Vec<PathBuf> = files.collect();
+        let is_ctd = |file: &PathBuf| file.extension().is_some_and(|ending| ending == "ctd");
+        if files.is_empty() || !files.iter().all(is_ctd) {
+            let message = "was not run: gradebench has no interpreter for it";
+            let finding = Finding::warning(Code::NotChecked, message);
+            self.leave_out(path, finding.hint("an input.spec can say the same"));
+        }
+        for file in files.iter().filter(|file| is_ctd(file)) {
+            let script = ProgramSource::at(file, &self.problem.place.folder);
+            self.add(&Validator::checktestdata(script), is_cached);
+        }
+    }
+
+    fn add(&mut self, validator: &Validator, is_cached: bool) {
+        let Self { session, problem, .. } = *self;
+        let path = validator.source.path().unwrap_or(&problem.place.folder);
+        match InputValidator::build(problem, &session.builder, validator) {
+            Ok(built) => {
+                let key = is_cached.then(|| keys::of_validator(session, problem, validator));
+                let cache = ResultCache::open(&session.builder.cache, key.flatten());
+                self.validators.push((built, cache));
+            }
+            Err(BuildError::Interrupted) => {}
+            Err(BuildError::NotInstalled(_)) if validator.is_checktestdata() => {
+                let message = "was not run: checktestdata is not installed";
+                let finding = Finding::warning(Code::NotChecked, message);
+                self.leave_out(path, finding.hint("install it, or write an input.spec"));
+            }
+            Err(BuildError::UnknownLanguage(_)) => {
+                let message = "is in no known language, and was not run";
+                let finding = Finding::warning(Code::UnknownLanguage, message);
+                self.leave_out(path, finding.hint("remove it, or add the language in config.toml"));
+            }
+            Err(error) => {
+                let finding = Finding::error(Code::ToolFailed, error.to_string());
+                self.faults.push(finding.in_problem(&problem.name));
             }
         }
-        inputs
+    }
+
+    fn leave_out(&mut self, validator: &Path, why: Finding) {
+        self.not_run.push(self.problem.about(validator, why));
     }
 
     fn restrict(&mut self, condition: &Condition) {
@@ -130,6 +168,11 @@ impl<'a> Inputs<'a> {
 
     pub fn has_validators(&self) -> bool {
         !self.validators.is_empty()
+    }
+
+    /// True if the problem has validators, and every one of them can be run.
+    pub fn runs_every_validator(&self) -> bool {
+        self.has_validators() && self.not_run.is_empty()
     }
 
     pub fn can_validate(&self) -> bool {

@@ -3,13 +3,16 @@
 use super::plan::{Built, Outcomes, RunPlan};
 use super::session::Session;
 use crate::judge::{CheckResult, Outcome, SkipPolicy, Skips, Tally, broken_promise};
-use crate::problem::Problem;
+use crate::problem::{Expectation, Problem};
 use crate::program::{BuildError, Origin, UsedStandard};
 use crate::report::{
     AppliedLimits, CaseResult, Code, Finding, GroupResult, ProgramResult, Severity, Verdict, millis,
 };
 use crate::text::encoding::ENCODING_HINT;
 use crate::units::exact;
+
+/// What a result calls an input that a search has made.
+const NEW_INPUT: &str = "stress";
 
 /// Assembles each plan's result. With `skips_unknown`, a solution of the jury's in an unknown
 /// language is a warning instead.
@@ -149,6 +152,37 @@ pub fn assemble(
     result
 }
 
+/// Assembles the result of a program on one input that is not among the problem's tests. `command`
+/// finds that input again.
+pub fn on_new_input(
+    session: &Session<'_>,
+    plan: &RunPlan<'_>,
+    built: Result<Built, BuildError>,
+    outcome: Option<Outcome>,
+    command: &str,
+    findings: &mut Vec<Finding>,
+) -> ProgramResult {
+    let plan = RunPlan { tests: Vec::new(), expectation: Expectation::default(), ..plan.clone() };
+    let is_built = built.is_ok();
+    let mut result = assemble(session, &plan, Outcomes::new(plan.problem, built), &[], findings);
+    if is_built {
+        result.verdict = outcome.as_ref().map_or(Verdict::Skipped, Outcome::verdict);
+    }
+    if let Some(mut outcome) = outcome {
+        if result.verdict.is_failure() {
+            outcome.detail.get_or_insert_default().command = Some(command.to_owned());
+            result.message = format!("test {NEW_INPUT}: {}", outcome.check_result.sentence());
+        }
+        result.score = Some(result.max_score * outcome.check_result.credit);
+        result.raw_score = result.score;
+        result.cases = vec![case_result(plan.problem, NEW_INPUT, None, outcome)];
+    }
+    result.groups.clear();
+    result.expected = Expectation::accepted().overall();
+    result.as_expected = result.verdict == Verdict::Accepted;
+    result
+}
+
 /// Says why a program's failure may not be its own fault, so that it must get no verdict yet.
 fn unfair_failure(session: &Session<'_>, plan: &RunPlan<'_>, judged: &Outcomes) -> Option<String> {
     let verdicts = || judged.by_test.iter().flatten().map(Outcome::verdict);
@@ -251,39 +285,47 @@ fn case_results(
     let mut failures = 0;
     let result = |&index: &usize| {
         let test = &problem.tests[index];
-        let Outcome { check_result, usage, was_rerun, is_cached, mut detail, digest, .. } =
-            outcomes[index]
-                .take()
-                .unwrap_or_else(|| Outcome::without_run(Verdict::Skipped, "interrupted"));
-        if check_result.verdict.is_failure() {
+        let interrupted = || Outcome::without_run(Verdict::Skipped, "interrupted");
+        let mut outcome = outcomes[index].take().unwrap_or_else(interrupted);
+        if outcome.verdict().is_failure() {
             failures += 1;
-            detail = (failures <= plan.detailed_failures || test.is_shown())
-                .then(|| detail.unwrap_or_default());
-            detail.iter_mut().for_each(|detail| {
-                detail.command =
-                    Some(command_for("run", plan, &[&only(&test.name)[..], flags].concat()))
-            });
+            if failures <= plan.detailed_failures || test.is_shown() {
+                let command = command_for("run", plan, &[&only(&test.name)[..], flags].concat());
+                outcome.detail.get_or_insert_default().command = Some(command);
+            } else {
+                outcome.detail = None;
+            }
         }
-        CaseResult {
-            test: test.name.clone(),
-            group: group_of[index].cloned(),
-            verdict: check_result.verdict,
-            cpu_ms: usage.map(|usage| millis(usage.cpu)),
-            wall_ms: usage.map(|usage| millis(usage.wall)),
-            memory_kib: usage.map(|usage| usage.memory.as_kib()),
-            credit: check_result.credit,
-            cached: is_cached,
-            rerun: was_rerun,
-            message: check_result.message,
-            hint: check_result.hint,
-            output_digest: digest.filter(|_| {
-                check_result.verdict == Verdict::WrongAnswer && !problem.judging.is_dialogue()
-            }),
-            cause: check_result.cause.map(Box::new),
-            detail,
-        }
+        case_result(problem, &test.name, group_of[index], outcome)
     };
     plan.tests.iter().map(result).collect()
+}
+
+fn case_result(
+    problem: &Problem,
+    test: &str,
+    group: Option<&String>,
+    outcome: Outcome,
+) -> CaseResult {
+    let Outcome { check_result, usage, was_rerun, is_cached, detail, digest, .. } = outcome;
+    let is_wrong_output =
+        check_result.verdict == Verdict::WrongAnswer && !problem.judging.is_dialogue();
+    CaseResult {
+        test: test.to_owned(),
+        group: group.cloned(),
+        verdict: check_result.verdict,
+        cpu_ms: usage.map(|usage| millis(usage.cpu)),
+        wall_ms: usage.map(|usage| millis(usage.wall)),
+        memory_kib: usage.map(|usage| usage.memory.as_kib()),
+        credit: check_result.credit,
+        cached: is_cached,
+        rerun: was_rerun,
+        message: check_result.message,
+        hint: check_result.hint,
+        output_digest: if is_wrong_output { digest } else { None },
+        cause: check_result.cause.map(Box::new),
+        detail,
+    }
 }
 
 fn only(test: &str) -> Vec<String> {

@@ -54,8 +54,8 @@ fn uses(problem: &Problem) -> (Vec<Use>, Vec<Use>) {
     } = build_env;
     let BuildOptions { standards, preferred: _, defines, flags, method, sanitize } = options;
     let Authoring {
-        spec, validators: _, unrun_validators, plans, probes, seeded, test_list: _, home: _,
-        answer_extension: _, test_rules: _, groups: _, has_default_tests: _, allowed: _,
+        spec, validators: _, validator_scripts, plans, probes, seeded, test_list: _, home: _,
+        answer_extension: _, folder_rules: _, groups: _, has_default_tests: _, allowed: _,
     } = authoring;
 
     let mut needed: Vec<Use> = vec![
@@ -81,7 +81,7 @@ fn uses(problem: &Problem) -> (Vec<Use>, Vec<Use>) {
         (limits.output != Limits::DEFAULT.output, "the output limit", &[Kattis, Problemtools, Domjudge]),
         (checker_limits.time > Duration::from_secs(60), "the checker's time limit", &[Kattis, Problemtools]),
         (spec.is_some(), "input.spec", &[Kattis, Problemtools, Domjudge]),
-        (!unrun_validators.is_empty(), "the validator scripts", &[Kattis, Problemtools, Domjudge]),
+        (!validator_scripts.is_empty(), "the validator scripts", &[Kattis, Problemtools, Domjudge]),
         (!probes.is_empty(), "the cases that test the validators", &[]),
         (!plans.is_empty() || seeded.is_some(), "the generators, whose tests are there", &[]),
         (["Kattis", "Polygon"].contains(layout), "the package's credits, licence, tags and editorial", &[]),

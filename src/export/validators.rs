@@ -112,7 +112,7 @@ impl InputValidators {
             }
             programs.push((program.stem, protocol));
         }
-        for script in &authoring.unrun_validators {
+        for script in &authoring.validator_scripts {
             if script.ends_with(SPEC_VALIDATOR) {
                 draft.leave_out("the groups' specs", "export the original problem to keep them");
             } else {
@@ -120,7 +120,7 @@ impl InputValidators {
             }
         }
         let count =
-            programs.len() + authoring.unrun_validators.len() + usize::from(specs::add(draft));
+            programs.len() + authoring.validator_scripts.len() + usize::from(specs::add(draft));
         if count == 0 {
             draft.warn("the format asks for an input validator, but the problem has none and no input.spec");
         }

@@ -38,7 +38,13 @@ pub struct JudgeTools {
 impl JudgeTools {
     pub fn build(problem: &Problem, builder: &Builder) -> Result<Self, BuildError> {
         let judging = &problem.judging;
-        let build = |role: &str, source: &ProgramSource| build_tool(problem, builder, role, source);
+        // Any other error would be taken to be about the program that is judged.
+        let build = |role: &str, source: &ProgramSource| {
+            build_tool(problem, builder, role, source).map_err(|error| match error {
+                BuildError::Interrupted => error,
+                error => BuildError::Failed(error.to_string()),
+            })
+        };
         Ok(Self {
             checkers: judging
                 .checkers()
@@ -246,6 +252,7 @@ pub(super) fn build_tool(
 ) -> Result<Program, BuildError> {
     builder.build(source, &build_env(problem, source)).map_err(|error| {
         let name = &source.name;
+        let unbuilt = |why: &str| format!("the {role} {name} could not be built: {why}");
         match error {
             BuildError::Interrupted => error,
             BuildError::Rejected(rejection) if rejection.missing.as_deref() == Some("testlib.h") => {
@@ -253,7 +260,12 @@ pub(super) fn build_tool(
                     "the {role} {name} needs testlib.h; put it beside the {role}, or in a folder that `include_dirs` or --include-dir names"
                 ))
             }
-            error => BuildError::Failed(format!("the {role} {name} could not be built: {error}")),
+            BuildError::UnknownLanguage(why) => BuildError::UnknownLanguage(unbuilt(&why)),
+            BuildError::NotInstalled(mut absence) => {
+                absence.message = unbuilt(&absence.message);
+                BuildError::NotInstalled(absence)
+            }
+            error => BuildError::Failed(unbuilt(&error.to_string())),
         }
     })
 }

@@ -15,6 +15,7 @@ mod named_files;
 mod outcome;
 mod passes;
 mod promise;
+mod reference;
 mod reply;
 mod running;
 mod runtime;
@@ -33,11 +34,12 @@ pub use self::data::{Case, Data};
 use self::outcome::RunResult;
 pub use self::outcome::{CheckResult, Evaluation, Outcome, ResourceUsage};
 pub use self::promise::broken_promise;
+pub use self::reference::NoAnswer;
 pub use self::score::Tally;
 pub use self::skips::{SkipPolicy, Skips};
 pub use self::tools::{Generator, InputValidator};
 use crate::exec::{ExecError, Execution, Executor};
-use crate::problem::{Check, Problem, TestRules};
+use crate::problem::{Problem, TestRules};
 use crate::program::{BuildError, Builder, Program};
 use crate::report::Verdict;
 use crate::text::wording::reason;
@@ -91,48 +93,6 @@ impl<'a> Judge<'a> {
     pub fn evaluate(&self, case: &Case) -> Result<Evaluation, JudgeError> {
         let run = self.run(case)?;
         self.conclude(case, run, |output| self.check(case, output))
-    }
-
-    /// Evaluates a program whose output will be trusted. It has failed if it exits well but wrote
-    /// elsewhere, and on a case with no answer any output passes.
-    pub fn evaluate_reference(&self, case: &Case) -> Result<Evaluation, JudgeError> {
-        let mut run = self.run(case)?;
-        if run.check_result.is_none() && fault::exit_code(&run.execution).is_some() {
-            // Its output may be cut short, whatever `exit_code` allows others.
-            let message = format!("the program {}", run.execution.ending());
-            run.check_result = Some(CheckResult::new(Verdict::RuntimeError, message));
-        } else if run.check_result.is_none() && run.misplaced_io.is_some() {
-            let message = "the program did not use the given input and output";
-            run.check_result = Some(CheckResult::new(Verdict::RuntimeError, message));
-        }
-        if run.check_result.is_none() {
-            run.check_result = runtime::thread_crash(&self.program, &run);
-        }
-        self.conclude(case, run, |output| match case.has_answer {
-            true => self.check(case, output),
-            false => Ok(CheckResult::new(Verdict::Accepted, "")),
-        })
-    }
-
-    /// Runs the reference on a case's input, and gives that case with the output for its answer.
-    pub fn answer(&self, case: &Case) -> Result<Case, JudgeError> {
-        let input = Case::without_answer(case.input.share()?, &case.rules);
-        let Evaluation { outcome, output, has_run_well } = self.evaluate_reference(&input)?;
-        if has_run_well {
-            return Ok(input.with_answer(output));
-        }
-        let stderr = outcome.detail.and_then(|detail| detail.stderr).unwrap_or_default();
-        let said = stderr.lines().last().map(|line| format!(": {line}")).unwrap_or_default();
-        let (verdict, why) = (outcome.check_result.verdict, outcome.check_result.sentence());
-        Err(JudgeError::Failed(format!("the reference got {verdict}, as {why}{said}")))
-    }
-
-    /// The checker's objection, if it does not accept a case's own answer as an output.
-    pub fn objection_to_answer(&self, case: &Case) -> Result<Option<CheckResult>, JudgeError> {
-        if matches!(self.problem.judging.check, Check::Compare) {
-            return Ok(None);
-        }
-        Ok(Some(self.check(case, &case.answer)?).filter(|result| !result.is_taken()))
     }
 
     /// The limits on a test with these rules, with what the program's language is allowed.

@@ -26,10 +26,21 @@ pub struct Generator(Tool);
 
 pub struct InputValidator {
     tool: Tool,
-    protocol: Protocol,
+    convention: Convention,
     stem: String,
     /// Set if it is a folder, whose files are in its working folder too.
     folder: Option<PathBuf>,
+}
+
+/// How a validator is called, and how it says that an input is valid.
+#[derive(Clone, Copy, PartialEq)]
+enum Convention {
+    /// It gets `--group NAME`, and exits with 0.
+    Testlib,
+    /// It gets the package's arguments, and exits with 42.
+    Kattis,
+    /// It gets no arguments. It exits with 0, or 1 for an invalid input, or 2 for its own fault.
+    Checktestdata,
 }
 
 impl Generator {
@@ -94,13 +105,20 @@ impl InputValidator {
         validator: &Validator,
     ) -> Result<Self, BuildError> {
         let name = &validator.source.name;
-        let protocol = validator.protocol.filter(|protocol| matches!(protocol, Protocol::Testlib | Protocol::Kattis)).ok_or_else(|| {
-            BuildError::Failed(format!("cannot tell how the validator {name} answers; set `protocol` to testlib (exit 0 is valid) or kattis (exit 42 is)"))
-        })?;
+        let convention = match validator.protocol {
+            _ if validator.is_checktestdata() => Convention::Checktestdata,
+            Some(Protocol::Testlib) => Convention::Testlib,
+            Some(Protocol::Kattis) => Convention::Kattis,
+            _ => {
+                return Err(BuildError::Failed(format!(
+                    "cannot tell how the validator {name} answers; set `protocol` to testlib (exit 0 is valid) or kattis (exit 42 is)"
+                )));
+            }
+        };
         let stem = Path::new(name).file_stem().unwrap_or_default().to_string_lossy().into_owned();
         Ok(Self {
             tool: Tool::build(problem, builder, "validator", &validator.source)?,
-            protocol,
+            convention,
             stem,
             folder: validator.source.path().filter(|path| path.is_dir()).map(Path::to_owned),
         })
@@ -113,34 +131,19 @@ impl InputValidator {
         input: &[u8],
         rules: &InputRules,
     ) -> Result<Option<String>, JudgeError> {
-        let usual = rules
-            .arguments
-            .get(&self.stem)
-            .or_else(|| rules.arguments.get(""))
-            .cloned()
-            .unwrap_or_default();
-        let for_group = |(name, own): &(String, Option<Vec<String>>)| match (own, self.protocol) {
-            (Some(own), _) => own.clone(),
-            (None, Protocol::Testlib) => vec!["--group".to_owned(), name.clone()],
-            (None, _) => usual.clone(),
-        };
-        let mut calls: Vec<Vec<String>> = rules.groups.iter().map(for_group).collect();
-        calls.extend(calls.is_empty().then_some(usual));
-        calls.dedup();
-
         let mut files = WorkingFiles::new();
         for folder in self.folder.iter().chain(&rules.files) {
             files.extend(files_below(folder)?);
         }
-        let valid = Exit::Code(if self.protocol == Protocol::Kattis { 42 } else { 0 });
-        for arguments in calls {
+        let valid = Exit::Code(if self.convention == Convention::Kattis { 42 } else { 0 });
+        for arguments in self.calls(rules) {
             let (execution, output, _) = self.tool.run(executor, &arguments, input, &files)?;
             let call = [&[self.tool.name.clone()][..], &arguments].concat().join(" ");
-            if execution.stop.is_some() || execution.killed_by_other() {
-                return Err(JudgeError::Failed(format!(
-                    "the validator {call} {}",
-                    execution.ending()
-                )));
+            let is_broken = self.convention == Convention::Checktestdata
+                && !matches!(execution.exit, Exit::Code(0 | 1));
+            if is_broken || execution.stop.is_some() || execution.killed_by_other() {
+                let ending = ending(&execution, &output.head);
+                return Err(JudgeError::Failed(format!("the validator {call} {ending}")));
             } else if execution.exit != valid {
                 return Ok(Some(format!(
                     "{call} rejects it: it {}",
@@ -149,6 +152,26 @@ impl InputValidator {
             }
         }
         Ok(None)
+    }
+
+    /// Lists the arguments of each call that a test with these rules needs.
+    fn calls(&self, rules: &InputRules) -> Vec<Vec<String>> {
+        if self.convention == Convention::Checktestdata {
+            return vec![Vec::new()];
+        }
+        let usual = rules.arguments.get(&self.stem).or_else(|| rules.arguments.get(""));
+        let usual = usual.cloned().unwrap_or_default();
+        if rules.groups.is_empty() {
+            return vec![usual];
+        }
+        let for_group = |(name, own): &(String, Option<Vec<String>>)| match (own, self.convention) {
+            (Some(own), _) => own.clone(),
+            (None, Convention::Testlib) => vec!["--group".to_owned(), name.clone()],
+            (None, _) => usual.clone(),
+        };
+        let mut calls: Vec<Vec<String>> = rules.groups.iter().map(for_group).collect();
+        calls.dedup();
+        calls
     }
 }
 

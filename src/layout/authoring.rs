@@ -6,7 +6,7 @@ use toml::Spanned;
 
 use super::{SPEC_FILE, groups, listing, protocol, solutions};
 use crate::config::{PlanSettings, Settings, SettingsError};
-use crate::problem::{Plan, PlanSource, Problem, Validator};
+use crate::problem::{GeneratorPlan, Plan, PlanSource, Problem, Validator};
 use crate::program::{Languages, Origin, ProgramSource};
 use crate::report::Code;
 
@@ -134,7 +134,7 @@ fn read_plan(
                 Origin::Path(problem.place.folder.join(&program)),
                 program.display().to_string(),
             );
-            PlanSource::Program { source, arguments }
+            PlanSource::Program(GeneratorPlan { source, arguments, count })
         }
     };
     let line = error("").line;

@@ -3,30 +3,32 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
-use std::sync::Arc;
 
-use super::{TestGlob, TestRules};
+use super::{NewTestRules, TestGlob};
 use crate::config::Protocol;
 use crate::program::ProgramSource;
 use crate::report::Code;
+
+/// The name of the language that runs `.ctd` files.
+const CHECKTESTDATA: &str = "checktestdata";
 
 #[derive(Clone, Debug, Default)]
 pub struct Authoring {
     pub spec: Option<PathBuf>,
     pub validators: Vec<Validator>,
-    /// Scripts for interpreters that gradebench does not have.
-    pub unrun_validators: Vec<PathBuf>,
+    /// Validators that are no programs, such as `.ctd` and `.viva` files.
+    pub validator_scripts: Vec<PathBuf>,
     pub plans: Vec<Plan>,
     pub probes: Vec<Probe>,
-    /// A generator of the package's own for `stress`, and arguments that hold `{seed}`.
-    pub seeded: Option<(ProgramSource, Vec<String>)>,
+    /// A generator of the package's own that a search can call with any seed.
+    pub seeded: Option<GeneratorPlan>,
     /// The file that lists the tests, if one that it does not list would never be run.
     pub test_list: Option<PathBuf>,
     /// Where new tests go, and their answers' extension.
     pub home: PathBuf,
     pub answer_extension: &'static str,
-    /// What applies to a new test while there is no other to take after.
-    pub test_rules: Arc<TestRules>,
+    /// What a test gets by lying in or below each folder. Only Kattis packages have these.
+    pub folder_rules: BTreeMap<PathBuf, NewTestRules>,
     pub groups: Vec<GroupRules>,
     /// Whether `generate` makes the default tests, outside any group's folder.
     pub has_default_tests: bool,
@@ -88,15 +90,36 @@ pub struct Plan {
 
 #[derive(Clone, Debug)]
 pub enum PlanSource {
-    Spec {
-        set: BTreeMap<String, String>,
-        shape: Option<String>,
-    },
-    /// The arguments may hold `{seed}` and `{index}`.
-    Program {
-        source: ProgramSource,
-        arguments: Vec<String>,
-    },
+    Spec { set: BTreeMap<String, String>, shape: Option<String> },
+    Program(GeneratorPlan),
+}
+
+/// How to call a generator.
+#[derive(Clone, Debug)]
+pub struct GeneratorPlan {
+    pub source: ProgramSource,
+    /// They may hold `{seed}` and `{index}`.
+    pub arguments: Vec<String>,
+    /// The greatest `{index}` that the generator is known to take.
+    pub count: u64,
+}
+
+impl GeneratorPlan {
+    /// Makes the plan for a generator whose one argument is the seed.
+    pub fn seeded(source: ProgramSource) -> Self {
+        Self { source, arguments: vec!["{seed}".to_owned()], count: 1 }
+    }
+
+    pub fn takes_seed(&self) -> bool {
+        self.arguments.iter().any(|word| word.contains("{seed}"))
+    }
+
+    /// Fills in the arguments. `index` counts from 0, and `{index}` from 1.
+    pub fn arguments_for(&self, seed: u64, index: u64) -> Vec<String> {
+        let (seed, number) = (seed.to_string(), (index + 1).to_string());
+        let fill = |word: &String| word.replace("{seed}", &seed).replace("{index}", &number);
+        self.arguments.iter().map(fill).collect()
+    }
 }
 
 /// A case that tests a validator or the checker. Its files share a stem with `input`.
@@ -112,6 +135,18 @@ pub enum ProbeKind {
     InvalidInput,
     InvalidOutput,
     ValidOutput,
+}
+
+impl Validator {
+    /// Makes the validator that has `checktestdata` run a `.ctd` file.
+    pub fn checktestdata(script: ProgramSource) -> Self {
+        let source = ProgramSource { language: Some(CHECKTESTDATA.to_owned()), ..script };
+        Self { source, protocol: None }
+    }
+
+    pub fn is_checktestdata(&self) -> bool {
+        self.source.language.as_deref() == Some(CHECKTESTDATA)
+    }
 }
 
 impl GroupRules {
@@ -132,29 +167,18 @@ impl GroupRules {
 }
 
 impl Authoring {
-    /// The generators that make another input for each seed, with their arguments.
-    pub fn seeded_generators(&self) -> Vec<(ProgramSource, Vec<String>)> {
+    /// Lists the generators that make another input for each seed.
+    pub fn seeded_generators(&self) -> Vec<GeneratorPlan> {
         let planned = self.plans.iter().filter_map(|plan| match &plan.source {
-            PlanSource::Program { source, arguments } => Some((source.clone(), arguments.clone())),
+            PlanSource::Program(generator) => Some(generator),
             PlanSource::Spec { .. } => None,
         });
-        let is_seeded = |(_, arguments): &(_, Vec<String>)| {
-            arguments.iter().any(|word| word.contains("{seed}"))
-        };
-        planned.filter(is_seeded).chain(self.seeded.clone()).collect()
-    }
-
-    /// What the groups would ask of a new test with this name.
-    pub fn input_rules_for(&self, test_name: &str) -> InputRules {
-        let mut rules = InputRules::default();
-        let holders = self.groups.iter().filter(|group| group.holds(test_name));
-        holders.for_each(|group| group.join(&mut rules));
-        rules
+        planned.filter(|generator| generator.takes_seed()).chain(&self.seeded).cloned().collect()
     }
 
     pub fn programs(&self) -> impl Iterator<Item = &ProgramSource> {
         let generators = self.plans.iter().filter_map(|plan| match &plan.source {
-            PlanSource::Program { source, .. } => Some(source),
+            PlanSource::Program(generator) => Some(&generator.source),
             PlanSource::Spec { .. } => None,
         });
         self.validators.iter().map(|validator| &validator.source).chain(generators)

@@ -4,6 +4,7 @@
 mod authoring;
 mod expectation;
 mod generated_tests;
+mod new_test_rules;
 mod scoring;
 mod task_kind;
 mod test_glob;
@@ -16,10 +17,12 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 pub use self::authoring::{
-    Authoring, Condition, GroupRules, InputRules, Plan, PlanSource, Probe, ProbeKind, Validator,
+    Authoring, Condition, GeneratorPlan, GroupRules, InputRules, Plan, PlanSource, Probe,
+    ProbeKind, Validator,
 };
 pub use self::expectation::{Expectation, Rule, ScorePromise};
 pub use self::generated_tests::{ExpectedHashes, GeneratedTests, GeneratorCall};
+pub use self::new_test_rules::NewTestRules;
 pub use self::scoring::{Acceptance, Combine, Group, Member, Scoring};
 pub use self::task_kind::TaskKind;
 pub use self::test_glob::TestGlob;
@@ -238,27 +241,8 @@ impl Problem {
         self.solutions.iter().filter_map(|solution| solution.source.path())
     }
 
-    /// An interactor needs no answer file, unless a checker follows it.
     pub fn can_judge(&self, test: &TestCase) -> bool {
-        test.has_answer
-            || self.judging.task.passes() > 1
-            || (self.judging.task.interactor().is_some()
-                && matches!(self.judging.check, Check::Compare))
-    }
-
-    /// The rules for a test that does not exist yet: those of most tests in `folder`, which lies
-    /// below the home of new tests, or else those of most hidden tests.
-    pub fn rules_for_new_test(&self, folder: Option<&str>) -> Arc<TestRules> {
-        let folder = folder.map(|name| self.authoring.home.join(name));
-        let commonest = |is_like: &dyn Fn(&TestCase) -> bool| {
-            let like = self.tests.iter().filter(|test| is_like(test));
-            let rules: Vec<_> = like.map(|test| &test.rules).collect();
-            let longest = rules.chunk_by(|a, b| a == b).max_by_key(|run| run.len())?;
-            Some(Arc::new(TestRules { files: None, ..(**longest[0]).clone() }))
-        };
-        commonest(&|test| test.input.parent() == folder.as_deref())
-            .or_else(|| commonest(&|test| !test.is_sample))
-            .unwrap_or_else(|| Arc::clone(&self.authoring.test_rules))
+        test.has_answer || !self.judging.needs_answer()
     }
 
     /// What the working folder holds on a test with these rules, besides a named input.
@@ -330,6 +314,12 @@ impl Check {
 }
 
 impl Judging {
+    /// An interactor needs no answer file, unless a checker follows it.
+    pub fn needs_answer(&self) -> bool {
+        self.task.passes() == 1
+            && (self.task.interactor().is_none() || !matches!(self.check, Check::Compare))
+    }
+
     /// Whether the program and the jury take turns, so that no output is an answer.
     pub fn is_dialogue(&self) -> bool {
         !matches!(self.task, TaskKind::Batch)

@@ -25,7 +25,7 @@ pub use self::similarity::{
     SimilarPair, SourceText, percent,
 };
 pub use self::strength::{
-    Doubt, Exposed, InputsFrom, MutantCounts, Mutation, NewTest, Strength, Suspected,
+    Disagreement, Doubt, Exposed, InputsFrom, MutantCounts, Mutation, Strength, Suspected, TestText,
 };
 pub use self::verdict::{Verdict, either};
 use crate::units::limits::LimitSource;

@@ -13,7 +13,10 @@ pub struct Strength {
     pub largest_input_bytes: u64,
     pub seed: u64,
     pub exposed: Vec<Exposed>,
-    pub tests: Vec<NewTest>,
+    /// The failures on inputs that are not known to be valid.
+    #[serde(default)]
+    pub disagreements: Vec<Disagreement>,
+    pub tests: Vec<TestText>,
     pub mutants: MutantCounts,
     /// The programs, but for mutants, that pass the tests and against which nothing was proven.
     pub unexposed: Vec<Suspected>,
@@ -51,6 +54,14 @@ pub struct Exposed {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Disagreement {
+    /// Its `test` only tells the inputs apart.
+    #[serde(flatten)]
+    pub failure: Exposed,
+    pub input: String,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Mutation {
     pub kind: String,
     pub file: String,
@@ -60,7 +71,7 @@ pub struct Mutation {
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct NewTest {
+pub struct TestText {
     pub input: String,
     /// Empty for an interactive problem.
     pub answer: String,

@@ -24,6 +24,8 @@ const REDRAWS: u64 = 6;
 pub struct DefaultTests {
     /// Each input, with the name of its plan.
     pub tests: Vec<(&'static str, Vec<u8>)>,
+    /// How to draw each of `tests` again. The tiny ones come last, and have no entry.
+    pub params: Vec<GenParams>,
     /// The rule that kept most of the large tests from being large.
     pub obstacle: Option<SpecError>,
     /// Why some tests are left out.
@@ -63,8 +65,10 @@ pub fn tests(
         let Ok(first) = test.map_err(|fault| _ = set.fault.get_or_insert(fault)) else { continue };
         let redraws = if first.input.len() < 1 << 16 { REDRAWS } else { 0 };
         let again = (1..=redraws).filter_map(|draw| Some(make(at, recipe, draw).ok()?.input));
-        let found = [first.input].into_iter().chain(again).find(&mut is_new);
-        set.tests.extend(found.map(|input| (recipe.0, input)));
+        if let Some(input) = [first.input].into_iter().chain(again).find(&mut is_new) {
+            set.tests.push((recipe.0, input));
+            set.params.push(recipe.1.clone());
+        }
     }
     let tiny = if has_sizes { TINY_TESTS } else { TINY_TESTS_WITHOUT_SIZES };
     let tiny = tiniest.iter().take(tiny).filter(|input| is_new(input));

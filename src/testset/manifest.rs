@@ -39,6 +39,9 @@ pub struct Record {
     /// The first 128 bits of each file's BLAKE3 hash.
     pub input: String,
     pub answer: Option<String>,
+    /// The hashes of the test's arguments and files, by what follows its name in their paths.
+    #[serde(default, skip_serializing_if = "BTreeMap::is_empty")]
+    pub extras: BTreeMap<String, String>,
 }
 
 impl Manifest {

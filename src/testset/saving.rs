@@ -2,11 +2,11 @@
 
 use std::path::{Path, PathBuf};
 
-use super::writing;
-use crate::engine::inputs::Inputs;
+use super::maker::{NewTest, TestMaker};
+use super::{extras, writing};
 use crate::files::paths::normalize;
 use crate::judge::Case;
-use crate::problem::{GroupRules, InputRules, Problem};
+use crate::problem::{GroupRules, NewTestRules, Problem};
 use crate::report::{Code, Finding};
 use crate::text::wording::reason;
 
@@ -17,23 +17,36 @@ pub struct Saved {
     pub findings: Vec<Finding>,
 }
 
-/// Writes `case` as `STEM-N`, with the first free number. Where `folder` lies among the problem's
+/// Writes `test` as `STEM-N`, with the first free number. Where `folder` lies among the problem's
 /// tests, each group that the input fits gets a copy in its own folder.
 pub fn save(
     problem: &Problem,
-    inputs: &Inputs<'_>,
+    maker: &TestMaker<'_>,
     folder: &Path,
     stem: &str,
-    case: &Case,
+    test: &NewTest,
 ) -> Saved {
-    let mut saved = Saved::default();
+    let (mut saved, rules) = (Saved::default(), problem.rules_for_new_test());
+    let objection = |rules: &NewTestRules| {
+        maker.validate(test.input(), rules).err().map(|unusable| unusable.into_finding())
+    };
+    let objection_of_group = |group: &GroupRules| {
+        let mut rules = rules.clone();
+        group.join(&mut rules.input);
+        objection(&rules)
+    };
     let folders = match test_folder(problem, folder) {
-        Some(asked) => places(problem, inputs, &asked, stem, case, &mut saved.findings),
+        Some(asked) => places(problem, &asked, stem, objection_of_group, &mut saved.findings),
         None => vec![folder.to_owned()],
     };
     for folder in folders {
-        if let Err(error) = write(problem, &folder, stem, case, &mut saved.written) {
-            let message = format!("the input was not saved: {}", reason(&error));
+        let written = match objection(&rules.clone().in_folder(problem, &folder)) {
+            Some(fault) => Err(format!("it is not valid in this folder: {}", fault.message)),
+            None => write(problem, &folder, stem, &test.case, &mut saved.written)
+                .map_err(|error| reason(&error)),
+        };
+        if let Err(why) = written {
+            let message = format!("the input was not saved: {why}");
             saved.findings.push(Finding::error(Code::NotWritten, message).at(&folder));
         }
     }
@@ -62,15 +75,15 @@ fn test_folder(problem: &Problem, folder: &Path) -> Option<PathBuf> {
     (has_groups && problem.scoring.is_stated).then_some(below)
 }
 
+/// Chooses the folders that get a copy. `objection` says why the input does not fit a group.
 fn places(
     problem: &Problem,
-    inputs: &Inputs<'_>,
     asked: &Path,
     stem: &str,
-    case: &Case,
+    objection: impl Fn(&GroupRules) -> Option<Finding>,
     findings: &mut Vec<Finding>,
 ) -> Vec<PathBuf> {
-    let (groups, input) = (&problem.authoring.groups, case.input.to_vec().unwrap_or_default());
+    let groups = &problem.authoring.groups;
     let shown = |folder: &Path| crate::files::paths::shorten(&root(problem).join(folder));
     let folders_of_tests =
         || problem.tests.iter().filter_map(|test| Path::new(&test.name).parent());
@@ -78,17 +91,12 @@ fn places(
         let name = folder.join(format!("{stem}-1")).display().to_string();
         groups.iter().filter(move |group| group.holds(&name))
     };
-    let objection = |group: &GroupRules| {
-        let mut rules = InputRules::default();
-        group.join(&mut rules);
-        inputs.validate(&input, &rules).findings.into_iter().next()
-    };
     // A group that states no bounds may have some all the same.
     let fitting: Vec<&str> = (groups.iter())
         .filter(|group| (group.has_bounds() || group.takes_any_input) && objection(group).is_none())
         .map(|group| group.name.as_str())
         .collect();
-    let misfit = holders(asked).find_map(objection);
+    let misfit = holders(asked).find_map(&objection);
 
     let (mut chosen, mut joined) = (Vec::new(), Vec::new());
     let candidates = [asked].into_iter().chain(fitting.iter().map(Path::new));
@@ -133,8 +141,13 @@ fn write(
         ["in", problem.authoring.answer_extension]
             .map(|extension| folder.join(format!("{stem}-{number}.{extension}")))
     };
-    let is_free = |paths: &[PathBuf; 2]| paths.iter().all(|path| path.symlink_metadata().is_err());
+    let is_free = |paths: &[PathBuf; 2]| {
+        paths.iter().all(|path| path.symlink_metadata().is_err()) && !extras::exist(&paths[0])
+    };
     let paths = (1..).map(pair).find(is_free).unwrap_or_else(|| pair(0));
+    // The extras come first, so that the input is never there without them.
+    let extras = extras::write(problem, &paths[0], &extras::of(problem, &paths[0], &case.rules)?)?;
+    written.extend(extras.iter().map(|path| path.display().to_string()));
     let files = if case.has_answer { 2 } else { 1 };
     for (path, data) in paths.iter().zip([&case.input, &case.answer]).take(files) {
         writing::write(problem, &normalize(path), data.bytes(), false)?;

@@ -1,5 +1,6 @@
 //! `generate`: make each planned test, validate it, and answer it with the reference.
 
+mod files;
 mod generation;
 
 pub use self::generation::GenerateOptions;
@@ -10,8 +11,9 @@ use crate::layout::Loaded;
 use crate::report::{Code, Command, Finding, Report};
 use crate::spec::GENERATOR_VERSION;
 use crate::testset::journal;
+use crate::testset::maker::TestMaker;
 use crate::testset::manifest::Manifest;
-use crate::testset::plans::{self, Maker, Source};
+use crate::testset::plans::{self, ReadyPlan, Source};
 use crate::text::wording::{count, reason};
 
 pub fn generate(
@@ -22,7 +24,7 @@ pub fn generate(
 ) -> Result<Report, CommandError> {
     let (mut changes, mut any_was_done) = (Changes::default(), false);
     for problem in &mut loaded.problems {
-        // Tests that are missing or half there are what this command mends.
+        // Tests that are missing or half there are what this command fixes.
         problem
             .findings
             .retain(|finding| !matches!(finding.code, Code::NoTests | Code::MissingInput));
@@ -71,7 +73,7 @@ pub fn generate(
         return Err(set.nothing_to_do(changes.findings));
     }
 
-    let Changes { written, removed, mut findings, tests, has_old_defaults } = changes;
+    let Changes { written, removed, mut findings, tests, has_old_defaults, .. } = changes;
     findings.retain(|finding| !(session.interrupt.is_raised() && finding.code == Code::ToolFailed));
     findings.dedup();
     let mut summary = if options.checks {
@@ -123,14 +125,15 @@ fn generate_problem(
     }
     journal::recover(problem, &mut manifest);
     let plans = plans::read(session, problem, &inputs, &manifest).map_err(|fault| vec![fault])?;
-    if plans.makers.iter().any(|maker| matches!(maker.source, Source::Default(..))) {
+    if plans.all.iter().any(|plan| matches!(plan.source, Source::Default(..))) {
         manifest.generator_version = GENERATOR_VERSION;
     }
-    changes.has_old_defaults |= plans.makers.iter().any(Maker::is_kept);
+    changes.has_old_defaults |= plans.all.iter().any(ReadyPlan::is_stored);
     changes.findings.extend(plans.findings);
+    changes.findings.extend(inputs.not_run.iter().cloned());
     problem.tools(&session.builder).map_err(|error| failed(error.to_string()))?;
     let reference = match reference {
-        _ if problem.judging.is_dialogue() => None,
+        Err(_) if !problem.judging.needs_answer() => None,
         Ok(source) => {
             Some(session.build_judge(problem, &source, problem.limits_for_answers()).map_err(
                 |error| {
@@ -146,8 +149,11 @@ fn generate_problem(
             None
         }
     };
+    let maker = TestMaker { inputs: &inputs, reference: reference.as_ref() };
+    let stored_tests =
+        problem.tests.iter().map(|test| (problem.relative(&test.input), test)).collect();
     let generation =
-        Generation { session, problem, options, inputs: &inputs, manifest: &manifest, reference };
-    generation.run(&plans.makers, &stored, changes);
+        Generation { session, problem, options, maker, manifest: &manifest, stored_tests };
+    generation.run(&plans.all, &stored, changes);
     Ok(())
 }

@@ -2,29 +2,28 @@
 
 mod class;
 mod findings;
-mod input_source;
 mod mutants;
 mod proof;
-mod search;
 mod suspects;
-mod trial;
 
 use std::path::PathBuf;
 use std::time::Duration;
 
 pub use self::class::ClassOptions;
-use self::input_source::InputSource;
-use self::proof::Proof;
-use self::search::Budget;
+use self::findings::Conclusion;
 use self::suspects::{Candidate, Suspects};
-use self::trial::Trials;
 use crate::engine::inputs::Inputs;
 use crate::engine::{CommandError, OpenProblem, ProblemSet, Session, SolutionChoice};
 use crate::layout::Loaded;
 use crate::report::{Command, Finding, Report, Strength};
+use crate::testset::input_source::InputSource;
+use crate::testset::maker::TestMaker;
 use crate::testset::manifest::DEFAULT_SEED;
 use crate::testset::saving;
+use crate::testset::search::{self, Budget, LARGEST_SMALL, Order, SearchOptions, Trials};
+use crate::text::text_file::read_bounded;
 use crate::text::wording::few;
+use crate::units::limits::ByteSize;
 
 const USUAL_DURATION: Duration = Duration::from_secs(60);
 
@@ -112,7 +111,12 @@ fn strengthen_one(
     let inputs = Inputs::new(session, problem, false);
     let jury = suspects::jury(session, problem, choice)?;
     let prepared = jury.map_err(|finding| vec![finding]).and_then(|(reference, others)| {
-        let source = InputSource::new(session, problem, &inputs, seed, findings)?;
+        if !inputs.faults.is_empty() {
+            return Err(inputs.faults.clone());
+        }
+        findings.extend(inputs.not_run.iter().cloned());
+        let source = InputSource::of_problem(session, problem, &inputs, seed, findings)
+            .map_err(|fault| vec![fault])?;
         let candidates = others.into_iter().chain(submissions).collect();
         let mut suspects = Suspects::screen(session, problem, reference, candidates, findings)?;
         suspects.add_mutants(session, problem, options.most_mutants, seed, findings);
@@ -125,23 +129,38 @@ fn strengthen_one(
             return Ok(());
         }
     };
-    let budget = Budget {
-        inputs: options.iterations,
-        time: options.duration.or(options.iterations.is_none().then_some(USUAL_DURATION)),
+    let budget = Budget::new(options.iterations, options.duration, USUAL_DURATION);
+    let trials = Trials {
+        session,
+        source: &source,
+        maker: TestMaker { inputs: &inputs, reference: Some(&suspects.reference) },
+        rules: problem.rules_for_new_test(),
+        suspects: suspects.all.iter().map(|suspect| suspect.for_search()).collect(),
     };
-    let trials = Trials::new(session, &source, &suspects);
-    let found = search::search(&trials, budget);
+    let order = Order::Exploring(small_inputs(problem));
+    let how = SearchOptions { budget, order, stops_at_fault: false, reference_for_large: None };
+    let found = search::search(&trials, how);
     let proof = proof::prove(&trials, &found, budget);
-    let strength = findings::strength(&trials, &found, &proof, seed);
-    findings.extend(findings::about(&trials, &strength, &found, options.save.is_some()));
-    if let Some(folder) = options.save.as_ref().filter(|_| !session.interrupt.is_raised()) {
-        let Proof { tests, .. } = &proof;
-        for test in tests {
-            let saved = saving::save(problem, &inputs, folder, "strengthen", &test.case);
+    let conclusion = Conclusion { problem, trials: &trials, suspects: &suspects, found: &found };
+    let strength = conclusion.strength(&proof);
+    findings.extend(conclusion.findings(&strength, options.save.is_some()));
+    if let Some(folder) = &options.save
+        && !strength.exposed.is_empty()
+        && !session.interrupt.is_raised()
+    {
+        for test in &proof.tests {
+            let saved = saving::save(problem, &trials.maker, folder, "strengthen", test);
             written.extend(saved.written);
             findings.extend(saved.findings);
         }
     }
     strengths.push(strength);
     Ok(())
+}
+
+fn small_inputs(problem: &OpenProblem) -> Vec<Vec<u8>> {
+    let tests = problem.tests.iter().filter(|test| test.is_selected);
+    tests
+        .filter_map(|test| read_bounded(&test.input, ByteSize(LARGEST_SMALL as u64)).ok())
+        .collect()
 }

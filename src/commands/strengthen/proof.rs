@@ -2,21 +2,21 @@
 
 use std::cmp::Reverse;
 use std::collections::{BTreeMap, BTreeSet};
-use std::ops::ControlFlow;
 use std::sync::Arc;
 use std::time::Instant;
 
 use rayon::prelude::*;
 
-use super::search::{Budget, Found};
-use super::trial::{Dissent, Failure, Repeated, Test, Trials};
 use crate::engine::Event;
+use crate::testset::maker::NewTest;
+use crate::testset::search::{
+    Budget, Dissent, Failure, Find, Found, Repeated, ShrinkBudget, Trials,
+};
 
 /// So many finds are shrunk at once. The rest wait, since one of these may catch them too.
 const WAVE: usize = 4;
 /// Bounds on shrinking one input: the bytes of all that is tried, and the failures by a limit.
 const MOST_SHRINKING: usize = 32 << 20;
-const BYTES_A_RUN: usize = 64 << 10;
 const MOST_SLOW_FAILURES: usize = 2;
 /// A find this short may become a test as it is, if that saves another.
 const SHORT: usize = 48;
@@ -25,11 +25,11 @@ const MOST_DOUBTS_SHOWN: usize = 2;
 #[derive(Default)]
 pub struct Proof {
     /// The one that catches the most is first.
-    pub tests: Vec<Arc<Test>>,
+    pub tests: Vec<Arc<NewTest>>,
     pub catches: Vec<Catch>,
     /// Suspects whose failure did not come again.
     pub unconfirmed: Vec<usize>,
-    pub doubts: Vec<(Arc<Test>, Dissent)>,
+    pub doubts: Vec<(Arc<NewTest>, Dissent)>,
 }
 
 pub struct Catch {
@@ -40,19 +40,26 @@ pub struct Catch {
 }
 
 /// A test, and how each suspect that it catches fails.
-type Catcher = (Arc<Test>, BTreeMap<usize, Failure>);
+type Catcher = (Arc<NewTest>, BTreeMap<usize, Failure>);
 
 struct Prover<'a> {
     trials: &'a Trials<'a>,
     found: &'a Found,
-    /// For shrinking, which may take half as long again as the search.
-    deadline: Option<Instant>,
+    /// The finds against the suspects that fail every time.
+    finds: BTreeMap<usize, &'a Find>,
+    budget: ShrinkBudget,
 }
 
 pub fn prove(trials: &Trials<'_>, found: &Found, budget: Budget) -> Proof {
     (trials.session.observer)(Event::Started { doing: "shrinking", total: 0 });
     let time = budget.time.filter(|_| budget.inputs.is_none());
-    let prover = Prover { trials, found, deadline: time.map(|time| Instant::now() + time / 2) };
+    // Shrinking may take half as long again as the search.
+    let deadline = time.map(|time| Instant::now() + time / 2);
+    let budget =
+        ShrinkBudget { deadline, bytes: MOST_SHRINKING, slow_failures: MOST_SLOW_FAILURES };
+    let steady = found.finds.iter().filter(|(suspect, _)| !found.varying.contains(suspect));
+    let finds = steady.map(|(suspect, find)| (*suspect, find)).collect();
+    let prover = Prover { trials, found, finds, budget };
     trials.session.in_parallel(|| Proof {
         doubts: prover.doubts(),
         ..prover.confirm(fewest(prover.catchers()))
@@ -62,21 +69,23 @@ pub fn prove(trials: &Trials<'_>, found: &Found, budget: Budget) -> Proof {
 impl Prover<'_> {
     /// Small tests that between them catch every suspect that was found.
     fn catchers(&self) -> Vec<Catcher> {
-        let finds = &self.found.finds;
+        let finds = &self.finds;
         let mut waiting: Vec<usize> = finds.keys().copied().collect();
         waiting.sort_by_key(|suspect| {
-            (finds[suspect].1.hits_a_limit(), finds[suspect].0.input().len())
+            (finds[suspect].failure.hits_a_limit(), finds[suspect].test.input().len())
         });
         let mut catchers: Vec<Catcher> = Vec::new();
         while !waiting.is_empty() && !self.trials.session.interrupt.is_raised() {
             let mut inputs = BTreeSet::new();
-            let wave =
-                waiting.iter().copied().filter(|suspect| inputs.insert(finds[suspect].0.input()));
+            let wave = waiting
+                .iter()
+                .copied()
+                .filter(|suspect| inputs.insert(finds[suspect].test.input()));
             let wave: Vec<usize> = wave.take(WAVE).collect();
             let shrunk: Vec<_> =
                 wave.par_iter().with_max_len(1).map(|suspect| self.smallest(*suspect)).collect();
             for (suspect, (test, failure)) in wave.into_iter().zip(shrunk) {
-                let (first, first_failure) = &finds[&suspect];
+                let Find { test: first, failure: first_failure, .. } = finds[&suspect];
                 let short = (first.input().len() <= SHORT)
                     .then(|| (Arc::clone(first), first_failure.clone()));
                 for (test, failure) in [(test, failure)].into_iter().chain(short) {
@@ -96,8 +105,8 @@ impl Prover<'_> {
     }
 
     /// Whom else a test catches. One that runs into limits is not run once it has a test.
-    fn caught_by(&self, test: &Test, own: usize, waiting: &[usize]) -> BTreeMap<usize, Failure> {
-        let others = self.found.finds.par_iter().filter(|(suspect, (_, failure))| {
+    fn caught_by(&self, test: &NewTest, own: usize, waiting: &[usize]) -> BTreeMap<usize, Failure> {
+        let others = self.finds.par_iter().filter(|(suspect, Find { failure, .. })| {
             **suspect != own && (waiting.contains(suspect) || !failure.hits_a_limit())
         });
         others
@@ -105,43 +114,15 @@ impl Prover<'_> {
             .collect()
     }
 
-    /// A suspect's find, shrunk unless that brings the reference into doubt.
-    fn smallest(&self, suspect: usize) -> (Arc<Test>, Failure) {
-        let (test, failure) = &self.found.finds[&suspect];
-        let is_sound = |(test, _): &(Arc<Test>, Failure)| {
+    /// Shrinks a suspect's find, unless that brings the reference into doubt.
+    fn smallest(&self, suspect: usize) -> (Arc<NewTest>, Failure) {
+        let find = self.finds[&suspect];
+        let is_sound = |Find { test, .. }: &Find| {
             self.trials.is_answer_stable(test) && self.trials.dissent(test).is_none()
         };
-        self.shrink(suspect, test, failure)
-            .filter(is_sound)
-            .unwrap_or_else(|| (Arc::clone(test), failure.clone()))
-    }
-
-    /// A simpler test on which `suspect` gets the same verdict, if there is one.
-    fn shrink(
-        &self,
-        suspect: usize,
-        test: &Test,
-        failure: &Failure,
-    ) -> Option<(Arc<Test>, Failure)> {
-        let (mut best, mut work, mut slow) = (None, 0, 0);
-        self.trials.source.spec.as_ref()?.shrink(test.input(), &mut |input| {
-            work += input.len() + BYTES_A_RUN;
-            let is_late = self.deadline.is_some_and(|deadline| Instant::now() >= deadline);
-            if is_late
-                || work > MOST_SHRINKING
-                || slow >= MOST_SLOW_FAILURES
-                || self.trials.session.interrupt.is_raised()
-            {
-                return ControlFlow::Break(());
-            }
-            self.trials.session.pass_over(1);
-            let Ok(test) = self.trials.prepare(input) else { return ControlFlow::Continue(false) };
-            let own = self.trials.fails(suspect, &test);
-            slow += usize::from(own.as_ref().is_some_and(Failure::hits_a_limit));
-            let own = own.filter(|own| own.verdict == failure.verdict);
-            ControlFlow::Continue(own.map(|own| best = Some((Arc::new(test), own))).is_some())
-        });
-        best
+        let shrunk = self.trials.shrink(suspect, find, self.budget).filter(is_sound);
+        let Find { test, failure, .. } = shrunk.unwrap_or_else(|| find.clone());
+        (test, failure)
     }
 
     /// Runs each failure again, and keeps the tests that still catch somebody.
@@ -169,13 +150,15 @@ impl Prover<'_> {
     }
 
     /// The smallest inputs on which the reference is outvoted, made smaller still.
-    fn doubts(&self) -> Vec<(Arc<Test>, Dissent)> {
+    fn doubts(&self) -> Vec<(Arc<NewTest>, Dissent)> {
         let mut all: Vec<_> = self.found.doubts.iter().collect();
         all.sort_by_key(|(test, _)| test.input().len());
-        let smaller = |(test, dissent): &(Arc<Test>, Dissent)| {
-            let shrunk = self.shrink(dissent.agreeing[0], test, &dissent.failure);
-            let shrunk =
-                shrunk.and_then(|(test, _)| self.trials.dissent(&test).map(|own| (test, own)));
+        let smaller = |(test, dissent): &(Arc<NewTest>, Dissent)| {
+            let find = Find { number: 0, test: Arc::clone(test), failure: dissent.failure.clone() };
+            let shrunk = self.trials.shrink(dissent.agreeing[0], &find, self.budget);
+            let shrunk = shrunk.and_then(|Find { test, .. }| {
+                self.trials.dissent(&test).map(|dissent| (test, dissent))
+            });
             shrunk.unwrap_or_else(|| (Arc::clone(test), dissent.clone()))
         };
         let mut doubts: Vec<_> = all.into_iter().take(MOST_DOUBTS_SHOWN).map(smaller).collect();

@@ -10,6 +10,7 @@ use crate::engine::{
 use crate::judge::{Judge, LimitOverride, SkipPolicy};
 use crate::program::{BuildError, ProgramSource};
 use crate::report::{Code, Finding, Mutation, Suspected, Verdict};
+use crate::testset::search::{self, Vote};
 use crate::text::wording::{count, few};
 
 /// A time near the limit proves nothing, so a suspect gets twice as long.
@@ -213,6 +214,15 @@ impl<'a> Suspects<'a> {
 }
 
 impl Suspect<'_> {
+    pub fn for_search(&self) -> search::Suspect<'_> {
+        let vote = match self.candidate.role {
+            _ if !self.is_independent => Vote::None,
+            Role::Jury => Vote::Always,
+            _ => Vote::IfAlike,
+        };
+        search::Suspect { judge: &self.judge, vote }
+    }
+
     pub fn mutation(&self) -> Option<&Mutation> {
         if let Role::Mutant(mutation) = &self.candidate.role { Some(mutation) } else { None }
     }

@@ -1,32 +1,32 @@
 //! `stress`: find an input on which a solution and the reference differ, shrink it, and show it.
 
-mod coverage;
-mod search;
+mod conclusion;
 
 use std::path::{Path, PathBuf};
-use std::sync::PoisonError;
-use std::sync::atomic::Ordering;
 use std::time::{Duration, Instant};
 
-use self::search::{Breakdown, Reference, Search, Trial};
+use self::conclusion::{Conclusion, Culprit};
 use crate::engine::inputs::Inputs;
 use crate::engine::{
-    Built, CommandError, OpenProblem, Outcomes, ProblemSet, RunPlan, Session, SolutionChoice,
+    Built, CommandError, OpenProblem, ProblemSet, RunPlan, Session, SolutionChoice,
     doubt_about_reference, results,
 };
-use crate::judge::{Data, Generator, LimitOverride};
+use crate::judge::{Judge, LimitOverride};
 use crate::layout::Loaded;
-use crate::problem::{Combine, Expectation, Problem, Scoring, TestCase};
+use crate::problem::GeneratorPlan;
 use crate::program::{BuildError, ProgramSource};
-use crate::report::{Code, Command, Finding, ProgramResult, Report, Stress, Verdict};
+use crate::report::{Command, Report};
 use crate::spec::Spec;
+use crate::testset::input_source::InputSource;
+use crate::testset::maker::TestMaker;
 use crate::testset::manifest::DEFAULT_SEED;
 use crate::testset::saving;
-use crate::text::wording::{count, few};
+use crate::testset::search::{self, Budget, Order, SearchOptions, Suspect, Trials, Vote};
+use crate::text::wording::few;
 
 const USUAL_DURATION: Duration = Duration::from_secs(10);
 /// The reference is often a brute force.
-const REFERENCE_LIMITS: LimitOverride = LimitOverride { time_factor: 10, ..LimitOverride::NONE };
+const BRUTE_FORCE_LIMITS: LimitOverride = LimitOverride { time_factor: 10, ..LimitOverride::NONE };
 
 pub struct StressOptions {
     pub generator: Option<PathBuf>,
@@ -36,6 +36,13 @@ pub struct StressOptions {
     pub iterations: Option<u64>,
     pub duration: Option<Duration>,
     pub save: Option<PathBuf>,
+}
+
+/// The reference, built once with more time for small inputs, and once with the problem's limits.
+struct Reference<'a> {
+    source: ProgramSource,
+    for_small: Judge<'a>,
+    for_large: Judge<'a>,
 }
 
 pub fn stress(
@@ -48,100 +55,89 @@ pub fn stress(
     let problem = &set.problems[0];
     let source = choice.trusted(session, problem)?;
     let source = source.map_err(|finding| CommandError::Usage(finding.sentence()))?;
-    let needs_reference = !problem.judging.is_dialogue();
-    let trusted = needs_reference.then(|| choice.reference_for(session, problem, &source));
-    let trusted = trusted.transpose()?;
-    if let Some(doubt) =
-        trusted.as_ref().and_then(|own| doubt_about_reference(session, problem, own))
-    {
+    let trusted = match choice.reference_for(session, problem, &source) {
+        Err(_) if !problem.judging.needs_answer() && choice.reference.is_none() => None,
+        trusted => Some(trusted?),
+    };
+    if let Some(doubt) = trusted.iter().find_map(|it| doubt_about_reference(session, problem, it)) {
         return Err(set.nothing_to_do(vec![doubt]));
     }
     let inputs = Inputs::new(session, problem, false);
     if !inputs.faults.is_empty() {
         return Err(set.nothing_to_do(inputs.faults.clone()));
     }
-    let spec = narrowed_spec(&inputs, options)?;
-    let unbuilt = |what: &str, error: BuildError| CommandError::Usage(format!("{what}{error}"));
-    problem.tools(&session.builder).map_err(|error| unbuilt("", error))?;
-    let build_reference = |source| {
-        let patient = session.build_judge(problem, source, REFERENCE_LIMITS)?;
-        let within_limits = session.build_judge(problem, source, LimitOverride::NONE)?;
-        Ok(Reference { patient, within_limits })
-    };
-    let (solution, (reference, generator)) = session.pool.join(
+    problem.tools(&session.builder).map_err(|error| CommandError::Usage(error.to_string()))?;
+    let (solution, (reference, input_source)) = session.pool.join(
         || session.build_judge(problem, &source, LimitOverride::NONE),
         || {
-            (
-                trusted.as_ref().map(build_reference).transpose(),
-                generator(session, problem, options),
-            )
+            let reference = trusted.map(|trusted| Reference::build(session, problem, trusted));
+            (reference.transpose(), input_source(session, problem, &inputs, options))
         },
     );
-    let reference =
-        reference.map_err(|error| unbuilt("the reference could not be built: ", error))?;
-    let generator = generator?;
+    let (reference, input_source) = (reference?, input_source?);
 
-    let seed = options.seed.unwrap_or(DEFAULT_SEED);
-    let mut stress = Stress { seed, ..Stress::default() };
-    let (mut findings, mut written, mut largest) = (Vec::new(), Vec::new(), String::new());
-    let outcomes =
-        |built, outcome| Outcomes { by_test: vec![outcome], ..Outcomes::new(problem, built) };
+    let mut findings = inputs.not_run.clone();
     let built = solution.as_ref().map(Built::of).map_err(Clone::clone);
     findings.extend(built.iter().filter_map(|built| session.exposure(problem, built)));
-    let mut runs = vec![(source.clone(), outcomes(built, None))];
-    if let Ok(solution) = solution {
-        let search = Search {
-            session,
-            inputs: &inputs,
-            spec,
-            generator,
-            reference,
-            solution,
-            rules: problem.rules_for_new_test(None),
-            seed,
-            coverage: Default::default(),
-            too_large: usize::MAX.into(),
-        };
-        let found = hunt(&search, options, &mut stress, &mut findings);
-        largest = describe_coverage(&search, &mut stress, &mut findings);
-        if let Some(trial) = found {
-            let doubt = doubt(&trial).map(|doubt| doubt.in_problem(&problem.name));
-            if let Some(folder) = &options.save
-                && doubt.is_none()
-                && !trial.passed()
-            {
-                let saved = saving::save(problem, &inputs, folder, "stress", &trial.case);
-                written = saved.written;
-                findings.extend(saved.findings);
-            }
-            findings.extend(doubt);
-            match trusted.zip(search.reference.as_ref()).filter(|_| trial.is_of_reference) {
-                Some((source, reference)) => {
-                    runs.push((
-                        source,
-                        outcomes(Ok(Built::of(&reference.patient)), Some(trial.outcome)),
-                    ));
-                }
-                None => runs[0].1.by_test[0] = Some(trial.outcome),
-            }
-        }
+    let trials = Trials {
+        session,
+        source: &input_source,
+        maker: TestMaker { inputs: &inputs, reference: reference.as_ref().map(|it| &it.for_small) },
+        rules: problem.rules_for_new_test(),
+        suspects: solution.iter().map(|judge| Suspect { judge, vote: Vote::None }).collect(),
+    };
+    let how = SearchOptions {
+        budget: Budget::new(options.iterations, options.duration, USUAL_DURATION),
+        order: Order::AsDrawn,
+        stops_at_fault: true,
+        reference_for_large: reference.as_ref().map(|reference| &reference.for_large),
+    };
+    let started = Instant::now();
+    let found = search::search(&trials, how);
+    let conclusion = Conclusion::new(&trials, found, started.elapsed());
+    findings.extend(conclusion.findings.iter().map(|it| it.clone().in_problem(&problem.name)));
+    let mut written = Vec::new();
+    if let (Some(folder), Some(Culprit::Solution(find))) = (&options.save, &conclusion.culprit) {
+        let saved = saving::save(problem, &trials.maker, folder, "stress", &find.test);
+        written = saved.written;
+        findings.extend(saved.findings);
     }
 
-    let flags = [&choice.flags[..], &["--seed".to_owned(), stress.seed.to_string()]].concat();
-    let again = results::command_for("stress", &RunPlan::new(problem, source), &flags);
-    let result =
-        |(source, outcomes)| result(session, problem, source, outcomes, &again, &mut findings);
-    let results = runs.into_iter().map(result).collect();
+    let plan = |source| RunPlan::new(problem, source);
+    let seed = ["--seed".to_owned(), conclusion.stress.seed.to_string()];
+    let plan_of_solution = plan(source);
+    let again =
+        results::command_for("stress", &plan_of_solution, &[&choice.flags, &seed[..]].concat());
+    let mut result = |plan: &RunPlan<'_>, built, outcome| {
+        results::on_new_input(session, plan, built, outcome, &again, &mut findings)
+    };
+    let mut results = vec![result(&plan_of_solution, built, conclusion.outcome_of_solution())];
+    if let (Some(reference), Some(Culprit::Reference(failure))) = (&reference, &conclusion.culprit)
+    {
+        let built = Ok(Built::of(&reference.for_small));
+        results.push(result(&plan(reference.source.clone()), built, Some(failure.outcome.clone())));
+    }
     let mut report = session.report(Command::Stress, &set, results, findings);
-    let inputs = count(stress.iterations as usize, "input");
-    let tried = format!("{inputs} ({} distinct) in {:.1} s", stress.distinct, stress.seconds);
-    report.summary = Some(match (stress.input.is_some(), report.ok || report.interrupted) {
-        (true, _) => format!("a failure after {tried}"),
-        (false, true) => format!("no failure on {tried}, up to {largest}"),
-        (false, false) => "the search could not be made".to_owned(),
-    });
-    (report.stress, report.written) = (Some(stress), options.save.is_some().then_some(written));
+    report.summary = Some(conclusion.summary(report.ok || report.interrupted));
+    report.stress = Some(conclusion.stress);
+    report.written = options.save.is_some().then_some(written);
     Ok(report)
+}
+
+impl<'a> Reference<'a> {
+    fn build(
+        session: &'a Session<'a>,
+        problem: &'a OpenProblem,
+        source: ProgramSource,
+    ) -> Result<Self, CommandError> {
+        let build = |limits| {
+            session.build_judge(problem, &source, limits).map_err(|error: BuildError| {
+                CommandError::Usage(format!("the reference could not be built: {error}"))
+            })
+        };
+        let (for_small, for_large) = (build(BRUTE_FORCE_LIMITS)?, build(LimitOverride::NONE)?);
+        Ok(Self { source, for_small, for_large })
+    }
 }
 
 fn narrowed_spec(
@@ -183,145 +179,26 @@ fn open_one(
     Ok(set)
 }
 
-/// The generator that was given; or, with no spec, that of the first plan that takes a seed.
-fn generator(
-    session: &Session<'_>,
-    problem: &Problem,
+/// Takes the generator that was given, else the spec, else the problem's generators.
+fn input_source<'a>(
+    session: &'a Session<'a>,
+    problem: &'a OpenProblem,
+    inputs: &Inputs<'_>,
     options: &StressOptions,
-) -> Result<Option<(Generator, Vec<String>)>, CommandError> {
-    let planned = problem.authoring.seeded_generators().into_iter().next();
-    let (source, arguments) = match (&options.generator, &problem.authoring.spec, planned) {
-        (Some(path), ..) => (
-            ProgramSource::parse(path, Path::new("")).map_err(CommandError::Usage)?,
-            vec!["{seed}".to_owned()],
-        ),
-        (None, Some(_), _) => return Ok(None),
-        (None, None, Some(planned)) => planned,
-        (None, None, None) => {
-            return Err(CommandError::Usage("there is nothing to make inputs from; write an input.spec (`gradebench infer --write` makes one from the tests), or pass --generator PROGRAM".to_owned()));
+) -> Result<InputSource<'a>, CommandError> {
+    let spec = narrowed_spec(inputs, options)?;
+    let generators = match (&options.generator, &spec) {
+        (Some(path), _) => {
+            let source = ProgramSource::parse(path, Path::new("")).map_err(CommandError::Usage)?;
+            vec![GeneratorPlan::seeded(source)]
         }
+        (None, Some(_)) => Vec::new(),
+        (None, None) => problem.authoring.seeded_generators(),
     };
-    let generator = Generator::build(problem, &session.builder, &source)
-        .map_err(|error| CommandError::Usage(error.to_string()))?;
-    Ok(Some((generator, arguments)))
-}
-
-/// The failure at its smallest, or a pass if there is none.
-fn hunt(
-    search: &Search<'_>,
-    options: &StressOptions,
-    stress: &mut Stress,
-    findings: &mut Vec<Finding>,
-) -> Option<Trial> {
-    let text = |data: &Data| {
-        Some(String::from_utf8_lossy(&data.to_vec().unwrap_or_default()).into_owned())
-    };
-    let started = Instant::now();
-    let duration = options.duration.or(options.iterations.is_none().then_some(USUAL_DURATION));
-    let (iterations, find) = search.first_failure(
-        options.iterations.unwrap_or(u64::MAX),
-        duration.map(|duration| started + duration),
-    );
-    (stress.iterations, stress.seconds) = (iterations, started.elapsed().as_secs_f64());
-    match find? {
-        Ok(trial) if trial.passed() => Some(trial),
-        Ok(found) => {
-            let size = found.case.input.size;
-            let trial = search.smallest(found);
-            stress.shrunk_from = (trial.case.input.size < size).then_some(size as usize);
-            stress.seed = search.seed_of(trial.number);
-            (stress.input, stress.actual) = (text(&trial.case.input), text(&trial.output));
-            stress.expected = if trial.is_of_reference { None } else { text(&trial.case.answer) };
-            Some(trial)
-        }
-        Err(breakdown) => {
-            let Breakdown { number, finding, input } = *breakdown;
-            stress.seed = search.seed_of(number);
-            let input = input
-                .map(|input| {
-                    format!("; the input was `{}`", crate::text::wording::clipped(&input, 200))
-                })
-                .unwrap_or_default();
-            let message = format!("{}{input} (--seed {} replays it)", finding.message, stress.seed);
-            findings.push(Finding { message, ..finding }.in_problem(&search.solution.problem.name));
-            None
-        }
+    if spec.is_none() && generators.is_empty() {
+        let message = "there is nothing to make inputs from; write an input.spec (`gradebench infer --write` makes one from the tests), or pass --generator PROGRAM";
+        return Err(CommandError::Usage(message.to_owned()));
     }
-}
-
-/// Counts the distinct inputs, warns of what the search has left out, and says how large it went.
-fn describe_coverage(
-    search: &Search<'_>,
-    stress: &mut Stress,
-    findings: &mut Vec<Finding>,
-) -> String {
-    let mut coverage = search.coverage.lock().unwrap_or_else(PoisonError::into_inner);
-    let has_failure = stress.input.is_some();
-    if has_failure {
-        coverage.end_at(stress.iterations - 1);
-    }
-    (stress.distinct, stress.most_bytes) = (coverage.distinct(), coverage.most_bytes());
-    let Stress { distinct, iterations, .. } = *stress;
-    let mut add =
-        |finding: Finding| findings.push(finding.in_problem(&search.solution.problem.name));
-    let repeats =
-        (distinct == 1 && iterations > 1) || (distinct > 0 && 10 * distinct <= iterations);
-    if search.generator.is_some() && repeats && !has_failure {
-        let distinct = count(distinct as usize, "distinct input");
-        let message = format!("the generator made only {distinct} in {iterations} runs");
-        add(Finding::warning(Code::RepeatedInput, message)
-            .hint("seed it from its first argument, not from the time"));
-    }
-    let too_large = search.too_large.load(Ordering::Relaxed);
-    if too_large < usize::MAX && !has_failure {
-        let message = format!(
-            "the largest inputs were left out, as the reference passed its limits on {}",
-            count(too_large, "byte")
-        );
-        add(Finding::note(Code::NotChecked, message).hint("a faster --reference would allow them"));
-    }
-    coverage.largest(search.inputs.spec())
-}
-
-/// An error if the failure says nothing about the solution.
-fn doubt(trial: &Trial) -> Option<Finding> {
-    let verdict = trial.outcome.verdict();
-    let (message, hint) = if trial.is_of_reference {
-        (format!("the reference got {verdict}"), "mend it, or keep to what it can do with --set")
-    } else if verdict == Verdict::JudgeError {
-        (trial.outcome.check_result.sentence(), "the reference or the checker may be wrong")
-    } else {
-        return None;
-    };
-    Some(Finding::error(Code::ToolFailed, message).hint(hint))
-}
-
-/// A program's result on a problem whose one test is the input that was found.
-fn result(
-    session: &Session<'_>,
-    problem: &Problem,
-    source: ProgramSource,
-    outcomes: Outcomes,
-    command: &str,
-    findings: &mut Vec<Finding>,
-) -> ProgramResult {
-    let test = TestCase::new(
-        "stress".to_owned(),
-        PathBuf::new(),
-        PathBuf::new(),
-        true,
-        Default::default(),
-    );
-    let problem = OpenProblem::new(Problem {
-        tests: vec![test],
-        scoring: Scoring::flat(0..1, Combine::Average),
-        ..problem.clone()
-    });
-    let plan = RunPlan { expectation: Expectation::accepted(), ..RunPlan::new(&problem, source) };
-    let mut result = results::assemble(session, &plan, outcomes, &[], findings);
-    result.cases.retain(|case| case.cpu_ms.is_some());
-    for detail in result.cases.iter_mut().filter_map(|case| case.detail.as_mut()) {
-        detail.command = Some(command.to_owned());
-    }
-    result
+    InputSource::new(session, problem, spec, generators, options.seed.unwrap_or(DEFAULT_SEED))
+        .map_err(|fault| CommandError::Usage(fault.sentence()))
 }

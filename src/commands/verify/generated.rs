@@ -5,6 +5,8 @@ use crate::engine::inputs::Inputs;
 use crate::judge::Data;
 use crate::problem::Problem;
 use crate::report::{Code, Finding};
+use crate::testset::drawing::Drawn;
+use crate::testset::maker::{TestMaker, Unusable};
 use crate::testset::manifest::{Manifest, digest_of, files_of};
 use crate::testset::{journal, plans, targets};
 
@@ -21,29 +23,38 @@ pub fn stale_tests(session: &Session<'_>, problem: &Problem, inputs: &Inputs<'_>
         Err(fault) => return vec![fault],
     };
     journal::recover(problem, &mut manifest);
-    let makers = match plans::read(session, problem, inputs, &manifest) {
-        Ok(plans) => plans.makers,
+    let plans = match plans::read(session, problem, inputs, &manifest) {
+        Ok(plans) => plans.all,
         Err(fault) => return vec![fault],
     };
     let stale = |name: &str, how: &str| {
         problem.about(&files_of(problem, name)[0], Finding::warning(Code::StaleGenerated, how))
     };
-    let orphans = manifest.tests.keys().filter(|name| targets::is_stale(name, &makers, &manifest));
+    let orphans = manifest.tests.keys().filter(|name| targets::is_stale(name, &plans, &manifest));
     let mut findings: Vec<Finding> = orphans
         .map(|name| stale(name, "no longer belongs to a plan").hint("run `gradebench generate`"))
         .collect();
 
-    let mut targets = targets::list(&makers, &manifest, None, None);
-    // The default plans promise nothing; only what was made from them can be stale.
-    targets.retain(|target| target.maker.is_stated() || manifest.tests.contains_key(&target.name));
+    let mut targets = targets::list(&plans, &manifest, None, None);
+    // The default plans need not be carried out; only what was made from them can be stale.
+    targets.retain(|target| target.plan.is_stated() || manifest.tests.contains_key(&target.name));
+    let maker = TestMaker { inputs, reference: None };
     let check = |target: &targets::Target<'_>| {
         let on_disk = digest_of(&files_of(problem, &target.name)[0]);
-        let planned = match target.input(session, problem) {
-            Ok(input) => Data::from_bytes(input).digest().ok(),
-            Err(fault) => return Some(fault.in_problem(&problem.name)),
+        let digest = |input: &[u8]| Data::from_bytes(input.to_owned()).digest().ok();
+        // The audit of the files has validated the stored input already.
+        let validate = |input: &[u8]| match digest(input) == on_disk {
+            true => Ok(()),
+            false => maker.validate(input, &target.plan.rules).map(drop),
+        };
+        let planned = match target.draw(session, problem, validate) {
+            Ok(Drawn { varies: Some(varies), .. }) if on_disk.is_some() => return Some(varies),
+            Ok(Drawn { input, .. }) => digest(&input),
+            Err(Unusable::Invalid(_)) => None,
+            Err(fault) => return Some(fault.into_finding().in_problem(&problem.name)),
         };
         let how = match manifest.tests.get(&target.name) {
-            _ if on_disk == planned => return None,
+            _ if on_disk.is_some() && on_disk == planned => return None,
             _ if on_disk.is_none() => "is planned but missing; run `gradebench generate`",
             Some(record) if Some(&record.input) == on_disk.as_ref() => {
                 "is not what its plan now gives; run `gradebench generate`"

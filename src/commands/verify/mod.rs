@@ -114,19 +114,12 @@ fn not_checked(problem: &Problem, what: impl Into<String>) -> Finding {
 }
 
 fn unchecked_inputs(problem: &Problem, inputs: &Inputs<'_>) -> Vec<Finding> {
-    let unrun = problem.authoring.unrun_validators.iter();
-    let mut notes: Vec<Finding> = unrun
-        .map(|path| {
-            problem.about(
-                path,
-                Finding::note(
-                    Code::NotChecked,
-                    "was not run: gradebench has no interpreter for it",
-                )
-                .hint("an input.spec can say the same"),
-            )
-        })
-        .collect();
+    // In an audit, all that could not be checked is a note.
+    let as_shown = |finding: &Finding| match finding.code {
+        Code::NotChecked => Finding { severity: Severity::Note, ..finding.clone() },
+        _ => finding.clone(),
+    };
+    let mut notes: Vec<Finding> = inputs.not_run.iter().map(as_shown).collect();
     if !inputs.can_validate() && inputs.faults.is_empty() {
         notes.push(
             not_checked(problem, "inputs were not validated")

@@ -80,7 +80,7 @@ fn invalid_input(problem: &Problem, inputs: &Inputs<'_>, probe: &Probe) -> Optio
     {
         return None;
     }
-    let finding = if problem.authoring.unrun_validators.is_empty() {
+    let finding = if inputs.not_run.is_empty() {
         Finding::error(
             Code::LenientValidator,
             "is filed as invalid, but every validator accepts it",
@@ -97,7 +97,7 @@ fn invalid_input(problem: &Problem, inputs: &Inputs<'_>, probe: &Probe) -> Optio
 
 fn filed_output(session: &Session<'_>, problem: &OpenProblem, probe: &Probe) -> Option<Finding> {
     let [answer, output] = ["ans", "out"].map(|extension| probe.input.with_extension(extension));
-    let rules = problem.rules_for_new_test(None);
+    let rules = problem.rules_for_new_test().run;
     let test = TestCase::new(String::new(), probe.input.clone(), answer, true, rules);
     let check = || {
         session.check(

@@ -12,7 +12,8 @@ use crate::compare::Spacing;
 use crate::config::{Protocol, SettingsError};
 use crate::layout::{Layout, Reading};
 use crate::problem::{
-    Expectation, ExpectedHashes, GeneratorCall, JurySolution, Problem, Rule, TestCase, Validator,
+    Expectation, ExpectedHashes, GeneratorCall, GeneratorPlan, JurySolution, Problem, Rule,
+    TestCase, Validator,
 };
 use crate::program::{Grader, Linking, ProgramSource};
 use crate::report::Verdict;
@@ -64,7 +65,7 @@ fn read(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsErro
     let for_stress = generators.min_by_key(|source| {
         (!source.name.contains("small"), !source.name.contains("random"), source.name.len())
     });
-    problem.authoring.seeded = for_stress.map(|source| (source.clone(), vec!["{seed}".to_owned()]));
+    problem.authoring.seeded = for_stress.cloned().map(GeneratorPlan::seeded);
     Ok(())
 }
 

@@ -10,10 +10,10 @@ use std::sync::Arc;
 use super::{Package, report_unknown_keys, unsupported};
 use crate::compare::{Comparison, Spacing, Tolerance};
 use crate::config::SettingsError;
-use crate::files::paths::name_of;
+use crate::files::paths::{name_of, normalize};
 use crate::layout::formats::table::Table;
 use crate::layout::listing::{self, Listed};
-use crate::problem::{Check, CheckerScore, InputRules, Problem, TestCase, TestRules};
+use crate::problem::{Check, CheckerScore, InputRules, NewTestRules, Problem, TestCase, TestRules};
 use crate::program::fill_in_constants;
 use crate::report::{Code, Finding};
 
@@ -133,9 +133,9 @@ impl Walk<'_> {
         };
         self.inherited.push(settings.clone());
         let rules = (Arc::new(self.rules()?), Arc::new(self.input_rules()?));
-        if depth == 0 || name == Path::new("secret") {
-            self.problem.authoring.test_rules = Arc::clone(&rules.0);
-        }
+        let for_new_tests =
+            NewTestRules { run: Arc::clone(&rules.0), input: InputRules::clone(&rules.1) };
+        self.problem.authoring.folder_rules.insert(normalize(&path), for_new_tests);
 
         let inner = |stem: &Path| {
             (stem.iter().count() > depth + 1)

@@ -39,10 +39,10 @@ pub fn read(problem: &mut Problem) -> Result<(), SettingsError> {
             // Its script calls gradebench, which a confined program cannot.
             authoring.spec = Some(path.join(SPEC_FILE)).filter(|spec| spec.exists());
             if children(&path).iter().any(|file| name_of(file).starts_with("group-")) {
-                authoring.unrun_validators.push(path);
+                authoring.validator_scripts.push(path);
             }
         } else if is_script(&path) || (path.is_dir() && children(&path).iter().all(is_script)) {
-            authoring.unrun_validators.push(path);
+            authoring.validator_scripts.push(path);
         } else {
             authoring.validators.push(Validator {
                 source: ProgramSource::at(&path, folder),
@@ -124,7 +124,7 @@ fn warn_of_unknown_names(problem: &mut Problem) {
     let authoring = &problem.authoring;
     let run = authoring.validators.iter().filter_map(|validator| validator.source.path());
     let known: Vec<String> =
-        run.chain(authoring.unrun_validators.iter().map(PathBuf::as_path)).map(stem_of).collect();
+        run.chain(authoring.validator_scripts.iter().map(PathBuf::as_path)).map(stem_of).collect();
     let named = problem.tests.iter().flat_map(|test| test.input_rules.arguments.keys());
     let unknown: BTreeSet<&String> =
         named.filter(|name| !name.is_empty() && !known.contains(name)).collect();

@@ -12,7 +12,8 @@ use crate::files::paths::name_of;
 use crate::layout::formats::package::{self, inside, unsupported};
 use crate::layout::formats::subtasks::{self, Subtask, stem_of};
 use crate::problem::{
-    Check, CheckerScore, Combine, GeneratorCall, InputRules, Problem, TestCase, TestRules,
+    Check, CheckerScore, Combine, GeneratorCall, GeneratorPlan, InputRules, Problem, TestCase,
+    TestRules,
 };
 use crate::program::ToolCode;
 use crate::units::exact::{self, Exact};
@@ -56,7 +57,9 @@ pub fn read(problem: &mut Problem, root: Element<'_>) -> Result<(), SettingsErro
         .find(|call| call.tests.iter().all(|(_, file)| file.is_none()));
     // testlib seeds itself from all of its arguments, so one more gives another test.
     problem.authoring.seeded = call.map(|call| {
-        (call.generator.clone(), [&call.arguments[..], &["{seed}".to_owned()]].concat())
+        let mut plan = GeneratorPlan::seeded(call.generator.clone());
+        plan.arguments.splice(..0, call.arguments.clone());
+        plan
     });
     testset.score(problem, &scored)
 }

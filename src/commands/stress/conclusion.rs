@@ -1,0 +1,175 @@
+//! What a search with one suspect comes to: its first failure at the smallest, and who is at fault.
+
+use std::time::{Duration, Instant};
+
+use crate::engine::Event;
+use crate::judge::Outcome;
+use crate::report::{Code, Finding, InputsFrom, Stress};
+use crate::testset::search::{Failure, Find, Found, Obstacle, SetAside, ShrinkBudget, Trials};
+use crate::text::wording::{clipped, count};
+
+const LONGEST_SHRINK: Duration = Duration::from_secs(60);
+
+pub struct Conclusion {
+    pub stress: Stress,
+    pub culprit: Option<Culprit>,
+    pub findings: Vec<Finding>,
+    pass: Option<Outcome>,
+    /// The largest sizes that were tried, as `n = 200, q = 50` or in bytes.
+    largest: String,
+}
+
+pub enum Culprit {
+    Solution(Find),
+    Reference(Failure),
+    /// A generator, a validator or the checker failed.
+    Tool,
+}
+
+impl Conclusion {
+    pub fn new(trials: &Trials<'_>, found: Found, time: Duration) -> Self {
+        let tried = &found.tried;
+        let sizes = trials.maker.inputs.spec().map(|spec| spec.largest_sizes(&tried.reached));
+        let mut conclusion = Self {
+            stress: Stress {
+                iterations: tried.inputs,
+                distinct: tried.distinct(),
+                most_bytes: tried.most_bytes,
+                seconds: time.as_secs_f64(),
+                seed: trials.source.seed,
+                ..Stress::default()
+            },
+            culprit: None,
+            findings: Vec::new(),
+            pass: found.pass.clone(),
+            largest: match sizes {
+                Some(sizes) if !sizes.is_empty() => sizes.join(", "),
+                _ => count(tried.most_bytes, "byte"),
+            },
+        };
+        let invalid = found.set_aside.get(&Obstacle::Invalid);
+        match (found.finds.get(&0), found.fault(), invalid) {
+            (Some(find), ..) => conclusion.blame_solution(trials, find),
+            (None, Some(fault), _) => conclusion.blame_jury(trials, fault),
+            (None, None, Some((_, invalid))) if tried.inputs == 0 => {
+                conclusion.blame_jury(trials, invalid);
+            }
+            (None, None, _) => conclusion.note_gaps(trials, &found),
+        }
+        conclusion
+    }
+
+    /// Returns the run to show for the solution: its failure, or a pass if nothing failed.
+    pub fn outcome_of_solution(&self) -> Option<Outcome> {
+        match &self.culprit {
+            Some(Culprit::Solution(find)) => Some(find.failure.outcome.clone()),
+            Some(Culprit::Reference(_) | Culprit::Tool) => None,
+            None => self.pass.clone(),
+        }
+    }
+
+    pub fn summary(&self, is_ok: bool) -> String {
+        let Stress { iterations, distinct, seconds, input, .. } = &self.stress;
+        let inputs = count(*iterations as usize, "input");
+        let tried = format!("{inputs} ({distinct} distinct) in {seconds:.1} s");
+        match (input.is_some(), is_ok) {
+            (true, _) => format!("a failure after {tried}"),
+            (false, true) => format!("no failure on {tried}, up to {}", self.largest),
+            (false, false) => "the search could not be made".to_owned(),
+        }
+    }
+
+    fn blame_solution(&mut self, trials: &Trials<'_>, first: &Find) {
+        let find =
+            trials.shrink(0, first, start_shrinking(trials)).unwrap_or_else(|| first.clone());
+        self.show(first.test.input(), find.test.input(), &find.failure);
+        self.stress.seed = trials.source.seed_of(find.number);
+        self.stress.expected = Some(text(&find.test.case.answer.head));
+        self.culprit = Some(Culprit::Solution(find));
+    }
+
+    fn blame_jury(&mut self, trials: &Trials<'_>, fault: &SetAside) {
+        self.stress.seed = trials.source.seed_of(fault.number);
+        let Some(first) = &fault.failure else {
+            let replay = format!("--seed {} replays it", self.stress.seed);
+            let message = format!("{} ({replay})", describe(fault));
+            self.findings.push(match fault.obstacle {
+                Obstacle::Invalid => Finding::error(Code::InvalidInput, message),
+                _ => Finding { message, ..fault.why.clone() },
+            });
+            self.culprit = Some(Culprit::Tool);
+            return;
+        };
+        let (verdict, budget) = (first.verdict(), start_shrinking(trials));
+        let shrunk = trials.shrink_for_reference(fault.number, &fault.input, verdict, budget);
+        let (number, input, failure) = match &shrunk {
+            Some(shrunk) => (shrunk.number, &shrunk.input, &shrunk.failure),
+            None => (fault.number, &fault.input, first),
+        };
+        self.show(&fault.input, input, failure);
+        self.stress.seed = trials.source.seed_of(number);
+        // The search does not count an input that makes no test.
+        self.stress.iterations += 1;
+        self.stress.distinct += 1;
+        let finding = Finding::error(Code::ToolFailed, format!("the reference got {verdict}"));
+        self.findings.push(finding.hint("fix it, or keep to what it can do with --set"));
+        self.culprit = Some(Culprit::Reference(failure.clone()));
+    }
+
+    fn show(&mut self, as_found: &[u8], input: &[u8], failure: &Failure) {
+        self.stress.shrunk_from = (input.len() < as_found.len()).then_some(as_found.len());
+        self.stress.input = Some(text(input));
+        self.stress.actual = Some(failure.output.clone());
+    }
+
+    /// Says what a search without a failure has left out.
+    fn note_gaps(&mut self, trials: &Trials<'_>, found: &Found) {
+        let Stress { distinct, iterations, .. } = self.stress;
+        let is_generated = trials.source.from == InputsFrom::Generator;
+        let repeats =
+            (distinct == 1 && iterations > 1) || (distinct > 0 && 10 * distinct <= iterations);
+        if is_generated && repeats {
+            let distinct = count(distinct as usize, "distinct input");
+            let message = format!("the generator made only {distinct} in {iterations} runs");
+            let finding = Finding::warning(Code::RepeatedInput, message);
+            self.findings.push(finding.hint("seed it from its first argument, not from the time"));
+        }
+        if let Some((invalid, example)) = found.set_aside.get(&Obstacle::Invalid) {
+            let finding = if is_generated { Finding::warning } else { Finding::note };
+            let left_out = count(*invalid as usize, "input");
+            let message = format!("left out {left_out}: {}", describe(example));
+            self.findings.push(finding(Code::InvalidInput, message));
+        }
+        if let Some(size) = found.too_large {
+            let message = format!(
+                "the largest inputs were left out, as the reference passed its limits on {}",
+                count(size, "byte")
+            );
+            let finding = Finding::note(Code::NotChecked, message);
+            self.findings.push(finding.hint("a faster --reference would allow them"));
+        }
+    }
+}
+
+fn start_shrinking(trials: &Trials<'_>) -> ShrinkBudget {
+    (trials.session.observer)(Event::Started { doing: "shrinking", total: 0 });
+    let deadline = Some(Instant::now() + LONGEST_SHRINK);
+    ShrinkBudget { deadline, bytes: usize::MAX, slow_failures: usize::MAX }
+}
+
+/// Says why an input could not be used, and shows it.
+fn describe(SetAside { obstacle, why, input, .. }: &SetAside) -> String {
+    let mut message = why.message.clone();
+    if *obstacle == Obstacle::Invalid {
+        let line = why.line.map(|line| format!(" on line {line}")).unwrap_or_default();
+        message = format!("a generated input is not valid{line}, {message}");
+    }
+    if !input.is_empty() {
+        message += &format!("; the input was `{}`", clipped(input, 200));
+    }
+    message
+}
+
+fn text(bytes: &[u8]) -> String {
+    String::from_utf8_lossy(bytes).into_owned()
+}
