@@ -2,7 +2,6 @@
 //! execution becomes a verdict, and it keeps the rule that a fault of the data, a checker or
 //! the machine is JE and never counts against the program.
 
-mod batch;
 mod causes;
 mod checker;
 mod data;
@@ -10,10 +9,9 @@ mod detail;
 mod extracted;
 mod fault;
 mod feedback;
-mod interaction;
+mod kinds;
 mod named_files;
 mod outcome;
-mod passes;
 mod promise;
 mod reference;
 mod reply;

@@ -8,7 +8,8 @@ use std::sync::atomic::Ordering;
 
 use super::fault::{self, Doubt};
 use super::feedback::Feedback;
-use super::{Case, Judge, JudgeError, RunResult, batch, interaction, passes};
+use super::kinds::{batch, interactive, multi_pass};
+use super::{Case, Judge, JudgeError, RunResult};
 use crate::exec::{Bounds, Lease, Request, Sandbox, Stop, memory_kills};
 use crate::problem::{TaskKind, TestRules};
 use crate::report::Verdict;
@@ -25,7 +26,7 @@ const SPARE_SCRATCH: ByteSize = ByteSize::mib(64);
 impl Judge<'_> {
     pub(super) fn run(&self, case: &Case) -> Result<RunResult, JudgeError> {
         match self.problem.judging.task {
-            TaskKind::MultiPass { .. } => passes::run(self, case),
+            TaskKind::MultiPass { .. } => multi_pass::run(self, case),
             _ => self.run_pass(case, &Feedback::default()),
         }
     }
@@ -96,7 +97,7 @@ impl Judge<'_> {
         let mut sandbox = self.furnished_sandbox(case, limits)?;
         let request = self.request(&sandbox, &case.rules, limits);
         if self.problem.judging.task.interactor().is_some() {
-            return interaction::run(self, &mut sandbox, &request, allowed, case, kept);
+            return interactive::run(self, &mut sandbox, &request, allowed, case, kept);
         }
         batch::run(self, &mut sandbox, &request, allowed, case)
     }

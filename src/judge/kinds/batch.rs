@@ -2,13 +2,13 @@
 
 use std::os::fd::AsFd;
 
-use super::feedback::Feedback;
-use super::{Case, CheckResult, Data, Judge, JudgeError, RunResult, fault, named_files};
 use crate::exec::{Request, Sandbox, stream};
+use crate::judge::feedback::Feedback;
+use crate::judge::{Case, CheckResult, Data, Judge, JudgeError, RunResult, fault, named_files};
 use crate::report::{Cause, Verdict};
 use crate::units::limits::{ByteSize, Limits};
 
-pub(super) fn run(
+pub fn run(
     judge: &Judge<'_>,
     sandbox: &mut Sandbox,
     request: &Request,

@@ -14,12 +14,12 @@ use std::time::{Duration, Instant};
 
 use rustix::event::{PollFd, PollFlags, Timespec, poll};
 
-use super::checker::OUTPUT;
-use super::feedback::Feedback;
-use super::reply::Reply;
-use super::{Case, CheckResult, Data, Judge, JudgeError, RunResult, fault};
 use crate::config::Protocol;
 use crate::exec::{Execution, Partner, PartnerClock, Request, Sandbox, Scratch, Stop, stream};
+use crate::judge::checker::OUTPUT;
+use crate::judge::feedback::Feedback;
+use crate::judge::reply::Reply;
+use crate::judge::{Case, CheckResult, Data, Judge, JudgeError, RunResult, fault};
 use crate::problem::Check;
 use crate::report::Verdict;
 use crate::text::wording::clipped;
@@ -51,7 +51,7 @@ struct Ending {
     has_unread_replies: bool,
 }
 
-pub(super) fn run(
+pub fn run(
     judge: &Judge<'_>,
     program: &mut Sandbox,
     request: &Request,

@@ -1,13 +1,13 @@
 //! Multi-pass problems: the program is run again for as long as the checker or the interactor
 //! leaves it another input. Limits hold for each pass, and only the jury keeps anything between.
 
-use super::feedback::Feedback;
-use super::{Case, CheckResult, Data, Judge, JudgeError, RunResult};
 use crate::exec::Execution;
+use crate::judge::feedback::Feedback;
+use crate::judge::{Case, CheckResult, Data, Judge, JudgeError, RunResult};
 use crate::report::Verdict;
 
 /// Runs every pass. Gives the last one, with the verdict and the greatest usage of any.
-pub(super) fn run(judge: &Judge<'_>, case: &Case) -> Result<RunResult, JudgeError> {
+pub fn run(judge: &Judge<'_>, case: &Case) -> Result<RunResult, JudgeError> {
     let most = judge.problem.judging.task.passes();
     let mut case = case.share()?;
     let (mut earlier, mut feedback) = (None, Feedback::default());
