@@ -10,12 +10,10 @@ use serde::{Deserialize, Serialize};
 
 use super::nats::{Files, JobError};
 use crate::cache::{Key, Kind};
-use crate::compare::{Comparison, Extract, StandardChecker};
-use crate::config::Protocol;
 use crate::engine::{CachePolicy, OpenProblem, RunPlan, Session};
 use crate::files::paths::stays_inside;
 use crate::judge::{JudgeTools, SkipPolicy};
-use crate::problem::{Check, Judging, Place, Problem, Scoring, TestCase, TestRules};
+use crate::problem::{Judging, Place, Problem, Scoring, TestCase, TestRules};
 use crate::program::{BuildError, Bundle, Origin, ProgramSource};
 use crate::units::limits::{ByteSize, Limits};
 
@@ -28,19 +26,7 @@ pub struct WireProblem {
     name: String,
     salt: String,
     limits: Limits,
-    named_files: [Option<String>; 2],
-    withholds_stdin: bool,
-    extract: Option<Extract>,
-    ignores_exit_code: bool,
-    counts_stderr: bool,
-    bars_writing: bool,
-    comparison: Comparison,
-    standard_checker: Option<String>,
-    checkers: Vec<Tool>,
-    interactor: Option<Tool>,
-    protocol: Option<Protocol>,
-    checker_limits: Limits,
-    passes: usize,
+    judging: Judging<Tool>,
     scoring: Scoring,
     skips: SkipPolicy,
     detailed_failures: usize,
@@ -82,20 +68,7 @@ impl WireProblem {
         ship: &mut dyn FnMut(&Path) -> io::Result<String>,
     ) -> Result<Self, BuildError> {
         let problem = plan.problem;
-        // Every field is named, so that a new one cannot be left behind.
-        let Judging {
-            check,
-            comparison,
-            task: kind,
-            protocol,
-            checker_limits,
-            withholds_stdin,
-            extract,
-            ignores_exit_code,
-            counts_stderr,
-            bars_writing,
-        } = &problem.judging;
-        let tool = |source: &ProgramSource| {
+        let tool = |_: &str, source: &ProgramSource| {
             let unfit = |error| {
                 BuildError::Failed(format!("{} cannot be sent to workers: {error}", source.name))
             };
@@ -123,20 +96,7 @@ impl WireProblem {
             name: problem.name.clone(),
             salt: salt.to_owned(),
             limits: problem.limits,
-            named_files: [&problem.input_file, &problem.output_file]
-                .map(|name| name.clone().map(|name| name.0)),
-            withholds_stdin: *withholds_stdin,
-            extract: extract.clone(),
-            ignores_exit_code: *ignores_exit_code,
-            counts_stderr: *counts_stderr,
-            bars_writing: *bars_writing,
-            comparison: *comparison,
-            standard_checker: check.standard_name().map(str::to_owned),
-            checkers: problem.judging.checkers().iter().map(tool).collect::<Result<_, _>>()?,
-            interactor: kind.interactor().map(tool).transpose()?,
-            protocol: *protocol,
-            checker_limits: *checker_limits,
-            passes: kind.passes(),
+            judging: problem.judging.try_map(tool)?,
             scoring: problem.scoring.clone(),
             skips: plan.skips,
             detailed_failures: plan.detailed_failures,
@@ -146,7 +106,7 @@ impl WireProblem {
 
     /// The languages of its checkers and its interactor.
     pub fn languages(&self) -> impl Iterator<Item = &str> {
-        self.checkers.iter().chain(&self.interactor).filter_map(|tool| tool.program.language())
+        self.judging.tools().filter_map(|tool| tool.program.language())
     }
 
     /// Makes a problem of it again, fetching the files that the cache does not have.
@@ -155,23 +115,15 @@ impl WireProblem {
         session: &Session<'_>,
         files: &Files<'_>,
     ) -> Result<ReceivedProblem, JobError> {
-        let unsound =
-            || JobError::Lasting("the job has settings that no problem can have".to_owned());
         if !self.is_sound() {
-            return Err(unsound());
+            return Err(JobError::Lasting(
+                "the job has settings that no problem can have".to_owned(),
+            ));
         }
-        let source = |Tool { name, program }| ProgramSource {
+        let source = |Tool { name, program }: &Tool| ProgramSource {
             is_jurys: true,
-            ..ProgramSource::new(Origin::Bundle(Arc::new(program)), name)
+            ..ProgramSource::new(Origin::Bundle(Arc::new(program.clone())), name)
         };
-        let check = match self.standard_checker {
-            Some(name) => Check::Standard(StandardChecker::named(&name).ok_or_else(unsound)?),
-            None if self.checkers.is_empty() => Check::Compare,
-            None => Check::Programs(self.checkers.into_iter().map(source).collect()),
-        };
-        let [input_file, output_file] = self
-            .named_files
-            .map(|name| name.map(|name| name.parse().map_err(|_| unsound())).transpose());
         let left_out = TestCase {
             is_selected: false,
             ..TestCase::new(String::new(), PathBuf::new(), PathBuf::new(), false, Arc::default())
@@ -183,20 +135,7 @@ impl WireProblem {
         let problem = Problem {
             tests: tests.collect::<Result<_, _>>()?,
             limits: self.limits,
-            input_file: input_file?,
-            output_file: output_file?,
-            judging: Judging {
-                check,
-                comparison: self.comparison,
-                task: crate::problem::TaskKind::new(self.interactor.map(source), self.passes),
-                protocol: self.protocol,
-                checker_limits: self.checker_limits,
-                withholds_stdin: self.withholds_stdin,
-                extract: self.extract,
-                ignores_exit_code: self.ignores_exit_code,
-                counts_stderr: self.counts_stderr,
-                bars_writing: self.bars_writing,
-            },
+            judging: self.judging.map(source),
             scoring: self.scoring,
             ..Problem::new(self.name, "cluster", place)
         };
@@ -221,7 +160,7 @@ impl WireProblem {
             })
         };
         fits(self.limits)
-            && fits(self.checker_limits)
+            && fits(self.judging.checker_limits)
             && self.scoring.is_sound(self.tests.len())
             && self.tests.iter().enumerate().all(is_sound)
     }

@@ -112,16 +112,14 @@ fn reference(
     Ok(chosen.map_err(|finding| findings.push(finding)).ok())
 }
 
-fn needs_none(problem: &Problem) -> Option<&'static str> {
-    if problem.judging.task.interactor().is_some() {
-        Some("an interactive problem needs no answer files")
-    } else if problem.judging.task.passes() > 1 {
-        Some("a multi-pass problem needs no answer files")
-    } else {
-        let is_made = |test: &TestCase| problem.generated.made(&test.answer);
-        let why = "this package's answers are made in the cache whenever they are needed, and nothing is written into it";
-        problem.tests.iter().any(is_made).then_some(why)
+/// Says why the problem needs no answers written, if it needs none.
+fn needs_none(problem: &Problem) -> Option<String> {
+    if !problem.judging.needs_answer() {
+        return Some(format!("{} needs no answer files", problem.judging.task.described()));
     }
+    let is_made = |test: &TestCase| problem.generated.made(&test.answer);
+    let why = "this package's answers are made in the cache whenever they are needed, and nothing is written into it";
+    problem.tests.iter().any(is_made).then(|| why.to_owned())
 }
 
 fn answer(

@@ -58,7 +58,7 @@ impl FromStr for Points {
 }
 
 /// The name of a file in a program's working folder.
-#[derive(Clone, Debug, PartialEq, Eq)]
+#[derive(Clone, Debug, PartialEq, Eq, serde::Serialize)]
 pub struct FileName(pub String);
 
 impl FromStr for FileName {
@@ -157,7 +157,11 @@ macro_rules! deserialize_from_text {
     ($($value:ty),*) => {$(
         impl<'de> Deserialize<'de> for $value {
             fn deserialize<D: Deserializer<'de>>(deserializer: D) -> Result<Self, D::Error> {
-                deserializer.deserialize_any(FromText(PhantomData))
+                // A binary format, as a worker's job has, does not say what type comes next.
+                match deserializer.is_human_readable() {
+                    true => deserializer.deserialize_any(FromText(PhantomData)),
+                    false => deserializer.deserialize_str(FromText(PhantomData)),
+                }
             }
         }
     )*};

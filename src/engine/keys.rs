@@ -10,8 +10,7 @@ use super::session::Session;
 use crate::cache::Key;
 use crate::judge::JudgeTools;
 use crate::problem::{
-    GeneratorCall, InputRules, Judging, Problem, TestCase, TestRules, Validator, WorkingFiles,
-    working_files,
+    GeneratorCall, InputRules, Problem, TestCase, TestRules, Validator, WorkingFiles, working_files,
 };
 use crate::program::ProgramSource;
 
@@ -22,44 +21,28 @@ pub fn of_results(session: &Session<'_>, plan: &RunPlan<'_>) -> Option<Key> {
     }
     let (builder, problem) = (&session.builder, plan.problem);
     let program = builder.fingerprint(&plan.source, &problem.build_env)?;
-    let tools = JudgeTools::fingerprints(problem, builder)?;
-    let settings = problem.settings_key.get_or_init(|| of_settings(session, problem)).clone()?;
+    let judging = JudgeTools::fingerprints(problem, builder)?;
+    let sandbox = problem.sandbox_key.get_or_init(|| of_sandbox(session, problem)).clone()?;
     let is_second_run = plan.cache == CachePolicy::SecondRun;
-    Some(settings.with_data(&(program, tools, problem.limits, plan.limits, is_second_run)))
+    Some(sandbox.with_data(&(program, judging, problem.limits, plan.limits, is_second_run)))
 }
 
-/// What a verdict depends on besides the programs, the limits and the test.
-fn of_settings(session: &Session<'_>, problem: &Problem) -> Option<Key> {
-    // Every field is named, so that a new one cannot be left out.
-    let Judging {
-        check,
-        comparison,
-        task,
-        protocol,
-        checker_limits,
-        withholds_stdin,
-        extract,
-        ignores_exit_code,
-        counts_stderr,
-        bars_writing,
-    } = &problem.judging;
-    let key = Key::for_verdict()
-        .with_data(&session.executor.tier().layers)
-        .with_data(&(check.standard_name(), comparison, protocol, checker_limits))
-        .with_data(&(task.interactor().is_some(), task.passes(), counts_stderr, bars_writing))
-        .with_data(&(named_files(problem), withholds_stdin, extract, ignores_exit_code));
+/// How programs are confined, and what they may read.
+fn of_sandbox(session: &Session<'_>, problem: &Problem) -> Option<Key> {
+    let key = Key::for_verdict().with_data(&session.executor.tier().layers);
     problem.build_env.readable.iter().try_fold(key, |key, path| key.with_listing(path))
-}
-
-fn named_files(problem: &Problem) -> [Option<&String>; 2] {
-    [&problem.input_file, &problem.output_file].map(|name| name.as_ref().map(|name| &name.0))
 }
 
 /// One test among a program's results. The name counts, because a set may repeat a test on purpose
 /// to catch a program that is right only by luck.
 pub fn of_test(problem: &OpenProblem, index: usize) -> Option<Key> {
+    Some(of_test_content(problem, index)?.with(&problem.tests[index].name))
+}
+
+/// A test's files and rules, whatever its name.
+pub fn of_test_content(problem: &OpenProblem, index: usize) -> Option<Key> {
     let (test, content) = (&problem.tests[index], problem.content(index)?);
-    let key = with_rules(Key::lasting().with(&test.name), &test.rules)
+    let key = with_rules(Key::lasting(), &test.rules)
         .with_data(&(content.input.as_bytes(), content.answer.map(|answer| *answer.as_bytes())));
     Some(
         content
@@ -110,15 +93,15 @@ pub fn of_reference(
     source: &ProgramSource,
 ) -> Option<Key> {
     let program = session.builder.fingerprint(source, &problem.build_env)?;
-    let interactor = (problem.judging.task.interactor())
-        .map(|tool| JudgeTools::fingerprint(problem, &session.builder, tool));
-    let key = Key::for_verdict().with_data(&(program, interactor, named_files(problem)));
+    let judging = JudgeTools::fingerprints(problem, &session.builder)?;
+    let key = Key::for_verdict().with_data(&(program, judging));
     with_files(key, &working_files(&problem.files, None).ok()?).ok()
 }
 
 /// The answer to one test, given the key of the reference.
 pub fn of_answer(reference: Key, test: &TestCase) -> io::Result<Key> {
-    reference.with_data(&test.rules.program_arguments).with_file(&test.input)
+    let files = working_files(&[], test.rules.files.as_deref())?;
+    with_files(with_rules(reference, &test.rules), &files)?.with_file(&test.input)
 }
 
 /// The extra files count by their content, and not by where they lie.
@@ -126,6 +109,6 @@ fn with_rules(key: Key, rules: &TestRules) -> Key {
     key.with_data(&TestRules { files: None, ..rules.clone() })
 }
 
-fn with_files(key: Key, files: &WorkingFiles) -> io::Result<Key> {
+pub fn with_files(key: Key, files: &WorkingFiles) -> io::Result<Key> {
     files.iter().try_fold(key, |key, (name, path)| key.with_path(name).with_file(path))
 }

@@ -23,7 +23,7 @@ pub struct OpenProblem {
     pub(super) problem: Problem,
     /// The runs from which the time limit was inferred: each solution's outcomes, by test.
     pub(super) timed: Vec<(ProgramSource, Vec<Option<Outcome>>)>,
-    pub(super) settings_key: OnceLock<Option<Key>>,
+    pub(super) sandbox_key: OnceLock<Option<Key>>,
     tools: OnceLock<Result<JudgeTools, BuildError>>,
     contents: Vec<OnceLock<Option<TestContent>>>,
 }
@@ -43,7 +43,7 @@ impl OpenProblem {
             contents: problem.tests.iter().map(|_| OnceLock::new()).collect(),
             problem,
             timed: Vec::new(),
-            settings_key: OnceLock::new(),
+            sandbox_key: OnceLock::new(),
             tools: OnceLock::new(),
         }
     }

@@ -5,7 +5,7 @@ use std::collections::BTreeMap;
 use super::open_problem::ProblemSet;
 use super::session::Session;
 use crate::exec::Layers;
-use crate::problem::{Check, Problem};
+use crate::problem::{Check, Problem, TaskKind};
 use crate::report::{Command, Finding, ProblemSummary, ProgramResult, Report, Severity};
 
 impl Session<'_> {
@@ -75,11 +75,17 @@ fn summary(problem: &Problem) -> ProblemSummary {
         path: problem.place.shown.display().to_string(),
         layout: problem.layout.to_owned(),
         tests: problem.tests.iter().filter(|test| test.is_selected).count(),
-        judging: match &judging.check {
-            _ if judging.task.interactor().is_some() => ProblemSummary::INTERACTIVE.to_owned(),
-            Check::Compare => comparison.to_string(),
-            Check::Standard(checker) => format!("checker {}", checker.name()),
-            Check::Programs(_) => "own checker".to_owned(),
+        judging: match &judging.task {
+            TaskKind::Interactive { .. } | TaskKind::MultiPass { interactor: Some(_), .. } => {
+                ProblemSummary::INTERACTIVE.to_owned()
+            }
+            TaskKind::Batch | TaskKind::MultiPass { interactor: None, .. } => {
+                match &judging.check {
+                    Check::Compare => comparison.to_string(),
+                    Check::Standard(checker) => format!("checker {}", checker.name()),
+                    Check::Programs(_) => "own checker".to_owned(),
+                }
+            }
         },
         scored: problem.scoring.is_stated,
         time_note: problem.time_note.clone(),

@@ -309,7 +309,7 @@ fn case_result(
 ) -> CaseResult {
     let Outcome { check_result, usage, was_rerun, is_cached, detail, digest, .. } = outcome;
     let is_wrong_output =
-        check_result.verdict == Verdict::WrongAnswer && !problem.judging.is_dialogue();
+        check_result.verdict == Verdict::WrongAnswer && problem.judging.task.has_one_output();
     CaseResult {
         test: test.to_owned(),
         group: group.cloned(),

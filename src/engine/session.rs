@@ -147,6 +147,6 @@ impl<'a> Session<'a> {
         case: &Case,
         output: &Data,
     ) -> Result<CheckResult, JudgeError> {
-        problem.tools(&self.builder)?.check(&self.executor, &problem.judging, case, output)
+        problem.tools(&self.builder)?.check(&self.executor, case, output)
     }
 }

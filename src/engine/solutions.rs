@@ -187,7 +187,7 @@ fn own_reference(session: &Session<'_>, problem: &Problem) -> Result<JurySolutio
 fn admit_command(session: &Session<'_>, problem: &Problem) -> Result<(), CommandError> {
     let refusal = if session.machine.sandbox == SandboxMode::Require {
         "a command after `--` is never confined; with --sandbox require, pass the program with -s"
-    } else if problem.input_file.is_some() || problem.output_file.is_some() {
+    } else if problem.judging.input_file.is_some() || problem.judging.output_file.is_some() {
         "a command after `--` runs in the current folder, where named input and output files would overwrite yours; pass the program with -s"
     } else {
         return Ok(());

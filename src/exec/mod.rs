@@ -20,6 +20,7 @@ mod linux;
 mod memory_semaphore;
 mod own_user;
 mod partner;
+pub mod pipes;
 mod platform;
 mod pool;
 mod portable;

@@ -63,8 +63,8 @@ fn megabytes(draft: &mut Draft<'_>, size: ByteSize) -> String {
 
 fn file_stem(draft: &mut Draft<'_>) -> Option<String> {
     let problem = draft.problem;
-    let [input, output] =
-        [&problem.input_file, &problem.output_file].map(|file| file.as_ref().map(|name| &name.0));
+    let [input, output] = [&problem.judging.input_file, &problem.judging.output_file]
+        .map(|file| file.as_ref().map(|name| &name.0));
     input.or(output)?;
     let stem = input.and_then(|name| name.strip_suffix(".in"));
     if stem.is_none() || stem != output.and_then(|name| name.strip_suffix(".out")) {

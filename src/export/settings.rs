@@ -7,7 +7,7 @@ use std::time::Duration;
 use super::draft::Format::{Domjudge, Hydro, Kattis, Problemtools, Student};
 use super::draft::{Draft, Format};
 use crate::config::{BuildMethod, BuildOptions};
-use crate::problem::{Authoring, Judging, Problem, TestCase, TestRules};
+use crate::problem::{Authoring, Judging, Problem, TaskKind, TestCase, TestRules};
 use crate::program::BuildEnv;
 use crate::units::limits::Limits;
 
@@ -36,18 +36,27 @@ pub fn check(draft: &mut Draft<'_>) {
     }
 }
 
+fn formats_for(task: &TaskKind) -> &'static [Format] {
+    match task {
+        TaskKind::Batch | TaskKind::Interactive { .. } => {
+            &[Kattis, Problemtools, Domjudge, Hydro, Student]
+        }
+        TaskKind::MultiPass { .. } => &[Kattis, Problemtools, Domjudge],
+    }
+}
+
 /// The settings that decide verdicts, and those that do not.
 #[rustfmt::skip]
 fn uses(problem: &Problem) -> (Vec<Use>, Vec<Use>) {
     let Problem {
         name: _, title: _, aliases: _, layout, place: _, own_folder: _, tests, generated: _, limits,
-        time_from: _, inference: _, time_note: _, input_file, output_file, source_name, files,
+        time_from: _, inference: _, time_note: _, source_name, files,
         judging, scoring: _, solutions: _, reference: _, reference_is_stated: _, build_env,
         languages, forbid, authoring, findings: _, is_unjudgeable: _,
     } = problem;
     let Judging {
         check: _, comparison: _, task, protocol: _, checker_limits, withholds_stdin: _, extract,
-        ignores_exit_code, counts_stderr: _, bars_writing,
+        input_file, output_file, ignores_exit_code, counts_stderr: _, bars_writing,
     } = judging;
     let BuildEnv {
         include_dirs, readable, overlays, constants: _, unwritten: _, grader, decoding: _, options,
@@ -61,7 +70,7 @@ fn uses(problem: &Problem) -> (Vec<Use>, Vec<Use>) {
     let mut needed: Vec<Use> = vec![
         (input_file.is_some() || output_file.is_some(), "named input and output files", &[Hydro, Student]),
         (!files.is_empty(), "`files` in the working folder", &[Kattis, Student]),
-        (task.passes() > 1, "a multi-pass problem", &[Kattis, Problemtools, Domjudge]),
+        (true, task.described(), formats_for(task)),
         (extract.is_some(), "`extract`", &[Student]),
         (*ignores_exit_code, "`exit_code = \"ignore\"`", &[Student]),
         (!overlays.is_empty(), "the files of include/", &[Kattis, Problemtools]),

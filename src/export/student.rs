@@ -22,7 +22,7 @@ pub fn write(draft: &mut Draft<'_>) {
     let public = public::tests(problem);
     let tests: Vec<&TestCase> = public.iter().map(|public| &public.test).collect();
     if tests.is_empty() {
-        let hint = if problem.judging.task.interactor().is_some() {
+        let hint = if !problem.judging.task.program_reads_input() {
             "an interactor's input is secret; put a NAME.in.download beside a sample, or name tests with `public`"
         } else {
             "put some in tests/sample/, or name them with `public`"
@@ -60,8 +60,8 @@ pub fn write(draft: &mut Draft<'_>) {
         "time_limit": format!("{}ms", time.as_millis()),
         "memory_limit": format!("{}KB", memory.as_kib()),
         "output_limit": format!("{}KB", problem.limits.output.as_kib()),
-        "input_file": problem.input_file.as_ref().map(|name| &name.0),
-        "output_file": problem.output_file.as_ref().map(|name| &name.0),
+        "input_file": problem.judging.input_file.as_ref().map(|name| &name.0),
+        "output_file": problem.judging.output_file.as_ref().map(|name| &name.0),
         "input_on_stdin": judging.withholds_stdin.then_some(false),
         "source_name": problem.source_name.as_ref().map(|name| &name.0),
         "extract": judging.extract.as_ref().map(|extract| extract.pattern()),

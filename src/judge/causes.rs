@@ -34,7 +34,7 @@ pub(super) fn explain(
         exit_code.is_some()
             && result.verdict == Verdict::RuntimeError
             && !problem.judging.ignores_exit_code
-            && !problem.judging.is_dialogue()
+            && problem.judging.task.has_one_output()
             && case.answer.size > 0
             && judge.check(case, &run.output).is_ok_and(|own| own.verdict == Verdict::Accepted)
     };
@@ -57,7 +57,7 @@ pub(super) fn explain(
 
 /// A name may be put together, so only its ending is looked for.
 fn never_opens_the_input(judge: &Judge<'_>) -> Option<Cause> {
-    let (name, program) = (&judge.problem.input_file.as_ref()?.0, &judge.program);
+    let (name, program) = (&judge.problem.judging.input_file.as_ref()?.0, &judge.program);
     let ending = &name.as_bytes()[name.rfind('.').unwrap_or(0)..];
     let source = named_files::code(program, &named_files::macros(program));
     let names_it = |at: usize| memchr::memmem::find(source.word(at), ending).is_some();
@@ -79,7 +79,7 @@ fn hint_for(cause: &Cause, problem: &Problem) -> Option<String> {
             let doings: Vec<String> =
                 used.clone().map(|(verb, name)| format!("{verb} the file {name}")).collect();
             let doings = doings.join(" and ");
-            let own = [&problem.input_file, &problem.output_file];
+            let own = [&problem.judging.input_file, &problem.judging.output_file];
             let own: Vec<&str> = own.into_iter().flatten().map(|name| &*name.0).collect();
             if used.clone().any(|(_, name)| name.parse::<FileName>().is_err()) {
                 format!(
@@ -92,7 +92,8 @@ fn hint_for(cause: &Cause, problem: &Problem) -> Option<String> {
             }
         }
         Cause::StandardStreams => {
-            let name = problem.input_file.as_ref().filter(|_| problem.judging.withholds_stdin)?;
+            let name =
+                problem.judging.input_file.as_ref().filter(|_| problem.judging.withholds_stdin)?;
             format!("it does not seem to read {}, which is where the input is", name.0)
         }
         Cause::Macro { name, defines } => {

@@ -14,7 +14,7 @@ use crate::exec::{Bounds, Executor, Lease, Request, Scratch, stream};
 use crate::problem::{Check, Judging, Problem, TestRules};
 use crate::program::{BuildEnv, BuildError, Builder, Program, ProgramSource};
 use crate::report::Verdict;
-use crate::units::limits::{ByteSize, Limits};
+use crate::units::limits::ByteSize;
 
 const INPUT: &str = "input";
 const ANSWER: &str = "answer";
@@ -28,16 +28,13 @@ const HEADER_FOLDERS: [&str; 4] = ["", "files", "include", "common"];
 const SCRATCH_STEP: ByteSize = ByteSize::mib(512);
 
 pub struct JudgeTools {
-    checkers: Vec<Program>,
-    pub(super) interactor: Option<Program>,
+    /// The problem's judging, with its programs built.
+    pub(super) judging: Judging<Program>,
     pub(super) protocol: Protocol,
-    pub(super) limits: Limits,
-    pub(super) is_multi_pass: bool,
 }
 
 impl JudgeTools {
     pub fn build(problem: &Problem, builder: &Builder) -> Result<Self, BuildError> {
-        let judging = &problem.judging;
         // Any other error would be taken to be about the program that is judged.
         let build = |role: &str, source: &ProgramSource| {
             build_tool(problem, builder, role, source).map_err(|error| match error {
@@ -45,21 +42,12 @@ impl JudgeTools {
                 error => BuildError::Failed(error.to_string()),
             })
         };
-        Ok(Self {
-            checkers: judging
-                .checkers()
-                .iter()
-                .map(|source| build("checker", source))
-                .collect::<Result<_, _>>()?,
-            interactor: judging
-                .task
-                .interactor()
-                .map(|source| build("interactor", source))
-                .transpose()?,
-            protocol: judging.protocol.unwrap_or(Protocol::Testlib),
-            limits: judging.checker_limits,
-            is_multi_pass: judging.task.passes() > 1,
-        })
+        let judging = problem.judging.try_map(build)?;
+        Ok(Self { protocol: judging.protocol.unwrap_or(Protocol::Testlib), judging })
+    }
+
+    pub(super) fn is_multi_pass(&self) -> bool {
+        self.judging.task.passes() > 1
     }
 
     /// Gives a hash that changes whenever this tool of the jury's would.
@@ -71,9 +59,9 @@ impl JudgeTools {
         builder.fingerprint(tool, &build_env(problem, tool))
     }
 
-    /// The fingerprints of the checkers and the interactor.
-    pub fn fingerprints(problem: &Problem, builder: &Builder) -> Option<Vec<String>> {
-        problem.judging.tools().map(|tool| Self::fingerprint(problem, builder, tool)).collect()
+    /// Returns the problem's judging, with a fingerprint in place of each program.
+    pub fn fingerprints(problem: &Problem, builder: &Builder) -> Option<Judging<String>> {
+        problem.judging.try_map(|_, tool| Self::fingerprint(problem, builder, tool).ok_or(())).ok()
     }
 
     pub fn bundle(
@@ -88,10 +76,10 @@ impl JudgeTools {
     pub fn check(
         &self,
         executor: &Executor,
-        judging: &Judging,
         case: &Case,
         output: &Data,
     ) -> Result<CheckResult, JudgeError> {
+        let judging = &self.judging;
         let comparison = case.rules.comparison.unwrap_or(judging.comparison);
         let compare = |answer: &Data, output: &Data| {
             let mismatch = match &judging.check {
@@ -121,11 +109,11 @@ impl JudgeTools {
     ) -> Result<(CheckResult, Feedback), JudgeError> {
         let (mut check_result, mut feedback) =
             (CheckResult::new(Verdict::Accepted, ""), Feedback::default());
-        for checker in &self.checkers {
+        for checker in self.judging.checkers() {
             // A checker mostly holds little more than its three files.
             let _permit = executor.memory_semaphore.admit(
                 ByteSize(4 * (case.input.size + case.answer.size + output.size))
-                    .min(self.limits.memory),
+                    .min(self.judging.checker_limits.memory),
             );
             let mut sandbox = self.furnish(executor, checker, case, output.size, kept)?;
             let stdin = if self.protocol == Protocol::Kattis {
@@ -146,7 +134,7 @@ impl JudgeTools {
                 output,
             };
             let next =
-                reply.check_result(self.protocol, self.is_multi_pass, case.rules.checker_score);
+                reply.check_result(self.protocol, self.is_multi_pass(), case.rules.checker_score);
             if next.verdict.is_failure() {
                 fault::expect_room(&execution)?;
             }
@@ -161,7 +149,7 @@ impl JudgeTools {
     }
 
     pub(super) fn feedback(&self, scratch: &Scratch) -> std::io::Result<Feedback> {
-        if self.is_multi_pass { Feedback::gather(scratch) } else { Ok(Feedback::default()) }
+        if self.is_multi_pass() { Feedback::gather(scratch) } else { Ok(Feedback::default()) }
     }
 
     /// A sandbox that holds the input, the answer and a folder for feedback.
@@ -194,12 +182,12 @@ impl JudgeTools {
         waiting: Duration,
     ) -> Request {
         let arguments = self.arguments(&sandbox.scratch_inside, rules);
-        let allowed = tool.allowed(self.limits);
+        let allowed = tool.allowed(self.judging.checker_limits);
         let bounds = Bounds {
             cpu: allowed.time,
             wall: allowed.time + waiting,
             memory: allowed.memory,
-            stack: self.limits.memory,
+            stack: self.judging.checker_limits.memory,
             // The files that it is handed must be within this too.
             file_size: sandbox.scratch_size(),
             stderr_size: None,

@@ -108,7 +108,7 @@ impl<'a> Judge<'a> {
     }
 
     fn check(&self, case: &Case, output: &Data) -> Result<CheckResult, JudgeError> {
-        self.tools.check(self.executor, &self.problem.judging, case, output)
+        self.tools.check(self.executor, case, output)
     }
 
     /// Has the output checked unless the run decided the test, and adds what explains a failure.

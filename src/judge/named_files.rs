@@ -39,8 +39,8 @@ pub(super) fn misplaced_io(
     output: &Data,
 ) -> Option<Cause> {
     let (problem, program) = (judge.problem, &judge.program);
-    let [own_input, own_output] =
-        [&problem.input_file, &problem.output_file].map(|name| name.as_ref().map(|name| &*name.0));
+    let [own_input, own_output] = [&problem.judging.input_file, &problem.judging.output_file]
+        .map(|name| name.as_ref().map(|name| &*name.0));
     let left = if output.size == 0 { scratch.files() } else { Vec::new() };
     let given = if left.is_empty() { None } else { problem.working_files(&case.rules).ok() };
     let is_written = |name: &&str| {
@@ -78,7 +78,8 @@ pub(super) fn misplaced_io(
 
 /// A judge's macro with which, or without which, the source would open just the problem's input.
 pub(super) fn deciding_macro(problem: &Problem, program: &Program) -> Option<Cause> {
-    let wanted: Vec<String> = problem.input_file.iter().map(|name| name.0.clone()).collect();
+    let wanted: Vec<String> =
+        problem.judging.input_file.iter().map(|name| name.0.clone()).collect();
     let defined = macros(program);
     JUDGES_MACROS.into_iter().find_map(|name| {
         memchr::memmem::find(&program.source_text, name.as_bytes())?;

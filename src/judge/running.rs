@@ -7,11 +7,9 @@ use std::path::Path;
 use std::sync::atomic::Ordering;
 
 use super::fault::{self, Doubt};
-use super::feedback::Feedback;
-use super::kinds::{batch, interactive, multi_pass};
 use super::{Case, Judge, JudgeError, RunResult};
 use crate::exec::{Bounds, Lease, Request, Sandbox, Stop, memory_kills};
-use crate::problem::{TaskKind, TestRules};
+use crate::problem::{Judging, TestRules};
 use crate::report::Verdict;
 use crate::units::limits::{ByteSize, Limits};
 
@@ -24,18 +22,19 @@ const MOST_CONFIRMED_HANGS: u32 = 1;
 const SPARE_SCRATCH: ByteSize = ByteSize::mib(64);
 
 impl Judge<'_> {
-    pub(super) fn run(&self, case: &Case) -> Result<RunResult, JudgeError> {
-        match self.problem.judging.task {
-            TaskKind::MultiPass { .. } => multi_pass::run(self, case),
-            _ => self.run_pass(case, &Feedback::default()),
-        }
-    }
-
-    /// Runs one pass, twice if need be. `kept` is what the pass before it left.
-    pub(super) fn run_pass(&self, case: &Case, kept: &Feedback) -> Result<RunResult, JudgeError> {
+    /// Sets up the program's sandbox and has `run` start it, twice if need be.
+    pub(super) fn run_in_sandbox(
+        &self,
+        case: &Case,
+        run: impl Fn(&mut Sandbox, &Request, Limits) -> Result<RunResult, JudgeError>,
+    ) -> Result<RunResult, JudgeError> {
         let stated = self.stated_limits(&case.rules);
         let limits = Limits { output: stated.output.max(ByteSize(2 * case.answer.size)), ..stated };
-        let run = || self.run_once(case, limits, kept);
+        let run = || {
+            let mut sandbox = self.furnished_sandbox(case, limits)?;
+            let request = self.request(&sandbox, &case.rules, limits);
+            run(&mut sandbox, &request, self.program.allowed(limits))
+        };
         let memory_semaphore = &self.executor.memory_semaphore;
         let permit = memory_semaphore.admit(self.program.allowed(limits).memory);
         let first = run()?;
@@ -87,29 +86,11 @@ impl Judge<'_> {
         Ok(RunResult { was_rerun: true, ..if first_was_better { first } else { second } })
     }
 
-    fn run_once(
-        &self,
-        case: &Case,
-        limits: Limits,
-        kept: &Feedback,
-    ) -> Result<RunResult, JudgeError> {
-        let allowed = self.program.allowed(limits);
-        let mut sandbox = self.furnished_sandbox(case, limits)?;
-        let request = self.request(&sandbox, &case.rules, limits);
-        if self.problem.judging.task.interactor().is_some() {
-            return interactive::run(self, &mut sandbox, &request, allowed, case, kept);
-        }
-        batch::run(self, &mut sandbox, &request, allowed, case)
-    }
-
     /// A sandbox with the files that the test puts in the working folder.
     fn furnished_sandbox(&self, case: &Case, limits: Limits) -> Result<Lease<'_>, JudgeError> {
         let extras = self.problem.working_files(&case.rules)?;
-        let named_input = self
-            .problem
-            .input_file
-            .as_ref()
-            .filter(|_| self.problem.judging.task.interactor().is_none());
+        let Judging { task, input_file, .. } = &self.problem.judging;
+        let named_input = if task.program_reads_input() { input_file.as_ref() } else { None };
         let placed = extras
             .values()
             .filter_map(|path| path.metadata().ok())
@@ -135,7 +116,7 @@ impl Judge<'_> {
                 sandbox.scratch.put(name, &content[..])?;
             }
         }
-        if self.problem.judging.bars_writing && self.problem.output_file.is_none() {
+        if self.problem.judging.bars_writing && self.problem.judging.output_file.is_none() {
             sandbox.scratch.seal()?;
         }
         Ok(sandbox)

@@ -20,8 +20,9 @@ pub fn apply(
     apply_judging(problem, settings)?;
     problem.title = settings.name.clone().or(problem.title.take());
     problem.aliases.extend(settings.aliases.iter().cloned());
-    problem.input_file = settings.input_file.clone().or(problem.input_file.take());
-    problem.output_file = settings.output_file.clone().or(problem.output_file.take());
+    problem.judging.input_file = settings.input_file.clone().or(problem.judging.input_file.take());
+    problem.judging.output_file =
+        settings.output_file.clone().or(problem.judging.output_file.take());
     problem.source_name = settings.source_name.clone().or(problem.source_name.take());
     problem.judging.extract = settings.extract.clone().or(problem.judging.extract.take());
     if let Some(rule) = settings.exit_code {
@@ -45,7 +46,11 @@ pub fn apply(
 /// Puts the problem's name for `{problem}` in the names of its files.
 pub fn name_files(problem: &mut Problem) {
     let name = problem.short_name().to_owned();
-    let files = [&mut problem.input_file, &mut problem.output_file, &mut problem.source_name];
+    let files = [
+        &mut problem.judging.input_file,
+        &mut problem.judging.output_file,
+        &mut problem.source_name,
+    ];
     for file in files.into_iter().flatten() {
         file.0 = file.0.replace("{problem}", &name);
     }
@@ -53,8 +58,7 @@ pub fn name_files(problem: &mut Problem) {
 
 /// Warns of flags that the problem's judging leaves without effect.
 pub fn check(problem: &mut Problem, flags: &Settings) {
-    let compares = matches!(problem.judging.check, Check::Compare)
-        && problem.judging.task.interactor().is_none();
+    let compares = problem.judging.uses_comparison();
     if !compares && (flags.tolerance.is_some() || flags.ignore_case.is_some()) {
         let message = "a checker judges this problem, so --tolerance and --ignore-case do nothing";
         problem.findings.push(

@@ -6,7 +6,7 @@ use super::listing::children;
 use crate::compare::Spacing;
 use crate::config::{Settings, SettingsError};
 use crate::files::paths::name_of;
-use crate::problem::{Check, Expectation, JurySolution, Problem, ScorePromise, TestGlob};
+use crate::problem::{Expectation, JurySolution, Problem, ScorePromise, TestGlob};
 use crate::program::{Languages, ProgramSource};
 use crate::report::Verdict;
 use crate::text::wording::few;
@@ -103,8 +103,7 @@ pub fn promise_of(problem: &Problem, verdict_folder: &str) -> Expectation {
         MemoryLimit, OutputLimit, Partial, Presentation, RuntimeError, TimeLimit, WrongAnswer,
     };
     let judging = &problem.judging;
-    let says_only_wrong = matches!(judging.check, Check::Compare)
-        && judging.task.interactor().is_none()
+    let says_only_wrong = judging.uses_comparison()
         && !matches!(judging.comparison.spacing, Spacing::Exact | Spacing::PresentedBreaks);
     Expectation::verdict(match verdict_folder.to_lowercase().replace('-', "_").as_str() {
         "accepted" | "ac" | "correct" => &[Verdict::Accepted],

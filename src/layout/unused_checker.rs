@@ -6,15 +6,14 @@ use std::path::Path;
 use super::Reading;
 use super::listing::children;
 use super::solutions::{CHECKER_WORDS, has_word};
-use crate::problem::{Check, Problem};
+use crate::problem::Problem;
 use crate::report::{Code, Finding};
 
 const USUAL_NAMES: [&str; 5] = ["checker", "check", "chk", "spj", "interactor"];
 
 /// Refuses the problem if the name leaves no doubt, and warns if it only holds such a word.
 pub fn report(problem: &mut Problem, reading: &Reading<'_>) {
-    let is_compared = matches!(problem.judging.check, Check::Compare)
-        && problem.judging.task.interactor().is_none();
+    let is_compared = problem.judging.uses_comparison();
     // Another judge's package says itself whether it has a checker.
     let is_plain = [super::plain::BARE.name, super::plain::OWN.name].contains(&problem.layout);
     if !is_compared || reading.states(|own| own.compare.is_some()) {

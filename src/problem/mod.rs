@@ -4,6 +4,7 @@
 mod authoring;
 mod expectation;
 mod generated_tests;
+mod judging;
 mod new_test_rules;
 mod scoring;
 mod task_kind;
@@ -22,13 +23,14 @@ pub use self::authoring::{
 };
 pub use self::expectation::{Expectation, Rule, ScorePromise};
 pub use self::generated_tests::{ExpectedHashes, GeneratedTests, GeneratorCall};
+pub use self::judging::{Check, Judging};
 pub use self::new_test_rules::NewTestRules;
 pub use self::scoring::{Acceptance, Combine, Group, Member, Scoring};
 pub use self::task_kind::TaskKind;
 pub use self::test_glob::TestGlob;
 pub use self::working_files::{WorkingFiles, files_below, working_files};
-use crate::compare::{Comparison, Extract, StandardChecker};
-use crate::config::{FileName, Protocol};
+use crate::compare::Comparison;
+use crate::config::FileName;
 use crate::program::{BuildEnv, ProgramSource};
 use crate::report::Finding;
 use crate::units::limits::{ByteSize, LimitSource, Limits};
@@ -51,8 +53,6 @@ pub struct Problem {
     /// Set while the time limit is still to be found by running solutions.
     pub inference: Option<Inference>,
     pub time_note: Option<String>,
-    pub input_file: Option<FileName>,
-    pub output_file: Option<FileName>,
     /// What the judge wants a source to be called, without its extension.
     pub source_name: Option<FileName>,
     /// Files and folders for every run's working folder.
@@ -133,33 +133,6 @@ pub enum CheckerScore {
     ShareOrPercent,
 }
 
-#[derive(Clone, Debug)]
-pub struct Judging {
-    pub check: Check,
-    pub comparison: Comparison,
-    pub task: TaskKind,
-    /// Known for every loaded problem that has a checker program or an interactor.
-    pub protocol: Option<Protocol>,
-    pub checker_limits: Limits,
-    /// Whether stdin is empty when the input is a named file.
-    pub withholds_stdin: bool,
-    /// The part of the answer and of the output that is compared, if it is not all.
-    pub extract: Option<Extract>,
-    pub ignores_exit_code: bool,
-    /// Whether stderr counts towards the output limit.
-    pub counts_stderr: bool,
-    /// Whether a program may not make files in its working folder.
-    pub bars_writing: bool,
-}
-
-#[derive(Clone, Debug)]
-pub enum Check {
-    Compare,
-    Standard(StandardChecker),
-    /// All of them must accept.
-    Programs(Vec<ProgramSource>),
-}
-
 /// The limit is the slowest time of `solutions`, times `multiplier`, rounded up to `resolution`.
 #[derive(Clone, Debug)]
 pub struct Inference {
@@ -177,11 +150,6 @@ pub struct JurySolution {
 
 impl Problem {
     pub fn new(name: String, layout: &'static str, place: Place) -> Self {
-        let checker_limits = Limits {
-            time: Duration::from_secs(20),
-            memory: ByteSize::mib(2048),
-            ..Limits::DEFAULT
-        };
         Self {
             name,
             title: None,
@@ -195,22 +163,9 @@ impl Problem {
             time_from: LimitSource::Default,
             inference: None,
             time_note: None,
-            input_file: None,
-            output_file: None,
             source_name: None,
             files: Vec::new(),
-            judging: Judging {
-                check: Check::Compare,
-                comparison: Comparison::default(),
-                task: TaskKind::Batch,
-                protocol: None,
-                checker_limits,
-                withholds_stdin: false,
-                extract: None,
-                ignores_exit_code: false,
-                counts_stderr: false,
-                bars_writing: false,
-            },
+            judging: Judging::default(),
             scoring: Scoring::default(),
             solutions: Vec::new(),
             reference: Err(String::new()),
@@ -303,37 +258,6 @@ impl TestCase {
             same_as: None,
             rules,
             input_rules: NO_INPUT_RULES.clone(),
-        }
-    }
-}
-
-impl Check {
-    pub fn standard_name(&self) -> Option<&'static str> {
-        if let Self::Standard(checker) = self { Some(checker.name()) } else { None }
-    }
-}
-
-impl Judging {
-    /// An interactor needs no answer file, unless a checker follows it.
-    pub fn needs_answer(&self) -> bool {
-        self.task.passes() == 1
-            && (self.task.interactor().is_none() || !matches!(self.check, Check::Compare))
-    }
-
-    /// Whether the program and the jury take turns, so that no output is an answer.
-    pub fn is_dialogue(&self) -> bool {
-        !matches!(self.task, TaskKind::Batch)
-    }
-
-    pub fn tools(&self) -> impl Iterator<Item = &ProgramSource> {
-        self.checkers().iter().chain(self.task.interactor())
-    }
-
-    /// The checkers that are programs.
-    pub fn checkers(&self) -> &[ProgramSource] {
-        match &self.check {
-            Check::Programs(checkers) => checkers,
-            _ => &[],
         }
     }
 }

@@ -40,9 +40,6 @@ pub struct Language {
 pub struct Languages {
     /// The user's come first, so that theirs wins an extension that two claim.
     all: Vec<Language>,
-    /// The `[languages]` tables of the user's settings.
-    users: Table,
-    first_released: OnceLock<Vec<Language>>,
     /// What the user's settings may name.
     pub(super) reach: Reach,
     /// Where tools are asked about themselves. A submission could choose the tool by a file of its own.
@@ -85,20 +82,6 @@ impl Languages {
         PROBES.iter().any(|probe| probe == command)
     }
 
-    /// The languages as version 0.1.0 had them, with the user's laid over them. The digests in
-    /// reports are made from these, so that they change only when the user's settings do.
-    pub fn as_first_released(&self) -> &[Language] {
-        self.first_released.get_or_init(|| {
-            let mut today = parse(include_str!("languages.toml"));
-            let earlier = parse(include_str!("languages-0.1.0.toml")).into_iter();
-            let table = earlier.map(|(name, changed)| {
-                let settings = changed.or(&today.remove(&name).unwrap_or_default());
-                (name, settings)
-            });
-            Self::merge(table.collect(), &self.users).all
-        })
-    }
-
     fn merge(written: Table, users: &Table) -> Self {
         let built_in: Table =
             written.iter().map(|(name, own)| (name.clone(), inherit(own, &written))).collect();
@@ -130,8 +113,7 @@ impl Languages {
         all.sort_by_key(|language| {
             users.get(&language.name).is_none_or(|own| own.extensions.is_none())
         });
-        let (first_released, reach, probe_folder) = Default::default();
-        Self { all, users: users.clone(), first_released, reach, probe_folder }
+        Self { all, reach: Reach::default(), probe_folder: PathBuf::new() }
     }
 
     pub fn all(&self) -> &[Language] {
@@ -257,8 +239,8 @@ impl Language {
         words(command).iter().map(|word| word.replace("{tool}", tool)).collect()
     }
 
-    /// All that decides how a program fares, less the paths that differ between machines.
-    pub fn conduct(&self) -> impl std::fmt::Debug {
+    /// Returns all that decides how a program is built and run, but for paths of this machine.
+    pub fn commands(&self) -> impl serde::Serialize {
         let LanguageSettings { env, children, out_of_memory, .. } = &self.settings;
         (
             &self.name,

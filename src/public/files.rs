@@ -26,7 +26,7 @@ pub struct PublicTest {
 /// Whether students may read the test's own input and answer. An interactor's input holds what a
 /// program must find out, so it is public only if the problem's `public` names it.
 pub fn may_read_files(problem: &Problem, test: &TestCase) -> bool {
-    test.is_public || (test.is_sample && problem.judging.task.interactor().is_none())
+    test.is_public || (test.is_sample && problem.judging.task.program_reads_input())
 }
 
 /// The tests that students may have. A `.download` file stands in for the one that it is named after.

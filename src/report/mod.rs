@@ -176,11 +176,18 @@ impl ProblemSummary {
 /// Hashes that change when a part of a problem does, and are the same on every machine.
 #[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
 pub struct Digests {
+    /// Digests of different versions say nothing about each other. The first had no number, so is 0.
+    #[serde(default)]
+    pub version: u32,
     pub limits: String,
     pub judging: String,
     pub scoring: String,
     /// By each test's name.
     pub tests: BTreeMap<String, String>,
+}
+
+impl Digests {
+    pub const VERSION: u32 = 1;
 }
 
 /// One program on one problem.

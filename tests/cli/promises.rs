@@ -105,23 +105,29 @@ fn saved_shards_merge_into_the_grades_of_the_whole_class() {
     merged.exits(0).grades("student-1: 100 100; student-2: - 40; student-3: 0 -");
 }
 
+/// When this fails, raise `Digests::VERSION`, and then put the new values here.
 #[test]
-fn digests_stay_comparable() {
+fn digests_change_only_with_their_version() {
     let folder = released();
-    let (mut old, new) = (stored(&folder, "saved/share-1.json"), folder.run(SAVED[5].1).json);
-    assert_eq!(new["grading"]["shard"], old["grading"]["shard"]);
-    for problem in 0..2 {
-        // This one covers the table of languages, and rightly changes with it.
-        old["problems"][problem]["digests"].as_object_mut().unwrap().remove("judging");
-        assert_holds(
-            &new["problems"][problem]["digests"],
-            &old["problems"][problem]["digests"],
-            "",
-        );
-    }
+    let (old, new) = (stored(&folder, "saved/share-1.json"), folder.run(SAVED[5].1).json);
+    let digests = &new["problems"][1]["digests"];
+    let parts = ["version", "limits", "judging", "scoring"].map(|part| digests[part].to_string());
+    let [test, class] = [&digests["tests"]["small/01"], &new["grading"]["shard"]["submissions"]];
+    assert_eq!(format!("{} {test} {class}", parts.join(" ")).replace('"', ""), "DIGESTS");
     let digest = |report: &Value| report["results"][0]["handed_in"]["digest"].clone();
     assert!(digest(&old).is_string());
     assert_eq!(digest(&new), digest(&old));
+}
+
+#[test]
+fn results_of_another_version_are_kept_and_are_not_taken_for_current() {
+    let folder = released();
+    folder.file("late/student-2/half.sh", folder.read("class/student-1/half.sh"));
+    let ran = folder.run("grade late --report-dir grades --update");
+    ran.finds("outdated-result").grades("student-1: 100 100; student-2: 100 40; student-3: 0 -");
+
+    folder.text("grade class --shard 2/2 -o new.json");
+    folder.text("report saved/share-1.json new.json").exits(2).says("versions of gradebench");
 }
 
 #[test]

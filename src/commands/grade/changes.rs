@@ -125,6 +125,7 @@ fn why(before: &ProgramResult, now: &ProgramResult, (old, new): (&Digests, &Dige
             "another attempt counts"
         }
         _ if digest(before) != digest(now) => "the submission changed",
+        _ if old.version != new.version => "it was graded by another version of gradebench",
         _ => "",
     };
     if !plain.is_empty() {

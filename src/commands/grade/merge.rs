@@ -72,7 +72,7 @@ fn check_shares(saved: &[Saved]) -> Result<(), String> {
             ));
         } else if *submissions != expected.submissions {
             return Err(format!(
-                "{first} and {path} were made from different submissions, rosters or --attempt settings; make them again from the same"
+                "{first} and {path} were made from different submissions, rosters, --attempt settings or versions of gradebench; make them again from the same"
             ));
         } else if report.interrupted {
             return Err(format!("{path} was interrupted; run share {number}/{count} again"));
@@ -152,6 +152,7 @@ fn difference(own: &Digests, other: &Digests) -> Option<String> {
         .filter(|test| own.tests.get(*test) != other.tests.get(*test))
         .collect();
     let parts = [
+        (own.version != other.version, "versions of gradebench".to_owned()),
         (!tests.is_empty(), format!("tests ({})", few(tests))),
         (own.limits != other.limits, "settings (the limits)".to_owned()),
         (

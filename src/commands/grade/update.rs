@@ -203,7 +203,7 @@ fn outdated(results: &[ProgramResult]) -> Option<Finding> {
         results.iter().filter(is_outdated).flat_map(|it| &it.author).collect();
     authors.dedup();
     let message = format!(
-        "the problems have changed since the work of {} was judged, so those totals are not final",
+        "the problems or gradebench have changed since the work of {} was judged, so those totals are not final",
         few(&authors)
     );
     let finding = Finding::warning(Code::OutdatedResult, message)

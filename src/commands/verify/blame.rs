@@ -52,7 +52,7 @@ fn stand_ins(solutions: &JurySolutions<'_>, all_judged: &[Outcomes]) -> BTreeMap
         .then(|| (test, against[0]))
     };
     let doubted: Vec<(usize, usize)> = (0..problem.tests.len())
-        .filter(|_| !problem.judging.is_dialogue())
+        .filter(|_| problem.judging.task.has_one_output())
         .filter_map(doubted)
         .collect();
     if doubted.is_empty() {

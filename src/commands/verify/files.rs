@@ -131,7 +131,7 @@ fn examine(
             }
         };
     let is_compared = !matches!(problem.judging.check, Check::Programs(_))
-        && problem.judging.task.interactor().is_none();
+        && problem.judging.task.checks_output();
     let input = read(&test.input, true, inputs.spec().is_some(), inputs.spec().is_some());
     let answer = if test.has_answer {
         read(&test.answer, form::is_exact(problem, test), false, !is_compared || is_generated)
@@ -215,7 +215,7 @@ fn answers_conflict(problem: &Problem, first: &TestCase, second: &TestCase) -> O
     let (one, other): (Data, Data) = (answer(first)?, answer(second)?);
     let other = Data::from_bytes(without_windows_marks(&other.to_vec().ok()?).into_owned());
     let mismatch = match problem.judging.check {
-        _ if problem.judging.task.interactor().is_some() => return None,
+        _ if !problem.judging.task.checks_output() => return None,
         Check::Compare => {
             second.rules.comparison.unwrap_or(problem.judging.comparison).compare(&one, &other)
         }

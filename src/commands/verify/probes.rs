@@ -8,7 +8,7 @@ use super::not_checked;
 use crate::engine::inputs::Inputs;
 use crate::engine::{OpenProblem, Session};
 use crate::judge::{Case, Data};
-use crate::problem::{Check, Probe, ProbeKind, Problem, TestCase};
+use crate::problem::{Check, Probe, ProbeKind, Problem, TaskKind, TestCase};
 use crate::program::BuildError;
 use crate::report::Verdict;
 use crate::report::{Code, Finding};
@@ -31,7 +31,7 @@ const FILLINGS: [(&str, Option<&str>); 4] = [
 
 pub fn audit(session: &Session<'_>, problem: &OpenProblem, inputs: &Inputs<'_>) -> Vec<Finding> {
     let can_check = match problem.tools(&session.builder) {
-        Ok(_) => !problem.judging.is_dialogue() && !problem.is_unjudgeable,
+        Ok(_) => problem.judging.task.has_one_output() && !problem.is_unjudgeable,
         Err(BuildError::Interrupted) => false,
         Err(error) => {
             return vec![
@@ -56,17 +56,18 @@ pub fn audit(session: &Session<'_>, problem: &OpenProblem, inputs: &Inputs<'_>) 
             faults.extend(look_alikes(session, problem));
         }
         findings.extend(faults.into_iter().map(|finding| problem.about(place, finding)));
-    } else if problem.judging.task.interactor().is_some() {
-        findings.push(
-            not_checked(problem, "the interactor was not tried on nonsense")
-                .hint("file a solution that prints some under wrong_answer"),
-        );
-    } else if problem.judging.task.passes() > 1 {
-        findings.push(
-            not_checked(problem, "a multi-pass checker is not tried on nonsense")
-                .hint("file a solution that prints some under wrong_answer"),
-        );
     }
+    let untried = match &problem.judging.task {
+        TaskKind::Batch => return findings,
+        TaskKind::Interactive { .. } | TaskKind::MultiPass { interactor: Some(_), .. } => {
+            "the interactor was not tried on nonsense"
+        }
+        TaskKind::MultiPass { interactor: None, .. } => {
+            "a multi-pass checker is not tried on nonsense"
+        }
+    };
+    let note = not_checked(problem, untried);
+    findings.push(note.hint("file a solution that prints some under wrong_answer"));
     findings
 }
 

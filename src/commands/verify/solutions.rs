@@ -85,7 +85,7 @@ fn gaps(solutions: &JurySolutions<'_>) -> Vec<Finding> {
             .err()
             .map_or("no solution is filed as accepted", String::as_str);
         notes.push(not_checked(problem, format!("answers and times were not checked: {why}")));
-    } else if accepted == 1 && problem.judging.task.interactor().is_none() {
+    } else if accepted == 1 && problem.judging.task.checks_output() {
         notes.push(
             not_checked(problem, "only one solution vouches for the answers")
                 .hint("a second accepted one would cross-check it"),
@@ -121,7 +121,7 @@ fn nondeterminism(solutions: &JurySolutions<'_>, all_judged: &[Outcomes]) -> Opt
         .iter()
         .copied()
         .filter(|test| {
-            output(first, *test).is_some() && solutions.problem.judging.task.interactor().is_none()
+            output(first, *test).is_some() && solutions.problem.judging.task.checks_output()
         })
         .collect();
     let again = RunPlan { tests: tests.clone(), cache: CachePolicy::SecondRun, ..plan.clone() };

@@ -35,8 +35,23 @@ const CHECKERS: &[(&str, Check)] = &[
     ("casewcmp", |ans, out| cases(ans, out, |_, _| Ok(()))),
 ];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, serde::Serialize, serde::Deserialize)]
+#[serde(into = "&'static str", try_from = "String")]
 pub struct StandardChecker(usize);
+
+impl From<StandardChecker> for &'static str {
+    fn from(checker: StandardChecker) -> Self {
+        checker.name()
+    }
+}
+
+impl TryFrom<String> for StandardChecker {
+    type Error = &'static str;
+
+    fn try_from(name: String) -> Result<Self, Self::Error> {
+        Self::named(&name).ok_or("there is no such standard checker")
+    }
+}
 
 impl StandardChecker {
     /// Takes `wcmp`, and Polygon's `std::wcmp.cpp`.

@@ -8,7 +8,13 @@ use crate::judge::{Case, CheckResult, Data, Judge, JudgeError, RunResult, fault,
 use crate::report::{Cause, Verdict};
 use crate::units::limits::{ByteSize, Limits};
 
-pub fn run(
+pub fn run(judge: &Judge<'_>, case: &Case) -> Result<RunResult, JudgeError> {
+    judge.run_in_sandbox(case, |sandbox, request, allowed| {
+        run_once(judge, sandbox, request, allowed, case)
+    })
+}
+
+fn run_once(
     judge: &Judge<'_>,
     sandbox: &mut Sandbox,
     request: &Request,
@@ -17,12 +23,13 @@ pub fn run(
 ) -> Result<RunResult, JudgeError> {
     // A program that reads a named file may as well have the input on stdin too, unless
     // the problem's own judge would fail it for reading that.
-    let is_withheld = judge.problem.judging.withholds_stdin && judge.problem.input_file.is_some();
+    let is_withheld =
+        judge.problem.judging.withholds_stdin && judge.problem.judging.input_file.is_some();
     let stdin = if is_withheld { stream::empty()? } else { stream::input(case.input.content())? };
     let stdout = stream::output()?;
     let execution = sandbox.run(request, &stdin, Some(stdout.as_fd()))?;
     let stdout = Data::new(stdout)?;
-    let (written, wanted) = match &judge.problem.output_file {
+    let (written, wanted) = match &judge.problem.judging.output_file {
         Some(name) => (sandbox.scratch.open(&name.0).map(Data::new).transpose()?, Some(&name.0)),
         None => (None, None),
     };

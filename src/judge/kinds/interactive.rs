@@ -6,23 +6,20 @@
 //! may close it to say that the input is over.
 
 use std::fs::File;
-use std::io::{self, Read, Write};
-use std::os::fd::{AsFd, BorrowedFd};
-use std::sync::{Mutex, PoisonError};
-use std::thread::Scope;
+use std::io;
+use std::os::fd::AsFd;
 use std::time::{Duration, Instant};
 
-use rustix::event::{PollFd, PollFlags, Timespec, poll};
-
 use crate::config::Protocol;
-use crate::exec::{Execution, Partner, PartnerClock, Request, Sandbox, Scratch, Stop, stream};
+use crate::exec::pipes::{Pipe, Transcript, drain_until, ready};
+use crate::exec::{Execution, Partner, PartnerClock, Request, Sandbox, Scratch, Stop};
 use crate::judge::checker::OUTPUT;
 use crate::judge::feedback::Feedback;
 use crate::judge::reply::Reply;
 use crate::judge::{Case, CheckResult, Data, Judge, JudgeError, RunResult, fault};
 use crate::problem::Check;
+use crate::program::Program;
 use crate::report::Verdict;
-use crate::text::wording::clipped;
 use crate::units::limits::{ByteSize, Limits, show_duration};
 
 /// How long an interactor gets to object to a crashed program's last words, once it has read
@@ -32,16 +29,9 @@ const LONGEST_START: Duration = Duration::from_secs(3);
 /// An interactor that runs out of time after this many turns was kept busy by the program. After
 /// fewer, it is too slow itself.
 const MANY_TURNS: u64 = 1000;
-const TRANSCRIPT_BYTES: usize = 16 << 10;
-
-/// What each side wrote, in order: whether it was the program, and the bytes.
-type Log = Mutex<Vec<(bool, Vec<u8>)>>;
-
-/// One pipe between the program and the interactor.
-struct Pipe {
-    reader: File,
-    writer: File,
-}
+/// A transcript marks each side's lines as Kattis's `.interaction` files do.
+const PROGRAM_MARK: char = '>';
+const INTERACTOR_MARK: char = '<';
 
 struct Ending {
     program: Execution,
@@ -51,8 +41,21 @@ struct Ending {
     has_unread_replies: bool,
 }
 
+/// `kept` is what the pass before this one left.
 pub fn run(
     judge: &Judge<'_>,
+    interactor: &Program,
+    case: &Case,
+    kept: &Feedback,
+) -> Result<RunResult, JudgeError> {
+    judge.run_in_sandbox(case, |sandbox, request, allowed| {
+        run_once(judge, interactor, sandbox, request, allowed, case, kept)
+    })
+}
+
+fn run_once(
+    judge: &Judge<'_>,
+    tool: &Program,
     program: &mut Sandbox,
     request: &Request,
     limits: Limits,
@@ -60,10 +63,6 @@ pub fn run(
     kept: &Feedback,
 ) -> Result<RunResult, JudgeError> {
     let tools = judge.tools;
-    let tool = tools
-        .interactor
-        .as_ref()
-        .ok_or_else(|| JudgeError::Failed("there is no interactor".to_owned()))?;
     let mut interactor = tools.furnish(judge.executor, tool, case, limits.output.0, kept)?;
     // The program's wall clock stretches under load, and the interactor has to outwait it.
     let stretch = limits.wall() * Stop::MOST_STRETCH;
@@ -75,13 +74,15 @@ pub fn run(
 
     let result_of = |execution: &Execution, scratch: &Scratch| {
         Reply { role: "interactor", execution, stdout: b"", scratch, output: &Data::default() }
-            .check_result(tools.protocol, tools.is_multi_pass, case.rules.checker_score)
+            .check_result(tools.protocol, tools.is_multi_pass(), case.rules.checker_score)
     };
 
-    let log = judge.keeps_transcripts.then(Log::default);
+    let log = judge.keeps_transcripts.then(Transcript::default);
     let ending = std::thread::scope(|scope| {
-        let (said, heard) =
-            (Pipe::new(scope, log.as_ref(), true)?, Pipe::new(scope, log.as_ref(), false)?);
+        let (said, heard) = (
+            Pipe::new(scope, log.as_ref(), PROGRAM_MARK)?,
+            Pipe::new(scope, log.as_ref(), INTERACTOR_MARK)?,
+        );
         let ends = [said.reader.as_fd(), heard.writer.as_fd()];
         interactor.start(&tool_request, ends, Partner::Timed, &clock)?;
         drop(heard.writer);
@@ -95,7 +96,7 @@ pub fn run(
                     &mut interactor,
                     said,
                     &heard.reader,
-                    tools.limits.time,
+                    tools.judging.checker_limits.time,
                     |ended, scratch| !result_of(ended, scratch).is_taken(),
                 )
             });
@@ -116,7 +117,7 @@ pub fn run(
             .filter(|check_result| !(checker_follows && check_result.verdict == Verdict::Accepted)),
         execution: ending.program,
         misplaced_io: None,
-        transcript: log.map(transcript),
+        transcript: log.map(Transcript::into_text),
         was_rerun: false,
         feedback: tools.feedback(&interactor.scratch)?,
     })
@@ -178,32 +179,6 @@ fn objects_to_last_words(interactor: &Sandbox, said: &Pipe, heard: &File) -> io:
     }
 }
 
-/// Discards what `side` writes until it ends. False if it has not ended in `patience`.
-fn drain_until(side: &Sandbox, mut written: &File, patience: Option<Duration>) -> io::Result<bool> {
-    let deadline = patience.map(|patience| Instant::now() + patience);
-    let (mut block, mut is_open) = (vec![0; 64 << 10], true);
-    loop {
-        let left = deadline.map(|deadline| deadline.saturating_duration_since(Instant::now()));
-        match ready(
-            [side.finished(), if is_open { written.as_fd() } else { side.finished() }],
-            left,
-        )? {
-            [true, _] => return Ok(true),
-            _ if left == Some(Duration::ZERO) => return Ok(false),
-            [_, true] => is_open = written.read(&mut block)? > 0,
-            _ => {}
-        }
-    }
-}
-
-fn ready(descriptors: [BorrowedFd<'_>; 2], patience: Option<Duration>) -> io::Result<[bool; 2]> {
-    let mut events =
-        descriptors.map(|descriptor| PollFd::from_borrowed_fd(descriptor, PollFlags::IN));
-    let timeout = patience.map(Timespec::try_from).transpose().map_err(io::Error::other)?;
-    rustix::io::retry_on_intr(|| poll(&mut events, timeout.as_ref()))?;
-    Ok(events.map(|event| !event.revents().is_empty()))
-}
-
 fn first_cause(
     ending: &Ending,
     interactors: CheckResult,
@@ -243,55 +218,4 @@ fn out_of_time(ending: &Ending) -> CheckResult {
         "the interactor ran out of time after {time}; make it faster, or raise the time limit and `checker_time_limit`"
     );
     CheckResult::new(Verdict::JudgeError, message)
-}
-
-impl Pipe {
-    /// With a log, a thread copies the bytes from one pipe to another and notes them.
-    fn new<'scope>(
-        scope: &'scope Scope<'scope, '_>,
-        log: Option<&'scope Log>,
-        is_programs: bool,
-    ) -> io::Result<Self> {
-        let (mut source, writer) = stream::pipe()?;
-        let Some(log) = log else {
-            return Ok(Self { reader: source, writer });
-        };
-        let (reader, mut sink) = stream::pipe()?;
-        scope.spawn(move || {
-            let (mut block, mut noted) = (vec![0; 64 << 10], 0);
-            while let Ok(length @ 1..) = source.read(&mut block) {
-                let kept = length.min(TRANSCRIPT_BYTES - noted);
-                noted += kept;
-                if kept > 0 {
-                    log.lock()
-                        .unwrap_or_else(PoisonError::into_inner)
-                        .push((is_programs, block[..kept].to_vec()));
-                }
-                if sink.write_all(&block[..length]).is_err() {
-                    break;
-                }
-            }
-        });
-        Ok(Self { reader, writer })
-    }
-}
-
-/// `>` marks the program's lines and `<` the interactor's, as in Kattis's `.interaction` files.
-fn transcript(log: Log) -> String {
-    const MOST_LINES: usize = 200;
-    let log = log.into_inner().unwrap_or_else(PoisonError::into_inner);
-    let mut lines = Vec::new();
-    for turn in log.chunk_by(|a, b| a.0 == b.0) {
-        let bytes: Vec<u8> = turn.iter().flat_map(|(_, bytes)| bytes).copied().collect();
-        let mark = if turn[0].0 { '>' } else { '<' };
-        let text = bytes.strip_suffix(b"\n").unwrap_or(&bytes);
-        lines.extend(
-            text.split(|byte| *byte == b'\n').map(|line| format!("{mark} {}", clipped(line, 200))),
-        );
-    }
-    if lines.len() > MOST_LINES {
-        lines.truncate(MOST_LINES);
-        lines.push("[...]".to_owned());
-    }
-    lines.join("\n")
 }

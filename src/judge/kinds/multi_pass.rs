@@ -1,19 +1,28 @@
 //! Multi-pass problems: the program is run again for as long as the checker or the interactor
 //! leaves it another input. Limits hold for each pass, and only the jury keeps anything between.
 
+use super::{batch, interactive};
 use crate::exec::Execution;
 use crate::judge::feedback::Feedback;
 use crate::judge::{Case, CheckResult, Data, Judge, JudgeError, RunResult};
+use crate::program::Program;
 use crate::report::Verdict;
 
 /// Runs every pass. Gives the last one, with the verdict and the greatest usage of any.
-pub fn run(judge: &Judge<'_>, case: &Case) -> Result<RunResult, JudgeError> {
-    let most = judge.problem.judging.task.passes();
+pub fn run(
+    judge: &Judge<'_>,
+    most: usize,
+    interactor: Option<&Program>,
+    case: &Case,
+) -> Result<RunResult, JudgeError> {
     let mut case = case.share()?;
     let (mut earlier, mut feedback) = (None, Feedback::default());
     let mut pass = 1;
     loop {
-        let mut run = judge.run_pass(&case, &feedback)?;
+        let mut run = match interactor {
+            Some(interactor) => interactive::run(judge, interactor, &case, &feedback)?,
+            None => batch::run(judge, &case)?,
+        };
         let mut check_result;
         (check_result, feedback) = match run.check_result.take() {
             Some(check_result) => (check_result, std::mem::take(&mut run.feedback)),

@@ -96,8 +96,8 @@ fn read(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsErro
     let file = |stream, key| -> Result<Option<FileName>, SettingsError> {
         (!task.flag(stream)?).then(|| task.needed(key, str::parse)).transpose()
     };
-    problem.input_file = file("standardInputCheck", "inputFileName")?;
-    problem.output_file = file("standardOutputCheck", "outputFileName")?;
+    problem.judging.input_file = file("standardInputCheck", "inputFileName")?;
+    problem.judging.output_file = file("standardOutputCheck", "outputFileName")?;
     read_type(problem, &task)?;
     read_standards(problem, &task)?;
 

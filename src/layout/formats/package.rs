@@ -83,7 +83,7 @@ pub fn compare_by(problem: &mut Problem, spacing: Spacing) {
     (judging.check, judging.protocol) = (Check::Compare, None);
     judging.task.set_interactor(None);
     judging.withholds_stdin = true;
-    (problem.input_file, problem.output_file) = (None, None);
+    (problem.judging.input_file, problem.judging.output_file) = (None, None);
 }
 
 pub fn check_with(problem: &mut Problem, checker: &Path, protocol: Protocol) {

@@ -103,7 +103,7 @@ fn read_judging(
             .parsed(key, |name| (!name.is_empty()).then(|| name.parse()).transpose())
             .map(Option::flatten),
     };
-    (problem.input_file, problem.output_file) =
+    (problem.judging.input_file, problem.judging.output_file) =
         (file("infile", "input.txt")?, file("outfile", "output.txt")?);
 
     let folder = problem.place.folder.clone();

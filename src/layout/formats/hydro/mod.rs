@@ -93,7 +93,8 @@ fn read(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsErro
                 .parse::<FileName>()
                 .map_err(|fault| config.error("filename", fault))
         };
-        (problem.input_file, problem.output_file) = (Some(file("in")?), Some(file("out")?));
+        (problem.judging.input_file, problem.judging.output_file) =
+            (Some(file("in")?), Some(file("out")?));
         problem.aliases.push(stem);
     }
     read_extra_files(problem, &config, &data)?;

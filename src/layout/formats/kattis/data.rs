@@ -13,7 +13,7 @@ use crate::config::SettingsError;
 use crate::files::paths::{name_of, normalize};
 use crate::layout::formats::table::Table;
 use crate::layout::listing::{self, Listed};
-use crate::problem::{Check, CheckerScore, InputRules, NewTestRules, Problem, TestCase, TestRules};
+use crate::problem::{CheckerScore, InputRules, NewTestRules, Problem, TestCase, TestRules};
 use crate::program::fill_in_constants;
 use crate::report::{Code, Finding};
 
@@ -251,9 +251,7 @@ impl Walk<'_> {
             checker_score: CheckerScore::Forbidden,
             ..TestRules::default()
         };
-        if matches!(self.problem.judging.check, Check::Compare)
-            && self.problem.judging.task.interactor().is_none()
-        {
+        if self.problem.judging.uses_comparison() {
             match default_comparison(&std::mem::take(&mut rules.checker_arguments)) {
                 Ok(comparison) => rules.comparison = Some(comparison),
                 Err(fault) => {

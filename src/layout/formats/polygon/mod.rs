@@ -54,7 +54,7 @@ fn read_judging(problem: &mut Problem, root: Element<'_>) -> Result<(), Settings
         let name = judging.parsed(attribute, str::parse::<crate::config::FileName>);
         name.map(|name| name.filter(|name| name.0 != stream))
     };
-    (problem.input_file, problem.output_file) =
+    (problem.judging.input_file, problem.judging.output_file) =
         (file("input-file", "stdin")?, file("output-file", "stdout")?);
     if judging.attribute("run-count").is_some_and(|count| count != "1") {
         let message = "a `run-count` above 1 is not supported, so the problem was not judged";

@@ -12,8 +12,7 @@ use crate::files::paths::name_of;
 use crate::layout::formats::package::{self, inside, unsupported};
 use crate::layout::formats::subtasks::{self, Subtask, stem_of};
 use crate::problem::{
-    Check, CheckerScore, Combine, GeneratorCall, GeneratorPlan, InputRules, Problem, TestCase,
-    TestRules,
+    CheckerScore, Combine, GeneratorCall, GeneratorPlan, InputRules, Problem, TestCase, TestRules,
 };
 use crate::program::ToolCode;
 use crate::units::exact::{self, Exact};
@@ -96,7 +95,7 @@ impl<'a> Testset<'a> {
             listed: element.all("tests/test"),
             gives_percent: judging.attribute("treat-points-from-checker-as-percent")
                 == Some("true"),
-            checker_asks_for_group: problem.judging.task.interactor().is_none()
+            checker_asks_for_group: problem.judging.task.checks_output()
                 && problem.judging.checkers().iter().filter_map(|checker| checker.path()).any(asks),
         })
     }
@@ -125,9 +124,8 @@ impl<'a> Testset<'a> {
             self.generate(problem, test, number)?;
         }
         let index = problem.tests.len();
-        let needs_answer = problem.judging.task.interactor().is_none()
-            || !matches!(problem.judging.check, Check::Compare);
-        let is_made = !answer.is_file() && needs_answer && problem.reference.is_ok();
+        let is_made =
+            !answer.is_file() && problem.judging.needs_answer() && problem.reference.is_ok();
         problem.generated.answers.extend(is_made.then_some(index));
 
         let points =
