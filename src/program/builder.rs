@@ -1,36 +1,35 @@
 //! Building programs through the cache. A compile error is reported only once the toolchain
 //! is known to work, so that a broken machine is never held against a submission.
 
+use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::build_env::BuildEnv;
 use super::bundle::Bundle;
-use super::compile::Compiled;
-use super::error::{BuildError, Rejection};
+use super::compile::{Compiled, Stored};
+use super::error::BuildError;
 use super::gather::gather;
 use super::health::{self, Symptom};
-use super::language::{Language, Languages};
+use super::language::Languages;
 use super::origin::{Origin, ProgramSource};
-use super::recipe::{Recipe, is_standard_stated};
+use super::recipe::Recipe;
 use super::runnable::Program;
 use super::sources::Sources;
-use super::toolbox::{Knowledge, Stored, Toolbox};
-use super::toolchain::Toolchain;
-use super::tools::OnceMap;
-use super::windows_format;
+use super::tools::{Known, OnceMap};
+use super::{attempts, windows_format};
 use crate::cache::{Cache, Key, Kind};
 use crate::config::BuildOptions;
 use crate::exec::{Execution, Executor};
 
-/// The most system headers that one program may misspell as Windows allows.
-const MOST_ALIASES: usize = 8;
-
 pub struct Builder {
     pub languages: Languages,
     pub cache: Cache,
-    executor: Arc<Executor>,
-    knowledge: Knowledge,
+    pub(super) executor: Arc<Executor>,
+    /// What has been found out about each language, by its name.
+    pub(super) known: BTreeMap<String, Known>,
+    /// The stamps of what the user has let programs read, by path.
+    pub(super) granted: OnceMap<String>,
     /// By a key of the language and the options: what went wrong with the sample, if anything.
     samples: OnceMap<Result<Option<Symptom>, BuildError>>,
 }
@@ -45,8 +44,11 @@ enum Purpose {
 
 impl Builder {
     pub fn new(languages: Languages, cache: Cache, executor: Arc<Executor>) -> Self {
+        let known =
+            languages.all().iter().map(|language| (language.name.clone(), Known::default()));
         Self {
-            knowledge: Knowledge::new(&languages),
+            known: known.collect(),
+            granted: OnceMap::default(),
             languages,
             cache,
             executor,
@@ -61,9 +63,8 @@ impl Builder {
             Origin::Command(words) => Program::users_command(words)?,
             Origin::Path(_) | Origin::Bundle(_) => {
                 let purpose = if source.is_jurys { Purpose::Jury } else { Purpose::Submission };
-                let sources = self.sources(source, env)?;
-                self.build_as_on_windows(sources.clone(), &readable, purpose)
-                    .map_err(|error| self.blame_standard(error, sources, &readable, purpose))?
+                let build = |sources: &Sources<'_>| self.build_sources(sources, &readable, purpose);
+                attempts::build(self.sources(source, env)?, &self.languages, build)?
             }
         };
         if let Origin::Bundle(bundle) = &source.origin {
@@ -83,9 +84,8 @@ impl Builder {
         };
         let (sources, readable) = (self.sources(source, env).ok()?, absolute(&env.readable));
         let settings = sources.language().map(|language| &language.settings);
-        let key =
-            self.toolbox().build_key(&sources, &readable).ok()?.with_data(&(settings, allowance));
-        Some(self.toolbox().with_libraries(key, &sources, &readable).hex())
+        let key = self.build_key(&sources, &readable).ok()?.with_data(&(settings, allowance));
+        Some(self.with_libraries(key, &sources, &readable).hex())
     }
 
     pub fn bundle(&self, source: &ProgramSource, env: &BuildEnv) -> Result<Bundle, BuildError> {
@@ -110,10 +110,6 @@ impl Builder {
             .own_files()
             .filter(|(name, _)| language.owns(name) || language.has_header(name));
         code.find(|(_, text)| decoding.is_undecoded(text)).map(|(name, _)| name.clone())
-    }
-
-    pub fn toolchain(&self, language: &Language) -> Result<&Toolchain, BuildError> {
-        self.toolbox().toolchain(language)
     }
 
     /// Fails unless a program that does nothing builds and runs in this language, confined.
@@ -142,17 +138,12 @@ impl Builder {
         if let Ok(sources) = self.sources(source, env)
             && let Some(language) = sources.language()
             && language.settings.precompile.is_some()
-            && let Ok(key) = self.toolbox().build_key(&sources, &absolute(&env.readable))
+            && let Ok(key) = self.build_key(&sources, &absolute(&env.readable))
             && !self.cache.has(Kind::Build, &key)
-            && let Ok(tools) = self.toolbox().tools(language)
+            && let Ok(tools) = self.tools(language)
         {
             tools.expect(&sources, &Recipe::new(language, &sources.options));
         }
-    }
-
-    fn toolbox(&self) -> Toolbox<'_> {
-        let Self { languages, cache, executor, knowledge, .. } = self;
-        Toolbox { languages, cache, executor, knowledge }
     }
 
     fn sources(&self, source: &ProgramSource, env: &BuildEnv) -> Result<Sources<'_>, BuildError> {
@@ -163,70 +154,15 @@ impl Builder {
         }
     }
 
-    /// Builds `sources`, and if they fail, tries what their names would have meant on Windows.
-    fn build_as_on_windows(
-        &self,
-        mut sources: Sources<'_>,
-        readable: &[PathBuf],
-        purpose: Purpose,
-    ) -> Result<Program, BuildError> {
-        let mut outcome = self.build_sources(&sources, readable, purpose);
-        let takes_aliases = sources.language().is_some_and(|language| {
-            language.uses("{includes}") && !is_standard_stated(language, &sources.options)
-        });
-        for _ in 0..if takes_aliases { MOST_ALIASES } else { 0 } {
-            let Some(written) = missing(&outcome) else { break };
-            let real = written.to_lowercase().replace('\\', "/");
-            let Some(aliased) = sources.with_header_alias(written, &real) else { break };
-            let next = self.build_sources(&aliased, readable, purpose);
-            if missing(&next) == Some(&real) {
-                break;
-            }
-            (sources, outcome) = (aliased, next);
-        }
-        if matches!(outcome, Err(BuildError::Rejected(_)))
-            && let Some(other) = sources.in_small_letters(&self.languages)
-        {
-            return match self.build_sources(&other, readable, purpose) {
-                Err(BuildError::Rejected(_)) => outcome,
-                as_other => as_other,
-            };
-        }
-        outcome
-    }
-
-    /// Adds to a compile error that only the stated standard stands in the way, if that is so.
-    fn blame_standard(
-        &self,
-        mut error: BuildError,
-        mut sources: Sources<'_>,
-        readable: &[PathBuf],
-        purpose: Purpose,
-    ) -> BuildError {
-        let stated = std::mem::take(&mut sources.options.standards);
-        let family = sources.language().map(Language::family);
-        if let BuildError::Rejected(rejection) = &mut error
-            && let Some(stated) = stated.iter().find(|own| Some(own.language()) == family)
-            && let Ok(Program { standard: Some(other), .. }) =
-                self.build_sources(&sources, readable, purpose)
-        {
-            let (other, stated) = (other.name, stated.name());
-            rejection.hint =
-                Some(format!("it compiles as {other}, but the standard here is {stated}"));
-            rejection.builds_as = Some(other);
-        }
-        error
-    }
-
     fn build_sources(
         &self,
         sources: &Sources<'_>,
         readable: &[PathBuf],
         purpose: Purpose,
     ) -> Result<Program, BuildError> {
-        let key = self.toolbox().build_key(sources, readable)?;
+        let key = self.build_key(sources, readable)?;
         if let Some(entry) = self.cache.load(Kind::Build, &key) {
-            return self.toolbox().program(
+            return self.program(
                 sources,
                 Stored { files: entry.files, record: entry.record, unkept: None },
             );
@@ -235,7 +171,7 @@ impl Builder {
         if let Some(entry) = self.cache.load(Kind::Build, &verdict_key) {
             return Err(BuildError::Rejected(entry.record));
         }
-        let product = match self.toolbox().compile(sources, readable, purpose != Purpose::Sample)? {
+        let product = match self.compile(sources, readable, purpose != Purpose::Sample)? {
             Compiled::Built(product) => product,
             Compiled::Rejected { rejection, .. } if purpose == Purpose::Sample => {
                 return Err(BuildError::Rejected(rejection));
@@ -259,7 +195,7 @@ impl Builder {
         } else {
             (self.cache.save(Kind::Build, &key, &product.record, fill)?, None)
         };
-        self.toolbox().program(sources, Stored { files, record: product.record.clone(), unkept })
+        self.program(sources, Stored { files, record: product.record.clone(), unkept })
     }
 
     /// Fails if the language's sample shows that the machine is to blame for `own`.
@@ -285,12 +221,4 @@ impl Builder {
 
 fn absolute(paths: &[PathBuf]) -> Vec<PathBuf> {
     paths.iter().filter_map(|path| std::path::absolute(path).ok()).collect()
-}
-
-/// The header or module for want of which a build failed.
-fn missing(outcome: &Result<Program, BuildError>) -> Option<&String> {
-    match outcome {
-        Err(BuildError::Rejected(Rejection { missing, .. })) => missing.as_ref(),
-        _ => None,
-    }
 }

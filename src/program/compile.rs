@@ -23,6 +23,14 @@ pub struct Record {
     pub standard: Option<UsedStandard>,
 }
 
+/// A build on the disk.
+pub struct Stored {
+    pub files: PathBuf,
+    pub record: Record,
+    /// Holds the files if the cache does not.
+    pub unkept: Option<tempfile::TempDir>,
+}
+
 pub enum Compiled<'a> {
     Built(Box<Product<'a>>),
     Rejected {

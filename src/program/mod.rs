@@ -2,6 +2,7 @@
 //! to something that a sandbox can run. Languages are data, in `languages.toml`.
 
 mod allowance;
+mod attempts;
 mod build_env;
 mod builder;
 mod bundle;

@@ -1,77 +1,45 @@
 //! The tools of all languages together: which of them a program needs, what its build depends on,
 //! and how it is compiled and started.
 
-use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
 
 use super::allowance::Allowance;
-use super::compile::{self, Compiled, Record};
+use super::builder::Builder;
+use super::compile::{self, Compiled, Stored};
 use super::compiler::{Compiler, expand};
 use super::error::BuildError;
-use super::language::{Language, Languages};
+use super::language::Language;
 use super::libraries::{Libraries, stamp_of};
 use super::recipe::Recipe;
 use super::runnable::Program;
 use super::sources::{SourceKind, Sources};
 use super::toolchain::Toolchain;
-use super::tools::{Known, OnceMap, Tools};
+use super::tools::Tools;
 use super::{make, sanitizer, windows_format};
-use crate::cache::{Cache, Key};
-use crate::exec::Executor;
+use crate::cache::Key;
 
 /// How much of each source is kept for hints.
 const SOURCE_KEPT: usize = 64 << 10;
 
-/// What has been found out about this machine.
-pub struct Knowledge {
-    languages: BTreeMap<String, Known>,
-    /// By path: the stamps of what the user has let programs read.
-    granted: OnceMap<String>,
-}
-
-#[derive(Clone, Copy)]
-pub struct Toolbox<'a> {
-    pub languages: &'a Languages,
-    pub cache: &'a Cache,
-    pub executor: &'a Executor,
-    pub knowledge: &'a Knowledge,
-}
-
-/// A build on the disk.
-pub struct Stored {
-    pub files: PathBuf,
-    pub record: Record,
-    /// Holds the files if the cache does not.
-    pub unkept: Option<tempfile::TempDir>,
-}
-
-impl Knowledge {
-    pub fn new(languages: &Languages) -> Self {
-        let known = languages.all().iter().map(|own| (own.name.clone(), Known::default()));
-        Self { languages: known.collect(), granted: OnceMap::default() }
-    }
-}
-
-impl<'a> Toolbox<'a> {
-    pub fn toolchain(self, language: &Language) -> Result<&'a Toolchain, BuildError> {
-        let known = &self.knowledge.languages[&language.name];
-        let find = || Toolchain::find(language, self.languages, self.cache, self.executor);
+impl Builder {
+    pub fn toolchain(&self, language: &Language) -> Result<&Toolchain, BuildError> {
+        let known = &self.known[&language.name];
+        let find = || Toolchain::find(language, &self.languages, &self.cache, &self.executor);
         known.toolchain.get_or_init(find).as_ref().map_err(Clone::clone)
     }
 
-    pub fn tools(self, language: &'a Language) -> Result<Tools<'a>, BuildError> {
-        let (toolchain, known) =
-            (self.toolchain(language)?, &self.knowledge.languages[&language.name]);
-        Ok(Tools { language, toolchain, known, cache: self.cache, executor: self.executor })
+    pub(super) fn tools<'a>(&'a self, language: &'a Language) -> Result<Tools<'a>, BuildError> {
+        let (toolchain, known) = (self.toolchain(language)?, &self.known[&language.name]);
+        Ok(Tools { language, toolchain, known, cache: &self.cache, executor: &self.executor })
     }
 
     /// The tools of those of the languages that are installed.
-    fn installed(self, names: &[&str]) -> Vec<Tools<'a>> {
+    fn installed(&self, names: &[&str]) -> Vec<Tools<'_>> {
         names.iter().filter_map(|name| self.tools(self.languages.named(name).ok()?).ok()).collect()
     }
 
     /// All the tools that `sources` may use. A script may call the usual ones, and a compiler that it names.
-    fn tools_for(self, sources: &Sources<'a>) -> Result<Vec<Tools<'a>>, BuildError> {
+    fn tools_for<'a>(&'a self, sources: &Sources<'a>) -> Result<Vec<Tools<'a>>, BuildError> {
         Ok(match sources.kind {
             SourceKind::In(language) => vec![self.tools(language)?],
             SourceKind::Executable => Vec::new(),
@@ -89,8 +57,8 @@ impl<'a> Toolbox<'a> {
     }
 
     /// Compiles `sources`. `tries_others` says whether other standards may follow the first.
-    pub fn compile(
-        self,
+    pub(super) fn compile<'a>(
+        &'a self,
         sources: &Sources<'a>,
         readable: &[PathBuf],
         tries_others: bool,
@@ -118,13 +86,17 @@ impl<'a> Toolbox<'a> {
     }
 
     /// The environment and the readable paths that `sources` build and run with.
-    fn runtime(self, sources: &Sources<'a>) -> Result<Compiler<'a>, BuildError> {
+    fn runtime<'a>(&'a self, sources: &Sources<'a>) -> Result<Compiler<'a>, BuildError> {
         let toolchain = Toolchain::union(self.tools_for(sources)?.iter().map(|own| own.toolchain));
-        Ok(Compiler::new(self.executor, sources.language(), &toolchain))
+        Ok(Compiler::new(&self.executor, sources.language(), &toolchain))
     }
 
     /// How to run the build of `sources` that is `stored`.
-    pub fn program(self, sources: &Sources<'_>, stored: Stored) -> Result<Program, BuildError> {
+    pub(super) fn program(
+        &self,
+        sources: &Sources<'_>,
+        stored: Stored,
+    ) -> Result<Program, BuildError> {
         let Compiler { environment, readable, .. } = self.runtime(sources)?;
         let mut source_names: Vec<_> = sources.own_files().map(|(name, _)| name.clone()).collect();
         source_names.sort_by_key(|name| *name != sources.entry);
@@ -174,7 +146,11 @@ impl<'a> Toolbox<'a> {
     }
 
     /// A key of all that decides what the compiler makes of `sources`.
-    pub fn build_key(self, sources: &Sources<'_>, readable: &[PathBuf]) -> Result<Key, BuildError> {
+    pub(super) fn build_key(
+        &self,
+        sources: &Sources<'_>,
+        readable: &[PathBuf],
+    ) -> Result<Key, BuildError> {
         // What a compiler may read can decide whether a source compiles.
         let mut key = Key::new().with_data(&self.executor.wanted.hide_answers());
         key = readable.iter().fold(key, |key, path| key.with_path(path));
@@ -190,19 +166,20 @@ impl<'a> Toolbox<'a> {
     }
 
     /// Adds the stamps of the installed libraries that `sources` may use, and of the granted paths.
-    pub fn with_libraries(self, mut key: Key, sources: &Sources<'_>, readable: &[PathBuf]) -> Key {
+    pub(super) fn with_libraries(
+        &self,
+        mut key: Key,
+        sources: &Sources<'_>,
+        readable: &[PathBuf],
+    ) -> Key {
         let tools = self.tools_for(sources).unwrap_or_default();
         for Tools { known, toolchain, .. } in &tools {
             let libraries = known.libraries.get_or_init(|| Libraries::list(&toolchain.libraries));
             key = key.with(libraries.stamp_for(&sources.files));
         }
         for path in tools.iter().flat_map(|own| own.language.granted()).chain(readable) {
-            key = key.with(
-                self.knowledge
-                    .granted
-                    .cell(path.display().to_string())
-                    .get_or_init(|| stamp_of(path)),
-            );
+            key = key
+                .with(self.granted.cell(path.display().to_string()).get_or_init(|| stamp_of(path)));
         }
         key
     }
