@@ -3,6 +3,7 @@
 
 mod alphabet;
 mod conditions;
+mod constraint;
 mod corners;
 mod decimal;
 mod defaults;
@@ -33,6 +34,7 @@ use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
+use self::constraint::Constraint;
 pub use self::corners::is_large;
 pub use self::defaults::DefaultTests;
 use self::generate::Random;
@@ -97,7 +99,7 @@ impl Spec {
     /// The spec of the inputs in which `name` is as a plan's `set` would have it.
     pub fn narrowed(&self, name: &str, text: &str) -> Result<Self, RecipeError> {
         let mut model = Model::clone(&self.model);
-        narrow::set(&mut model, name, text.trim())
+        narrow::apply(&mut model, name, &Constraint::of_setting(name, text))
             .map_err(|why| RecipeError::about_setting(name, text, &why))?;
         Ok(Self::of(model))
     }

@@ -2,39 +2,37 @@
 //! letters, fewer lines of an `either`, or one more condition.
 
 use super::alphabet::Alphabet;
+use super::constraint::Constraint;
 use super::expr::{Operator, VariableId};
 use super::formula::Formula;
 use super::model::{Alternative, Item, Kind, Model, Statement};
 use super::parse;
 use crate::text::wording::{few, nearest};
 
-/// Applies `name = "text"`, or says why that makes no sense.
-pub fn set(model: &mut Model, name: &str, text: &str) -> Result<(), String> {
-    if name == "either" {
-        return choose_lines(model, text);
+/// Applies a constraint to `name`, or says why that makes no sense.
+pub fn apply(model: &mut Model, name: &str, constraint: &Constraint<'_>) -> Result<(), String> {
+    match constraint {
+        Constraint::Lines(wanted) => choose_lines(model, wanted),
+        Constraint::Letters(letters, length) => {
+            set_letters(model, name, letters, length.as_deref())
+        }
+        Constraint::Range(..) | Constraint::Least | Constraint::Greatest => {
+            find_variables(model, name)?
+                .into_iter()
+                .try_for_each(|id| narrow(model, id, constraint))
+        }
     }
-    let letters = text.strip_prefix("word ").unwrap_or(text).trim_start();
-    if letters.starts_with('"') {
-        return set_letters(model, name, letters);
-    }
-    find_variables(model, name)?.into_iter().try_for_each(|id| narrow(model, id, text))
 }
 
 /// Applies a `where`. A comparison of a variable holds for each of its values.
 pub fn restrict(model: &mut Model, condition: &str) -> Result<(), String> {
     for clause in parse::clauses(condition).map_err(|error| error.message)? {
-        let as_setting = |(names, text): &(Vec<String>, String)| {
-            let is_real =
-                |name: &String| model.variables.iter().any(|v| v.name == *name && v.digits > 0);
-            // A strict bound was made a whole step away.
-            if names.iter().any(is_real) && (text.ends_with(")-1") || text.contains(")+1..")) {
-                return None;
-            }
+        let as_constraint = |(names, constraint): &(Vec<&str>, Constraint<'_>)| {
             let mut narrowed = model.clone();
-            names.iter().try_for_each(|name| set(&mut narrowed, name, text)).ok()?;
+            names.iter().try_for_each(|name| apply(&mut narrowed, name, constraint)).ok()?;
             Some(narrowed)
         };
-        *model = match clause.settings.iter().find_map(as_setting) {
+        *model = match clause.constraints.iter().find_map(as_constraint) {
             Some(narrowed) => narrowed,
             None => parse::with_condition(model, &clause.text).map_err(|error| error.message)?,
         };
@@ -46,12 +44,17 @@ pub fn restrict(model: &mut Model, condition: &str) -> Result<(), String> {
     Ok(())
 }
 
-fn narrow(model: &mut Model, id: VariableId, text: &str) -> Result<(), String> {
+fn narrow(model: &mut Model, id: VariableId, constraint: &Constraint<'_>) -> Result<(), String> {
     let variable = &model.variables[id];
-    let (low, high) = match text {
-        "min" => (variable.low.clone(), variable.low.clone()),
-        "max" => (variable.high.clone(), variable.high.clone()),
-        _ => parse::narrowing(model, id, text).map_err(|error| error.message)?,
+    let end =
+        |bound, is_low| parse::range_end(model, id, bound, is_low).map_err(|error| error.message);
+    let (low, high) = match constraint {
+        Constraint::Least => (variable.low.clone(), variable.low.clone()),
+        Constraint::Greatest => (variable.high.clone(), variable.high.clone()),
+        Constraint::Range(low, high) => (end(*low, true)?, end(*high, false)?),
+        Constraint::Letters(..) | Constraint::Lines(_) => {
+            return Err("it takes a number".to_owned());
+        }
     };
     let variable = &mut model.variables[id];
     let (scope, range) = (variable.scope, format!("{}..{}", variable.low.text, variable.high.text));
@@ -73,12 +76,12 @@ fn narrow(model: &mut Model, id: VariableId, text: &str) -> Result<(), String> {
     Err(format!("no valid input has that; its range is {range}, and other bounds may narrow it"))
 }
 
-/// `text` is `"ab"`, perhaps with a `length` after it.
-fn set_letters(model: &mut Model, name: &str, text: &str) -> Result<(), String> {
-    let (letters, length) =
-        text.split_once("\" length ").map_or((text.to_owned(), None), |(letters, length)| {
-            (format!("{letters}\""), Some(length))
-        });
+fn set_letters(
+    model: &mut Model,
+    name: &str,
+    letters: &str,
+    length: Option<&Constraint<'_>>,
+) -> Result<(), String> {
     let replace = |own: &mut Alphabet, asked: Alphabet| {
         if let Some(letter) = asked.letters.iter().find(|letter| !own.has(**letter)) {
             return Err(format!("`{}` is not in \"{}\"", char::from(*letter), own.text));
@@ -93,14 +96,14 @@ fn set_letters(model: &mut Model, name: &str, text: &str) -> Result<(), String> 
         {
             let border =
                 grid.border.iter().flat_map(|border| border.letters.clone()).collect::<Vec<_>>();
-            outcome = Some(
-                parse::letters(&letters, false).map_err(|error| error.message).and_then(|asked| {
+            outcome = Some(parse::letters(letters, false).map_err(|error| error.message).and_then(
+                |asked| {
                     if !border.iter().all(|letter| asked.has(*letter)) {
                         return Err("the border needs its characters".to_owned());
                     }
                     replace(&mut grid.filling, asked)
-                }),
-            );
+                },
+            ));
         }
     });
     if let Some(outcome) = outcome {
@@ -110,15 +113,13 @@ fn set_letters(model: &mut Model, name: &str, text: &str) -> Result<(), String> 
         let Kind::Word(alphabet) = &mut model.variables[id].kind else {
             return Err("only a word or a grid has letters".to_owned());
         };
-        replace(alphabet, parse::letters(&letters, true).map_err(|error| error.message)?)?;
-        length.map(|length| narrow(model, id, length.trim())).transpose()?;
+        replace(alphabet, parse::letters(letters, true).map_err(|error| error.message)?)?;
+        length.map(|length| narrow(model, id, length)).transpose()?;
     }
     Ok(())
 }
 
-/// Keeps the lines that `text` lists: by the text that opens them, or else by number from 1.
-fn choose_lines(model: &mut Model, text: &str) -> Result<(), String> {
-    let wanted: Vec<&str> = text.split([' ', ',', '"']).filter(|word| !word.is_empty()).collect();
+fn choose_lines(model: &mut Model, wanted: &[&str]) -> Result<(), String> {
     let (mut known, mut dropped) = (Vec::new(), Vec::new());
     each_statement(&mut model.body, &mut |statement| {
         let Statement::Either(lines) = statement else { return };

@@ -4,6 +4,7 @@
 use std::collections::BTreeMap;
 use std::sync::Arc;
 
+use super::constraint::Constraint;
 use super::expr::VariableId;
 use super::model::Model;
 use super::narrow;
@@ -79,9 +80,7 @@ impl GenParams {
             params.set_shapes(find_shape(model, name)?);
         }
         for (name, text) in set {
-            params
-                .set(name, text.trim())
-                .map_err(|why| RecipeError::about_setting(name, text, &why))?;
+            params.set(name, text).map_err(|why| RecipeError::about_setting(name, text, &why))?;
         }
         let is_max = |id: VariableId| params.picks[id] == Pick::Max;
         if model.totals.iter().flat_map(|total| total.term.expr.variables()).any(is_max) {
@@ -112,10 +111,10 @@ impl GenParams {
     }
 
     fn set(&mut self, name: &str, text: &str) -> Result<(), String> {
-        let pick = match text {
-            "min" if name != "either" => Pick::Min,
-            "max" if name != "either" => Pick::Max,
-            _ => return narrow::set(Arc::make_mut(&mut self.model), name, text),
+        let pick = match Constraint::of_setting(name, text) {
+            Constraint::Least => Pick::Min,
+            Constraint::Greatest => Pick::Max,
+            constraint => return narrow::apply(Arc::make_mut(&mut self.model), name, &constraint),
         };
         narrow::find_variables(&self.model, name)?.into_iter().for_each(|id| self.picks[id] = pick);
         Ok(())

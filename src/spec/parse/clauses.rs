@@ -1,8 +1,11 @@
 //! The text of a group's `where`, as clauses; and a condition added to a finished spec.
 
+use std::ops::Bound::{Excluded, Included, Unbounded};
+
 use super::Parser;
 use super::tokens::{Class, Token, Tokens};
 use crate::spec::SpecError;
+use crate::spec::constraint::Constraint;
 use crate::spec::expr::VariableId;
 use crate::spec::formula::Formula;
 use crate::spec::model::{Item, Model, Statement};
@@ -10,14 +13,14 @@ use crate::spec::model::{Item, Model, Statement};
 const COMPARISONS: [&str; 6] = ["<", "<=", ">", ">=", "=", "=="];
 
 /// One thing that a `where` asks for.
-pub struct Clause {
+pub struct Clause<'a> {
     pub text: String,
-    /// The same as names with what a plan would `set` them to, in each way that it can be read so.
-    pub settings: Vec<(Vec<String>, String)>,
+    /// The same as a constraint on some names, in each way that it can be read so.
+    pub constraints: Vec<(Vec<&'a str>, Constraint<'a>)>,
 }
 
 /// Splits at each `and`, and a chain such as `1 <= a <= 9` into its links.
-pub fn clauses(text: &str) -> Result<Vec<Clause>, SpecError> {
+pub fn clauses(text: &str) -> Result<Vec<Clause<'_>>, SpecError> {
     let mut source = Tokens::new(text)?;
     let mut depth = 0;
     // Each token, and whether it is outside all brackets.
@@ -32,45 +35,47 @@ pub fn clauses(text: &str) -> Result<Vec<Clause>, SpecError> {
         *is_outer && words.contains(&token.text)
     };
     let spell = |part: &[(Token<'_>, bool)]| match (part.first(), part.last()) {
-        (Some(first), Some(last)) => source.text_between(&first.0, &last.0).to_owned(),
-        _ => String::new(),
+        (Some(first), Some(last)) => source.text_between(&first.0, &last.0),
+        _ => "",
     };
     if tokens.iter().any(|token| is_any(token, &["or"])) {
-        return Ok(vec![Clause { text: text.to_owned(), settings: Vec::new() }]);
+        return Ok(vec![Clause { text: text.to_owned(), constraints: Vec::new() }]);
     }
     let mut clauses = Vec::new();
     for part in tokens.split(|token| is_any(token, &["and"])) {
-        let sides: Vec<String> =
-            part.split(|token| is_any(token, &COMPARISONS)).map(spell).collect();
+        let sides: Vec<&str> = part.split(|token| is_any(token, &COMPARISONS)).map(spell).collect();
         if sides.len() == 1 || part.iter().any(|token| is_any(token, &["not", "!=", "total"])) {
-            clauses.push(Clause { text: spell(part), settings: Vec::new() });
+            clauses.push(Clause { text: spell(part).to_owned(), constraints: Vec::new() });
             continue;
         }
         let signs =
             part.iter().filter(|token| is_any(token, &COMPARISONS)).map(|(token, _)| token.text);
         clauses.extend(
-            sides.windows(2).zip(signs).map(|(two, sign)| comparison(&two[0], sign, &two[1])),
+            sides.windows(2).zip(signs).map(|(two, sign)| comparison(two[0], sign, two[1])),
         );
     }
     Ok(clauses)
 }
 
-fn comparison(left: &str, sign: &str, right: &str) -> Clause {
-    let setting = |names: &str, is_upper: bool, other: &str| {
-        let name =
-            |name: &str| name.trim().trim_start_matches("len(").trim_end_matches(')').to_owned();
-        let range = match (sign, is_upper) {
-            ("=" | "==", _) => other.to_owned(),
-            ("<" | ">", true) => format!("min..({other})-1"),
-            ("<" | ">", false) => format!("({other})+1..max"),
-            (_, true) => format!("min..{other}"),
-            (_, false) => format!("{other}..max"),
+fn comparison<'a>(left: &'a str, sign: &str, right: &'a str) -> Clause<'a> {
+    let constraint = |names: &'a str, is_upper: bool, other: &'a str| {
+        let name = |name: &'a str| name.trim().trim_start_matches("len(").trim_end_matches(')');
+        let bound = match (sign, other) {
+            ("<" | ">", _) => Excluded(other),
+            (_, "max") if is_upper => Unbounded,
+            (_, "min") if !is_upper => Unbounded,
+            _ => Included(other),
         };
-        (names.split(',').map(name).collect(), range)
+        let constraint = match sign {
+            "=" | "==" => Constraint::of_setting(names, other),
+            _ if is_upper => Constraint::Range(Unbounded, bound),
+            _ => Constraint::Range(bound, Unbounded),
+        };
+        (names.split(',').map(name).collect(), constraint)
     };
     let is_less = sign.starts_with('<');
-    let settings = vec![setting(left, is_less, right), setting(right, !is_less, left)];
-    Clause { text: format!("{left} {sign} {right}"), settings }
+    let constraints = vec![constraint(left, is_less, right), constraint(right, !is_less, left)];
+    Clause { text: format!("{left} {sign} {right}"), constraints }
 }
 
 /// `model` with one more `total`, or with a `require` just after the last value that it names.

@@ -13,6 +13,7 @@ mod tokens;
 mod total;
 
 use std::collections::BTreeMap;
+use std::ops::Bound;
 
 pub use self::clauses::{clauses, with_condition};
 use self::names::Name;
@@ -62,34 +63,35 @@ pub fn model(text: &str) -> Result<Model, SpecError> {
     Ok(parser.model)
 }
 
-/// The bounds in a plan's `2..8`, `n-1` or `10..max`, in the units of `id`.
-pub fn narrowing(
+/// Parses one end of a narrower range for `id`, in that variable's units.
+pub fn range_end(
     model: &Model,
     id: VariableId,
-    text: &str,
-) -> Result<(Formula, Formula), SpecError> {
+    bound: Bound<&str>,
+    is_low: bool,
+) -> Result<Formula, SpecError> {
     let variable = &model.variables[id];
+    let (Bound::Included(text) | Bound::Excluded(text)) = bound else {
+        return Ok(if is_low { &variable.low } else { &variable.high }.clone());
+    };
     let mut parser = Parser::new(text, model.clone())?;
     parser.scope = variable.scope;
     parser.know_variables(id);
-    let end = |parser: &mut Parser<'_>, keyword, own: &Formula, round_up| {
-        let is_keyword = text.split("..").nth(usize::from(keyword == "max")).map(str::trim);
-        if is_keyword == Some(keyword) && parser.tokens.take(keyword) {
-            return Ok(own.clone());
-        }
-        let written = parser.number()?;
-        parser.rounded(written, variable.digits, round_up)
-    };
-    let low = end(&mut parser, "min", &variable.low, true)?;
-    let is_range = parser.tokens.take("..");
-    if !is_range {
-        parser.tokens = Tokens::new(text)?;
-    }
-    let high = end(&mut parser, "max", &variable.high, false)?;
+    let written = parser.number()?;
     if parser.tokens.peek().class != Class::End {
         return Err(parser.tokens.unexpected("a value, a range like 2..8, min or max"));
     }
-    Ok((low, high))
+    if matches!(bound, Bound::Included(_)) {
+        return parser.rounded(written, variable.digits, is_low);
+    }
+    let Formula { expr, text, place } = parser.rounded(written, variable.digits, !is_low)?;
+    if variable.digits > 0 {
+        return Err(place.error("a real number has no next value"));
+    }
+    Ok(match is_low {
+        true => Formula { expr: expr + Expr::Number(1), text: format!("({text})+1"), place },
+        false => Formula { expr: expr - Expr::Number(1), text: format!("({text})-1"), place },
+    })
 }
 
 /// The alphabet that a plan's `"ab"` names. That of a word `has_ranges`.

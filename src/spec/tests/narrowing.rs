@@ -62,3 +62,13 @@ fn a_plan_narrows_an_alphabet_and_chooses_lines() {
         assert!(error.contains(complaint), "{error}");
     }
 }
+
+#[test]
+fn a_strict_bound_between_two_whole_numbers_keeps_the_nearer_one() {
+    for (condition, valid) in [("n < 2.5", "1 2"), ("n > 2.5", "3 4"), ("1 < n < 4", "2 3")] {
+        let narrow = spec("n: 1..4").restricted(condition).unwrap();
+        let fits = |n: &&str| narrow.validate(n.as_bytes()).is_ok();
+        let fitting: Vec<&str> = ["1", "2", "3", "4"].into_iter().filter(fits).collect();
+        assert_eq!(fitting.join(" "), valid, "{condition}");
+    }
+}
