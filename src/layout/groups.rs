@@ -58,7 +58,7 @@ pub fn apply_scoring(problem: &mut Problem, own: &Settings) -> Result<(), Settin
 }
 
 fn stated(problem: &Problem, own: &Settings) -> Result<Scoring, SettingsError> {
-    let mut scoring = Scoring { is_stated: true, ..Scoring::default() };
+    let mut subtasks = Vec::new();
     let share = unstated_share(own)?;
     for (index, spanned) in own.group.iter().enumerate() {
         let group = spanned.get_ref();
@@ -71,7 +71,7 @@ fn stated(problem: &Problem, own: &Settings) -> Result<Scoring, SettingsError> {
         let tests = members(problem, own, spanned)?
             .into_iter()
             .filter(|test| problem.can_judge(&problem.tests[*test]));
-        scoring.add(Group {
+        subtasks.push(Group {
             name: Some(group.name.clone()),
             members: tests.map(Member::Test).collect(),
             combine: match group.scoring {
@@ -90,17 +90,12 @@ fn stated(problem: &Problem, own: &Settings) -> Result<Scoring, SettingsError> {
             ..Group::default()
         });
     }
-    if let Some(index) = (0..own.group.len()).find(|group| requires_itself(&scoring, *group)) {
-        let name = &own.group[index].get_ref().name;
-        return Err(own.error_in(
-            &own.group[index],
-            format!("group `{name}` requires itself, directly or through others"),
-        ));
-    }
-    scoring.add(Group {
-        members: (0..own.group.len()).map(Member::Group).collect(),
-        ..Group::default()
-    });
+    let mut scoring = Scoring::default();
+    scoring.add_subtasks(subtasks).map_err(|circular| {
+        let group = &own.group[circular];
+        let name = &group.get_ref().name;
+        own.error_in(group, format!("group `{name}` requires itself, directly or through others"))
+    })?;
     Ok(scoring)
 }
 
@@ -212,15 +207,4 @@ fn required(
             format!("there is no group `{name}` to require{}", did_you_mean(name, names())),
         )
     })
-}
-
-pub fn requires_itself(scoring: &Scoring, group: usize) -> bool {
-    let mut reached = vec![false; scoring.groups.len()];
-    let mut pending = scoring.groups[group].requires.clone();
-    while let Some(next) = pending.pop() {
-        if !std::mem::replace(&mut reached[next], true) {
-            pending.extend(&scoring.groups[next].requires);
-        }
-    }
-    reached[group]
 }

@@ -68,6 +68,34 @@ pub enum Acceptance {
 }
 
 impl Scoring {
+    /// Adds the subtasks, and then the whole problem as their sum. Each `requires` gives positions
+    /// among `subtasks`. The error is the position of a subtask that requires itself.
+    pub fn add_subtasks(&mut self, subtasks: Vec<Group>) -> Result<(), usize> {
+        let (first, count) = (self.groups.len(), subtasks.len());
+        for subtask in subtasks {
+            let requires = subtask.requires.iter().map(|required| first + required).collect();
+            self.add(Group { requires, ..subtask });
+        }
+        if let Some(circular) = (0..count).find(|index| self.requires_itself(first + index)) {
+            return Err(circular);
+        }
+        let members = (first..first + count).map(Member::Group).collect();
+        self.add(Group { members, ..Group::default() });
+        self.is_stated = true;
+        Ok(())
+    }
+
+    fn requires_itself(&self, group: usize) -> bool {
+        let mut reached = vec![false; self.groups.len()];
+        let mut pending = self.groups[group].requires.clone();
+        while let Some(next) = pending.pop() {
+            if !std::mem::replace(&mut reached[next], true) {
+                pending.extend(&self.groups[next].requires);
+            }
+        }
+        reached[group]
+    }
+
     pub const USUAL_TOTAL: usize = 100;
 
     /// The usual total, from these tests together.

@@ -6,7 +6,6 @@ use std::sync::Arc;
 use num_traits::Zero;
 
 use super::package::state_limits;
-use crate::layout::groups::requires_itself;
 use crate::problem::{Combine, Group, Member, Problem, Scoring, TestCase, TestRules};
 use crate::report::{Code, Finding};
 use crate::units::exact::{self, Exact};
@@ -107,29 +106,19 @@ pub fn pass_or_fail(problem: &mut Problem) {
 
 /// The problem's score is the sum of the subtasks'.
 pub fn score(problem: &mut Problem, subtasks: Vec<Subtask>) -> Result<(), String> {
-    let mut scoring = Scoring { is_stated: true, ..Scoring::default() };
+    let mut scoring = Scoring::default();
     // One subtask, or one for each test, would only repeat what a report says anyway.
     let are_shown = subtasks.len() > 1
         && subtasks.iter().any(|subtask| subtask.tests.len() > 1 || !subtask.requires.is_empty());
-    let groups: Vec<Group> =
-        subtasks.iter().map(|subtask| group_of(problem, subtask, &mut scoring)).collect();
-    let first = scoring.groups.len();
-    for (group, subtask) in groups.into_iter().zip(&subtasks) {
-        scoring.add(Group {
-            name: are_shown.then(|| subtask.name.clone()).filter(|name| !name.is_empty()),
-            requires: subtask.requires.iter().map(|required| first + required).collect(),
-            ..group
-        });
-    }
-    if let Some(index) = (0..subtasks.len()).find(|index| requires_itself(&scoring, first + index))
-    {
-        return Err(format!(
-            "`{}` depends on itself, directly or through others",
-            subtasks[index].name
-        ));
-    }
-    let members = (first..scoring.groups.len()).map(Member::Group).collect();
-    scoring.add(Group { members, ..Group::default() });
+    let group = |subtask: &Subtask| Group {
+        name: (are_shown && !subtask.name.is_empty()).then(|| subtask.name.clone()),
+        requires: subtask.requires.clone(),
+        ..group_of(problem, subtask, &mut scoring)
+    };
+    let groups = subtasks.iter().map(group).collect();
+    scoring.add_subtasks(groups).map_err(|circular| {
+        format!("`{}` depends on itself, directly or through others", subtasks[circular].name)
+    })?;
     problem.scoring = scoring;
     Ok(())
 }
