@@ -91,19 +91,15 @@ fn add_folder(draft: &mut Draft<'_>, folder: &Folder<'_>, mut settings: Value, i
         settings["accept_score"] = exact::to_float(&folder.subtask.points).into();
         (settings["grader_flags"], settings["on_reject"]) = ("min".into(), "break".into());
     }
-    if folder.subtask.rule == Rule::Sum {
-        for test in &folder.tests {
-            draft.add_test(&format!("{path}/{0}/{0}", test.stem), test.case, "ans");
-            draft.add_yaml(format!("{path}/{}/testdata.yaml", test.stem), &settings);
-        }
-        settings = json!({"on_reject": "continue", "grader_flags": "avg always_accept"});
-    } else {
-        folder
-            .tests
-            .iter()
-            .for_each(|test| draft.add_test(&format!("{path}/{}", test.stem), test.case, "ans"));
+    if folder.subtask.rule != Rule::Sum {
+        return folder.add_legacy(draft, &settings);
     }
-    draft.add_yaml(format!("{path}/testdata.yaml"), &settings);
+    for test in &folder.tests {
+        draft.add_test(&format!("{path}/{0}/{0}", test.stem), test.case, "ans");
+        draft.add_yaml(format!("{path}/{}/testdata.yaml", test.stem), &settings);
+    }
+    let average = json!({"on_reject": "continue", "grader_flags": "avg always_accept"});
+    draft.add_yaml(format!("{path}/testdata.yaml"), &average);
 }
 
 fn add_solution(draft: &mut Draft<'_>, mut solution: Solution, is_scored: bool) {

@@ -102,9 +102,12 @@ impl<'a> Draft<'a> {
     }
 
     pub fn add_yaml(&mut self, name: impl Into<PathBuf>, settings: &Value) {
-        let text = yaml(settings);
-        if !text.is_empty() {
-            self.add(name, text);
+        let Some(settings) = without_empty(settings) else { return };
+        // Judges read YAML 1.1, in which many a bare word is a number, a date or a truth value.
+        let options = serde_saphyr::ser_options! { quote_all: true };
+        match serde_saphyr::to_string_with_options(&settings, options) {
+            Ok(text) => self.add(name, text),
+            Err(error) => self.report(Finding::error(Code::NotWritten, error.to_string())),
         }
     }
 
@@ -206,29 +209,20 @@ pub fn numbered(index: usize, count: usize, name: &str) -> String {
     format!("{:0width$}-{name}", index + 1, width = count.to_string().len())
 }
 
-/// A table as YAML, less the keys whose value is null or empty. A JSON scalar is valid YAML.
-fn yaml(table: &Value) -> String {
-    let indented =
-        |text: String| text.lines().map(|line| format!("  {line}\n")).collect::<String>();
-    let mut text = String::new();
-    for (key, value) in table.as_object().into_iter().flatten() {
-        let is_word = key.len() > 3 && key.chars().all(|c| c.is_ascii_lowercase() || c == '_');
-        let key = if is_word { key.clone() } else { Value::from(key.as_str()).to_string() };
-        let block = match value {
-            Value::Null => String::new(),
-            Value::String(text) if text.is_empty() => String::new(),
-            Value::Object(_) => indented(yaml(value)),
-            Value::Array(items) if items.iter().all(Value::is_object) => indented(
-                items.iter().map(|item| indented(yaml(item)).replacen(' ', "-", 1)).collect(),
-            ),
-            _ => {
-                text += &format!("{key}: {value}\n");
-                continue;
-            }
-        };
-        if !block.is_empty() {
-            text += &format!("{key}:\n{block}");
+/// Drops the keys whose value is null or empty. Returns `None` if nothing is left.
+fn without_empty(value: &Value) -> Option<Value> {
+    match value {
+        Value::Null => None,
+        Value::String(text) if text.is_empty() => None,
+        Value::Object(table) => {
+            let kept = |(key, value): (&String, &Value)| Some((key.clone(), without_empty(value)?));
+            let table: serde_json::Map<_, _> = table.iter().filter_map(kept).collect();
+            (!table.is_empty()).then_some(Value::Object(table))
         }
+        Value::Array(items) if items.iter().all(Value::is_object) => {
+            let items: Vec<Value> = items.iter().filter_map(without_empty).collect();
+            (!items.is_empty()).then_some(Value::Array(items))
+        }
+        _ => Some(value.clone()),
     }
-    text
 }

@@ -98,6 +98,14 @@ impl<'a> Data<'a> {
 }
 
 impl Folder<'_> {
+    /// Adds the tests, with `settings` as their legacy `testdata.yaml`.
+    pub fn add_legacy(&self, draft: &mut Draft<'_>, settings: &Value) {
+        for test in &self.tests {
+            draft.add_test(&format!("data/{}/{}", self.name, test.stem), test.case, "ans");
+        }
+        draft.add_yaml(format!("data/{}/testdata.yaml", self.name), settings);
+    }
+
     /// What all of its tests have, if they have the same.
     pub fn shared<T: PartialEq>(&self, of: impl for<'t> Fn(&'t Test<'_>) -> &'t T) -> Option<&T> {
         let first = of(self.tests.first()?);

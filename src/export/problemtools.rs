@@ -19,12 +19,7 @@ pub fn write(draft: &mut Draft<'_>) {
     let subtasks = Subtasks::of(draft, &tools, |_| false);
     let data = Data::new(draft, "output_validator/validator", &tools, &subtasks);
     for folder in &data.folders {
-        let (path, mut settings) =
-            (format!("data/{}", folder.name), data.legacy_flags(draft, folder));
-        folder
-            .tests
-            .iter()
-            .for_each(|test| draft.add_test(&format!("{path}/{}", test.stem), test.case, "ans"));
+        let mut settings = data.legacy_flags(draft, folder);
         if subtasks.is_scored {
             let points = exact::to_float(&folder.subtask.points);
             let (flags, on_reject) = match folder.subtask.rule {
@@ -35,7 +30,7 @@ pub fn write(draft: &mut Draft<'_>) {
                 (points.into(), format!("0 {points}").into());
             (settings["grader_flags"], settings["on_reject"]) = (flags.into(), on_reject.into());
         }
-        draft.add_yaml(format!("{path}/testdata.yaml"), &settings);
+        folder.add_legacy(draft, &settings);
     }
     if subtasks.is_scored {
         let range = format!("0 {}", exact::to_float(&subtasks.total()));
