@@ -152,10 +152,7 @@ impl Finding {
             | Code::DuplicateInput
             | Code::ConflictingAnswers
             | Code::WrongAnswerFile => Some(String::new()),
-            _ => self
-                .path
-                .as_ref()
-                .map(|_| self.message.replace(|c: char| c.is_ascii_digit() || c == '-', "")),
+            _ => self.path.is_some().then(|| self.message.clone()),
         }
     }
 
