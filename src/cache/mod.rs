@@ -30,7 +30,7 @@ const DRAFTS: &str = "drafts";
 const RETIRED: &str = "retired";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum CacheKind {
     Build,
     Header,
     Toolchain,
@@ -38,7 +38,7 @@ pub enum Kind {
     Tests,
 }
 
-impl Kind {
+impl CacheKind {
     pub const ALL: [Self; 5] =
         [Self::Build, Self::Header, Self::Toolchain, Self::Results, Self::Tests];
 
@@ -53,7 +53,7 @@ impl Kind {
     }
 }
 
-pub struct Entry<T> {
+pub struct CacheEntry<T> {
     pub files: PathBuf,
     pub record: T,
 }
@@ -82,7 +82,7 @@ impl Cache {
     pub fn open(folder: &Path) -> io::Result<Self> {
         let store = crate::files::paths::normalize(folder).join(STORE);
         DirBuilder::new().recursive(true).mode(0o700).create(store.join(DRAFTS))?;
-        fs::create_dir_all(store.join(Kind::Results.name()))?;
+        fs::create_dir_all(store.join(CacheKind::Results.name()))?;
         let lock = File::create(store.join("lock"))?;
         lock.lock_shared()?;
         Ok(Self { store, lock, growth: AtomicU64::new(0), replaces: None })
@@ -99,11 +99,11 @@ impl Cache {
         &self.store
     }
 
-    pub fn has(&self, kind: Kind, key: &Key) -> bool {
+    pub fn has(&self, kind: CacheKind, key: &Key) -> bool {
         self.place(kind, key).is_dir()
     }
 
-    pub fn load<T: DeserializeOwned>(&self, kind: Kind, key: &Key) -> Option<Entry<T>> {
+    pub fn load<T: DeserializeOwned>(&self, kind: CacheKind, key: &Key) -> Option<CacheEntry<T>> {
         let folder = self.place(kind, key);
         let read = || -> io::Result<T> {
             let text = fs::read_to_string(folder.join("record"))?;
@@ -119,13 +119,13 @@ impl Cache {
             return None;
         };
         let _ = marker.set_modified(SystemTime::now());
-        Some(Entry { files: folder.join("files"), record })
+        Some(CacheEntry { files: folder.join("files"), record })
     }
 
     /// Stores a record with the files that `fill` writes, and returns where they now are.
     pub fn save(
         &self,
-        kind: Kind,
+        kind: CacheKind,
         key: &Key,
         record: &impl Serialize,
         fill: impl FnOnce(&Path) -> io::Result<()>,
@@ -170,14 +170,14 @@ impl Cache {
 
     /// The file that holds the results under `key`. It checks its own lines.
     pub fn journal(&self, key: &Key) -> PathBuf {
-        let path = self.place(Kind::Results, key);
+        let path = self.place(CacheKind::Results, key);
         let _ = File::open(&path).and_then(|file| file.set_modified(SystemTime::now()));
         path
     }
 
     /// Leaves the entry where it is, for whoever is using it, but no lookup finds it any more.
     #[cfg(feature = "cluster")]
-    pub fn retire(&self, kind: Kind, key: &Key) {
+    pub fn retire(&self, kind: CacheKind, key: &Key) {
         retire(&self.store, kind, key);
     }
 
@@ -185,14 +185,14 @@ impl Cache {
         self.growth.fetch_add(bytes, Ordering::Relaxed);
     }
 
-    pub fn forget(&self, kind: Kind, key: &Key) {
+    pub fn forget(&self, kind: CacheKind, key: &Key) {
         if let Ok(bin) = tempfile::tempdir_in(self.store.join(DRAFTS)) {
             let _ = fs::rename(self.place(kind, key), bin.path().join("entry"));
         }
     }
 
     /// The count of entries of a kind, and their size.
-    pub fn usage(&self, kind: Kind) -> (usize, ByteSize) {
+    pub fn usage(&self, kind: CacheKind) -> (usize, ByteSize) {
         let entries = self.entries(kind);
         let is_mark = |entry: &&Stored| entry.folder.extension() == Some(RETIRED.as_ref());
         (
@@ -208,7 +208,7 @@ impl Cache {
             return Ok(false);
         }
         let mut entries: Vec<Stored> =
-            Kind::ALL.into_iter().flat_map(|kind| self.entries(kind)).collect();
+            CacheKind::ALL.into_iter().flat_map(|kind| self.entries(kind)).collect();
         entries.sort_by_key(|entry| std::cmp::Reverse(entry.used));
         let mut kept = 0;
         for entry in entries {
@@ -221,14 +221,14 @@ impl Cache {
         Ok(true)
     }
 
-    fn place(&self, kind: Kind, key: &Key) -> PathBuf {
+    fn place(&self, kind: CacheKind, key: &Key) -> PathBuf {
         if let Some(lasting) = &self.replaces {
             retire(lasting, kind, key);
         }
         place(&self.store, kind, key)
     }
 
-    fn entries(&self, kind: Kind) -> Vec<Stored> {
+    fn entries(&self, kind: CacheKind) -> Vec<Stored> {
         let listing = fs::read_dir(self.store.join(kind.name())).into_iter().flatten().flatten();
         let describe = |entry: fs::DirEntry| {
             let parts = WalkDir::new(entry.path()).into_iter().flatten();
@@ -258,16 +258,16 @@ struct Stored {
 }
 
 /// Where the entry is or would be. Each time that it is retired, the next one gets a new place.
-fn place(store: &Path, kind: Kind, key: &Key) -> PathBuf {
+fn place(store: &Path, kind: CacheKind, key: &Key) -> PathBuf {
     let first = store.join(kind.name()).join(key.hex());
     let place = match fs::read(first.with_extension(RETIRED)) {
         Ok(mark) => first.with_file_name(key.clone().with(mark).hex()),
         Err(_) => first,
     };
-    if kind == Kind::Results { place.with_extension("log") } else { place }
+    if kind == CacheKind::Results { place.with_extension("log") } else { place }
 }
 
-fn retire(store: &Path, kind: Kind, key: &Key) {
+fn retire(store: &Path, kind: CacheKind, key: &Key) {
     if place(store, kind, key).exists() {
         let mark = store.join(kind.name()).join(key.hex()).with_extension(RETIRED);
         let _ = fs::write(mark, key.clone().with_data(&SystemTime::now()).hex());
@@ -298,19 +298,21 @@ mod tests {
         let keys = ["a", "b", "c"].map(|name| Key::new().with(name));
         for (age, key) in (0..).zip(&keys) {
             cache
-                .save(Kind::Build, key, &(), |files| fs::write(files.join("main"), [0; 1 << 20]))
+                .save(CacheKind::Build, key, &(), |files| {
+                    fs::write(files.join("main"), [0; 1 << 20])
+                })
                 .unwrap();
             let used = SystemTime::UNIX_EPOCH + std::time::Duration::from_secs(age);
-            File::open(cache.place(Kind::Build, key)).unwrap().set_modified(used).unwrap();
+            File::open(cache.place(CacheKind::Build, key)).unwrap().set_modified(used).unwrap();
         }
-        cache.load::<()>(Kind::Build, &keys[0]).unwrap();
+        cache.load::<()>(CacheKind::Build, &keys[0]).unwrap();
 
         let other = Cache::open(folder.path()).unwrap();
         assert!(!cache.shrink_to(ByteSize(0)).unwrap());
         drop(other);
         assert!(cache.shrink_to(ByteSize::mib(3)).unwrap());
         assert_eq!(
-            keys.map(|key| cache.load::<()>(Kind::Build, &key).is_some()),
+            keys.map(|key| cache.load::<()>(CacheKind::Build, &key).is_some()),
             [true, false, true]
         );
     }

@@ -3,7 +3,7 @@
 use std::process::ExitCode;
 
 use super::{Error, output};
-use crate::cache::{CAPACITY, Cache, Kind};
+use crate::cache::{CAPACITY, Cache, CacheKind};
 use crate::text::wording::reason;
 use crate::units::limits::ByteSize;
 
@@ -14,7 +14,7 @@ pub fn cache(clears: bool) -> Result<ExitCode, Error> {
         Error::Usage(format!("cannot use the cache in {}: {}", folder.display(), reason(&error)))
     };
     let cache = Cache::open(&folder).map_err(unusable)?;
-    let usage = Kind::ALL.map(|kind| (kind.name(), cache.usage(kind)));
+    let usage = CacheKind::ALL.map(|kind| (kind.name(), cache.usage(kind)));
     let total = usage.iter().fold(ByteSize(0), |total, (_, (_, size))| total + *size);
 
     let mut lines = vec![folder.display().to_string()];

@@ -39,7 +39,7 @@ pub fn doctor(general: &General) -> Result<ExitCode, Error> {
         lines.push(format!(
             "  {} {}",
             if guarantee.holds { style.good("yes") } else { style.bad("no ") },
-            guarantee.promise
+            guarantee.claim
         ));
         lines.extend(
             (!guarantee.holds)

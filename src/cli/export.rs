@@ -6,7 +6,7 @@ use super::Error;
 use super::arguments::{ExportArguments, General};
 use super::invocation::Invocation;
 use crate::commands;
-use crate::export::Options;
+use crate::export::ExportOptions;
 
 pub fn export(general: &General, arguments: &ExportArguments) -> Result<ExitCode, Error> {
     let ExportArguments { path, out, to, pass_fail, with_checker, common } = arguments;
@@ -25,7 +25,7 @@ pub fn export(general: &General, arguments: &ExportArguments) -> Result<ExitCode
             out.display()
         )));
     }
-    let options = Options {
+    let options = ExportOptions {
         format: *to,
         target: out.clone(),
         is_pass_fail: *pass_fail,

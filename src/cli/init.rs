@@ -85,7 +85,7 @@ pub fn init(general: &General, path: &Path) -> Result<ExitCode, Error> {
     }
     let config = load_config(general, &[path.to_owned()], &[])?;
     let (languages, flags) = (Languages::new(&config)?, Settings::default());
-    let options = layout::Options::new(&config, &flags, &languages);
+    let options = layout::LoadOptions::new(&config, &flags, &languages);
     let (mut lines, next) = match layout::load(&[path.to_owned()], &options, &TempArea::new()) {
         Err(LoadError::NoTests(..) | LoadError::Open(..)) if is_in_a_set(path) => (
             write_new_problem(path)?,

@@ -59,12 +59,12 @@ impl<'a> Invocation<'a> {
         let config = load_config(general, paths, &self.submissions)?;
         let (languages, flags) = (Languages::new(&config)?, common.settings.to_settings());
         let temp = Arc::new(TempArea::new());
-        let options = layout::Options {
+        let options = layout::LoadOptions {
             test_globs: &common.tests,
             allows_empty,
             gives_verdicts: self.gives_verdicts,
             encoding: common.encoding,
-            ..layout::Options::new(&config, &flags, &languages)
+            ..layout::LoadOptions::new(&config, &flags, &languages)
         };
         let mut loaded = layout::load(&paths_or_usual(paths, &config)?, &options, &temp)?;
         loaded.findings.extend(config.passed_over.iter().map(|file| {

@@ -27,8 +27,9 @@ pub fn similar(general: &General, arguments: &SimilarArguments) -> Result<ExitCo
     let mut loaded = Loaded { problems: Vec::new(), findings: Vec::new() };
     if !paths.is_empty() {
         let flags = Settings::default();
-        let options = layout::Options::new(&config, &flags, &languages);
-        loaded = layout::load(paths, &layout::Options { allows_empty: true, ..options }, &temp)?;
+        let options = layout::LoadOptions::new(&config, &flags, &languages);
+        loaded =
+            layout::load(paths, &layout::LoadOptions { allows_empty: true, ..options }, &temp)?;
     }
     let references = arguments.references.to_paths();
     let given: Vec<PathBuf> = references.all().chain(problems).cloned().collect();
@@ -36,7 +37,7 @@ pub fn similar(general: &General, arguments: &SimilarArguments) -> Result<ExitCo
 
     let set_aside: Vec<PathBuf> =
         given.iter().filter_map(|path| path.canonicalize().ok()).collect();
-    let reading = submissions::Options {
+    let reading = submissions::ReadOptions {
         languages: &languages,
         pattern: arguments.pattern.as_ref(),
         class_list: None,

@@ -29,8 +29,10 @@ pub fn infer(general: &General, arguments: &InferArguments) -> Result<ExitCode, 
     let InferArguments { paths, write, exact, tests } = arguments;
     let config = load_config(general, paths, &[])?;
     let (languages, flags) = (Languages::new(&config)?, Settings::default());
-    let options =
-        layout::Options { test_globs: tests, ..layout::Options::new(&config, &flags, &languages) };
+    let options = layout::LoadOptions {
+        test_globs: tests,
+        ..layout::LoadOptions::new(&config, &flags, &languages)
+    };
     let temp = TempArea::new();
     let loaded = layout::load(&paths_or_usual(paths, &config)?, &options, &temp)?;
     let (mut findings, mut done) = (loaded.findings.clone(), 0);

@@ -9,7 +9,7 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 use super::nats::{Files, JobError};
-use crate::cache::{Key, Kind};
+use crate::cache::{CacheKind, Key};
 use crate::engine::{CachePolicy, OpenProblem, RunPlan, Session};
 use crate::files::paths::stays_inside;
 use crate::judge::{JudgeTools, SkipPolicy};
@@ -209,7 +209,7 @@ fn fetched(
     wanted: &BTreeMap<PathBuf, String>,
 ) -> Result<PathBuf, JobError> {
     let (cache, key) = (&session.builder.cache, Key::new().with_data(wanted));
-    if let Some(entry) = cache.load::<()>(Kind::Tests, &key) {
+    if let Some(entry) = cache.load::<()>(CacheKind::Tests, &key) {
         return Ok(entry.files);
     }
     let fill = |folder: &Path| {
@@ -220,6 +220,6 @@ fn fetched(
         })
     };
     cache
-        .save(Kind::Tests, &key, &(), fill)
+        .save(CacheKind::Tests, &key, &(), fill)
         .map_err(|error| error.downcast().unwrap_or_else(JobError::from))
 }

@@ -1,7 +1,7 @@
 //! `export`: one problem as another judge's package, or as a kit for students.
 
 use crate::engine::{CommandError, RunPlan, Session, results};
-use crate::export::{self, Format, Options};
+use crate::export::{self, ExportOptions, Format};
 use crate::judge::SkipPolicy;
 use crate::layout::Loaded;
 use crate::program::ProgramSource;
@@ -14,7 +14,7 @@ use crate::units::limits::show_duration;
 pub fn export(
     session: &Session<'_>,
     loaded: Loaded,
-    options: &Options,
+    options: &ExportOptions,
 ) -> Result<Report, CommandError> {
     if loaded.problems.len() > 1 {
         let paths =

@@ -131,7 +131,7 @@ impl<'a> CachedPlan<'a> {
     fn open(session: &'a Session<'a>, plan: &'a RunPlan<'a>, key: Option<Key>) -> Self {
         #[cfg(feature = "cluster")]
         if let (CachePolicy::Replace, Some(key)) = (plan.cache, &key) {
-            session.builder.cache.retire(crate::cache::Kind::Results, key);
+            session.builder.cache.retire(crate::cache::CacheKind::Results, key);
         }
         let cache = ResultCache::open(&session.builder.cache, key.clone());
         Self { session, plan, key, cache, key_holds: OnceLock::new() }

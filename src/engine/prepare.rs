@@ -14,7 +14,7 @@ use super::keys;
 use super::open_problem::{OpenProblem, ProblemSet};
 use super::session::Session;
 use super::solutions::doubt_about_reference;
-use crate::cache::{Key, Kind};
+use crate::cache::{CacheKind, Key};
 use crate::files::paths::name_of;
 use crate::judge::{Case, Data, Generator, JudgeError, JudgeTools, LimitOverride};
 use crate::layout::Loaded;
@@ -227,13 +227,13 @@ fn stored(
     let cache = &session.builder.cache;
     let names: Vec<&Path> = paths.iter().map(|path| problem.relative(path)).collect();
     let key = key.map(|key| names.iter().fold(key, |key, name| key.with_path(name)));
-    if let Some(entry) = key.as_ref().and_then(|key| cache.load::<()>(Kind::Tests, key)) {
+    if let Some(entry) = key.as_ref().and_then(|key| cache.load::<()>(CacheKind::Tests, key)) {
         return Ok((entry.files, paths));
     }
     let contents = make()?;
     let key =
         key.ok_or_else(|| JudgeError::Failed("a program changed while it was in use".to_owned()))?;
-    let folder = cache.save(Kind::Tests, &key, &(), |folder| {
+    let folder = cache.save(CacheKind::Tests, &key, &(), |folder| {
         names.iter().zip(&contents).try_for_each(|(name, content)| {
             let path = folder.join(name);
             fs::create_dir_all(path.parent().unwrap_or(folder))?;

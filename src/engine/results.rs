@@ -2,7 +2,7 @@
 
 use super::plan::{Built, Outcomes, RunPlan};
 use super::session::Session;
-use crate::judge::{CheckResult, Outcome, SkipPolicy, Skips, Tally, broken_promise};
+use crate::judge::{CheckResult, Outcome, SkipPolicy, Skips, Tally, unmet_expectation};
 use crate::problem::{Expectation, Problem};
 use crate::program::{BuildError, Origin, UsedStandard};
 use crate::report::{
@@ -139,7 +139,7 @@ pub fn assemble(
         // A test that cannot be run catches nobody, so it is no excuse. One that was left out is.
         let had_its_chance = ran_enough && problem.tests.iter().all(|test| test.is_selected);
         let miss =
-            broken_promise(&plan.expectation, &result, &tally, is_complete || had_its_chance);
+            unmet_expectation(&plan.expectation, &result, &tally, is_complete || had_its_chance);
         result.as_expected = miss.is_none() && verdict != Verdict::Skipped;
         // A plain failure of a solution that should pass speaks for itself, and a run that was cut
         // short has broken no promise yet.

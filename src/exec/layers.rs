@@ -24,7 +24,7 @@ pub struct Layers {
 }
 
 pub struct Guarantee {
-    pub promise: &'static str,
+    pub claim: &'static str,
     pub holds: bool,
     pub remedy: &'static str,
 }
@@ -153,7 +153,7 @@ impl Layers {
             ("the kernel itself caps processes and scratch space", self.namespaces, NAMESPACES),
             ("the names of other folders and processes are hidden", self.namespaces, NAMESPACES),
         ];
-        table.map(|(promise, holds, remedy)| Guarantee { promise, holds, remedy }).into()
+        table.map(|(claim, holds, remedy)| Guarantee { claim, holds, remedy }).into()
     }
 }
 

@@ -3,7 +3,7 @@
 use clap::ValueEnum;
 
 use super::draft::{Draft, Format};
-use super::programs::{Program, Shares, Tools};
+use super::programs::{ExportedProgram, Shares, Tools};
 use super::subtasks::{PASS_FAIL_HINT, Rule, Subtask};
 use crate::config::Protocol;
 use crate::problem::{CheckerScore, TestCase};
@@ -13,7 +13,7 @@ use crate::units::exact;
 pub struct Step<'a> {
     pub is_interactor: bool,
     pub protocol: Protocol,
-    pub program: &'a Program,
+    pub program: &'a ExportedProgram,
 }
 
 /// The script. `functions` must define `program_1` and so on, which start the steps' programs.

@@ -4,7 +4,7 @@
 use std::path::PathBuf;
 
 use super::draft::Draft;
-use super::programs::Program;
+use super::programs::ExportedProgram;
 use crate::compare::{Comparison, Spacing, Tolerance};
 use crate::problem::{Check, TestCase};
 use crate::report::{Code, Finding};
@@ -76,7 +76,7 @@ pub fn flags(comparison: Comparison) -> Option<Vec<String>> {
 }
 
 /// A checker in the Kattis protocol that makes the comparison.
-pub fn checker(comparison: Comparison) -> Program {
+pub fn checker(comparison: Comparison) -> ExportedProgram {
     let Comparison { spacing, tolerance, ignore_case } = comparison;
     let spacing = match spacing {
         Spacing::Tokens => "Tokens",
@@ -91,7 +91,7 @@ pub fn checker(comparison: Comparison) -> Program {
     let settings = format!("{{{spacing}, {ignore_case}, {absolute:e}, {relative:e}}}");
     let text = include_str!("scripts/compare.cc").replace("{/* settings */}", &settings);
     let entry = PathBuf::from("compare.cc");
-    Program {
+    ExportedProgram {
         stem: "compare".to_owned(),
         language: Some("cpp".to_owned()),
         files: [(entry.clone(), text.into())].into(),

@@ -107,7 +107,7 @@ fn add_solution(draft: &mut Draft<'_>, mut solution: Solution, is_scored: bool) 
         [("AC", "CORRECT"), ("WA", "WRONG-ANSWER"), ("TLE", "TIMELIMIT"), ("RTE", "RUN-ERROR")];
     let score = if is_scored { solution.exact_score(draft) } else { None };
     let is_possible = |word: &str| {
-        solution.promise.verdicts.is_empty() || solution.promise.verdicts.contains(&word)
+        solution.expected.verdicts.is_empty() || solution.expected.verdicts.contains(&word)
     };
     let results: Vec<&str> =
         RESULTS.iter().filter(|(word, _)| is_possible(word)).map(|(_, result)| *result).collect();

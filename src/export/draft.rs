@@ -28,7 +28,7 @@ pub enum Format {
     Student,
 }
 
-pub struct Options {
+pub struct ExportOptions {
     pub format: Format,
     /// A new folder, or a zip.
     pub target: PathBuf,
@@ -45,7 +45,7 @@ pub struct Draft<'a> {
     pub problem: &'a Problem,
     pub builder: &'a Builder,
     pub judge: Judge<'a>,
-    pub options: &'a Options,
+    pub options: &'a ExportOptions,
     pub package: Package,
     pub findings: Vec<Finding>,
 }
@@ -67,7 +67,7 @@ impl<'a> Draft<'a> {
         problem: &'a Problem,
         builder: &'a Builder,
         judge: Judge<'a>,
-        options: &'a Options,
+        options: &'a ExportOptions,
     ) -> Self {
         Self { problem, builder, judge, options, package: Package::default(), findings: Vec::new() }
     }

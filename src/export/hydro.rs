@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::adapter::{self, Step, protocol_name};
 use super::draft::{Draft, numbered, safe_name};
-use super::programs::{GraderFiles, Program, Shares, Tools};
+use super::programs::{ExportedProgram, GraderFiles, Shares, Tools};
 use super::subtasks::{Rule, Subtask, Subtasks};
 use super::{comparison, solutions, statement};
 use crate::compare::{Comparison, Spacing};
@@ -201,7 +201,7 @@ fn add_judging(draft: &mut Draft<'_>, tools: &Tools, config: &mut Value) -> Stri
 }
 
 /// Adds a program's files, and returns the name of its source.
-fn add_tool(draft: &mut Draft<'_>, program: &Program, config: &mut Value) -> Value {
+fn add_tool(draft: &mut Draft<'_>, program: &ExportedProgram, config: &mut Value) -> Value {
     let extension = program.entry.extension().unwrap_or_default();
     if program.units.len() > 1
         || !program.is_flat()
@@ -247,7 +247,7 @@ fn add_validator(draft: &mut Draft<'_>, config: &mut Value) {
         let fits = validator.protocol == Some(Protocol::Testlib)
             && validator.source.path().is_some_and(|path| path.exists());
         let program = if fits && config["validator"].is_null() {
-            Program::of_tool(draft, &validator.source)
+            ExportedProgram::of_tool(draft, &validator.source)
         } else {
             None
         };

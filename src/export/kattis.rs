@@ -6,7 +6,7 @@ use serde_json::{Value, json};
 use super::draft::Draft;
 use super::icpc::{self, Data, Folder};
 use super::programs::{GraderFiles, Tools};
-use super::solutions::{self, Promise, Solution};
+use super::solutions::{self, ExpectedVerdicts, Solution};
 use super::statement;
 use super::subtasks::{Rule, Subtasks};
 use crate::problem::files_below;
@@ -129,30 +129,33 @@ fn whole(draft: &mut Draft<'_>, points: &Exact) -> Option<u64> {
 }
 
 fn add_solutions(draft: &mut Draft<'_>, solutions: &[Solution], is_scored: bool) {
-    let mut promises = json!({});
+    let mut rules = json!({});
     for solution in solutions {
         solution.add_to(draft, "submissions");
-        let Solution { program, name, promise: Promise { folder, verdicts, permitted, score } } =
-            solution;
-        let mut promise = json!({
+        let Solution {
+            program,
+            name,
+            expected: ExpectedVerdicts { folder, verdicts, permitted, score },
+        } = solution;
+        let mut expected = json!({
             "score": score.filter(|_| is_scored).map(|(low, high)| if low == high { json!(low) } else { json!([low, high]) }),
             "entrypoint": (program.files.len() > 1 && ["python", "pypy"].contains(&program.language())).then(|| program.entry.to_string_lossy()),
         });
         if *folder != "accepted" {
-            promise["permitted"] = json!(permitted);
-            promise["required"] = json!(verdicts);
+            expected["permitted"] = json!(permitted);
+            expected["required"] = json!(verdicts);
         }
         // Here the folder promises a solution's first failure, and the format's default bars all others.
         if icpc::FAILING.contains(folder) {
-            promise["required"] = Value::Null;
+            expected["required"] = Value::Null;
         }
         if icpc::FAILING.contains(folder) || *folder == "mixed" {
-            promises[folder] = json!({"permitted": ["AC", "WA", "TLE", "RTE"]});
+            rules[folder] = json!({"permitted": ["AC", "WA", "TLE", "RTE"]});
         }
-        promises[name] = promise;
+        rules[name] = expected;
     }
-    draft.add_yaml("submissions/submissions.yaml", &promises);
-    if !solutions.iter().any(|solution| solution.promise.folder == "accepted") {
+    draft.add_yaml("submissions/submissions.yaml", &rules);
+    if !solutions.iter().any(|solution| solution.expected.folder == "accepted") {
         draft.warn("the format asks for an accepted solution, but the export has none");
     }
 }

@@ -20,7 +20,7 @@ mod subtasks;
 mod validators;
 
 use self::draft::{Draft, Judge};
-pub use self::draft::{Format, Options};
+pub use self::draft::{ExportOptions, Format};
 pub use self::package::Package;
 use crate::problem::Problem;
 use crate::program::Builder;
@@ -32,7 +32,7 @@ pub fn export(
     problem: &Problem,
     builder: &Builder,
     judge: Judge<'_>,
-    options: &Options,
+    options: &ExportOptions,
 ) -> (Package, Vec<Finding>) {
     let mut draft = Draft::new(problem, builder, judge, options);
     settings::check(&mut draft);

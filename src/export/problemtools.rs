@@ -7,9 +7,9 @@ use super::draft::Draft;
 use super::icpc::{self, Data};
 use super::kattis;
 use super::programs::{GraderFiles, Tools};
-use super::solutions::{self, Promise};
+use super::solutions::{self, ExpectedVerdicts};
 use super::subtasks::{Rule, Subtasks};
-use crate::problem::{Expectation, JurySolution, ScorePromise};
+use crate::problem::{Expectation, ExpectedScore, JurySolution};
 use crate::report::Verdict;
 use crate::units::exact;
 use crate::units::limits::ByteSize;
@@ -40,9 +40,10 @@ pub fn write(draft: &mut Draft<'_>) {
             draft.add_yaml("data/secret/testdata.yaml", &sum("accept_if_any_accepted"));
         }
     }
-    let promised = solutions::promised(draft.problem).into_iter();
-    let filed: Vec<_> =
-        promised.filter_map(|solution| refiled(draft, solution, subtasks.is_scored)).collect();
+    let with_expectations = solutions::with_expectations(draft.problem).into_iter();
+    let filed: Vec<_> = with_expectations
+        .filter_map(|solution| refiled(draft, solution, subtasks.is_scored))
+        .collect();
     let solutions = solutions::of_these(draft, &grader, &filed);
     if draft.problem.limits.memory < ByteSize::mib(128)
         && solutions.iter().any(|solution| solution.program.language().starts_with("py"))
@@ -59,7 +60,7 @@ fn refiled(
     mut solution: JurySolution,
     is_scored: bool,
 ) -> Option<JurySolution> {
-    let folder = Promise::new(&solution.expectation, draft.options.is_pass_fail).folder;
+    let folder = ExpectedVerdicts::new(&solution.expectation, draft.options.is_pass_fail).folder;
     if folder.ends_with("accepted") || (!is_scored && icpc::FAILING.contains(&folder)) {
         return Some(solution);
     }
@@ -70,7 +71,7 @@ fn refiled(
             return None;
         }
         Some((_, score)) if is_scored && score > 0.0 => Expectation {
-            score: Some(ScorePromise::Between(score, score)),
+            score: Some(ExpectedScore::Between(score, score)),
             ..Expectation::default()
         },
         Some((verdict, _)) => Expectation::verdict(&[verdict]),

@@ -10,7 +10,7 @@ use crate::judge::JudgeTools;
 use crate::program::{Bundle, LIBRARY_FOLDER, Linking, ProgramSource, ToolCode};
 use crate::report::{Code, Finding};
 
-pub struct Program {
+pub struct ExportedProgram {
     /// Its own name, without folders or an extension.
     pub stem: String,
     /// `None` for a binary, or a folder with `build` and `run` scripts.
@@ -21,7 +21,7 @@ pub struct Program {
     pub units: Vec<PathBuf>,
 }
 
-impl Program {
+impl ExportedProgram {
     /// Libraries' headers come to lie beside the program's own files.
     pub fn new(source: &ProgramSource, bundle: Bundle) -> Self {
         let beside = |name: PathBuf| name.strip_prefix(LIBRARY_FOLDER).unwrap_or(&name).to_owned();
@@ -72,8 +72,8 @@ impl Program {
 /// A problem's interactor and checkers.
 pub struct Tools {
     pub protocol: Protocol,
-    pub interactor: Option<Program>,
-    pub checkers: Vec<Program>,
+    pub interactor: Option<ExportedProgram>,
+    pub checkers: Vec<ExportedProgram>,
     pub shares: Shares,
 }
 
@@ -93,11 +93,11 @@ impl Tools {
         let judging = &draft.problem.judging;
         let protocol = judging.protocol.unwrap_or(Protocol::Testlib);
         let interactor =
-            judging.task.interactor().and_then(|source| Program::of_tool(draft, source));
+            judging.task.interactor().and_then(|source| ExportedProgram::of_tool(draft, source));
         let checkers: Vec<_> = judging
             .checkers()
             .iter()
-            .filter_map(|source| Program::of_tool(draft, source))
+            .filter_map(|source| ExportedProgram::of_tool(draft, source))
             .collect();
         let tools = || checkers.iter().chain(&interactor);
         let gives_shares = tools().any(|tool| tool.code().may_give_partial_credit(protocol));

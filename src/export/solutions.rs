@@ -3,19 +3,19 @@
 use std::path::PathBuf;
 
 use super::draft::{Draft, safe_name};
-use super::programs::{GraderFiles, Program};
-use crate::problem::{Expectation, JurySolution, Problem, ScorePromise};
+use super::programs::{ExportedProgram, GraderFiles};
+use crate::problem::{Expectation, ExpectedScore, JurySolution, Problem};
 use crate::program::{BuildEnv, has_main};
 use crate::report::Verdict;
 
 pub struct Solution {
-    pub program: Program,
+    pub program: ExportedProgram,
     /// Its path below the folder of solutions.
     pub name: String,
-    pub promise: Promise,
+    pub expected: ExpectedVerdicts,
 }
 
-pub struct Promise {
+pub struct ExpectedVerdicts {
     pub folder: &'static str,
     /// It gets one of these, unless the list is empty.
     pub verdicts: Vec<&'static str>,
@@ -25,11 +25,11 @@ pub struct Promise {
 }
 
 pub fn of(draft: &mut Draft<'_>, grader: &GraderFiles) -> Vec<Solution> {
-    of_these(draft, grader, &promised(draft.problem))
+    of_these(draft, grader, &with_expectations(draft.problem))
 }
 
 /// The problem's solutions, with its reference. One that lies in no folder should pass.
-pub fn promised(problem: &Problem) -> Vec<JurySolution> {
+pub fn with_expectations(problem: &Problem) -> Vec<JurySolution> {
     let mut all = problem.solutions.clone();
     if let Ok(source) = &problem.reference
         && source.path().is_some()
@@ -61,7 +61,7 @@ pub fn of_these(
             let language = bundle.language().unwrap_or_default();
             draft.warn(format!("{language} has a `time_factor` here, which no package can state; set it on the judge"));
         }
-        let program = bundle.map(|bundle| Program::new(source, bundle));
+        let program = bundle.map(|bundle| ExportedProgram::new(source, bundle));
         let what = format!("the solution {}", source.name);
         let Some(mut program) = program.filter(|program| program.language.is_some()) else {
             draft.leave_out(what, "it is not a source in a known language");
@@ -81,10 +81,10 @@ pub fn of_these(
         if is_c {
             define_macros(draft, &mut program);
         }
-        let promise = Promise::new(expectation, draft.options.is_pass_fail);
-        let mut name = format!("{}/{}", promise.folder, file_name(&program));
+        let expected = ExpectedVerdicts::new(expectation, draft.options.is_pass_fail);
+        let mut name = format!("{}/{}", expected.folder, file_name(&program));
         if solutions.iter().any(|other| other.name == name) {
-            name = format!("{}/{}-{}", promise.folder, solutions.len(), file_name(&program));
+            name = format!("{}/{}-{}", expected.folder, solutions.len(), file_name(&program));
         }
         if expectation.rules.iter().any(|rule| rule.tests.is_some() || rule.message.is_some()) {
             draft.leave_out(
@@ -92,13 +92,13 @@ pub fn of_these(
                 "the tests have new names",
             );
         }
-        solutions.push(Solution { program, name, promise });
+        solutions.push(Solution { program, name, expected });
     }
     solutions
 }
 
 /// Writes into a source the macros that it asks about, which a judge would not define.
-fn define_macros(draft: &Draft<'_>, program: &mut Program) {
+fn define_macros(draft: &Draft<'_>, program: &mut ExportedProgram) {
     let stated = draft.problem.build_env.options.defines.as_ref();
     let macros: Vec<&str> =
         stated.map_or(vec!["ONLINE_JUDGE"], |all| all.iter().map(|define| &*define.0).collect());
@@ -115,14 +115,14 @@ fn define_macros(draft: &Draft<'_>, program: &mut Program) {
     }
 }
 
-impl Promise {
+impl ExpectedVerdicts {
     pub fn new(expectation: &Expectation, is_pass_fail: bool) -> Self {
         let Expectation { verdicts: _, passed_over: _, rules, score } = expectation;
         let whole = || rules.iter().filter(|rule| rule.tests.is_none());
         let permitted = whole().map(|rule| words(&rule.permitted)).find(|words| !words.is_empty());
-        let promise = score.or_else(|| whole().find_map(|rule| rule.score));
-        let score = match promise {
-            Some(ScorePromise::Between(low, high)) if high.is_finite() => Some((low, high)),
+        let expected = score.or_else(|| whole().find_map(|rule| rule.score));
+        let score = match expected {
+            Some(ExpectedScore::Between(low, high)) if high.is_finite() => Some((low, high)),
             _ => None,
         };
         let mut verdicts = words(&expectation.overall().unwrap_or_default());
@@ -130,7 +130,7 @@ impl Promise {
             verdicts = vec!["AC"];
         }
         let is_partial =
-            promise == Some(ScorePromise::Partial) || score.is_some_and(|(low, _)| low > 0.0);
+            expected == Some(ExpectedScore::Partial) || score.is_some_and(|(low, _)| low > 0.0);
         let folder = match verdicts[..] {
             ["AC"] => "accepted",
             _ if is_partial && !is_pass_fail => "partially_accepted",
@@ -145,7 +145,7 @@ impl Promise {
     }
 }
 
-fn file_name(Program { stem, entry, files, .. }: &Program) -> String {
+fn file_name(ExportedProgram { stem, entry, files, .. }: &ExportedProgram) -> String {
     if files.len() > 1 {
         return stem.clone();
     }
@@ -157,7 +157,7 @@ fn file_name(Program { stem, entry, files, .. }: &Program) -> String {
 impl Solution {
     /// The score, if one exact number is promised.
     pub fn exact_score(&self, draft: &mut Draft<'_>) -> Option<f64> {
-        let (low, high) = self.promise.score?;
+        let (low, high) = self.expected.score?;
         if low != high {
             draft.leave_out(format_args!("the score that {} promises", self.name), "it is a range");
         }

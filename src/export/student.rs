@@ -7,7 +7,7 @@ use serde_json::{Value, json};
 
 use super::adapter::protocol_name;
 use super::draft::{Draft, numbered};
-use super::programs::Program;
+use super::programs::ExportedProgram;
 use super::{comparison, statement};
 use crate::compare::{Comparison, Spacing};
 use crate::config::{BuildMethod, Config};
@@ -232,7 +232,7 @@ fn add_judging(draft: &mut Draft<'_>, tests: &[&TestCase], settings: &mut Value)
 
 /// Adds a checker or an interactor in a folder, and returns the path that names it.
 fn add_tool(draft: &mut Draft<'_>, folder: &str, source: &ProgramSource) -> Option<String> {
-    let program = Program::of_tool(draft, source)?;
+    let program = ExportedProgram::of_tool(draft, source)?;
     program.add_to(draft, folder);
     Some(if program.units.len() == 1 {
         format!("{folder}/{}", program.entry.display())

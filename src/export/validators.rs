@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::adapter::{self, Step};
 use super::draft::{Draft, safe_name};
-use super::programs::{Program, Shares, Tools};
+use super::programs::{ExportedProgram, Shares, Tools};
 use super::subtasks::Subtask;
 use super::{comparison, specs};
 use crate::config::Protocol;
@@ -59,7 +59,8 @@ impl OutputValidator {
                 Self::Own
             }
             _ => {
-                let programs: Vec<&Program> = steps.iter().map(|step| step.program).collect();
+                let programs: Vec<&ExportedProgram> =
+                    steps.iter().map(|step| step.program).collect();
                 let functions = install(draft, folder, &programs, "");
                 let script = adapter::script(draft, tools, &steps, &functions);
                 draft.add(format!("{folder}/run"), script);
@@ -99,7 +100,9 @@ impl InputValidators {
                 );
                 continue;
             };
-            let Some(program) = Program::of_tool(draft, &validator.source) else { continue };
+            let Some(program) = ExportedProgram::of_tool(draft, &validator.source) else {
+                continue;
+            };
             let folder = format!("input_validators/{}", program.stem);
             if protocol == Protocol::Kattis {
                 add_as_it_is(draft, &folder, &program);
@@ -158,7 +161,7 @@ impl InputValidators {
 }
 
 /// Adds a program that speaks the format's protocol, with scripts only if a judge could not build it.
-fn add_as_it_is(draft: &mut Draft<'_>, folder: &str, program: &Program) {
+fn add_as_it_is(draft: &mut Draft<'_>, folder: &str, program: &ExportedProgram) {
     let is_usual = match program.language() {
         "c" | "cpp" => program.units.len() == 1 && program.is_flat(),
         "python" | "pypy" => program.files.len() == 1,
@@ -173,7 +176,12 @@ fn add_as_it_is(draft: &mut Draft<'_>, folder: &str, program: &Program) {
 
 /// Adds the programs and a `build` script to `folder`. Returns shell functions that start them,
 /// named `program_1` and so on, with `prefix` before each command.
-fn install(draft: &mut Draft<'_>, folder: &str, programs: &[&Program], prefix: &str) -> String {
+fn install(
+    draft: &mut Draft<'_>,
+    folder: &str,
+    programs: &[&ExportedProgram],
+    prefix: &str,
+) -> String {
     let quoted =
         |path: &Path| shlex::try_quote(&path.to_string_lossy()).unwrap_or_default().into_owned();
     let (mut build, mut functions) =

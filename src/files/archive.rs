@@ -30,7 +30,7 @@ pub enum UnpackError {
     )]
     Escapes(String),
     #[error("its entry `{entry}` cannot be unpacked: {}", reason(.error))]
-    Entry { entry: String, error: io::Error },
+    ZipEntry { entry: String, error: io::Error },
     #[error("{}", reason(.0))]
     Io(#[from] io::Error),
 }
@@ -45,7 +45,7 @@ pub fn is_zip(path: &Path) -> bool {
 
 pub struct Zip(ZipArchive<BufReader<File>>);
 
-pub struct Entry {
+pub struct ZipEntry {
     index: usize,
     /// The path in the zip, in an unknown encoding.
     pub name: Vec<u8>,
@@ -56,21 +56,21 @@ pub struct Entry {
 }
 
 impl Zip {
-    pub fn open(path: &Path) -> Result<(Self, Vec<Entry>), ZipError> {
+    pub fn open(path: &Path) -> Result<(Self, Vec<ZipEntry>), ZipError> {
         let archive = ZipArchive::new(BufReader::new(File::open(path)?))?;
         let entry = |index| {
             let entry = archive.by_index_data(index)?;
             let modified = (entry.last_modified())
                 .map_or(0, |time| i64::from(time.datepart()) << 16 | i64::from(time.timepart()));
             let (name, size) = (entry.name_raw().to_vec(), entry.size());
-            Ok(Entry { index, name, size, is_link: entry.is_symlink(), modified })
+            Ok(ZipEntry { index, name, size, is_link: entry.is_symlink(), modified })
         };
         let entries = (0..archive.len()).map(entry).collect::<Result<_, ZipError>>()?;
         Ok((Self(archive), entries))
     }
 
     /// Copies the entry's content, or its first `most` bytes.
-    pub fn copy(&mut self, entry: &Entry, most: u64, out: &mut impl Write) -> io::Result<()> {
+    pub fn copy(&mut self, entry: &ZipEntry, most: u64, out: &mut impl Write) -> io::Result<()> {
         // Reading to the end checks the checksum; one byte more shows a size that lies.
         let limit = most.min(entry.size.saturating_add(1));
         if io::copy(&mut self.0.by_index(entry.index)?.take(limit), out)? != entry.size.min(most) {
@@ -102,7 +102,7 @@ pub fn unpack(zip: &Path, folder: &Path) -> Result<(), UnpackError> {
             links.push((path.clone(), target));
             Ok(())
         };
-        write().map_err(|error| UnpackError::Entry { entry: visible(&entry.name), error })?;
+        write().map_err(|error| UnpackError::ZipEntry { entry: visible(&entry.name), error })?;
     }
     Ok(make_links(folder, &links)?)
 }

@@ -3,6 +3,6 @@
 pub mod archive;
 pub mod atomic_file;
 pub mod digest;
-pub mod litter;
+pub mod ignored;
 pub mod paths;
 pub mod temp_area;

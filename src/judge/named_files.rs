@@ -11,7 +11,7 @@ use crate::exec::Scratch;
 use crate::problem::Problem;
 use crate::program::Program;
 use crate::report::Cause;
-use crate::syntax::{Kind, Source, Syntax};
+use crate::syntax::{Source, Syntax, TokenKind};
 use crate::text::wording::visible;
 
 /// How the names of the functions and types end that open a file.
@@ -139,11 +139,11 @@ fn files_read(program: &Program, macros: &[&str]) -> Vec<String> {
         let is_opened = source.is(bracket, "(")
             && bracket > 0
             && (is_opener(bracket - 1) || source.is(bracket.saturating_sub(2), "ifstream"));
-        let has_mode = source.is(at + 1, ",") && source.kind(at + 2) == Some(Kind::String);
+        let has_mode = source.is(at + 1, ",") && source.kind(at + 2) == Some(TokenKind::String);
         is_opened
             && !source.tokens[*at].in_directive
             && !(has_mode && text(at + 2).starts_with(['w', 'a']))
     };
-    let strings = (1..source.tokens.len()).filter(|at| source.kind(*at) == Some(Kind::String));
+    let strings = (1..source.tokens.len()).filter(|at| source.kind(*at) == Some(TokenKind::String));
     strings.filter(is_read).map(text).filter(|name| !name.is_empty()).collect()
 }

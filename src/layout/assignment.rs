@@ -6,7 +6,7 @@ use num_traits::Zero;
 
 use crate::config::{BuildMethod, Settings, SettingsError};
 use crate::files::paths::{name_of, normalize, real};
-use crate::problem::{Problem, ScorePromise, TestGlob};
+use crate::problem::{ExpectedScore, Problem, TestGlob};
 use crate::program::{Grader, Languages, Linking};
 use crate::report::{Code, Finding};
 use crate::text::wording::few;
@@ -45,10 +45,10 @@ pub fn read_points(problem: &mut Problem, layers: Layers<'_>) -> Result<(), Sett
     }
     let factor = exact::as_typed(points.0) / best;
     problem.scoring.scale_by(&factor);
-    for promise in problem.solutions.iter_mut().map(|solution| &mut solution.expectation) {
-        let of_rules = promise.rules.iter_mut().flat_map(|rule| &mut rule.score);
-        for score in of_rules.chain(&mut promise.score) {
-            if let ScorePromise::Between(low, high) = score
+    for expected in problem.solutions.iter_mut().map(|solution| &mut solution.expectation) {
+        let of_rules = expected.rules.iter_mut().flat_map(|rule| &mut rule.score);
+        for score in of_rules.chain(&mut expected.score) {
+            if let ExpectedScore::Between(low, high) = score
                 && high.is_finite()
             {
                 [*low, *high] = [*low, *high].map(|end| end * exact::to_float(&factor));

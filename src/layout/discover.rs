@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::listing::{self, Listed};
 use super::naming::{self, Naming, Role};
-use super::{Layout, LoadError, Options, marked, plain};
+use super::{Layout, LoadError, LoadOptions, marked, plain};
 use crate::files::archive;
 use crate::files::paths::{name_of, normalize, shorten};
 use crate::files::temp_area::TempArea;
@@ -55,7 +55,7 @@ struct Ground {
 
 pub fn sites(
     given: &Path,
-    options: &Options<'_>,
+    options: &LoadOptions<'_>,
     temp: &TempArea,
     findings: &mut Vec<Finding>,
 ) -> Result<Vec<Site>, LoadError> {

@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use walkdir::WalkDir;
 
-use crate::files::litter::is_litter;
+use crate::files::ignored::is_ignored;
 use crate::report::{Code, Finding};
 use crate::text::wording::reason;
 
@@ -28,7 +28,7 @@ pub fn list(root: &Path, mut is_set_aside: impl FnMut(&Path) -> bool) -> Listing
     let mut listing = Listing::default();
     let mut walk =
         WalkDir::new(root).min_depth(1).follow_links(true).into_iter().filter_entry(|entry| {
-            !is_litter(entry.file_name())
+            !is_ignored(entry.file_name())
                 && !(entry.file_type().is_dir()
                     && (is_set_aside(entry.path()) || entry.path().join("CACHEDIR.TAG").exists()))
         });
@@ -58,7 +58,7 @@ pub fn list(root: &Path, mut is_set_aside: impl FnMut(&Path) -> bool) -> Listing
 impl Listing {
     fn note(&mut self, root: &Path, error: &walkdir::Error) {
         let path = error.path().unwrap_or(root).to_owned();
-        if path != root && is_litter(path.file_name().unwrap_or_default()) {
+        if path != root && is_ignored(path.file_name().unwrap_or_default()) {
             return;
         }
         if error.loop_ancestor().is_some() {
@@ -85,7 +85,7 @@ impl Listing {
 pub fn children(folder: &Path) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
     let mut paths: Vec<PathBuf> =
-        entries.filter(|entry| !is_litter(entry.file_name())).map(|entry| entry.path()).collect();
+        entries.filter(|entry| !is_ignored(entry.file_name())).map(|entry| entry.path()).collect();
     paths.sort_by_cached_key(|path| {
         crate::text::natural_order::key(&crate::files::paths::name_of(path))
     });

@@ -81,7 +81,7 @@ fn marked(folder: &Path) -> Option<&'static Layout> {
 }
 
 #[derive(Clone, Copy)]
-pub struct Options<'a> {
+pub struct LoadOptions<'a> {
     pub config: &'a Config,
     pub defaults: &'a Settings,
     pub flags: &'a Settings,
@@ -95,7 +95,7 @@ pub struct Options<'a> {
     pub encoding: Option<Encoding>,
 }
 
-impl<'a> Options<'a> {
+impl<'a> LoadOptions<'a> {
     /// For every test of each problem that has any.
     pub fn new(config: &'a Config, flags: &'a Settings, languages: &'a Languages) -> Self {
         let defaults = &config.defaults;
@@ -114,7 +114,7 @@ impl<'a> Options<'a> {
 
 /// What a layout may consult.
 struct Reading<'a> {
-    options: &'a Options<'a>,
+    options: &'a LoadOptions<'a>,
     own: &'a Settings,
     site: &'a Site,
 }
@@ -163,7 +163,7 @@ pub struct Loaded {
 
 pub fn load(
     paths: &[PathBuf],
-    options: &Options<'_>,
+    options: &LoadOptions<'_>,
     temp: &TempArea,
 ) -> Result<Loaded, LoadError> {
     let mut loaded = Loaded { problems: Vec::new(), findings: Vec::new() };
@@ -217,10 +217,14 @@ fn is_passed_over(problem: &Problem, site: &Site) -> bool {
 }
 
 /// Each step beats the ones before it.
-fn read(problem: &mut Problem, site: &Site, options: &Options<'_>) -> Result<(), SettingsError> {
+fn read(
+    problem: &mut Problem,
+    site: &Site,
+    options: &LoadOptions<'_>,
+) -> Result<(), SettingsError> {
     let own = own_settings(site, &options.config.scope)?;
     let defaults = defaults_for(site, options, &own)?;
-    let options = &Options { defaults: &defaults, ..*options };
+    let options = &LoadOptions { defaults: &defaults, ..*options };
 
     for settings in [options.defaults, &own, options.flags] {
         options.languages.check_flags(settings)?;
@@ -294,7 +298,7 @@ fn own_settings(site: &Site, scope: &Scope) -> Result<Settings, SettingsError> {
 
 fn defaults_for(
     site: &Site,
-    options: &Options<'_>,
+    options: &LoadOptions<'_>,
     own: &Settings,
 ) -> Result<Settings, SettingsError> {
     let mut defaults = match site.unpacked_in {

@@ -6,7 +6,7 @@ use super::listing::children;
 use crate::compare::Spacing;
 use crate::config::{Settings, SettingsError};
 use crate::files::paths::name_of;
-use crate::problem::{Expectation, JurySolution, Problem, ScorePromise, TestGlob};
+use crate::problem::{Expectation, ExpectedScore, JurySolution, Problem, TestGlob};
 use crate::program::{Languages, ProgramSource};
 use crate::report::Verdict;
 use crate::text::wording::few;
@@ -28,12 +28,12 @@ pub fn gather(
     if problem.solutions.is_empty() {
         for top in SOLUTION_FOLDERS.map(|name| folder.join(name)) {
             problem.solutions.extend(filed(&top, languages, |verdict_folder| {
-                promise_of(problem, verdict_folder)
+                expectation_of(problem, verdict_folder)
             }));
         }
         add_loose(problem, &folder, languages);
     }
-    apply_promises(problem, own)?;
+    apply_expectations(problem, own)?;
     problem.reference_is_stated = own.reference.is_some() || problem.reference.is_ok();
     problem.reference =
         match &own.reference {
@@ -67,7 +67,7 @@ pub fn gather(
 pub fn filed(
     top: &Path,
     languages: &Languages,
-    promise: impl Fn(&str) -> Expectation,
+    expected: impl Fn(&str) -> Expectation,
 ) -> Vec<JurySolution> {
     let solution = |path: &PathBuf, expectation| JurySolution {
         source: ProgramSource::at(path, top),
@@ -77,7 +77,7 @@ pub fn filed(
     for entry in children(top) {
         if entry.is_dir() {
             let programs = children(&entry).into_iter().filter(|path| may_be_program(path));
-            found.extend(programs.map(|path| solution(&path, promise(&name_of(&entry)))));
+            found.extend(programs.map(|path| solution(&path, expected(&name_of(&entry)))));
         } else if languages.by_extension(&entry).is_some() && !has_word(&entry, &TOOL_WORDS) {
             found.push(solution(&entry, Expectation::default()));
         }
@@ -98,7 +98,7 @@ pub fn may_be_program(path: &Path) -> bool {
             .is_some_and(|own| !OTHER.iter().any(|other| own.eq_ignore_ascii_case(other)))
 }
 
-pub fn promise_of(problem: &Problem, verdict_folder: &str) -> Expectation {
+pub fn expectation_of(problem: &Problem, verdict_folder: &str) -> Expectation {
     use Verdict::{
         MemoryLimit, OutputLimit, Partial, Presentation, RuntimeError, TimeLimit, WrongAnswer,
     };
@@ -119,7 +119,7 @@ pub fn promise_of(problem: &Problem, verdict_folder: &str) -> Expectation {
             &[WrongAnswer, Presentation, Partial, TimeLimit, MemoryLimit, OutputLimit, RuntimeError]
         }
         "partially_accepted" => {
-            return Expectation { score: Some(ScorePromise::Partial), ..Expectation::default() };
+            return Expectation { score: Some(ExpectedScore::Partial), ..Expectation::default() };
         }
         _ => &[],
     })
@@ -186,8 +186,8 @@ pub fn has_word(path: &Path, starts: &[&str]) -> bool {
     stem.split(|c: char| !c.is_ascii_alphabetic()).any(is_known)
 }
 
-fn apply_promises(problem: &mut Problem, own: &Settings) -> Result<(), SettingsError> {
-    for (key, promise) in &own.solutions {
+fn apply_expectations(problem: &mut Problem, own: &Settings) -> Result<(), SettingsError> {
+    for (key, expected) in &own.solutions {
         let glob = TestGlob::new(key.get_ref().trim_start_matches("solutions/"));
         if !problem.solutions.iter().any(|solution| glob.matches(&solution.source.name)) {
             let names = few(problem.solutions.iter().map(|solution| &solution.source.name));
@@ -199,15 +199,15 @@ fn apply_promises(problem: &mut Problem, own: &Settings) -> Result<(), SettingsE
         for solution in
             problem.solutions.iter_mut().filter(|solution| glob.matches(&solution.source.name))
         {
-            if let Some(verdict) = promise.verdict {
+            if let Some(verdict) = expected.verdict {
                 solution.expectation = Expectation {
                     score: solution.expectation.score,
                     ..Expectation::verdict(&[verdict])
                 };
             }
-            solution.expectation.score = promise
+            solution.expectation.score = expected
                 .score
-                .map(|score| ScorePromise::Between(score, score))
+                .map(|score| ExpectedScore::Between(score, score))
                 .or(solution.expectation.score);
         }
     }

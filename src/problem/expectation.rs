@@ -11,7 +11,7 @@ pub struct Expectation {
     /// ...or would be, if failures of these kinds were passed over.
     pub passed_over: Vec<Verdict>,
     pub rules: Vec<Rule>,
-    pub score: Option<ScorePromise>,
+    pub score: Option<ExpectedScore>,
 }
 
 /// A promise about each test, or about those that a glob names.
@@ -25,11 +25,11 @@ pub struct Rule {
     /// Some test's message holds this.
     pub message: Option<String>,
     /// The score of the groups that the glob names, or of the whole.
-    pub score: Option<ScorePromise>,
+    pub score: Option<ExpectedScore>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq)]
-pub enum ScorePromise {
+pub enum ExpectedScore {
     Between(f64, f64),
     /// Something, but not everything.
     Partial,
@@ -46,7 +46,7 @@ impl Expectation {
 
     /// For a solution that is kept without a word on how it should do.
     pub fn anything() -> Self {
-        Self { score: Some(ScorePromise::Between(0.0, f64::INFINITY)), ..Self::default() }
+        Self { score: Some(ExpectedScore::Between(0.0, f64::INFINITY)), ..Self::default() }
     }
 
     /// The verdicts that the program as a whole may get; `None` if no particular ones are promised.

@@ -21,7 +21,7 @@ pub use self::authoring::{
     Authoring, Condition, GeneratorPlan, GroupRules, InputRules, Plan, PlanSource, Probe,
     ProbeKind, Validator,
 };
-pub use self::expectation::{Expectation, Rule, ScorePromise};
+pub use self::expectation::{Expectation, ExpectedScore, Rule};
 pub use self::generated_tests::{ExpectedHashes, GeneratedTests, GeneratorCall};
 pub use self::judging::{Check, Judging};
 pub use self::new_test_rules::NewTestRules;

@@ -18,7 +18,7 @@ use super::runnable::Program;
 use super::sources::Sources;
 use super::tools::{Known, OnceMap};
 use super::{attempts, windows_format};
-use crate::cache::{Cache, Key, Kind};
+use crate::cache::{Cache, CacheKind, Key};
 use crate::config::BuildOptions;
 use crate::exec::{Execution, Executor};
 
@@ -139,7 +139,7 @@ impl Builder {
             && let Some(language) = sources.language()
             && language.settings.precompile.is_some()
             && let Ok(key) = self.build_key(&sources, &absolute(&env.readable))
-            && !self.cache.has(Kind::Build, &key)
+            && !self.cache.has(CacheKind::Build, &key)
             && let Ok(tools) = self.tools(language)
         {
             tools.expect(&sources, &Recipe::new(language, &sources.options));
@@ -161,14 +161,14 @@ impl Builder {
         purpose: Purpose,
     ) -> Result<Program, BuildError> {
         let key = self.build_key(sources, readable)?;
-        if let Some(entry) = self.cache.load(Kind::Build, &key) {
+        if let Some(entry) = self.cache.load(CacheKind::Build, &key) {
             return self.program(
                 sources,
                 Stored { files: entry.files, record: entry.record, unkept: None },
             );
         }
         let verdict_key = Key::for_verdict().with(key.hex()).with_path(&sources.entry);
-        if let Some(entry) = self.cache.load(Kind::Build, &verdict_key) {
+        if let Some(entry) = self.cache.load(CacheKind::Build, &verdict_key) {
             return Err(BuildError::Rejected(entry.record));
         }
         let product = match self.compile(sources, readable, purpose != Purpose::Sample)? {
@@ -183,7 +183,7 @@ impl Builder {
                 // Without a sample, nothing shows that the toolchain works.
                 if is_lasting && sources.language().is_some_and(|own| own.settings.sample.is_some())
                 {
-                    self.cache.save(Kind::Build, &verdict_key, &rejection, |_| Ok(()))?;
+                    self.cache.save(CacheKind::Build, &verdict_key, &rejection, |_| Ok(()))?;
                 }
                 return Err(BuildError::Rejected(rejection));
             }
@@ -193,7 +193,7 @@ impl Builder {
         let (files, unkept) = if purpose == Purpose::Submission && self.cache.has_grown_much() {
             self.cache.draft(fill).map(|(draft, files)| (files, Some(draft)))?
         } else {
-            (self.cache.save(Kind::Build, &key, &product.record, fill)?, None)
+            (self.cache.save(CacheKind::Build, &key, &product.record, fill)?, None)
         };
         self.program(sources, Stored { files, record: product.record.clone(), unkept })
     }

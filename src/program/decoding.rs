@@ -3,7 +3,7 @@
 use std::path::{Path, PathBuf};
 use std::sync::OnceLock;
 
-use crate::syntax::{Kind, Syntax};
+use crate::syntax::{Syntax, TokenKind};
 use crate::text::encoding::{Encoding, decode};
 use crate::text::text_file::read_start;
 
@@ -51,7 +51,7 @@ impl Decoding {
 /// Puts `?` for each byte of a comment that is not ASCII, which some compilers refuse even there.
 fn with_plain_comments(name: &Path, mut source: Vec<u8>) -> Vec<u8> {
     let tokens = Syntax::of(None, name).tokens(&source);
-    let comments: Vec<_> = tokens.filter(|token| token.kind == Kind::Comment).collect();
+    let comments: Vec<_> = tokens.filter(|token| token.kind == TokenKind::Comment).collect();
     for comment in comments {
         let mut follows_lead = false;
         for byte in &mut source[comment.range()] {

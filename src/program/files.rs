@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use walkdir::WalkDir;
 
 use super::error::BuildError;
-use crate::files::litter::is_litter;
+use crate::files::ignored::is_ignored;
 use crate::text::text_file::{read_bounded, to_utf8};
 use crate::text::wording::reason;
 use crate::units::limits::ByteSize;
@@ -56,7 +56,7 @@ pub fn list(folder: &Path, follows_links: bool) -> Result<Vec<PathBuf>, BuildErr
     let walk = WalkDir::new(folder).follow_links(follows_links).sort_by_file_name().into_iter();
     // A program may need the modules that lie with it.
     let entries = walk.filter_entry(|entry| {
-        entry.depth() == 0 || entry.file_name() == "node_modules" || !is_litter(entry.file_name())
+        entry.depth() == 0 || entry.file_name() == "node_modules" || !is_ignored(entry.file_name())
     });
     let entries: Vec<_> = entries
         .take(10 * MOST_FILES)

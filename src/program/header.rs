@@ -13,8 +13,8 @@ use super::compiler::{Compiler, expand};
 use super::error::BuildError;
 use super::files::Files;
 use super::sources::Sources;
-use crate::cache::{Cache, Key, Kind};
-use crate::syntax::{Kind as TokenKind, Syntax};
+use crate::cache::{Cache, CacheKind, Key};
+use crate::syntax::{Syntax, TokenKind};
 
 const FILE_NAME: &str = "first_includes.h";
 
@@ -175,7 +175,7 @@ pub fn make(
     let workspace = compiler.run(command, &files)?;
     let made = workspace.files().into_iter().find(|name| name != Path::new(FILE_NAME));
 
-    cache.save(Kind::Header, key, &(), |folder| {
+    cache.save(CacheKind::Header, key, &(), |folder| {
         let Some(made) = made.filter(|_| workspace.execution.succeeded()) else {
             return Ok(());
         };
@@ -193,7 +193,7 @@ pub fn make(
 
 /// `None` unless it has been made.
 pub fn load(cache: &Cache, key: &Key, prefix: &Prefix) -> Option<Header> {
-    let folder = cache.load::<()>(Kind::Header, key)?.files;
+    let folder = cache.load::<()>(CacheKind::Header, key)?.files;
     let (flag, path) = match prefix.offered_as {
         Some(_) => ("-I", folder.clone()),
         None => ("-include", folder.join(FILE_NAME)),

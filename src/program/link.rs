@@ -9,7 +9,7 @@ use std::ffi::OsString;
 
 use super::error::BuildError;
 use super::probe::on_path;
-use crate::cache::{Cache, Key, Kind};
+use crate::cache::{Cache, CacheKind, Key};
 
 const LINKERS: [(&str, &[&str]); 3] = [
     ("ld.lld", &["-fuse-ld=lld"]),
@@ -29,14 +29,14 @@ pub fn flags(
     let installed = LINKERS.iter().filter(|(linker, _)| on_path(linker).is_some());
     let linkers: Vec<&[&str]> = installed.map(|(_, flags)| *flags).chain([&[][..]]).collect();
     let key = toolchain.with_data(&(&linkers, STATIC));
-    if let Some(entry) = cache.load(Kind::Toolchain, &key) {
+    if let Some(entry) = cache.load(CacheKind::Toolchain, &key) {
         return Ok(entry.record);
     }
     for linkage in [STATIC, &[]] {
         for linker in &linkers {
             let flags: Vec<OsString> = linker.iter().chain(linkage).map(OsString::from).collect();
             if works(&flags)? {
-                cache.save(Kind::Toolchain, &key, &flags, |_| Ok(()))?;
+                cache.save(CacheKind::Toolchain, &key, &flags, |_| Ok(()))?;
                 return Ok(flags);
             }
         }

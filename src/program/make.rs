@@ -12,7 +12,7 @@ use super::files::{Files, is_machine_code};
 use super::hand_in::LARGEST_SOURCE;
 use super::sources::Sources;
 use crate::config::BuildMethod;
-use crate::files::litter::is_litter;
+use crate::files::ignored::is_ignored;
 use crate::text::text_file::read_start;
 use crate::text::wording::few;
 
@@ -62,7 +62,7 @@ pub fn empty_folders(project: &[PathBuf]) -> Vec<PathBuf> {
     };
     let walk = walkdir::WalkDir::new(top).min_depth(1).into_iter();
     let folders =
-        walk.filter_entry(|entry| entry.file_type().is_dir() && !is_litter(entry.file_name()));
+        walk.filter_entry(|entry| entry.file_type().is_dir() && !is_ignored(entry.file_name()));
     let is_empty = |folder: &PathBuf| !project.iter().any(|file| file.starts_with(folder));
     folders.flatten().map(walkdir::DirEntry::into_path).filter(is_empty).collect()
 }

@@ -4,7 +4,7 @@
 use std::path::Path;
 
 use crate::config::Protocol;
-use crate::syntax::{Kind, Source, Syntax};
+use crate::syntax::{Source, Syntax, TokenKind};
 use crate::text::text_file::read_settings;
 
 #[derive(Default)]
@@ -92,7 +92,7 @@ impl ToolCode {
             let is_shell = source.syntax.name == "shell";
             let pieces =
                 source.tokens.chunk_by(|a, b| is_shell && a.range().end == b.range().start);
-            pieces.filter(|piece| is_shell || piece[0].kind == Kind::String).any(|piece| {
+            pieces.filter(|piece| is_shell || piece[0].kind == TokenKind::String).any(|piece| {
                 let range = piece[0].range().start..piece[piece.len() - 1].range().end;
                 fits(&String::from_utf8_lossy(&source.text[range]))
             })

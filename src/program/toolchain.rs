@@ -10,7 +10,7 @@ use serde::{Deserialize, Serialize};
 use super::error::{Absence, BuildError};
 use super::language::{Language, Languages};
 use super::probe::{CHOOSING_VARIABLES, Prober, choosing_files, on_path};
-use crate::cache::{Cache, Key, Kind};
+use crate::cache::{Cache, CacheKind, Key};
 use crate::exec::{Executor, toolchain_paths};
 use crate::files::paths::normalize;
 
@@ -50,15 +50,15 @@ impl Toolchain {
 
         let folder = &languages.probe_folder;
         let key = choice_key(folder).with_data(&(&language.settings, &tools, stamps(&tools)));
-        let toolchain = match cache.load::<Self>(Kind::Toolchain, &key) {
+        let toolchain = match cache.load::<Self>(CacheKind::Toolchain, &key) {
             Some(entry) if entry.record.stamps == stamps(&entry.record.tools) => entry.record,
             outdated => {
                 if outdated.is_some() {
-                    cache.forget(Kind::Toolchain, &key);
+                    cache.forget(CacheKind::Toolchain, &key);
                 }
                 let prober = Prober { executor, folder, tools: tools.values().cloned().collect() };
                 let toolchain = Self::probe(language, tools, &prober)?;
-                let _ = cache.save(Kind::Toolchain, &key, &toolchain, |_| Ok(()));
+                let _ = cache.save(CacheKind::Toolchain, &key, &toolchain, |_| Ok(()));
                 toolchain
             }
         };

@@ -17,7 +17,7 @@ use super::recipe::Recipe;
 use super::sources::Sources;
 use super::toolchain::Toolchain;
 use super::{jvm, link};
-use crate::cache::{Cache, Key, Kind};
+use crate::cache::{Cache, CacheKind, Key};
 use crate::config::BuildOptions;
 use crate::exec::Executor;
 
@@ -97,7 +97,7 @@ impl<'a> Tools<'a> {
         let flags = words(&self.language.settings.optional_flags);
         let find = || {
             let key = self.key(&self.plain_recipe()).with("optional_flags");
-            if let Some(entry) = self.cache.load(Kind::Toolchain, &key) {
+            if let Some(entry) = self.cache.load(CacheKind::Toolchain, &key) {
                 return Ok(entry.record);
             }
             let said = |flags| -> Result<Option<u64>, BuildError> {
@@ -109,7 +109,7 @@ impl<'a> Tools<'a> {
             let works = with_flags == Some(0) || (with_flags.is_some() && with_flags <= said(&[])?);
             // A flag that is refused outright may need only an install, so it is tried again.
             if with_flags.is_some() {
-                self.cache.save(Kind::Toolchain, &key, &works, |_| Ok(()))?;
+                self.cache.save(CacheKind::Toolchain, &key, &works, |_| Ok(()))?;
             }
             Ok(works)
         };
@@ -132,7 +132,7 @@ impl<'a> Tools<'a> {
             return None;
         }
         let key = |prefix: &Prefix| self.key(recipe).with(&prefix.text);
-        let is_stored = |prefix: &Prefix| self.cache.has(Kind::Header, &key(prefix));
+        let is_stored = |prefix: &Prefix| self.cache.has(CacheKind::Header, &key(prefix));
         let claimed = self.with_demand(recipe, |demand| {
             demand.count(sources, &prefixes);
             demand.claim(&prefixes, is_stored)
@@ -224,12 +224,12 @@ impl<'a> Tools<'a> {
         // An archive does not pay for a build or two, nor is it worth waiting for.
         if self.is_javac()
             && self.known.builds.fetch_add(1, Ordering::Relaxed) != jvm::BUILDS_BEFORE_ARCHIVE
-            && !self.cache.has(Kind::Header, &key)
+            && !self.cache.has(CacheKind::Header, &key)
         {
             return Ok(None);
         }
         let make = || {
-            if let Some(entry) = self.cache.load::<()>(Kind::Header, &key) {
+            if let Some(entry) = self.cache.load::<()>(CacheKind::Header, &key) {
                 return Ok(Some(entry.files));
             }
             let workspace = self.compile_text(text, &flags, Vec::new())?;
@@ -240,7 +240,7 @@ impl<'a> Tools<'a> {
                 let names = workspace.cached_files();
                 names.iter().try_for_each(|name| workspace.copy_out(name, &folder.join(name)))
             };
-            Ok(Some(self.cache.save(Kind::Header, &key, &(), fill)?))
+            Ok(Some(self.cache.save(CacheKind::Header, &key, &(), fill)?))
         };
         self.known.seed.get_or_init(make).clone()
     }

@@ -2,7 +2,7 @@
 
 use super::recipe::Recipe;
 use super::sources::Sources;
-use crate::syntax::{Kind, Syntax};
+use crate::syntax::{Syntax, TokenKind};
 
 /// Whether a string in the part of a C or C++ program that is compiled here has that format.
 pub fn is_in(sources: &Sources<'_>) -> bool {
@@ -19,6 +19,6 @@ pub fn is_in(sources: &Sources<'_>) -> bool {
         let source = Syntax::of(Some(language.family()), name).read(text);
         let source = source.compiled(&macros.collect::<Vec<_>>());
         (0..source.tokens.len())
-            .any(|at| source.kind(at) == Some(Kind::String) && has_format(source.word(at)))
+            .any(|at| source.kind(at) == Some(TokenKind::String) && has_format(source.word(at)))
     })
 }

@@ -10,7 +10,7 @@ use crate::report::{
     CaseResult, Code, Detail, Excerpt, Finding, ProblemSummary, ProgramResult, Report, SourceText,
     Verdict,
 };
-use crate::syntax::{Kind, Syntax};
+use crate::syntax::{Syntax, TokenKind};
 use crate::text::text_file::read_settings;
 
 const HIDDEN_LINE: &str = "[a line of the problem's driver]";
@@ -91,7 +91,7 @@ impl<'a> Shown<'a> {
             for token in source.tokens.iter().filter(|token| !token.in_directive) {
                 let literal = String::from_utf8_lossy(&source.text[token.range()]);
                 let literal = literal.trim_matches(['"', '\'']);
-                if matches!(token.kind, Kind::Number | Kind::String)
+                if matches!(token.kind, TokenKind::Number | TokenKind::String)
                     && literal.len() >= SHORTEST_LITERAL
                 {
                     output = without_word(&output, literal);

@@ -5,7 +5,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::standings::{Column, Mark, Standings};
+use super::standings::{Mark, ProblemColumn, Standings};
 use super::words::{owner, readable, readable_lines};
 use crate::files::paths::shorten;
 use crate::report::{Code, Finding, ProblemSummary, Severity, SuspectTest};
@@ -48,7 +48,7 @@ pub fn of_grades(standings: &Standings<'_>) -> Vec<Concern> {
 }
 
 /// A concern for each cause of judge errors, since one missing compiler fails many programs.
-fn judge_errors(column: &Column<'_>) -> Vec<Concern> {
+fn judge_errors(column: &ProblemColumn<'_>) -> Vec<Concern> {
     let mut authors_by_cause: BTreeMap<&str, Vec<String>> = BTreeMap::new();
     for result in column.results.iter().filter(|result| Mark::of(Some(result)) == Mark::JudgeError)
     {
@@ -61,7 +61,7 @@ fn judge_errors(column: &Column<'_>) -> Vec<Concern> {
     authors_by_cause.into_iter().map(concern).collect()
 }
 
-fn unpassed_tests(column: &Column<'_>) -> Option<Concern> {
+fn unpassed_tests(column: &ProblemColumn<'_>) -> Option<Concern> {
     let unpassed = column.problem.suspect_tests.iter().filter(|test| test.passed == 0);
     let names: Vec<&str> = unpassed.map(|test| &*test.test).collect();
     let message = match names[..] {
@@ -72,7 +72,7 @@ fn unpassed_tests(column: &Column<'_>) -> Option<Concern> {
     Some(Concern::new(Severity::Warning, Some(&column.problem.name), &message))
 }
 
-fn tests_failed_alike(column: &Column<'_>) -> Option<Concern> {
+fn tests_failed_alike(column: &ProblemColumn<'_>) -> Option<Concern> {
     let mut doubted = column.problem.suspect_tests.iter().filter(|test| test.passed > 0);
     let SuspectTest { test: name, judged, alike: count, how, .. } = doubted.next()?;
     let others: Vec<&str> = doubted.map(|test| &*test.test).collect();

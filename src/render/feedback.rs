@@ -1,19 +1,19 @@
 //! What an author is told of their own results. `public` decides what that may be.
 
-use super::standings::{Column, Mark, Row, Standings};
+use super::standings::{Mark, ProblemColumn, Row, Standings};
 use super::text::evidence;
 use super::words::{self, meaning, readable};
-use super::{Options, Style};
+use super::{RenderOptions, Style};
 use crate::public::{Reveal, Shown};
 use crate::report::{CaseResult, FileUse, ProgramResult, Report, Verdict};
 use crate::text::wording::count;
 
-pub fn chosen_reveal(report: &Report, options: &Options) -> Reveal {
+pub fn chosen_reveal(report: &Report, options: &RenderOptions) -> Reveal {
     options.reveal.unwrap_or_else(|| Reveal::usual(report))
 }
 
 /// The whole feedback of one author.
-pub fn letter(row: &Row<'_>, standings: &Standings<'_>, options: &Options) -> String {
+pub fn letter(row: &Row<'_>, standings: &Standings<'_>, options: &RenderOptions) -> String {
     let mut lines = vec![
         standings.title(options),
         words::with_id(&row.author.name, row.author.id.as_deref()),
@@ -44,7 +44,7 @@ fn why_not_graded(file: &FileUse) -> String {
     readable(&format!("  {}: {}", file.path, file.reason.as_deref().unwrap_or_default()))
 }
 
-pub fn problem_name(column: &Column<'_>) -> String {
+pub fn problem_name(column: &ProblemColumn<'_>) -> String {
     let problem = column.problem;
     words::with_id(
         problem.title.as_ref().unwrap_or(&problem.name),
@@ -55,7 +55,7 @@ pub fn problem_name(column: &Column<'_>) -> String {
 pub fn on_problem(
     row: &Row<'_>,
     cell: Option<&ProgramResult>,
-    column: &Column<'_>,
+    column: &ProblemColumn<'_>,
     reveal: Reveal,
 ) -> Vec<String> {
     let Some(result) = cell else { return vec!["This has not been graded yet.".to_owned()] };

@@ -7,7 +7,7 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::standings::Standings;
 use super::words::readable;
-use super::{Format, Options, Style, feedback};
+use super::{Format, RenderOptions, Style, feedback};
 use crate::report::{Author, Report};
 
 pub const RESULTS: &str = "results.json";
@@ -39,7 +39,7 @@ type Fill<'a> = dyn Fn(&mut dyn Write) -> io::Result<()> + Sync + 'a;
 /// Hands `save` all the folder's files.
 pub fn with_files<T>(
     report: &Report,
-    options: &Options,
+    options: &RenderOptions,
     save: impl FnOnce(&[FolderFile<'_>]) -> T,
 ) -> T {
     let standings = &Standings::of(report);

@@ -6,8 +6,8 @@ use std::io::{self, Write};
 use serde::Serialize;
 
 use super::feedback;
-use super::standings::{Column, Mark, Standings};
-use super::{Options, write_json};
+use super::standings::{Mark, ProblemColumn, Standings};
+use super::{RenderOptions, write_json};
 use crate::report::Verdict;
 use crate::report::{Command, ProgramResult, Report};
 
@@ -46,11 +46,15 @@ pub fn can_hold(report: &Report) -> bool {
         && report.results.iter().all(|result| problems.insert(&result.problem))
 }
 
-pub fn write(standings: &Standings<'_>, options: &Options, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(
+    standings: &Standings<'_>,
+    options: &RenderOptions,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let row = standings.rows.first().ok_or_else(|| io::Error::other("there are no results"))?;
     let reveal = feedback::chosen_reveal(standings.report, options);
     let is_final = row.doubt.is_none();
-    let test = |(cell, column): (&Option<&ProgramResult>, &Column<'_>)| {
+    let test = |(cell, column): (&Option<&ProgramResult>, &ProblemColumn<'_>)| {
         let mark = Mark::of(*cell);
         let passed = cell.is_some_and(|result| result.verdict == Verdict::Accepted);
         let mut lines = vec![mark.out_of(column.max_score)];

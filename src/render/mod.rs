@@ -37,7 +37,7 @@ pub enum Format {
 
 /// What the user has chosen about the reports that leave their hands.
 #[derive(Clone, Debug)]
-pub struct Options {
+pub struct RenderOptions {
     pub assignment: Option<String>,
     /// What a full score is worth in the course's gradebook.
     pub out_of: Option<f64>,
@@ -85,7 +85,7 @@ impl Format {
     }
 
     /// What the teacher must know before a course site imports the report.
-    pub fn cautions(self, report: &Report, options: &Options) -> Vec<String> {
+    pub fn cautions(self, report: &Report, options: &RenderOptions) -> Vec<String> {
         let standings = Standings::of(report);
         let (site, mut cautions) = match self {
             Self::Canvas => ("Canvas", sheets::canvas::cautions(&standings)),
@@ -103,7 +103,7 @@ impl Format {
     pub fn write(
         self,
         report: &Report,
-        options: &Options,
+        options: &RenderOptions,
         style: Style,
         out: impl Write,
     ) -> io::Result<()> {

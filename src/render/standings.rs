@@ -4,7 +4,7 @@
 use std::collections::HashMap;
 use std::path::Path;
 
-use super::Options;
+use super::RenderOptions;
 use super::words::{self, meaning, readable};
 use crate::report::Verdict;
 use crate::report::{
@@ -15,7 +15,7 @@ use crate::units::exact::{self, tidied};
 
 pub struct Standings<'a> {
     pub report: &'a Report,
-    pub columns: Vec<Column<'a>>,
+    pub columns: Vec<ProblemColumn<'a>>,
     /// Best first. Results without an author share one row that has no name.
     pub rows: Vec<Row<'a>>,
     pub max_total: f64,
@@ -23,7 +23,7 @@ pub struct Standings<'a> {
     pub caveat: Option<String>,
 }
 
-pub struct Column<'a> {
+pub struct ProblemColumn<'a> {
     pub problem: &'a ProblemSummary,
     pub max_score: f64,
     pub results: Vec<&'a ProgramResult>,
@@ -70,8 +70,8 @@ pub struct TestRecord<'a> {
 
 impl<'a> Standings<'a> {
     pub fn of(report: &'a Report) -> Self {
-        let mut columns: Vec<Column<'a>> = (report.problems.iter())
-            .map(|problem| Column { problem, max_score: 0.0, results: Vec::new() })
+        let mut columns: Vec<ProblemColumn<'a>> = (report.problems.iter())
+            .map(|problem| ProblemColumn { problem, max_score: 0.0, results: Vec::new() })
             .collect();
         let column_of: HashMap<&str, usize> =
             report.problems.iter().map(|problem| problem.name.as_str()).zip(0..).collect();
@@ -130,7 +130,7 @@ impl<'a> Standings<'a> {
     }
 
     /// What to call the work as a whole.
-    pub fn title(&self, options: &Options) -> String {
+    pub fn title(&self, options: &RenderOptions) -> String {
         let of_problem = match &self.report.problems[..] {
             [only] => Some(only.title.as_ref().unwrap_or(&only.name).as_str()),
             _ => None,
@@ -190,7 +190,7 @@ impl<'a> Row<'a> {
         }
     }
 
-    fn add_up(&mut self, columns: &[Column<'a>], caveat: Option<&String>) {
+    fn add_up(&mut self, columns: &[ProblemColumn<'a>], caveat: Option<&String>) {
         let adjustments = self.adjustments.iter().map(|adjustment| adjustment.points);
         self.points = sum(self.marks().filter_map(Mark::points).chain(adjustments));
         let is_set = |step: &Adjustment| step.kind == AdjustmentKind::Score;
@@ -333,7 +333,7 @@ impl Mark {
     }
 }
 
-impl<'a> Column<'a> {
+impl<'a> ProblemColumn<'a> {
     /// In test order. A skipped test and a judge error say nothing of a program, so do not count.
     pub fn tests(&self) -> Vec<TestRecord<'a>> {
         let mut records: Vec<TestRecord<'a>> = Vec::new();

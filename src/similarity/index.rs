@@ -15,7 +15,7 @@ pub struct Index {
     shared: Vec<SharedRun>,
     /// The programs that have each of them, one run after another.
     holders: Vec<u32>,
-    programs: Vec<Program>,
+    programs: Vec<IndexedProgram>,
     /// The square root of each program's weight.
     roots: Vec<f32>,
 }
@@ -28,7 +28,7 @@ struct SharedRun {
 }
 
 #[derive(Clone, Default)]
-struct Program {
+struct IndexedProgram {
     /// Places in `Index::shared`.
     runs: Vec<u32>,
     weight: f32,
@@ -66,7 +66,7 @@ impl Index {
         let mut index = Self {
             shared: Vec::new(),
             holders: Vec::new(),
-            programs: vec![Program::default(); programs.len()],
+            programs: vec![IndexedProgram::default(); programs.len()],
             roots: Vec::new(),
         };
         for same in held.chunk_by(|one, other| one.0 == other.0) {

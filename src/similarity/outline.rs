@@ -6,7 +6,7 @@ use std::path::Path;
 
 use super::used_code::{self, Name, name_at};
 use crate::report::SourceText;
-use crate::syntax::{Blocks, Kind, Source, Syntax};
+use crate::syntax::{Blocks, Source, Syntax, TokenKind};
 
 /// The tokens in a run.
 pub const RUN: usize = 10;
@@ -91,7 +91,7 @@ pub fn all_fingerprints(file: &SourceText) -> Vec<Fingerprint> {
 pub fn names_in(files: &[SourceText]) -> HashSet<Name> {
     let mut names = HashSet::new();
     for source in files.iter().map(read) {
-        let found = (0..source.tokens.len()).filter(|at| source.kind(*at) == Some(Kind::Name));
+        let found = (0..source.tokens.len()).filter(|at| source.kind(*at) == Some(TokenKind::Name));
         names.extend(found.map(|at| name_at(&source, at)));
     }
     names
@@ -111,15 +111,15 @@ fn fold(source: &Source<'_>, at: usize) -> Option<u64> {
     let (syntax, word) = (source.syntax, source.word(at));
     let is_primitive = |at: usize| syntax.is_among(source.word(at), &syntax.primitive_types);
     match source.kind(at)? {
-        Kind::Name if word == b"std" => None,
-        Kind::Name => Some(NAME),
-        Kind::Number => Some(NUMBER),
-        Kind::String if source.kind(at + 1) == Some(Kind::String) => None,
-        Kind::String => Some(STRING),
+        TokenKind::Name if word == b"std" => None,
+        TokenKind::Name => Some(NAME),
+        TokenKind::Number => Some(NUMBER),
+        TokenKind::String if source.kind(at + 1) == Some(TokenKind::String) => None,
+        TokenKind::String => Some(STRING),
         // `int`, `long long` and a `typedef` of either are alike.
-        Kind::Keyword if is_primitive(at) => (!is_primitive(at + 1)).then_some(NAME),
-        Kind::Keyword if syntax.modifiers.has(word) => None,
-        Kind::Keyword
+        TokenKind::Keyword if is_primitive(at) => (!is_primitive(at + 1)).then_some(NAME),
+        TokenKind::Keyword if syntax.modifiers.has(word) => None,
+        TokenKind::Keyword
             if syntax.blocks == Blocks::BeginEnd
                 && (source.is(at, "begin") || source.is(at, "end")) =>
         {

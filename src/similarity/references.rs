@@ -12,7 +12,7 @@ use super::work::{Files, Work};
 use crate::files::temp_area::TempArea;
 use crate::problem::Problem;
 use crate::report::{ReferencePaths, SourceText};
-use crate::submissions::{self, Options, RosterError};
+use crate::submissions::{self, ReadOptions, RosterError};
 
 #[derive(Default)]
 pub struct References {
@@ -27,11 +27,11 @@ impl References {
     pub fn read(
         paths: &ReferencePaths,
         class: &Path,
-        options: &Options<'_>,
+        options: &ReadOptions<'_>,
         temp: &TempArea,
     ) -> Result<Self, RosterError> {
         let set_aside: Vec<PathBuf> = class.canonicalize().into_iter().collect();
-        let options = Options { set_aside: &set_aside, ..*options };
+        let options = ReadOptions { set_aside: &set_aside, ..*options };
         let programs = |top: &PathBuf| {
             let fail = |why: String| RosterError::Open(top.clone(), why);
             if top.canonicalize().is_ok_and(|real| set_aside.contains(&real)) {

@@ -4,7 +4,7 @@
 use std::collections::{HashMap, HashSet};
 use std::ops::Range;
 
-use crate::syntax::{Blocks, Definition, DefinitionKind, Kind, Source};
+use crate::syntax::{Blocks, Definition, DefinitionKind, Source, TokenKind};
 
 /// The language or its library calls these, though no code names them.
 const CALLED_UNNAMED: [&str; 12] = [
@@ -89,7 +89,10 @@ fn divide(source: &Source<'_>, parts: &mut Vec<Part>) -> Vec<Option<usize>> {
         if !is_in(DefinitionKind::Function) && !token.in_directive && at >= import_end {
             import_end = end_of_prototype(source, at).unwrap_or(import_end);
         }
-        if token.kind == Kind::Name && at >= import_end && inside.is_none_or(|own| own.name != at) {
+        if token.kind == TokenKind::Name
+            && at >= import_end
+            && inside.is_none_or(|own| own.name != at)
+        {
             parts[owner].mentions.push(name_at(source, at));
         }
         let is_code = at >= import_end && (!token.in_directive || is_in(DefinitionKind::Macro));
@@ -100,7 +103,7 @@ fn divide(source: &Source<'_>, parts: &mut Vec<Part>) -> Vec<Option<usize>> {
         // A string that stands alone is a comment.
         for mut statement in statements(source) {
             let tokens = statement.clone();
-            if statement.all(|at| source.kind(at) == Some(Kind::String)) {
+            if statement.all(|at| source.kind(at) == Some(TokenKind::String)) {
                 owners[tokens].fill(None);
             }
         }
@@ -142,7 +145,7 @@ fn end_of_prototype(source: &Source<'_>, at: usize) -> Option<usize> {
         return None;
     }
     let is_type = |at: usize| {
-        matches!(source.kind(at), Some(Kind::Name | Kind::Keyword)) || source.is(at, "*")
+        matches!(source.kind(at), Some(TokenKind::Name | TokenKind::Keyword)) || source.is(at, "*")
     };
     let bracket = (at..at + LONGEST_TYPE).find(|at| !is_type(*at))?;
     let end = source.after(bracket);
@@ -185,7 +188,7 @@ pub fn drop_unused_variables(sources: &[Source<'_>], owners: &mut [Vec<Option<us
     let mut counts: HashMap<Name, usize> = HashMap::new();
     for (source, owners) in sources.iter().zip(&*owners) {
         for (at, token) in source.tokens.iter().enumerate() {
-            if token.kind == Kind::Name && owners[at].is_some() {
+            if token.kind == TokenKind::Name && owners[at].is_some() {
                 *counts.entry(name_at(source, at)).or_default() += 1;
             }
         }
@@ -227,8 +230,8 @@ fn variable(source: &Source<'_>, statement: &Range<usize>) -> Option<usize> {
         match (source.kind(at)?, source.word(at)) {
             (_, b"=" | b":=") => return name,
             (_, b";") => return name.filter(|name| *name > statement.start),
-            (Kind::Name, _) => name = Some(at),
-            (Kind::Keyword, _) | (_, b"<" | b">" | b">>" | b"*" | b"::" | b"[") => {}
+            (TokenKind::Name, _) => name = Some(at),
+            (TokenKind::Keyword, _) | (_, b"<" | b">" | b">>" | b"*" | b"::" | b"[") => {}
             _ => return None,
         }
         at = source.after(at);

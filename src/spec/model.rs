@@ -157,7 +157,7 @@ pub struct Variable {
     pub name: String,
     pub place: Position,
     pub scope: ScopeId,
-    pub kind: Kind,
+    pub kind: VariableKind,
     /// Bounds on the value times `10^digits`, or on a word's length.
     pub low: Formula,
     pub high: Formula,
@@ -171,7 +171,7 @@ pub struct Variable {
 }
 
 #[derive(Clone, Debug, PartialEq)]
-pub enum Kind {
+pub enum VariableKind {
     Number,
     /// One end of an edge; `first` is the first end of the same graph.
     Vertex {

@@ -5,7 +5,7 @@ use super::alphabet::Alphabet;
 use super::constraint::Constraint;
 use super::expr::{Operator, VariableId};
 use super::formula::Formula;
-use super::model::{Alternative, Item, Kind, Model, Statement};
+use super::model::{Alternative, Item, Model, Statement, VariableKind};
 use super::parse;
 use crate::text::wording::{few, nearest};
 
@@ -110,7 +110,7 @@ fn set_letters(
         return outcome;
     }
     for id in find_variables(model, name)? {
-        let Kind::Word(alphabet) = &mut model.variables[id].kind else {
+        let VariableKind::Word(alphabet) = &mut model.variables[id].kind else {
             return Err("only a word or a grid has letters".to_owned());
         };
         replace(alphabet, parse::letters(letters, true).map_err(|error| error.message)?)?;
@@ -162,7 +162,8 @@ fn each_statement(body: &mut [Statement], visit: &mut impl FnMut(&mut Statement)
 
 /// Lines of an `either` may each have a variable of the same name.
 pub fn find_variables(model: &Model, name: &str) -> Result<Vec<VariableId>, String> {
-    let settable = || model.variables.iter().zip(0..).filter(|(v, _)| v.kind != Kind::Index);
+    let settable =
+        || model.variables.iter().zip(0..).filter(|(v, _)| v.kind != VariableKind::Index);
     let named = || settable().filter(|(variable, _)| variable.name == name);
     if named().next().is_none() {
         let names = || settable().map(|(variable, _)| variable.name.as_str());
@@ -171,7 +172,8 @@ pub fn find_variables(model: &Model, name: &str) -> Result<Vec<VariableId>, Stri
             None => format!("the spec has no such variable; it has [{}]", few(names())),
         });
     }
-    let free = named().filter(|(variable, _)| !matches!(variable.kind, Kind::Vertex { .. }));
+    let free =
+        named().filter(|(variable, _)| !matches!(variable.kind, VariableKind::Vertex { .. }));
     let ids: Vec<_> = free.map(|(_, id)| id).collect();
     if ids.is_empty() {
         return Err("it is an end of an edge; set the count of vertices or a shape".to_owned());

@@ -3,7 +3,7 @@
 
 use super::decimal;
 use super::expr::VariableId;
-use super::model::{Kind, Model, Total, Variable};
+use super::model::{Model, Total, Variable, VariableKind};
 use super::span::Span;
 use super::windows::Goal;
 
@@ -57,7 +57,7 @@ impl Reached {
             .filter(|(v, _)| v.is_size && v.low.text != v.high.text);
         let largest = |(variable, extremes): (&Variable, &Extremes)| {
             let (name, most) = (&variable.name, extremes.seen?.high);
-            Some(if matches!(variable.kind, Kind::Word(_)) {
+            Some(if matches!(variable.kind, VariableKind::Word(_)) {
                 format!("len({name}) = {most}")
             } else {
                 format!("{name} = {most}")
@@ -124,7 +124,7 @@ impl Extremes {
         let Some(seen) = self.seen.filter(|_| variable.low.text != variable.high.text) else {
             return Vec::new();
         };
-        let is_vertex = matches!(variable.kind, Kind::Vertex { .. });
+        let is_vertex = matches!(variable.kind, VariableKind::Vertex { .. });
         let is_pooled = |other: &VariableId| {
             *other == id || (is_vertex && model.variables[*other].kind == variable.kind)
         };
@@ -133,7 +133,7 @@ impl Extremes {
         let can_reach = |goal| pool.iter().any(|id| model.can_reach(*id, goal));
         let names: Vec<&str> = pool.iter().map(|id| model.variables[*id].name.as_str()).collect();
         let name = match variable.kind {
-            Kind::Word(_) => format!("len({})", variable.name),
+            VariableKind::Word(_) => format!("len({})", variable.name),
             _ => names.join(" or "),
         };
         let show = |value| decimal::show(value, variable.digits);

@@ -2,7 +2,7 @@
 //! choose their values by role: a large test has large sizes, but not the last kind of query only.
 
 use super::expr::VariableId;
-use super::model::{Kind, Model, Role, Scope, Variable};
+use super::model::{Model, Role, Scope, Variable, VariableKind};
 
 /// A repeated value with no more choices than this is taken for a kind of query.
 const MOST_KINDS: i128 = 4;
@@ -24,7 +24,7 @@ impl Model {
     fn role(&self, id: VariableId) -> Role {
         let variable = &self.variables[id];
         let (low, high) = (variable.low.expr.variables(), variable.high.expr.variables());
-        let is_number = variable.kind == Kind::Number;
+        let is_number = variable.kind == VariableKind::Number;
         let is_repeated = variable.scope != 0;
         let is_list_below = |later: &Variable| {
             later.high.expr.uses(id) && (later.scope != variable.scope || !later.is_scalar())
@@ -39,7 +39,7 @@ impl Model {
             Role::InnerSize
         } else if !is_number {
             Role::Value
-        } else if high.iter().any(|other| self.variables[*other].kind == Kind::Index) {
+        } else if high.iter().any(|other| self.variables[*other].kind == VariableKind::Index) {
             Role::Parent
         } else if self.variables.iter().any(is_list_below) {
             Role::Limit
@@ -60,16 +60,16 @@ impl Model {
         let in_block = || {
             self.variables
                 .iter()
-                .filter(|other| other.scope == variable.scope && other.kind != Kind::Index)
+                .filter(|other| other.scope == variable.scope && other.kind != VariableKind::Index)
         };
         let is_first = self.variables[..id]
             .iter()
-            .all(|earlier| earlier.scope != variable.scope || earlier.kind == Kind::Index);
+            .all(|earlier| earlier.scope != variable.scope || earlier.kind == VariableKind::Index);
         let is_alone = in_block().count() == 1 && !variable.is_size;
         let decides =
             |scope: &Scope| scope.is_branch && scope.count.as_ref().is_some_and(|c| c.uses(id));
         let opens_a_line = variable.scope != 0 && is_first && !is_alone;
-        (variable.kind == Kind::Number
+        (variable.kind == VariableKind::Number
             && variable.is_scalar()
             && variable.high.expr.constant().is_some())
             && (2..=MOST_KINDS).contains(&self.windows[id].size())
@@ -79,7 +79,8 @@ impl Model {
     /// Whether it counts an outermost block that has sizes of its own, which it would multiply.
     fn counts_cases(&self, id: VariableId) -> bool {
         let is_used_elsewhere = self.variables.iter().any(|other| {
-            other.kind != Kind::Index && (other.high.expr.uses(id) || other.length().uses(id))
+            other.kind != VariableKind::Index
+                && (other.high.expr.uses(id) || other.length().uses(id))
         });
         let multiplies = |inner: VariableId| {
             let is_outermost = |scope: &usize| self.scopes[*scope].parent == Some(0);

@@ -1,6 +1,6 @@
 //! The shapes that trees, arrays, words, grids and lists of queries can take, and their names.
 
-use super::model::{Kind, Model, Role, Statement};
+use super::model::{Model, Role, Statement, VariableKind};
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct Shapes {
@@ -98,7 +98,7 @@ pub const GRID_SHAPES: [(&str, GridShape); 3] =
 
 impl Model {
     pub fn has_edges(&self) -> bool {
-        self.variables.iter().any(|variable| matches!(variable.kind, Kind::Vertex { .. }))
+        self.variables.iter().any(|variable| matches!(variable.kind, VariableKind::Vertex { .. }))
     }
 
     pub fn has_trees(&self) -> bool {
@@ -106,7 +106,7 @@ impl Model {
     }
 
     pub fn has_words(&self) -> bool {
-        self.variables.iter().any(|variable| matches!(variable.kind, Kind::Word(_)))
+        self.variables.iter().any(|variable| matches!(variable.kind, VariableKind::Word(_)))
     }
 
     pub fn has_grids(&self) -> bool {
@@ -127,7 +127,7 @@ impl Model {
     pub fn shapes(&self) -> Vec<(&'static str, Shapes)> {
         let plain = Shapes::default();
         let has_list = self.has_words() || self.variables.iter().any(|v| !v.is_scalar());
-        let has_value = self.variables.iter().any(|v| v.kind == Kind::Number && !v.is_size);
+        let has_value = self.variables.iter().any(|v| v.kind == VariableKind::Number && !v.is_size);
         let mut shapes = Vec::new();
         if self.has_trees() {
             shapes.extend(TREE_SHAPES.map(|(name, tree)| (name, Shapes { tree, ..plain })));

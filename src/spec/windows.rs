@@ -5,7 +5,7 @@ use std::cell::Cell;
 
 use super::expr::VariableId;
 use super::formula::LARGEST_VALUE;
-use super::model::{Kind, Model, ScopeId};
+use super::model::{Model, ScopeId, VariableKind};
 use super::span::{Span, Which};
 
 const ANY_VALUE: Span = Span { low: -LARGEST_VALUE, high: LARGEST_VALUE };
@@ -150,7 +150,7 @@ impl Model {
                 window = if variable.is_scalar() { focused } else { window };
             }
             let is_read = |given| {
-                variable.kind != Kind::Index
+                variable.kind != VariableKind::Index
                     && variable.length().span(known).low > 0
                     && self.must_run(variable.scope, given, known)
             };

@@ -12,7 +12,7 @@ use super::names::stem;
 use super::placement::Piece;
 use super::{Attempt, LARGEST_SOURCE};
 use crate::program::{Import, Language, Languages, has_main, local_imports, loose_match};
-use crate::syntax::{DefinitionKind, Kind, Syntax};
+use crate::syntax::{DefinitionKind, Syntax, TokenKind};
 use crate::text::text_file::{read_bounded, to_utf8};
 
 /// With more files than this, one author's are not searched for definitions.
@@ -231,7 +231,7 @@ impl<'a> Code<'a> {
             let mut definitions = source.definitions();
             definitions.retain(|definition| definition.kind != DefinitionKind::Macro);
             let mentions =
-                (0..source.tokens.len()).filter(|at| source.kind(*at) == Some(Kind::Name));
+                (0..source.tokens.len()).filter(|at| source.kind(*at) == Some(TokenKind::Name));
             Names {
                 defined: definitions.iter().map(|own| source.word(own.name).to_vec()).collect(),
                 mentioned: mentions.map(|at| source.word(at).to_vec()).collect(),

@@ -4,7 +4,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use super::item::Item;
-use super::kinds::Kind;
+use super::kinds::FileKind;
 use super::names::folder_name;
 use crate::program::LARGEST_SOURCE;
 use crate::text::text_file::read_bounded;
@@ -26,7 +26,7 @@ pub fn without_copies(mut items: Vec<Item>) -> Vec<Item> {
     let copies: BTreeSet<Vec<String>> = zips.into_keys().map(<[String]>::to_vec).collect();
     items.retain(|item| outer_zip(item).is_none_or(|zip| !copies.contains(zip)));
     items.extend(copies.into_iter().map(|parts| Item {
-        kind: Kind::Ignored("is a copy of the files beside it"),
+        kind: FileKind::Ignored("is a copy of the files beside it"),
         is_folder: false,
         ..Item::empty_folder(parts)
     }));

@@ -5,7 +5,7 @@ use std::str::FromStr;
 use globset::{GlobBuilder, GlobMatcher};
 
 use super::item::Item;
-use super::kinds::{EXCLUDED_FOLDER, EXCLUDED_OTHER, EXCLUDED_WORK, Kind};
+use super::kinds::{EXCLUDED_FOLDER, EXCLUDED_OTHER, EXCLUDED_WORK, FileKind};
 use crate::report::{Code, Finding};
 
 /// A glob for the name of a file or folder, or for the end of its path.
@@ -40,9 +40,9 @@ pub fn apply(exclusions: &[Exclusion], top: &std::path::Path, items: &mut [Item]
             let Some(depth) = (1..=item.parts.len()).find(fits) else { continue };
             is_used = true;
             item.kind = match item.kind {
-                Kind::Ignored(_) => continue,
+                FileKind::Ignored(_) => continue,
                 _ if depth < item.parts.len() => EXCLUDED_FOLDER,
-                Kind::Source | Kind::Unusable(..) => EXCLUDED_WORK,
+                FileKind::Source | FileKind::Unusable(..) => EXCLUDED_WORK,
                 _ => EXCLUDED_OTHER,
             };
         }

@@ -11,9 +11,9 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::copies::without_copies;
 use super::item::{EMPTY_FOLDER, Item};
-use super::kinds::{Kind, LITTER, is_left_by_a_tool};
-use super::{LARGEST_SOURCE, Options, RosterError};
-use crate::files::archive::{Entry, Zip, is_zip};
+use super::kinds::{FileKind, LEFT_BY_A_TOOL, is_left_by_a_tool};
+use super::{LARGEST_SOURCE, ReadOptions, RosterError};
+use crate::files::archive::{Zip, ZipEntry, is_zip};
 use crate::program::is_for_make;
 use crate::text::encoding::decode;
 use crate::text::wording::reason;
@@ -53,14 +53,18 @@ impl Budget {
 }
 
 struct Gatherer<'a> {
-    options: &'a Options<'a>,
+    options: &'a ReadOptions<'a>,
     store: &'a Path,
     stored: usize,
     items: Vec<Item>,
 }
 
 /// Lists every file in `top`. The sources in zips are unpacked into `store`.
-pub fn gather(top: &Path, options: &Options<'_>, store: &Path) -> Result<Vec<Item>, RosterError> {
+pub fn gather(
+    top: &Path,
+    options: &ReadOptions<'_>,
+    store: &Path,
+) -> Result<Vec<Item>, RosterError> {
     let mut gatherer = Gatherer { options, store, stored: 0, items: Vec::new() };
     let fail = |error: io::Error| RosterError::Open(top.to_owned(), reason(&error));
     if top.metadata().map_err(fail)?.is_dir() {
@@ -91,7 +95,7 @@ impl Gatherer<'_> {
             let (path, is_link) = (entry.path(), entry.file_type()?.is_symlink());
             let about = path.metadata();
             let mut item = Item {
-                kind: Kind::of(name, self.options.languages),
+                kind: FileKind::of(name, self.options.languages),
                 parts: [above, std::slice::from_ref(name)].concat(),
                 is_folder: about.as_ref().is_ok_and(fs::Metadata::is_dir),
                 modified: about.as_ref().map_or(0, MetadataExt::mtime),
@@ -103,20 +107,23 @@ impl Gatherer<'_> {
                 _ if is_left_by_a_tool(name, item.is_folder)
                     || (item.is_folder && path.join("CACHEDIR.TAG").exists()) =>
                 {
-                    LITTER
+                    LEFT_BY_A_TOOL
                 }
                 // Only the teacher makes links at the top. A student's could lead to anyone's work.
                 _ if is_link && !above.is_empty() => item.kind.as_link(item.is_folder),
                 Err(error) => unreadable(&error),
-                Ok(_) if (item.is_folder || item.kind == Kind::Zip) && is_set_aside() => SET_ASIDE,
-                Ok(_) if item.is_folder && above.len() >= DEEPEST_FOLDER => {
-                    Kind::Unusable(format!("lies more than {DEEPEST_FOLDER} folders deep"), None)
+                Ok(_) if (item.is_folder || item.kind == FileKind::Zip) && is_set_aside() => {
+                    SET_ASIDE
                 }
+                Ok(_) if item.is_folder && above.len() >= DEEPEST_FOLDER => FileKind::Unusable(
+                    format!("lies more than {DEEPEST_FOLDER} folders deep"),
+                    None,
+                ),
                 Ok(_) if item.is_folder => match self.folder(&path, &item.parts) {
                     Ok(()) => continue,
                     Err(error) => unreadable(&error),
                 },
-                Ok(about) if !about.is_file() => Kind::Other,
+                Ok(about) if !about.is_file() => FileKind::Other,
                 Ok(_) => item.kind,
             };
             self.add(item, 1, &mut {
@@ -136,7 +143,7 @@ impl Gatherer<'_> {
         let (mut zip, entries) = Zip::open(zip)?;
         budget.spend(0, entries.len())?;
         let names: Vec<String> = entries.iter().map(|entry| self.decode(&entry.name)).collect();
-        let mut litter = BTreeSet::new();
+        let mut left_by_tools = BTreeSet::new();
         for (entry, name) in entries.iter().zip(&names) {
             let own: Vec<String> = name
                 .split(['/', '\\'])
@@ -145,19 +152,19 @@ impl Gatherer<'_> {
                 .collect();
             let Some(last) = own.last() else { continue };
             let mut item = Item {
-                kind: Kind::of(last, self.options.languages),
+                kind: FileKind::of(last, self.options.languages),
                 is_folder: false,
                 modified: entry.modified,
                 ..Item::empty_folder([above, &own].concat())
             };
             if own.iter().any(|part| part == "..") {
-                item.kind = Kind::unusable("has `..` in its path", "make the zip again");
+                item.kind = FileKind::unusable("has `..` in its path", "make the zip again");
             } else if let Some(place) = (0..own.len()).find(|at| {
                 is_left_by_a_tool(&own[*at], at + 1 < own.len() || name.ends_with(['/', '\\']))
             }) {
                 item.parts.truncate(above.len() + place + 1);
-                (item.kind, item.is_folder) = (LITTER, place + 1 < own.len());
-                if !litter.insert(item.parts.clone()) {
+                (item.kind, item.is_folder) = (LEFT_BY_A_TOOL, place + 1 < own.len());
+                if !left_by_tools.insert(item.parts.clone()) {
                     continue;
                 }
             } else if name.ends_with(['/', '\\']) {
@@ -165,11 +172,11 @@ impl Gatherer<'_> {
             } else if entry.is_link {
                 item.kind = item.kind.as_link(false);
             } else if item.kind.is_code()
-                || item.kind == Kind::Zip
-                || (item.kind == Kind::Other && is_for_make(last.as_ref()))
+                || item.kind == FileKind::Zip
+                || (item.kind == FileKind::Other && is_for_make(last.as_ref()))
             {
                 // One byte past the limit is enough to show that a source is too large.
-                let most = if item.kind == Kind::Zip {
+                let most = if item.kind == FileKind::Zip {
                     FOR_THE_CLASS.most_bytes.0
                 } else {
                     LARGEST_SOURCE.0 + 1
@@ -188,7 +195,7 @@ impl Gatherer<'_> {
     }
 
     fn add(&mut self, mut item: Item, depth: usize, budget: &mut Budget) {
-        if item.kind == Kind::Zip {
+        if item.kind == FileKind::Zip {
             let before = self.items.len();
             let opened = if depth > DEEPEST_ZIP {
                 Err(io::Error::other(format!("it lies inside {DEEPEST_ZIP} other zips")))
@@ -197,8 +204,8 @@ impl Gatherer<'_> {
             };
             item.kind = match opened {
                 Ok(()) if self.items.len() > before => return,
-                Ok(()) => Kind::Unusable("is an empty zip".to_owned(), None),
-                Err(error) => Kind::unusable(
+                Ok(()) => FileKind::Unusable("is an empty zip".to_owned(), None),
+                Err(error) => FileKind::unusable(
                     format!("cannot be opened ({})", reason(&error)),
                     "unpack it in its place",
                 ),
@@ -208,7 +215,7 @@ impl Gatherer<'_> {
         self.items.push(item);
     }
 
-    fn keep(&mut self, zip: &mut Zip, entry: &Entry, most: u64) -> io::Result<PathBuf> {
+    fn keep(&mut self, zip: &mut Zip, entry: &ZipEntry, most: u64) -> io::Result<PathBuf> {
         self.stored += 1;
         let path = self.store.join(self.stored.to_string());
         zip.copy(entry, most, &mut File::create_new(&path)?)?;
@@ -231,9 +238,9 @@ impl Gatherer<'_> {
     }
 }
 
-pub const SET_ASIDE: Kind = Kind::Ignored("holds the problems or the reports");
+pub const SET_ASIDE: FileKind = FileKind::Ignored("holds the problems or the reports");
 
-impl Kind {
+impl FileKind {
     fn as_link(&self, to_folder: bool) -> Self {
         if *self == Self::Other && !to_folder {
             return Self::Other;
@@ -242,6 +249,6 @@ impl Kind {
     }
 }
 
-fn unreadable(error: &io::Error) -> Kind {
-    Kind::Unusable(format!("cannot be read: {}", reason(error)), None)
+fn unreadable(error: &io::Error) -> FileKind {
+    FileKind::Unusable(format!("cannot be read: {}", reason(error)), None)
 }

@@ -2,15 +2,15 @@
 
 use std::path::PathBuf;
 
-use super::kinds::Kind;
+use super::kinds::FileKind;
 
-pub const EMPTY_FOLDER: Kind = Kind::Ignored("is an empty folder");
+pub const EMPTY_FOLDER: FileKind = FileKind::Ignored("is an empty folder");
 
 #[derive(Clone, Debug)]
 pub struct Item {
     /// Its path below the submissions.
     pub parts: Vec<String>,
-    pub kind: Kind,
+    pub kind: FileKind,
     /// Where its content is, if it is code.
     pub stored: PathBuf,
     pub is_folder: bool,

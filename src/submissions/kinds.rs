@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use crate::files::litter::is_litter;
+use crate::files::ignored::is_ignored;
 use crate::program::Languages;
 
 /// A folder that ends so may be a login, such as `maria.o`.
@@ -14,7 +14,7 @@ const OTHER_LANGUAGES: [&str; 17] = [
 ];
 
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum FileKind {
     Source,
     Header,
     Zip,
@@ -26,18 +26,20 @@ pub enum Kind {
     Ignored(&'static str),
 }
 
-pub const LITTER: Kind = Kind::Ignored("is left by a tool, an editor or a compiler");
-pub const EXCLUDED_WORK: Kind = Kind::Ignored("was left out by the teacher");
-pub const EXCLUDED_FOLDER: Kind = Kind::Ignored("is in a folder that the teacher left out");
-pub const EXCLUDED_OTHER: Kind = Kind::Ignored("is no program, and was left out by the teacher");
+pub const LEFT_BY_A_TOOL: FileKind =
+    FileKind::Ignored("is left by a tool, an editor or a compiler");
+pub const EXCLUDED_WORK: FileKind = FileKind::Ignored("was left out by the teacher");
+pub const EXCLUDED_FOLDER: FileKind = FileKind::Ignored("is in a folder that the teacher left out");
+pub const EXCLUDED_OTHER: FileKind =
+    FileKind::Ignored("is no program, and was left out by the teacher");
 
 /// Whether it is litter, or a compiler's output.
 pub fn is_left_by_a_tool(name: &str, is_folder: bool) -> bool {
     let is_compiled = || COMPILED_ENDINGS.iter().any(|end| name.to_lowercase().ends_with(end));
-    is_litter(name) || (!is_folder && is_compiled())
+    is_ignored(name) || (!is_folder && is_compiled())
 }
 
-impl Kind {
+impl FileKind {
     pub fn of(name: &str, languages: &Languages) -> Self {
         let path = Path::new(true_name(name, languages));
         let extension = path.extension().unwrap_or_default().to_string_lossy().to_lowercase();

@@ -3,10 +3,10 @@
 use std::collections::BTreeMap;
 use std::path::Path;
 
-use super::Options;
+use super::ReadOptions;
 use super::catalog::Catalog;
 use super::item::Item;
-use super::kinds::{EXCLUDED_FOLDER, EXCLUDED_WORK, Kind};
+use super::kinds::{EXCLUDED_FOLDER, EXCLUDED_WORK, FileKind};
 use super::names::{is_script_name, stem};
 use super::placement::Placement;
 use super::places::contest_folder;
@@ -19,21 +19,21 @@ pub struct Ledger<'a> {
     top: &'a Path,
     items: &'a [Item],
     catalog: &'a Catalog,
-    options: &'a Options<'a>,
+    options: &'a ReadOptions<'a>,
     /// By item.
-    entries: Vec<Entry>,
+    entries: Vec<FileRecord>,
 }
 
 /// What became of a file, and how much it matters that it is not graded, if at all.
 #[derive(Default)]
-struct Entry {
+struct FileRecord {
     file: FileUse,
     severity: Option<Severity>,
     /// Names and ids. A team's file has several.
     authors: Vec<(String, Option<String>)>,
 }
 
-impl Entry {
+impl FileRecord {
     fn leave_out(&mut self, severity: Option<Severity>, reason: &str, hint: Option<&str>) {
         self.severity = severity;
         self.file.graded = false;
@@ -51,7 +51,7 @@ impl<'a> Ledger<'a> {
         top: &'a Path,
         items: &'a [Item],
         catalog: &'a Catalog,
-        options: &'a Options<'a>,
+        options: &'a ReadOptions<'a>,
     ) -> Self {
         let contest = contest_folder(items);
         let is_contests = |item: &Item| {
@@ -59,13 +59,13 @@ impl<'a> Ledger<'a> {
             below.is_some_and(|name| !name.eq_ignore_ascii_case("source"))
         };
         let entry = |item: &Item| {
-            let mut entry = Entry::default();
+            let mut entry = FileRecord::default();
             entry.file.path = item.shown();
             match (&item.kind, options.pattern) {
-                (Kind::Ignored(why), _) => entry.leave_out(None, why, None),
+                (FileKind::Ignored(why), _) => entry.leave_out(None, why, None),
                 _ if is_contests(item) => entry.leave_out(None, "is part of the contest", None),
-                (Kind::Unusable(why, hint), _) => entry.leave_out(Some(Error), why, *hint),
-                (Kind::Other, _) => entry.leave_out(Some(Note), NOT_A_SOURCE, None),
+                (FileKind::Unusable(why, hint), _) => entry.leave_out(Some(Error), why, *hint),
+                (FileKind::Other, _) => entry.leave_out(Some(Note), NOT_A_SOURCE, None),
                 (_, Some(pattern)) => {
                     let reason = format!("does not fit the pattern {}", pattern.text);
                     entry.leave_out(Some(Error), &reason, None);
@@ -98,21 +98,21 @@ impl<'a> Ledger<'a> {
             entry.file.problem = problem.map(|problem| self.catalog.names[problem].clone());
             match self.items[index].kind {
                 EXCLUDED_WORK | EXCLUDED_FOLDER => entry.file.may_be_work = is_wanted,
-                Kind::Other if place.is_receipt => {
+                FileKind::Other if place.is_receipt => {
                     entry.leave_out(None, "is the course site's note about an attempt", None);
                 }
                 // It may be all that the student sent.
-                Kind::Other if is_wanted && !name.starts_with("readme") => {
+                FileKind::Other if is_wanted && !name.starts_with("readme") => {
                     entry.leave_out(Some(Warning), NOT_A_SOURCE, None);
                 }
-                Kind::Header => {
+                FileKind::Header => {
                     let reason = "is a header that no graded program includes";
                     entry.leave_out(Some(if is_wanted { Warning } else { Note }), reason, None);
                 }
-                Kind::Source if is_script_name(&name) => {
+                FileKind::Source if is_script_name(&name) => {
                     entry.leave_out(Some(Note), "is a script for building or testing", None);
                 }
-                Kind::Source if place.is_for_another_task => {
+                FileKind::Source if place.is_for_another_task => {
                     let reason =
                         format!("is named for another task than {}", self.catalog.names[0]);
                     let hint = "if it is for this one, rename it or add to the problem's `aliases`";
@@ -122,7 +122,7 @@ impl<'a> Ledger<'a> {
                         Some(hint),
                     );
                 }
-                Kind::Source => {
+                FileKind::Source => {
                     let problems = few(&self.catalog.names);
                     let reason = format!("names none of the problems ({problems}), or several");
                     let hint = "rename it, or add to a problem's `aliases`";
@@ -137,7 +137,7 @@ impl<'a> Ledger<'a> {
             let first =
                 if self.options.takes_every_attempt { 0 } else { choice.attempts.len() - 1 };
             for &index in choice.attempts[first..].iter().flat_map(|candidate| &candidate.items) {
-                let Entry { file, severity, .. } = self.entry_for(index, *problem);
+                let FileRecord { file, severity, .. } = self.entry_for(index, *problem);
                 (file.graded, file.may_be_work, file.is_unplaced) = (true, false, false);
                 (file.reason, file.hint, *severity) = (None, None, None);
             }
@@ -164,7 +164,7 @@ impl<'a> Ledger<'a> {
         }
     }
 
-    fn entry_for(&mut self, index: usize, problem: usize) -> &mut Entry {
+    fn entry_for(&mut self, index: usize, problem: usize) -> &mut FileRecord {
         self.entries[index].file.problem = Some(self.catalog.names[problem].clone());
         &mut self.entries[index]
     }
@@ -177,7 +177,7 @@ impl<'a> Ledger<'a> {
     /// What became of each file, once for each of its authors.
     pub fn close(self, findings: &mut Vec<Finding>) -> Vec<FileUse> {
         let mut harmless = Vec::new();
-        for Entry { file, severity, .. } in &self.entries {
+        for FileRecord { file, severity, .. } in &self.entries {
             let finding = match severity {
                 Some(Error) => Finding::error,
                 Some(Warning) => Finding::warning,
@@ -200,7 +200,7 @@ impl<'a> Ledger<'a> {
             findings.push(finding.hint("--dry-run lists every file"));
         }
         let mut files = Vec::new();
-        for Entry { file, authors, .. } in self.entries {
+        for FileRecord { file, authors, .. } in self.entries {
             if authors.is_empty() {
                 files.push(file.clone());
             }

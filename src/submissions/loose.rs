@@ -7,9 +7,9 @@ use super::catalog::Catalog;
 use super::code::Code;
 use super::gather;
 use super::item::Item;
-use super::kinds::Kind;
+use super::kinds::FileKind;
 use super::placement::{Piece, Placement};
-use super::{Attempt, Options, RosterError};
+use super::{Attempt, ReadOptions, RosterError};
 use crate::files::archive::is_zip;
 use crate::files::paths::name_of;
 
@@ -17,13 +17,13 @@ use crate::files::paths::name_of;
 /// least one; a program takes its helpers from its own folder.
 pub fn loose_programs(
     top: &Path,
-    options: &Options<'_>,
+    options: &ReadOptions<'_>,
     store: &Path,
 ) -> Result<Vec<Attempt>, RosterError> {
     let is_one_file = top.is_file() && !is_zip(top);
     let mut items = if is_one_file {
         let (name, stored) = (name_of(top), top.to_owned());
-        let kind = Kind::of(&name, options.languages);
+        let kind = FileKind::of(&name, options.languages);
         vec![Item { kind, parts: vec![name], stored, is_folder: false, modified: 0 }]
     } else {
         gather::gather(top, options, store)?
@@ -48,7 +48,7 @@ pub fn loose_programs(
 }
 
 /// A program for each of one folder's files that starts one, then one for each file left over.
-fn programs_of(files: &[(&Item, Placement)], options: &Options<'_>) -> Vec<Attempt> {
+fn programs_of(files: &[(&Item, Placement)], options: &ReadOptions<'_>) -> Vec<Attempt> {
     let pieces: Vec<Piece<'_>> =
         (0..).zip(files).map(|(index, (item, place))| Piece { index, item, place }).collect();
     let code = Code::new(&pieces, &Catalog::new(&[]), options.languages);

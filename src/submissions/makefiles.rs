@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 
 use super::catalog::Catalog;
 use super::item::Item;
-use super::kinds::{Kind, true_name};
+use super::kinds::{FileKind, true_name};
 use super::placement::Placement;
 use super::programs::{Candidate, Choice, problem_of};
 use crate::config::BuildMethod;
@@ -121,7 +121,7 @@ impl<'a> Makefiles<'a> {
         let Item { kind, parts, stored, .. } = &self.items[index];
         let is_plain = |path: &Path| path.symlink_metadata().is_ok_and(|about| about.is_file());
         kind.is_code()
-            || (*kind == Kind::Other
+            || (*kind == FileKind::Other
                 && parts.last().is_some_and(|name| is_for_make(name.as_ref()))
                 && is_plain(stored))
     }

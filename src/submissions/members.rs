@@ -4,12 +4,12 @@
 use std::collections::HashMap;
 
 use super::item::Item;
-use super::kinds::{EXCLUDED_FOLDER, Kind};
+use super::kinds::{EXCLUDED_FOLDER, FileKind};
 use super::placement::Placement;
 use super::roster::directory::{Directory, NotFound};
 use super::roster::enrol::{Member, enrol};
 use super::roster::sheet;
-use super::{Options, RosterError};
+use super::{ReadOptions, RosterError};
 use crate::report::Author;
 use crate::text::natural_order;
 use crate::text::table::TableError;
@@ -17,7 +17,7 @@ use crate::text::table::TableError;
 /// Who gets a grade, and the class list's maximum grade.
 pub fn list(
     senders: Vec<Author>,
-    options: &Options<'_>,
+    options: &ReadOptions<'_>,
 ) -> Result<(Vec<Member>, Option<f64>), TableError> {
     let Some(file) = options.class_list else {
         let members = senders.into_iter().zip(0..).map(|(one, work)| Member::unlisted(one, work));
@@ -31,10 +31,10 @@ pub fn list(
 pub fn is_wholly_excluded(own: &[(usize, &Placement)], items: &[Item]) -> bool {
     let is_gone = |(index, place): &(usize, &Placement)| match &items[*index].kind {
         &EXCLUDED_FOLDER => true,
-        Kind::Ignored(_) if items[*index].kind.is_excluded() => {
+        FileKind::Ignored(_) if items[*index].kind.is_excluded() => {
             place.inner.first().is_none_or(|name| name.contains(&place.author.name))
         }
-        kind => matches!(kind, Kind::Ignored(_)),
+        kind => matches!(kind, FileKind::Ignored(_)),
     };
     own.iter().any(|(index, _)| items[*index].kind.is_excluded()) && own.iter().all(is_gone)
 }

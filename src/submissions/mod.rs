@@ -33,7 +33,7 @@ use self::catalog::Catalog;
 pub use self::catalog::key;
 pub use self::exclusion::Exclusion;
 use self::item::Item;
-use self::kinds::Kind;
+use self::kinds::FileKind;
 use self::ledger::Ledger;
 pub use self::loose::loose_programs;
 use self::makefiles::Makefiles;
@@ -52,7 +52,7 @@ use crate::text::table::TableError;
 use crate::text::wording;
 use crate::units::local_time::LocalTime;
 
-pub struct Options<'a> {
+pub struct ReadOptions<'a> {
     pub languages: &'a Languages,
     pub pattern: Option<&'a Pattern>,
     pub class_list: Option<&'a Path>,
@@ -150,7 +150,7 @@ impl Class {
 pub fn read(
     top: &Path,
     problems: &[Problem],
-    options: &Options<'_>,
+    options: &ReadOptions<'_>,
     store: &Path,
 ) -> Result<Class, RosterError> {
     let mut items = gather::gather(top, options, store)?;
@@ -239,7 +239,7 @@ pub fn read(
 }
 
 fn expect_sources(top: &Path, items: &[Item]) -> Result<(), RosterError> {
-    if items.iter().any(|item| !matches!(item.kind, Kind::Other | Kind::Ignored(_))) {
+    if items.iter().any(|item| !matches!(item.kind, FileKind::Other | FileKind::Ignored(_))) {
         return Ok(());
     }
     let found = wording::few(items.iter().map(Item::shown));
@@ -257,7 +257,7 @@ fn pieces<'a>(own: &[(usize, &'a Placement)], items: &'a [Item]) -> Vec<Piece<'a
         .filter(|piece| piece.item.kind.is_code() && !piece.place.inner.is_empty())
         .collect();
     let has_unusable =
-        own.iter().any(|(index, _)| matches!(items[*index].kind, Kind::Unusable(..)));
+        own.iter().any(|(index, _)| matches!(items[*index].kind, FileKind::Unusable(..)));
     if has_unusable && pieces.iter().all(|piece| is_script(piece.place)) {
         pieces.clear();
     }

@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use super::catalog::{Catalog, key};
 use super::item::Item;
-use super::kinds::Kind;
+use super::kinds::FileKind;
 use super::names::{folder_name, is_main_name, is_script_name, stem};
 use super::placement::Placement;
 use crate::report::Author;
@@ -23,7 +23,7 @@ pub fn mark(items: &[Item], places: &mut [Option<Placement>], catalog: &Catalog)
         place.stated_problem.is_some()
             || place.inner.iter().any(|part| catalog.mention(stem(part)).is_some())
     };
-    let sources = items.iter().zip(places).filter(|(item, _)| item.kind == Kind::Source);
+    let sources = items.iter().zip(places).filter(|(item, _)| item.kind == FileKind::Source);
     let (named, unnamed): (Vec<&mut Placement>, Vec<&mut Placement>) =
         sources.filter_map(|(_, place)| place.as_mut()).partition(|place| names_the_problem(place));
 

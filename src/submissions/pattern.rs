@@ -6,7 +6,7 @@ use std::str::FromStr;
 use regex::{Regex, RegexBuilder};
 
 use super::item::Item;
-use super::kinds::Kind;
+use super::kinds::FileKind;
 use super::placement::Placement;
 use crate::report::Author;
 
@@ -87,7 +87,7 @@ impl Matcher {
             let skipped = |Item { parts, .. }: &Item| {
                 (0..parts.len()).find(|depth| regex.is_match(&parts[*depth..].join("/")))
             };
-            items.iter().filter(|item| item.kind == Kind::Source).filter_map(skipped).min()
+            items.iter().filter(|item| item.kind == FileKind::Source).filter_map(skipped).min()
         };
         let depth = self.regexes.iter().find_map(least_skipped).unwrap_or(0);
         let places: Vec<Option<Placement>> = items
@@ -97,7 +97,8 @@ impl Matcher {
             })
             .collect();
         let mut ways: BTreeMap<Author, BTreeSet<&[String]>> = BTreeMap::new();
-        for (item, place) in items.iter().zip(&places).filter(|(item, _)| item.kind == Kind::Source)
+        for (item, place) in
+            items.iter().zip(&places).filter(|(item, _)| item.kind == FileKind::Source)
         {
             place.iter().for_each(|place| {
                 _ = ways.entry(place.author.clone()).or_default().insert(&item.parts[..depth])

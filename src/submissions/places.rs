@@ -6,7 +6,7 @@ use super::catalog::{Catalog, key};
 use super::exports::{EXPORTS, mend_blackboard_logins, only_looks_like_canvas};
 use super::gather::SET_ASIDE;
 use super::item::Item;
-use super::kinds::{EXCLUDED_WORK, Kind, is_left_by_a_tool};
+use super::kinds::{EXCLUDED_WORK, FileKind, is_left_by_a_tool};
 use super::names::{folder_name, is_main_name, stem};
 use super::pattern::Matcher;
 use super::placement::Placement;
@@ -26,7 +26,7 @@ pub fn place(items: &[Item], top: &str, pattern: Option<&Matcher>, catalog: &Cat
             places: pattern.place_all(items, stem(top)),
         };
     }
-    let code = || items.iter().filter(|item| item.kind == Kind::Source);
+    let code = || items.iter().filter(|item| item.kind == FileKind::Source);
     for export in &EXPORTS {
         let fitting: Vec<Placement> =
             code().filter_map(|item| export.place(top, &item.parts)).collect();
@@ -80,7 +80,7 @@ impl<'a> Plain<'a> {
             .collect();
         let sources: Vec<&[String]> = items
             .iter()
-            .filter(|item| item.kind == Kind::Source)
+            .filter(|item| item.kind == FileKind::Source)
             .filter_map(|item| item.parts.strip_prefix(&wrapper[..]))
             .collect();
         let is_nameless = |parts: &[String]| {
@@ -137,7 +137,7 @@ impl<'a> Plain<'a> {
         let with_code: BTreeSet<String> = items
             .iter()
             .zip(&places)
-            .filter(|(item, _)| item.kind == Kind::Source)
+            .filter(|(item, _)| item.kind == FileKind::Source)
             .filter_map(|(_, place)| Some(place.as_ref()?.0.author.name.clone()))
             .collect();
         for (item, slot) in items.iter().zip(&mut places) {
@@ -153,14 +153,15 @@ impl<'a> Plain<'a> {
             {
                 (place.author.name, place.is_loosely_named) = (owner.to_owned(), true);
             } else if !with_code.contains(name)
-                && !matches!(item.kind, Kind::Unusable(..))
+                && !matches!(item.kind, FileKind::Unusable(..))
                 && item.kind != EXCLUDED_WORK
             {
                 *slot = None;
             }
         }
         join_spellings(&mut places);
-        let of_sources = items.iter().zip(&places).filter(|(item, _)| item.kind == Kind::Source);
+        let of_sources =
+            items.iter().zip(&places).filter(|(item, _)| item.kind == FileKind::Source);
         let ways: BTreeSet<&str> =
             of_sources.filter_map(|(_, place)| Some(place.as_ref()?.1)).collect();
         Placed {
@@ -235,7 +236,7 @@ impl<'a> Plain<'a> {
         };
         let is_a_name =
             !place.author.name.is_empty() && (is_folder || !is_main_name(&place.author.name));
-        (is_a_name && (is_folder || in_problem.is_none() || item.kind != Kind::Other))
+        (is_a_name && (is_folder || in_problem.is_none() || item.kind != FileKind::Other))
             .then_some((place, how))
     }
 }
@@ -247,13 +248,15 @@ fn wrapper(items: &[Item], catalog: &Catalog) -> Vec<String> {
         let here = || {
             items
                 .iter()
-                .filter(|item| !matches!(item.kind, Kind::Ignored(_)))
+                .filter(|item| !matches!(item.kind, FileKind::Ignored(_)))
                 .filter_map(|item| Some((item, item.parts.strip_prefix(&wrapper[..])?)))
         };
         let folders: BTreeSet<&String> =
             here().filter(|(_, parts)| parts.len() > 1).map(|(_, parts)| &parts[0]).collect();
-        let sources: Vec<&[String]> =
-            here().filter(|(item, _)| item.kind == Kind::Source).map(|(_, parts)| parts).collect();
+        let sources: Vec<&[String]> = here()
+            .filter(|(item, _)| item.kind == FileKind::Source)
+            .map(|(_, parts)| parts)
+            .collect();
         let is_contest = contest == Some(&wrapper[..]);
         let holds_everybody = |folder: &&&String| {
             let is_usual = ["source", "submissions"].contains(&key(folder_name(folder)).as_str());

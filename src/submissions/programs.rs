@@ -7,7 +7,7 @@ use super::Attempt;
 use super::attempts::{AttemptOrder, put_in_order};
 use super::catalog::{Catalog, Mention};
 use super::code::Code;
-use super::kinds::Kind;
+use super::kinds::FileKind;
 use super::names::{folder_name, is_main_name, stem};
 use super::placement::{Piece, Placement};
 use crate::program::Languages;
@@ -38,7 +38,7 @@ pub fn choose(
     let code = Code::new(pieces, catalog, languages);
     let mut groups: BTreeMap<(usize, &str), Vec<(usize, bool)>> = BTreeMap::new();
     for (file, piece) in
-        pieces.iter().enumerate().filter(|(_, piece)| piece.item.kind == Kind::Source)
+        pieces.iter().enumerate().filter(|(_, piece)| piece.item.kind == FileKind::Source)
     {
         if let Some((problem, fits)) = problem_of(piece.place, catalog) {
             groups.entry((problem, &piece.place.upload)).or_default().push((file, fits));

@@ -2,7 +2,7 @@
 
 use std::collections::HashSet;
 
-use super::lexer::Kind;
+use super::lexer::TokenKind;
 use super::source::Source;
 
 /// An `#if` that has not met its `#endif`.
@@ -25,7 +25,7 @@ impl Source<'_> {
         let mut is_skipping = false;
         let mut kept = Vec::with_capacity(self.tokens.len());
         for (at, token) in self.tokens.iter().enumerate() {
-            if token.kind == Kind::Directive {
+            if token.kind == TokenKind::Directive {
                 let words: Vec<&[u8]> = (at + 1..self.next_line(at))
                     .map(|at| self.word(at))
                     .filter(|word| !matches!(*word, b"(" | b")"))

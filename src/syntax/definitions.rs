@@ -3,7 +3,7 @@
 
 use std::ops::Range;
 
-use super::lexer::Kind;
+use super::lexer::TokenKind;
 use super::source::Source;
 use super::table::Blocks;
 
@@ -56,7 +56,7 @@ impl Source<'_> {
                 let start = if kind == DefinitionKind::Macro { at } else { statement };
                 found.push(Definition { kind, name, tokens: start..body.end, body, is_member });
                 statement = next;
-            } else if token.kind == Kind::Directive {
+            } else if token.kind == TokenKind::Directive {
                 next = self.next_line(at);
                 statement = next;
             } else if matches!(self.word(at), b";" | b"{" | b"}") {
@@ -71,8 +71,8 @@ impl Source<'_> {
     /// The kind, the name and the body of what the token at `at` starts to define.
     fn definition_at(&self, at: usize) -> Option<(DefinitionKind, usize, Range<usize>)> {
         let (syntax, word) = (self.syntax, self.word(at));
-        let is_name = |at: usize| self.kind(at) == Some(Kind::Name);
-        if self.kind(at) == Some(Kind::Directive) {
+        let is_name = |at: usize| self.kind(at) == Some(TokenKind::Name);
+        if self.kind(at) == Some(TokenKind::Directive) {
             let end = self.next_line(at);
             let is_macro = self.is(at + 1, "define") && at + 2 < end;
             is_macro.then_some((DefinitionKind::Macro, at + 2, at + 3..end))
@@ -82,7 +82,7 @@ impl Source<'_> {
         } else if syntax.type_words.has(word) && is_name(at + 1) {
             // Not `struct node *next` or `template <class T>`.
             let goes_on = matches!(self.word(at + 2), b"{" | b":" | b"<" | b"(" | b"final");
-            if syntax.bare_functions && !goes_on && self.kind(at + 2) != Some(Kind::Keyword) {
+            if syntax.bare_functions && !goes_on && self.kind(at + 2) != Some(TokenKind::Keyword) {
                 return None;
             }
             let body = self.body(at, at + 1).unwrap_or(at + 2..at + 2);
@@ -96,8 +96,8 @@ impl Source<'_> {
 
     fn starts_bare_function(&self, at: usize) -> bool {
         let is_called = at > 0 && matches!(self.word(at - 1), b"." | b"new" | b"=" | b"@" | b"(");
-        if self.kind(at) != Some(Kind::Name) || !self.is(at + 1, "(") || is_called {
-            return self.is(at, "operator") && self.kind(at) == Some(Kind::Keyword);
+        if self.kind(at) != Some(TokenKind::Name) || !self.is(at + 1, "(") || is_called {
+            return self.is(at, "operator") && self.kind(at) == Some(TokenKind::Keyword);
         }
         let next = self.word(self.after(at + 1));
         matches!(next, b"{" | b":" | b"->" | b"const" | b"noexcept" | b"override" | b"throws")
@@ -117,7 +117,7 @@ impl Source<'_> {
                 b">>" => angles -= 2,
                 _ if angles > 0 => {}
                 b"." | b"*" | b"?" => {}
-                _ if self.kind(at) == Some(Kind::Name) => name = Some(at),
+                _ if self.kind(at) == Some(TokenKind::Name) => name = Some(at),
                 _ if self.is(at + 1, ".") => {}
                 _ => break,
             }
@@ -160,7 +160,7 @@ impl Source<'_> {
     /// Kotlin's `fun f() = 1` and C#'s `int F() => 1;`, but not Rust's `Iterator<Item = u8>`.
     fn is_expression_body(&self, at: usize) -> bool {
         let is_bound = matches!(self.word(at.saturating_sub(2)), b"<" | b",")
-            && self.kind(at - 1) == Some(Kind::Name);
+            && self.kind(at - 1) == Some(TokenKind::Name);
         at + 1 < self.tokens.len()
             && !is_bound
             && (self.is(at, "=>") || !self.syntax.bare_functions)

@@ -7,7 +7,7 @@ use super::table::{Quote, RawStrings, Syntax};
 use crate::text::text_file::without_mark;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum TokenKind {
     Comment,
     /// With its quotes and prefix; also a character or a regular expression. Code inside a
     /// string, as in `f"{x}"`, has tokens of its own between the string's pieces.
@@ -23,7 +23,7 @@ pub enum Kind {
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Token {
-    pub kind: Kind,
+    pub kind: TokenKind,
     /// Whether it is part of a preprocessor line.
     pub in_directive: bool,
     /// Whether no code stands before it on its line. A backslash joins two lines.
@@ -81,14 +81,15 @@ impl Iterator for Lexer<'_> {
             end: self.at as u32,
         };
         let text = &self.text[token.range()];
-        if matches!(kind, Kind::Comment | Kind::String) {
+        if matches!(kind, TokenKind::Comment | TokenKind::String) {
             let is_end = |at: &usize| text[*at] == b'\n' || text.get(at + 1) != Some(&b'\n');
             self.line += memchr::memchr2_iter(b'\n', b'\r', text).filter(is_end).count() as u32;
         }
-        if kind != Kind::Comment {
+        if kind != TokenKind::Comment {
             self.starts_line = false;
-            self.after_value = matches!(kind, Kind::Name | Kind::Number | Kind::String)
-                || matches!(text, b")" | b"]" | b"++" | b"--" | b"this");
+            self.after_value =
+                matches!(kind, TokenKind::Name | TokenKind::Number | TokenKind::String)
+                    || matches!(text, b")" | b"]" | b"++" | b"--" | b"this");
         }
         Some(token)
     }
@@ -127,7 +128,7 @@ impl<'a> Lexer<'a> {
         }
     }
 
-    fn token(&mut self, first: u8) -> Kind {
+    fn token(&mut self, first: u8) -> TokenKind {
         if first.is_ascii_digit() || self.starts_fraction() {
             return self.number();
         }
@@ -142,17 +143,17 @@ impl<'a> Lexer<'a> {
             return self.string(literal);
         }
         if self.comment() {
-            return Kind::Comment;
+            return TokenKind::Comment;
         }
         if first == b'#' && self.syntax.directives && self.starts_line {
             self.at += 1;
             self.in_directive = true;
-            return Kind::Directive;
+            return TokenKind::Directive;
         }
         if self.starts_lifetime() {
             self.at += 1;
             self.skip_word();
-            return Kind::Name;
+            return TokenKind::Name;
         }
         if let Some(quote) = self.open_quote() {
             return self.string(Literal { quote, hole: quote.hole.as_deref() });
@@ -163,7 +164,7 @@ impl<'a> Lexer<'a> {
         self.operator(first)
     }
 
-    fn number(&mut self) -> Kind {
+    fn number(&mut self) -> TokenKind {
         let is_hex = matches!(self.rest(), [b'0', b'x' | b'X', ..]);
         loop {
             self.at += match self.rest() {
@@ -183,16 +184,16 @@ impl<'a> Lexer<'a> {
                 _ => break,
             };
         }
-        Kind::Number
+        TokenKind::Number
     }
 
-    fn word(&mut self) -> Kind {
+    fn word(&mut self) -> TokenKind {
         let (syntax, start) = (self.syntax, self.at);
         self.skip_word();
         let word = &self.text[start..self.at];
         if matches!(self.rest(), [b'"' | b'\'' | b'#', ..]) && syntax.string_prefixes.has(word) {
             if word.to_ascii_lowercase().ends_with(b"r") && self.raw_string() {
-                return Kind::String;
+                return TokenKind::String;
             }
             if let Some(quote) = self.open_quote() {
                 let is_format = syntax.format_prefixes.bytes().any(|letter| word.contains(&letter));
@@ -201,9 +202,9 @@ impl<'a> Lexer<'a> {
         }
         if syntax.is_among(word, &syntax.keywords) || syntax.is_among(word, &syntax.primitive_types)
         {
-            Kind::Keyword
+            TokenKind::Keyword
         } else {
-            Kind::Name
+            TokenKind::Name
         }
     }
 
@@ -240,7 +241,7 @@ impl<'a> Lexer<'a> {
     }
 
     /// Reads on to the string's end, or to the next code inside it.
-    fn string(&mut self, literal: Literal<'a>) -> Kind {
+    fn string(&mut self, literal: Literal<'a>) -> TokenKind {
         let Literal { quote, hole } = literal;
         while !self.take(quote.close.as_ref().unwrap_or(&quote.open)) {
             self.at += match self.rest() {
@@ -256,7 +257,7 @@ impl<'a> Lexer<'a> {
                 _ => 1,
             };
         }
-        Kind::String
+        TokenKind::String
     }
 
     /// Skips a string that chooses its own end, if one starts here.
@@ -280,7 +281,7 @@ impl<'a> Lexer<'a> {
         true
     }
 
-    fn regex(&mut self) -> Kind {
+    fn regex(&mut self) -> TokenKind {
         let mut in_class = false;
         self.at += 1;
         while let [byte, ..] = self.rest()
@@ -295,10 +296,10 @@ impl<'a> Lexer<'a> {
             }
         }
         self.skip_word();
-        Kind::String
+        TokenKind::String
     }
 
-    fn operator(&mut self, first: u8) -> Kind {
+    fn operator(&mut self, first: u8) -> TokenKind {
         let rest = self.rest();
         let signs = rest.iter().take(LONGEST_OPERATOR).take_while(|byte| is_sign(**byte)).count();
         let known = (2..=signs).rev().find(|length| self.syntax.operators.has(&rest[..*length]));
@@ -308,7 +309,7 @@ impl<'a> Lexer<'a> {
             (Some((_, open)), b')' | b']' | b'}') => *open = open.saturating_sub(1),
             _ => {}
         }
-        Kind::Operator
+        TokenKind::Operator
     }
 
     /// `.5`, but not the field in `pair.0`.

@@ -13,7 +13,7 @@ mod table;
 mod tests;
 
 pub use self::definitions::{Definition, DefinitionKind};
-pub use self::lexer::Kind;
-pub use self::mutation::Slip;
+pub use self::lexer::TokenKind;
+pub use self::mutation::MutationKind;
 pub use self::source::Source;
 pub use self::table::{Blocks, Syntax};

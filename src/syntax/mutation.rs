@@ -5,12 +5,12 @@ use std::collections::HashSet;
 use std::ops::Range;
 
 use super::definitions::DefinitionKind;
-use super::lexer::Kind;
+use super::lexer::TokenKind;
 use super::source::Source;
 use super::table::Blocks;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Slip {
+pub enum MutationKind {
     NarrowType,
     Comparison,
     OffByOne,
@@ -25,7 +25,7 @@ pub enum Slip {
 
 #[derive(Clone, Debug)]
 pub struct Mutant {
-    pub slip: Slip,
+    pub kind: MutationKind,
     /// Of the first change, counted from 1.
     pub line: u32,
     /// Bytes of the text and what takes their place, in order.
@@ -47,7 +47,7 @@ const EMPTY_VALUES: &str = "0 false False \"\"";
 /// How far the `>` of a template is looked for.
 const LONGEST_TYPE: usize = 40;
 
-impl Slip {
+impl MutationKind {
     pub fn name(self) -> &'static str {
         match self {
             Self::NarrowType => "a narrower type",
@@ -81,9 +81,9 @@ impl Source<'_> {
         let places = || (0..self.tokens.len()).filter(|at| !left_alone.contains(at));
         let mut mutants: Vec<Mutant> = self.all_types_narrowed(places()).into_iter().collect();
         for at in places() {
-            let mut add = |slip, tokens: Range<usize>, new: &str| {
+            let mut add = |kind, tokens: Range<usize>, new: &str| {
                 let edits = vec![(self.bytes_of(tokens), new.to_owned())];
-                mutants.push(Mutant { slip, line: self.tokens[at].line, edits });
+                mutants.push(Mutant { kind, line: self.tokens[at].line, edits });
             };
             self.change_word(at, &mut add);
             self.change_start(at, &mut add);
@@ -104,7 +104,8 @@ impl Source<'_> {
             if !seen.insert(word) {
                 used.insert(word);
             }
-            let is_directive = self.kind(at) == Some(Kind::Directive) && !self.is(at + 1, "define");
+            let is_directive =
+                self.kind(at) == Some(TokenKind::Directive) && !self.is(at + 1, "define");
             if is_directive || matches!(word, b"import" | b"use") && self.tokens[at].starts_line {
                 places.extend(at..self.next_line(at));
             } else if word == b"<" && self.syntax.blocks == Blocks::Braces {
@@ -131,7 +132,7 @@ impl Source<'_> {
                 (b">", _) => depth -= 1,
                 (b">>", _) => depth -= 2,
                 (b"::" | b"," | b"*" | b"&" | b"[" | b"]" | b"?" | b"_", _) => {}
-                (b"and" | b"or", _) | (_, Kind::Operator | Kind::String) => return None,
+                (b"and" | b"or", _) | (_, TokenKind::Operator | TokenKind::String) => return None,
                 _ => {}
             }
             if depth <= 0 {
@@ -149,14 +150,14 @@ impl Source<'_> {
             {
                 edits.push((self.bytes_of(tokens), new.to_owned()));
                 lines.push(self.tokens[at].line);
-            } else if self.kind(at) == Some(Kind::String) {
+            } else if self.kind(at) == Some(TokenKind::String) {
                 let text = String::from_utf8_lossy(self.word(at)).into_owned();
                 let narrow =
                     pairs(NARROWER_FORMATS).fold(text, |text, (old, new)| text.replace(old, new));
                 edits.push((self.bytes_of(at..at + 1), narrow));
             }
         }
-        Some(Mutant { slip: Slip::NarrowType, line: *lines.first()?, edits })
+        Some(Mutant { kind: MutationKind::NarrowType, line: *lines.first()?, edits })
     }
 
     /// The tokens of a wide type that starts at `at`, and the narrower one.
@@ -172,50 +173,50 @@ impl Source<'_> {
         }
     }
 
-    fn change_word(&self, at: usize, add: &mut impl FnMut(Slip, Range<usize>, &str)) {
+    fn change_word(&self, at: usize, add: &mut impl FnMut(MutationKind, Range<usize>, &str)) {
         if let Some(new) = self.swapped(at, COMPARISONS) {
-            add(Slip::Comparison, at..at + 1, new);
+            add(MutationKind::Comparison, at..at + 1, new);
         } else if let Some(new) = self.swapped(at, FUNCTIONS) {
-            add(Slip::Function, at..at + 1, new);
+            add(MutationKind::Function, at..at + 1, new);
         } else if let Some((tokens, new)) = self.narrower(at) {
-            add(Slip::NarrowType, tokens, new);
+            add(MutationKind::NarrowType, tokens, new);
         } else if self.is_one_of(at, "+ -")
             && self.is(at + 1, "1")
             && self.ends_value(at.wrapping_sub(1))
         {
-            add(Slip::OffByOne, at..at + 2, "");
+            add(MutationKind::OffByOne, at..at + 2, "");
         } else if self.is(at, "%")
             && self.ends_value(at + 1)
-            && self.kind(at.wrapping_sub(1)) != Some(Kind::String)
+            && self.kind(at.wrapping_sub(1)) != Some(TokenKind::String)
         {
-            add(Slip::Modulus, at..at + 2, "");
+            add(MutationKind::Modulus, at..at + 2, "");
         }
     }
 
     /// Starts from 0 in place of `-1`, `INT_MAX`, `i64::MIN` or `a[0]`, and from 1 in place of 0.
-    fn change_start(&self, at: usize, add: &mut impl FnMut(Slip, Range<usize>, &str)) {
+    fn change_start(&self, at: usize, add: &mut impl FnMut(MutationKind, Range<usize>, &str)) {
         let Some(end) = self.statement_end(at + 1).filter(|_| self.is(at, "=")) else { return };
         let last = self.word(end - 1);
         let is_capitals = last.len() > 2 && !last.iter().any(u8::is_ascii_lowercase);
         let is_constant = match self.kind(end - 1) {
-            Some(Kind::Name) => is_capitals || last == b"inf",
-            kind => kind == Some(Kind::Number),
+            Some(TokenKind::Name) => is_capitals || last == b"inf",
+            kind => kind == Some(TokenKind::Number),
         };
         let is_prefix = |at| self.is_one_of(at, "- :: . Integer Long i32 i64 u64 math");
         let is_first_item = end == at + 5 && self.is(at + 2, "[") && self.is(at + 3, "0");
         if is_first_item || is_constant && (at + 1..end - 1).all(is_prefix) {
-            add(Slip::StartValue, at + 1..end, if last == b"0" { "1" } else { "0" });
+            add(MutationKind::StartValue, at + 1..end, if last == b"0" { "1" } else { "0" });
         }
     }
 
-    fn change_number(&self, at: usize, add: &mut impl FnMut(Slip, Range<usize>, &str)) {
-        if self.kind(at) != Some(Kind::Number) {
+    fn change_number(&self, at: usize, add: &mut impl FnMut(MutationKind, Range<usize>, &str)) {
+        if self.kind(at) != Some(TokenKind::Number) {
             return;
         }
         let text = String::from_utf8_lossy(self.word(at)).replace(['_', '\''], "");
         let digits = text.trim_end_matches(['l', 'L', 'u', 'U']);
         if digits != text {
-            add(Slip::NarrowType, at..at + 1, digits);
+            add(MutationKind::NarrowType, at..at + 1, digits);
         }
         let Ok(value) = digits.parse::<f64>() else { return };
         let is_whole = digits.bytes().all(|byte| byte.is_ascii_digit());
@@ -229,12 +230,12 @@ impl Source<'_> {
         };
         for other in others {
             let new = if is_whole { other.to_string() } else { format!("{other:e}") };
-            add(Slip::Constant, at..at + 1, &new);
+            add(MutationKind::Constant, at..at + 1, &new);
         }
     }
 
     /// Makes a loop end one step early.
-    fn shorten_loop(&self, at: usize, add: &mut impl FnMut(Slip, Range<usize>, &str)) {
+    fn shorten_loop(&self, at: usize, add: &mut impl FnMut(MutationKind, Range<usize>, &str)) {
         let last_of_bound = match (self.word(at), self.partner(at + 1)) {
             (b"range", Some(close)) => {
                 let commas: Vec<usize> =
@@ -250,12 +251,12 @@ impl Source<'_> {
             (b"..", _) => {
                 self.outer(at..self.next_line(at)).find(|at| self.is(*at, "{")).map(|open| open - 1)
             }
-            (b"..=", _) => return add(Slip::OffByOne, at..at + 1, ".."),
+            (b"..=", _) => return add(MutationKind::OffByOne, at..at + 1, ".."),
             _ => None,
         };
         if let Some(last) = last_of_bound {
             add(
-                Slip::OffByOne,
+                MutationKind::OffByOne,
                 last..last + 1,
                 &format!("{} - 1", String::from_utf8_lossy(self.word(last))),
             );
@@ -263,7 +264,7 @@ impl Source<'_> {
     }
 
     /// Makes an `if` never hold, or leaves out one side of its `&&` or `||`.
-    fn drop_condition(&self, at: usize, add: &mut impl FnMut(Slip, Range<usize>, &str)) {
+    fn drop_condition(&self, at: usize, add: &mut impl FnMut(MutationKind, Range<usize>, &str)) {
         if !self.is_one_of(at, "if elif") || self.is(at + 1, "let") {
             return;
         }
@@ -278,29 +279,29 @@ impl Source<'_> {
             "python" => "False",
             _ => "false",
         };
-        add(Slip::SpecialCase, start..end, never);
+        add(MutationKind::SpecialCase, start..end, never);
         let joints: Vec<usize> =
             self.outer(start..end).filter(|at| self.is_one_of(*at, "&& || and or")).collect();
         if let Some(first) = joints.first() {
-            add(Slip::Condition, start..first + 1, "");
+            add(MutationKind::Condition, start..first + 1, "");
         }
         for (index, joint) in joints.iter().enumerate() {
-            add(Slip::Condition, *joint..*joints.get(index + 1).unwrap_or(&end), "");
+            add(MutationKind::Condition, *joint..*joints.get(index + 1).unwrap_or(&end), "");
         }
     }
 
-    fn drop_statement(&self, at: usize, add: &mut impl FnMut(Slip, Range<usize>, &str)) {
+    fn drop_statement(&self, at: usize, add: &mut impl FnMut(MutationKind, Range<usize>, &str)) {
         let is_script = self.syntax.blocks == Blocks::Indented;
         let follows_one = match is_script {
             true => self.tokens[at].starts_line,
             false => self.is_one_of(at.wrapping_sub(1), "; { } ) else"),
         };
         let is_action = self.is_one_of(at, "break continue")
-            || self.kind(at) == Some(Kind::Name) && self.is_one_of(at + 1, "= [ . ( :: %=");
+            || self.kind(at) == Some(TokenKind::Name) && self.is_one_of(at + 1, "= [ . ( :: %=");
         let Some(end) = self.statement_end(at).filter(|_| follows_one && is_action) else { return };
         let is_reset = self.is_one_of(end - 1, EMPTY_VALUES) && self.is(end.wrapping_sub(2), "=");
         if is_reset || self.outer(at..end).any(|at| self.is_one_of(at, FORGETTABLE)) {
-            add(Slip::Statement, at..end, if is_script { "pass" } else { "" });
+            add(MutationKind::Statement, at..end, if is_script { "pass" } else { "" });
         }
     }
 
@@ -321,7 +322,8 @@ impl Source<'_> {
     }
 
     fn ends_value(&self, at: usize) -> bool {
-        matches!(self.kind(at), Some(Kind::Name | Kind::Number)) || self.is_one_of(at, ") ]")
+        matches!(self.kind(at), Some(TokenKind::Name | TokenKind::Number))
+            || self.is_one_of(at, ") ]")
     }
 
     fn is_one_of(&self, at: usize, words: &str) -> bool {

@@ -1,6 +1,6 @@
 //! A file's code as a list of tokens, with its brackets paired.
 
-use super::lexer::{Kind, Lexer, Token};
+use super::lexer::{Lexer, Token, TokenKind};
 use super::table::Syntax;
 
 pub struct Source<'a> {
@@ -19,7 +19,7 @@ impl Syntax {
     }
 
     pub fn read<'a>(&'a self, text: &'a [u8]) -> Source<'a> {
-        let code = self.tokens(text).filter(|token| token.kind != Kind::Comment);
+        let code = self.tokens(text).filter(|token| token.kind != TokenKind::Comment);
         Source::new(self, text, code.collect())
     }
 }
@@ -30,7 +30,7 @@ impl<'a> Source<'a> {
         // Each kind of bracket is paired by itself, so a stray `(` leaves the braces right.
         let mut open: [Vec<usize>; 3] = Default::default();
         for (at, token) in tokens.iter().enumerate() {
-            if token.kind != Kind::Operator || token.in_directive {
+            if token.kind != TokenKind::Operator || token.in_directive {
                 continue;
             }
             let among = |brackets: &[u8]| memchr::memchr(text[token.range().start], brackets);
@@ -48,7 +48,7 @@ impl<'a> Source<'a> {
         self.tokens.get(at).map_or(&[], |token| &self.text[token.range()])
     }
 
-    pub fn kind(&self, at: usize) -> Option<Kind> {
+    pub fn kind(&self, at: usize) -> Option<TokenKind> {
         self.tokens.get(at).map(|token| token.kind)
     }
 

@@ -1,6 +1,6 @@
 use std::path::Path;
 
-use super::{Kind, Source, Syntax};
+use super::{Source, Syntax, TokenKind};
 
 fn read(language: &str, text: &'static str) -> Source<'static> {
     Syntax::named(language).unwrap().read(text.as_bytes())
@@ -9,7 +9,7 @@ fn read(language: &str, text: &'static str) -> Source<'static> {
 /// The code's tokens with a space between them, and `S` for each piece of a string.
 fn spaced(source: &Source<'_>, range: std::ops::Range<usize>) -> String {
     let word = |at| match source.kind(at) {
-        Some(Kind::String) => "S".into(),
+        Some(TokenKind::String) => "S".into(),
         _ => String::from_utf8_lossy(source.word(at)),
     };
     range.map(word).collect::<Vec<_>>().join(" ")
@@ -47,14 +47,14 @@ fn a_token_knows_its_kind_its_line_and_whether_it_is_the_preprocessors() {
     let tokens = Syntax::named("c").unwrap().tokens(text);
     let seen: Vec<_> = tokens.map(|token| (token.kind, token.line, token.in_directive)).collect();
     let expected = [
-        (Kind::Directive, 1, true),
-        (Kind::Name, 1, true),
-        (Kind::Name, 1, true),
-        (Kind::Number, 2, true),
-        (Kind::Comment, 3, false),
-        (Kind::Keyword, 4, false),
-        (Kind::Name, 4, false),
-        (Kind::Operator, 4, false),
+        (TokenKind::Directive, 1, true),
+        (TokenKind::Name, 1, true),
+        (TokenKind::Name, 1, true),
+        (TokenKind::Number, 2, true),
+        (TokenKind::Comment, 3, false),
+        (TokenKind::Keyword, 4, false),
+        (TokenKind::Name, 4, false),
+        (TokenKind::Operator, 4, false),
     ];
     assert_eq!(seen, expected);
 }

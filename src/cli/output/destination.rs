@@ -11,7 +11,7 @@ use crate::cli::arguments::General;
 use crate::cli::report_flags::ReportFlags;
 use crate::files::atomic_file;
 use crate::layout::Loaded;
-use crate::render::{self, Format, Options, Style, what_was_found};
+use crate::render::{self, Format, RenderOptions, Style, what_was_found};
 use crate::report::{Author, Command, Report};
 use crate::text::wording::{few, reason};
 
@@ -19,7 +19,7 @@ pub struct Destination {
     format: Format,
     file: Option<PathBuf>,
     folder: Option<PathBuf>,
-    options: Options,
+    options: RenderOptions,
 }
 
 impl Destination {
@@ -38,7 +38,7 @@ impl Destination {
         if let Some(path) = &flags.report_dir {
             folder::check(path).map_err(|error| cannot_write(path, &error))?;
         }
-        let options = Options {
+        let options = RenderOptions {
             assignment: flags.assignment.clone(),
             out_of: flags.out_of,
             reveal: flags.feedback,

@@ -10,7 +10,7 @@ use rayon::prelude::*;
 
 use super::narrowing::authors_losing_scores;
 use crate::files::{atomic_file, digest};
-use crate::render::{self, FolderFile, Options};
+use crate::render::{self, FolderFile, RenderOptions};
 use crate::report::Report;
 use crate::text::text_file::open_regular;
 
@@ -58,7 +58,7 @@ pub fn results_in(folder: &Path) -> PathBuf {
 }
 
 /// Writes every report. If the earlier ones have scores that these lack, they are kept in a subfolder.
-pub fn write(folder: &Path, report: &Report, options: &Options) -> io::Result<Written> {
+pub fn write(folder: &Path, report: &Report, options: &RenderOptions) -> io::Result<Written> {
     check(folder)?;
     let own = folder.join(OWN_FOLDER);
     fs::create_dir_all(&own)?;

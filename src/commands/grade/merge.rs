@@ -11,7 +11,7 @@ type Saved = (PathBuf, Report);
 
 /// The error names the file and the cause.
 pub fn merge(saved: Vec<Saved>) -> Result<Report, String> {
-    check_shares(&saved)?;
+    check_shards(&saved)?;
     let mut rest = saved.into_iter();
     let (first, mut whole) = rest.next().ok_or("there is no report to read")?;
     if rest.len() == 0 && shard(&whole).is_none() {
@@ -53,7 +53,7 @@ fn shard(report: &Report) -> Option<&Shard> {
 }
 
 /// If any is a share, they must be all the shares of one class, once each.
-fn check_shares(saved: &[Saved]) -> Result<(), String> {
+fn check_shards(saved: &[Saved]) -> Result<(), String> {
     let Some((first, expected)) =
         saved.iter().find_map(|(path, report)| Some((path.display(), shard(report)?)))
     else {

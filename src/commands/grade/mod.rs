@@ -174,7 +174,7 @@ fn read_class(
     let others = options.set_aside.iter().chain(options.references.all());
     let set_aside: Vec<PathBuf> =
         folders.chain(others).filter_map(|path| path.canonicalize().ok()).collect();
-    let reading = submissions::Options {
+    let reading = submissions::ReadOptions {
         languages: &session.builder.languages,
         pattern: options.pattern.as_ref(),
         class_list: options.class_list.as_deref(),

@@ -16,7 +16,7 @@ use crate::text::wording::count;
 
 pub struct SimilarOptions<'a> {
     pub submissions: &'a Path,
-    pub reading: submissions::Options<'a>,
+    pub reading: submissions::ReadOptions<'a>,
     pub references: &'a ReferencePaths,
     pub top: Option<usize>,
 }

@@ -28,7 +28,7 @@ pub fn candidates(
     let problems: Vec<Problem> = open.iter().map(|problem| Problem::clone(problem)).collect();
     let folders = problems.iter().filter_map(|problem| problem.place.folder.canonicalize().ok());
     let languages = &session.builder.languages;
-    let reading = submissions::Options {
+    let reading = submissions::ReadOptions {
         languages,
         pattern: options.pattern.as_ref(),
         class_list: None,

@@ -8,7 +8,7 @@ use crate::problem::Problem;
 use crate::program::{Builder, Origin, ProgramSource};
 use crate::report::Mutation;
 use crate::spec::derive_seed;
-use crate::syntax::{Slip, Syntax};
+use crate::syntax::{MutationKind, Syntax};
 use crate::text::wording::clipped;
 
 const LANGUAGES: [&str; 5] = ["c", "cpp", "python", "java", "rust"];
@@ -31,7 +31,7 @@ pub fn of(
         .own_files()
         .filter(|(name, text)| Syntax::by_extension(name).is_some() && !graders.contains(text));
 
-    let mut turns: BTreeMap<Slip, usize> = BTreeMap::new();
+    let mut turns: BTreeMap<MutationKind, usize> = BTreeMap::new();
     let mut all = Vec::new();
     for (name, text) in files {
         all.extend(syntax.read(text).mutants().into_iter().map(|mutant| (name, text, mutant)));
@@ -40,7 +40,7 @@ pub fn of(
     let mut order: Vec<usize> = (0..all.len()).collect();
     order.sort_by_key(|at| (*at > 0, derive_seed(seed, "mutant", *at as u64)));
     let mut take_turn =
-        |at: usize| (*turns.entry(all[at].2.slip).and_modify(|n| *n += 1).or_default(), at);
+        |at: usize| (*turns.entry(all[at].2.kind).and_modify(|n| *n += 1).or_default(), at);
     let mut order: Vec<(usize, usize)> = order.into_iter().map(&mut take_turn).collect();
     order.sort();
 
@@ -54,7 +54,7 @@ pub fn of(
     let program = |(at, changed): (usize, Vec<u8>)| {
         let (name, text, mutant) = &all[at];
         let mutation = Mutation {
-            kind: mutant.slip.name().to_owned(),
+            kind: mutant.kind.name().to_owned(),
             file: file_name(reference, name),
             line: mutant.line,
             before: line(text, mutant.line),

@@ -7,7 +7,7 @@ use crate::engine::{
     CachePolicy, CommandError, OpenProblem, Outcomes, RunPlan, Session, SolutionChoice, results,
 };
 use crate::judge::SkipPolicy;
-use crate::problem::{JurySolution, ScorePromise};
+use crate::problem::{ExpectedScore, JurySolution};
 use crate::report::{Code, Finding, ProgramResult, Verdict};
 
 pub struct Judged {
@@ -57,7 +57,7 @@ pub fn audit(
 fn plan<'a>(problem: &'a OpenProblem, solution: JurySolution, tests: &[usize]) -> RunPlan<'a> {
     let JurySolution { source, expectation } = solution;
     // A partial solution is there for its score, and may time out on most tests.
-    let may_skip = expectation.score == Some(ScorePromise::Partial)
+    let may_skip = expectation.score == Some(ExpectedScore::Partial)
         && !expectation.needs_every_test()
         && tests.len() == problem.tests.len();
     RunPlan {

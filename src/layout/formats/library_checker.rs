@@ -116,13 +116,13 @@ fn read_solutions(problem: &mut Problem, info: &Table) -> Result<(), SettingsErr
         let source =
             ProgramSource::at(&listed.needed("name", |name| inside(&folder, name))?, &folder);
         if source != correct {
-            problem.solutions.push(JurySolution { source, expectation: promise(&listed)? });
+            problem.solutions.push(JurySolution { source, expectation: expected(&listed)? });
         }
     }
     Ok(())
 }
 
-fn promise(solution: &Table) -> Result<Expectation, SettingsError> {
+fn expected(solution: &Table) -> Result<Expectation, SettingsError> {
     let required = solution
         .parsed("expect", |word| match FAILURES.iter().find(|(known, ..)| *known == word) {
             Some((.., verdicts)) => Ok(verdicts.to_vec()),

@@ -12,7 +12,7 @@ use serde::Serialize;
 
 use self::overview::Overview;
 use self::submission::Submission;
-use super::Options;
+use super::RenderOptions;
 use super::standings::Standings;
 use super::words::as_markup;
 
@@ -38,7 +38,11 @@ const SCRIPTS: &[&str] = &[
     include_str!("page/main.js"),
 ];
 
-pub fn write(standings: &Standings<'_>, options: &Options, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(
+    standings: &Standings<'_>,
+    options: &RenderOptions,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     writeln!(out, "{HEAD}<title>{}</title>", as_markup(&standings.title(options)))?;
     writeln!(out, "<style>\n{}</style>\n<body>", STYLES.concat())?;
     writeln!(out, "<noscript>This report needs JavaScript.</noscript>")?;

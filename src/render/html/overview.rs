@@ -7,9 +7,9 @@ use serde::Serialize;
 use super::pairs::{self, Comparison};
 use super::strength::{self, Strength};
 use crate::render::concerns::{self, Concern};
-use crate::render::standings::{Column, Mark, Row, Standings};
+use crate::render::standings::{Mark, ProblemColumn, Row, Standings};
 use crate::render::words::{self, readable};
-use crate::render::{Options, text};
+use crate::render::{RenderOptions, text};
 use crate::report::Verdict;
 use crate::report::{Command, ProgramResult};
 use crate::units::exact;
@@ -107,7 +107,7 @@ struct Author {
 }
 
 impl<'a> Overview<'a> {
-    pub fn of(standings: &Standings<'a>, options: &Options) -> Self {
+    pub fn of(standings: &Standings<'a>, options: &RenderOptions) -> Self {
         let report = standings.report;
         let results = || {
             let columns = standings.columns.iter().enumerate();
@@ -159,7 +159,7 @@ impl<'a> Overview<'a> {
     }
 }
 
-fn problem(column: &Column<'_>) -> Problem {
+fn problem(column: &ProblemColumn<'_>) -> Problem {
     let summary = column.problem;
     let tests = column.tests().into_iter().map(|test| TestSummary {
         name: readable(test.name),

@@ -34,7 +34,7 @@ struct Pair {
 }
 
 #[derive(Serialize)]
-pub struct Program {
+pub struct ShownProgram {
     facts: String,
     sources: Vec<(String, String, bool)>,
 }
@@ -64,7 +64,7 @@ pub fn comparisons(report: &Report) -> Vec<Comparison<'_>> {
 }
 
 /// In the order that `comparisons` refers to.
-pub fn programs(report: &Report) -> impl Iterator<Item = Program> {
+pub fn programs(report: &Report) -> impl Iterator<Item = ShownProgram> {
     report.comparisons.iter().flat_map(|comparison| &comparison.programs).map(program)
 }
 
@@ -90,7 +90,7 @@ fn pair(pair: &SimilarPair, programs: &[ComparedProgram], programs_before: usize
     }
 }
 
-fn program(program: &ComparedProgram) -> Program {
+fn program(program: &ComparedProgram) -> ShownProgram {
     let ComparedProgram { submission, attempt, attempts, .. } = program;
     let facts = match program {
         _ if program.party.archived => "from the archive".to_owned(),
@@ -99,5 +99,5 @@ fn program(program: &ComparedProgram) -> Program {
     };
     let sources = program.sources.iter();
     let sources = sources.map(|own| (readable(&own.name), readable_lines(&own.text), own.cut));
-    Program { facts: readable(&facts), sources: sources.collect() }
+    ShownProgram { facts: readable(&facts), sources: sources.collect() }
 }

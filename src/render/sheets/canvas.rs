@@ -5,11 +5,15 @@ use std::collections::HashMap;
 use std::io::{self, Write};
 
 use super::{Value, csv, headings};
-use crate::render::Options;
+use crate::render::RenderOptions;
 use crate::render::standings::{Row, Standings};
 use crate::text::wording::few;
 
-pub fn write(standings: &Standings<'_>, options: &Options, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(
+    standings: &Standings<'_>,
+    options: &RenderOptions,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let title = standings.title(options);
     let heading = headings(["Student", "ID", "SIS User ID", "SIS Login ID", "Section", &title]);
     let mut possible = headings(["Points Possible", "", "", "", ""]);

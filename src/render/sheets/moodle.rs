@@ -8,7 +8,7 @@ use std::io::{self, Write};
 use std::iter::once;
 
 use super::{Value, csv, headings};
-use crate::render::Options;
+use crate::render::RenderOptions;
 use crate::render::standings::{Row, Standings};
 use crate::render::words::as_markup;
 use crate::report::Author;
@@ -22,7 +22,11 @@ type UserColumn = fn(&Author) -> Option<&String>;
 const USER_COLUMNS: [UserColumn; 3] =
     [Author::school_id, |author| author.email.as_ref(), |author| author.login.as_ref()];
 
-pub fn write(standings: &Standings<'_>, options: &Options, out: &mut dyn Write) -> io::Result<()> {
+pub fn write(
+    standings: &Standings<'_>,
+    options: &RenderOptions,
+    out: &mut dyn Write,
+) -> io::Result<()> {
     let mut heading =
         headings(["Identifier", "Full name", "ID number", "Email address", "Username"]);
     heading.extend(headings([
@@ -52,7 +56,7 @@ pub fn write(standings: &Standings<'_>, options: &Options, out: &mut dyn Write) 
 }
 
 /// What the teacher must know before importing the file.
-pub fn cautions(standings: &Standings<'_>, options: &Options) -> Vec<String> {
+pub fn cautions(standings: &Standings<'_>, options: &RenderOptions) -> Vec<String> {
     let (rows, unknown) = graded(standings);
     let most = standings.max_total;
     let mut cautions = Vec::new();

@@ -5,7 +5,7 @@ use std::iter::once;
 
 use super::{Value, headings};
 use crate::render::concerns::Concern;
-use crate::render::standings::{Column, Mark, Row, Standings};
+use crate::render::standings::{Mark, ProblemColumn, Row, Standings};
 use crate::render::words;
 use crate::report::ProgramResult;
 use crate::units::exact;
@@ -95,7 +95,7 @@ pub fn details<'a>(standings: &'a Standings<'_>) -> impl Iterator<Item = Vec<Val
 
 /// One problem: a row for each program, with its verdict on every test.
 pub fn verdicts<'a>(
-    column: &'a Column<'_>,
+    column: &'a ProblemColumn<'_>,
     has_authors: bool,
 ) -> impl Iterator<Item = Vec<Value>> + 'a {
     let tests = column.tests();

@@ -4,7 +4,7 @@
 use super::Style;
 use super::strip::mark;
 use super::style::{padded, width_of};
-use crate::render::standings::{Column, Standings};
+use crate::render::standings::{ProblemColumn, Standings};
 use crate::report::{Catcher, Catches, Caught, Command, Severity};
 use crate::text::wording::count;
 
@@ -21,7 +21,7 @@ pub fn is_long(standings: &Standings<'_>, style: Style) -> bool {
 pub fn overview(standings: &Standings<'_>, style: Style) -> Vec<String> {
     let (columns, findings) = (&standings.columns, &standings.report.findings);
     let width = columns.iter().map(|column| width_of(&column.problem.name)).max().unwrap_or(0);
-    let line = |Column { problem, results, .. }: &Column<'_>| {
+    let line = |ProblemColumn { problem, results, .. }: &ProblemColumn<'_>| {
         let kept = results.iter().filter(|result| result.as_expected).count();
         let own = findings.iter().filter(|own| own.problem.as_ref() == Some(&problem.name));
         let mark = match own.map(|finding| finding.severity).min() {

@@ -20,7 +20,7 @@ pub use self::failure::evidence;
 pub use self::findings::finding_lines;
 pub use self::style::Style;
 use self::style::{padded, width_of};
-use super::standings::{Column, Standings};
+use super::standings::{ProblemColumn, Standings};
 use super::words;
 use crate::report::Verdict;
 use crate::report::{CaseResult, Code, Command, ProblemSummary, ProgramResult, Report, Severity};
@@ -52,7 +52,7 @@ fn lines(standings: &Standings<'_>, style: Style) -> Vec<String> {
         lines.extend(audit::overview(standings, style));
     } else if !style.is_quiet && has_tables {
         lines.push(what_was_found(&report.problems));
-        for column @ Column { problem, .. } in &standings.columns {
+        for column @ ProblemColumn { problem, .. } in &standings.columns {
             lines.extend(table(column, style));
             if report.command == Command::Verify {
                 lines.extend(
@@ -80,8 +80,8 @@ pub fn what_was_found(problems: &[ProblemSummary]) -> String {
     format!("{}, {tests} ({layouts} layout{plural})", count(problems.len(), "problem"))
 }
 
-fn table(column: &Column<'_>, style: Style) -> Vec<String> {
-    let Column { problem, results, .. } = column;
+fn table(column: &ProblemColumn<'_>, style: Style) -> Vec<String> {
+    let ProblemColumn { problem, results, .. } = column;
     if results.is_empty() {
         return Vec::new();
     }

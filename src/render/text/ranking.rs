@@ -3,7 +3,7 @@
 
 use super::Style;
 use super::style::{padded, shortened, width_of};
-use crate::render::standings::{Column, Mark, Row, Standings};
+use crate::render::standings::{Mark, ProblemColumn, Row, Standings};
 use crate::report::ProgramResult;
 use crate::report::Verdict;
 use crate::units::exact;
@@ -72,7 +72,7 @@ fn total(row: &Row<'_>, style: Style) -> String {
 }
 
 fn scores(
-    column: &Column<'_>,
+    column: &ProblemColumn<'_>,
     index: usize,
     standings: &Standings<'_>,
     has_verdicts: bool,

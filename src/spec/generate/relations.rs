@@ -3,12 +3,12 @@
 
 use super::{GenResult, Generator, unlucky};
 use crate::spec::expr::VariableId;
-use crate::spec::model::{Kind, Repeat, SortOrder, Statement};
+use crate::spec::model::{Repeat, SortOrder, Statement, VariableKind};
 use crate::spec::relation;
 use crate::spec::span::Span;
 
 /// The values of one variable in all the repetitions.
-pub struct Column {
+pub struct PickedValues {
     id: VariableId,
     values: Vec<i128>,
     /// For the starts of intervals: the variable of their ends, and the starts in order.
@@ -16,10 +16,14 @@ pub struct Column {
 }
 
 impl Generator<'_> {
-    pub(super) fn columns(&mut self, repeat: &Repeat, count: usize) -> GenResult<Vec<Column>> {
+    pub(super) fn columns(
+        &mut self,
+        repeat: &Repeat,
+        count: usize,
+    ) -> GenResult<Vec<PickedValues>> {
         let model = self.model;
         relation::begin(model, repeat.scope, &mut self.histories);
-        let mut columns: Vec<Column> = Vec::new();
+        let mut columns: Vec<PickedValues> = Vec::new();
         for statement in
             repeat.body.iter().filter(|_| count > 0 && !model.scopes[repeat.scope].is_branch)
         {
@@ -29,7 +33,7 @@ impl Generator<'_> {
                 continue;
             };
             let variable = &model.variables[id];
-            if variable.kind != Kind::Number
+            if variable.kind != VariableKind::Number
                 || variable.scope != repeat.scope
                 || !model.has_outer_bounds(id)
             {
@@ -39,7 +43,7 @@ impl Generator<'_> {
             let order = SortOrder { distinct, ..variable.order };
             columns.retain(|column| column.id != id);
             columns.push(if id == end {
-                Column { id, values: self.array(id, count, order, 0)?, ends: None }
+                PickedValues { id, values: self.array(id, count, order, 0)?, ends: None }
             } else {
                 self.intervals([id, end], count, order)?
             });
@@ -53,7 +57,7 @@ impl Generator<'_> {
         [id, end]: [VariableId; 2],
         count: usize,
         order: SortOrder,
-    ) -> GenResult<Column> {
+    ) -> GenResult<PickedValues> {
         let first = self.model.variables[id].range(&self.values)?.low;
         let least_end = self.suppose(id, Span::point(first), |known| {
             self.model.variables[end].low.expr.span(known).low
@@ -66,12 +70,12 @@ impl Generator<'_> {
             |value: &i128| value + gap * starts.partition_point(|other| other < value) as i128;
         let (values, starts) =
             (drawn.iter().map(spread).collect(), starts.iter().map(spread).collect());
-        Ok(Column { id, values, ends: Some((end, starts)) })
+        Ok(PickedValues { id, values, ends: Some((end, starts)) })
     }
 
     /// Narrows the variables of the columns to their part in this repetition.
-    pub(super) fn offer_columns(&mut self, columns: &[Column], position: usize) {
-        for Column { id, values, ends } in columns {
+    pub(super) fn offer_columns(&mut self, columns: &[PickedValues], position: usize) {
+        for PickedValues { id, values, ends } in columns {
             let value = values[position];
             self.offers[*id] = Span::point(value);
             if let Some((end, starts)) = ends {

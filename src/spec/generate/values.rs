@@ -4,7 +4,7 @@
 use super::{GenResult, Generator, Stop, unlucky};
 use crate::spec::decimal;
 use crate::spec::expr::{Table, VariableId};
-use crate::spec::model::{Kind, SortOrder};
+use crate::spec::model::{SortOrder, VariableKind};
 use crate::spec::params::Pick;
 use crate::spec::shapes::ArrayShape;
 use crate::spec::span::Span;
@@ -13,7 +13,7 @@ impl Generator<'_> {
     pub(super) fn variable(&mut self, id: VariableId) -> GenResult {
         let variable = &self.model.variables[id];
         if variable.is_scalar() {
-            if !matches!(variable.kind, Kind::Vertex { .. }) {
+            if !matches!(variable.kind, VariableKind::Vertex { .. }) {
                 self.values.scalars[id] = self.single(id)?;
             }
             return self.write(id, self.values.scalars[id]);
@@ -44,7 +44,7 @@ impl Generator<'_> {
     #[inline]
     fn write(&mut self, id: VariableId, value: i128) -> GenResult {
         let variable = &self.model.variables[id];
-        if let Kind::Word(alphabet) = &variable.kind {
+        if let VariableKind::Word(alphabet) = &variable.kind {
             let length = usize::try_from(value).unwrap_or(usize::MAX);
             self.make_room(length, 1, variable.place)?;
             let mut word = if length > 0 { self.letters(id, alphabet, length) } else { Vec::new() };

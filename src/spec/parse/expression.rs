@@ -8,7 +8,7 @@ use super::tokens::{Class, Token};
 use crate::spec::SpecError;
 use crate::spec::expr::{Expr, Operator, VariableId};
 use crate::spec::formula::{Formula, Position};
-use crate::spec::model::Kind;
+use crate::spec::model::VariableKind;
 
 const MOST_PARTS_IN_ALL: usize = 5000;
 
@@ -220,7 +220,7 @@ impl Parser<'_> {
         if token.class == Class::Name
             && let Meaning::Variable(id) = self.look_up(&token)?
             && let variable = &self.model.variables[id]
-            && matches!(variable.kind, Kind::Word(_)) == of_words
+            && matches!(variable.kind, VariableKind::Word(_)) == of_words
             && (of_words || !variable.is_scalar())
         {
             self.tokens.advance();
@@ -235,7 +235,7 @@ impl Parser<'_> {
         let variable = &self.model.variables[id];
         let (name, rank) = (variable.name.clone(), variable.dimensions.len());
         let digits = Some(variable.digits);
-        if matches!(variable.kind, Kind::Word(_)) {
+        if matches!(variable.kind, VariableKind::Word(_)) {
             if rank == 0 && self.tokens.take("[") {
                 let at = self.nested(Self::whole_number)?.expr;
                 self.tokens.expect("]", "s[1]")?;

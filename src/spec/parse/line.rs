@@ -7,11 +7,11 @@ use crate::spec::SpecError;
 use crate::spec::alphabet::Alphabet;
 use crate::spec::expr::{Expr, Operator, Values};
 use crate::spec::formula::{Formula, Position};
-use crate::spec::model::{Item, Kind, SortOrder};
+use crate::spec::model::{Item, SortOrder, VariableKind};
 
 /// What follows the colon.
 struct Domain {
-    kind: Kind,
+    kind: VariableKind,
     bounds: (Formula, Formula),
     digits: u32,
 }
@@ -58,7 +58,7 @@ impl<'a> Parser<'a> {
         let order_place = self.tokens.place();
         let order = self.array_order();
         for (name, dimensions) in names {
-            if order != SortOrder::default() && kind != Kind::Number {
+            if order != SortOrder::default() && kind != VariableKind::Number {
                 let fault =
                     "only numbers have an order; for repeated words write `require distinct(s)`";
                 return Err(order_place.error(fault));
@@ -103,7 +103,7 @@ impl<'a> Parser<'a> {
         } else {
             let low = self.whole_number()?;
             self.tokens.expect("..", "n: 1..100")?;
-            Domain { kind: Kind::Number, bounds: (low, self.whole_number()?), digits: 0 }
+            Domain { kind: VariableKind::Number, bounds: (low, self.whole_number()?), digits: 0 }
         };
         let (low, high) = &domain.bounds;
         let constant = |end: &Formula| end.expr.constant().map(|_| end.bound(&Values::default()));
@@ -127,7 +127,7 @@ impl<'a> Parser<'a> {
             .filter(|digits| *digits <= MOST_DIGITS)
             .ok_or_else(|| written.error(format!("must be a number from 0 to {MOST_DIGITS}")))?;
         let bounds = (self.rounded(low, digits, true)?, self.rounded(high, digits, false)?);
-        Ok(Domain { kind: Kind::Number, bounds, digits })
+        Ok(Domain { kind: VariableKind::Number, bounds, digits })
     }
 
     fn word(&mut self) -> Result<Domain, SpecError> {
@@ -136,7 +136,7 @@ impl<'a> Parser<'a> {
         self.tokens.expect("length", example)?;
         let low = self.count()?;
         let high = if self.tokens.take("..") { self.count()? } else { low.clone() };
-        Ok(Domain { kind: Kind::Word(alphabet), bounds: (low, high), digits: 0 })
+        Ok(Domain { kind: VariableKind::Word(alphabet), bounds: (low, high), digits: 0 })
     }
 
     /// Quoted characters, among which `a-z` is a range.
@@ -177,7 +177,7 @@ impl<'a> Parser<'a> {
         for (position, item) in items.iter().enumerate() {
             let Item::Variable(id) = item else { continue };
             let variable = &mut self.model.variables[*id];
-            if matches!(variable.kind, Kind::Word(_)) {
+            if matches!(variable.kind, VariableKind::Word(_)) {
                 let least = i128::from(position + 1 < items.len() || !variable.is_scalar());
                 let low = &mut variable.low;
                 if low.expr.constant().is_some_and(|written| written < least) {

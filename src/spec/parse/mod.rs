@@ -22,7 +22,7 @@ use super::SpecError;
 use super::alphabet::Alphabet;
 use super::expr::{Expr, VariableId};
 use super::formula::{Formula, Position};
-use super::model::{Alternative, Kind, Model, Scope, ScopeId, Statement, Variable};
+use super::model::{Alternative, Model, Scope, ScopeId, Statement, Variable, VariableKind};
 
 const MOST_BYTES: usize = 1 << 20;
 const MOST_NESTING: usize = 32;
@@ -246,8 +246,8 @@ fn mark_sizes(model: &mut Model) {
     let mut sizes: Vec<VariableId> = counts.into_iter().flat_map(Expr::variables).collect();
     for (id, variable) in model.variables.iter_mut().enumerate().rev() {
         let Variable { kind, low, high, .. } = &*variable;
-        let is_size = sizes.contains(&id) || matches!(kind, Kind::Word(_));
-        if is_size || matches!(kind, Kind::Vertex { .. }) {
+        let is_size = sizes.contains(&id) || matches!(kind, VariableKind::Word(_));
+        if is_size || matches!(kind, VariableKind::Vertex { .. }) {
             sizes.extend(low.expr.variables().into_iter().chain(high.expr.variables()));
         }
         variable.is_size = is_size;

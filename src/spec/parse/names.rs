@@ -7,7 +7,7 @@ use super::tokens::{Class, Token};
 use crate::spec::SpecError;
 use crate::spec::expr::VariableId;
 use crate::spec::formula::{Formula, Position};
-use crate::spec::model::{Kind, ScopeId, SortOrder, Variable};
+use crate::spec::model::{ScopeId, SortOrder, Variable, VariableKind};
 use crate::text::wording::{clipped, nearest};
 
 const MOST_NAMES: usize = 200;
@@ -62,7 +62,7 @@ impl<'a> Parser<'a> {
         &mut self,
         name: &str,
         place: Position,
-        kind: Kind,
+        kind: VariableKind,
         (low, high): (Formula, Formula),
     ) -> VariableId {
         self.model.variables.push(Variable {

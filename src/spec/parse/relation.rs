@@ -5,7 +5,7 @@ use super::names::Meaning;
 use crate::spec::SpecError;
 use crate::spec::expr::VariableId;
 use crate::spec::formula::Position;
-use crate::spec::model::{Item, Kind, Relation, SortOrder, Statement};
+use crate::spec::model::{Item, Relation, SortOrder, Statement, VariableKind};
 
 const MOST_RELATIONS: usize = 32;
 
@@ -77,7 +77,7 @@ impl Parser<'_> {
             return Err(name.place.error("only a value that the input holds can be compared"));
         };
         let variable = &mut self.model.variables[id];
-        let is_word = matches!(variable.kind, Kind::Word(_));
+        let is_word = matches!(variable.kind, VariableKind::Word(_));
         if is_word && !variable.is_scalar() {
             return Err(name
                 .place

@@ -8,7 +8,7 @@ use super::tokens::Token;
 use crate::spec::SpecError;
 use crate::spec::expr::{Expr, VariableId};
 use crate::spec::formula::{Formula, Position};
-use crate::spec::model::{Graph, Kind, Repeat, SortOrder, Statement, Until};
+use crate::spec::model::{Graph, Repeat, SortOrder, Statement, Until, VariableKind};
 
 impl<'a> Parser<'a> {
     pub(super) fn repeat(&mut self, place: Position) -> Result<Repeat, SpecError> {
@@ -84,15 +84,19 @@ impl<'a> Parser<'a> {
         };
         self.tokens.expect("max", r#"repeat until "0" max 100"#)?;
         let bounds = (constant(0, place), self.count()?);
-        let counter = self.add_variable("repetitions", place, Kind::Counter, bounds);
+        let counter = self.add_variable("repetitions", place, VariableKind::Counter, bounds);
         Ok(Until { closing_line, counter })
     }
 
     fn index(&mut self, count: &Formula, until: Option<&Until>) -> Result<VariableId, SpecError> {
         let name = self.new_name("repeat n as i")?;
         let last = until.map_or(count, |until| &self.model.variables[until.counter].high).clone();
-        let id =
-            self.add_variable(name.text, name.place, Kind::Index, (constant(1, name.place), last));
+        let id = self.add_variable(
+            name.text,
+            name.place,
+            VariableKind::Index,
+            (constant(1, name.place), last),
+        );
         self.declare(&name, Meaning::Variable(id)).map(|()| id)
     }
 
@@ -143,7 +147,7 @@ impl<'a> Parser<'a> {
                 .error("the ends of edges have no order; remove it, or the `as`"));
         }
         for id in ends {
-            self.model.variables[id].kind = Kind::Vertex { first: ends[0] };
+            self.model.variables[id].kind = VariableKind::Vertex { first: ends[0] };
         }
         Ok(Graph { ends, ..graph })
     }
@@ -151,7 +155,9 @@ impl<'a> Parser<'a> {
     fn end(&self, name: &Token<'_>) -> Result<VariableId, SpecError> {
         let found = self.model.variables.iter().position(|variable| {
             (variable.name == name.text && variable.scope == self.scope)
-                && (variable.kind == Kind::Number && variable.digits == 0 && variable.is_scalar())
+                && (variable.kind == VariableKind::Number
+                    && variable.digits == 0
+                    && variable.is_scalar())
         });
         found.ok_or_else(|| {
             let remedy = "must be a single integer declared in this block, as in `u v: 1..n`";

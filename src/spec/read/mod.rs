@@ -14,7 +14,8 @@ use super::expr::{Values, VariableId};
 use super::formula::Formula;
 use super::grid::Board;
 use super::model::{
-    Alternative, Item, Kind, MOST_IDLE_REPETITIONS, MOST_TOTALS, Model, Repeat, Statement, Until,
+    Alternative, Item, MOST_IDLE_REPETITIONS, MOST_TOTALS, Model, Repeat, Statement, Until,
+    VariableKind,
 };
 use super::relation::{self, History};
 use super::span::Span;
@@ -260,7 +261,7 @@ impl Reader<'_> {
         let shown = few(used.iter().filter_map(|id| {
             let variable = &self.model.variables[*id];
             let value = decimal::show(self.values.scalars[*id], variable.digits);
-            let is_number = variable.is_scalar() && !matches!(variable.kind, Kind::Word(_));
+            let is_number = variable.is_scalar() && !matches!(variable.kind, VariableKind::Word(_));
             is_number.then(|| format!("{} = {value}", variable.name))
         }));
         let details = if shown.is_empty() { shown } else { format!(" for {shown}") };

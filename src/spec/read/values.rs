@@ -8,7 +8,7 @@ use crate::spec::alphabet::Alphabet;
 use crate::spec::decimal;
 use crate::spec::expr::{Table, VariableId};
 use crate::spec::formula::Formula;
-use crate::spec::model::{Kind, Variable};
+use crate::spec::model::{Variable, VariableKind};
 use crate::spec::span::Span;
 use crate::text::wording::visible;
 
@@ -35,7 +35,7 @@ impl Reader<'_> {
         for _ in 0..rows {
             for _ in 0..columns {
                 let (at, value) = match &variable.kind {
-                    Kind::Word(alphabet) => self.word(slot, alphabet, range, &mut words)?,
+                    VariableKind::Word(alphabet) => self.word(slot, alphabet, range, &mut words)?,
                     _ => self.number(slot, range)?,
                 };
                 if variable.order.sorted {
@@ -62,13 +62,13 @@ impl Reader<'_> {
         }
         self.values.scalars[id] = sum;
         if !self.is_trial && !is_empty {
-            let owner = if let Kind::Vertex { first } = variable.kind { first } else { id };
+            let owner = if let VariableKind::Vertex { first } = variable.kind { first } else { id };
             self.reached.variables[owner].note(seen, range);
         }
         let letters =
             words.first().filter(|_| variable.is_indexed).map(|word| Table::of_letters(word));
         self.record(|| match &variable.kind {
-            Kind::Word(alphabet) => {
+            VariableKind::Word(alphabet) => {
                 Node::Words { words, columns, range, first_letter: alphabet.letters[0] }
             }
             _ => Node::Numbers { variable: id, values: kept.clone(), columns, range },

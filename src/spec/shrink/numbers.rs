@@ -7,7 +7,7 @@ use std::ops::ControlFlow::{self, Continue};
 use super::Shrinker;
 use super::edit::Edit;
 use crate::spec::expr::VariableId;
-use crate::spec::model::Kind;
+use crate::spec::model::VariableKind;
 use crate::spec::read::Node;
 
 /// A value that is not yet as simple as its range allows.
@@ -23,7 +23,7 @@ struct Spot {
 impl Shrinker<'_> {
     pub(super) fn simplify_together(&mut self) -> ControlFlow<()> {
         for (id, variable) in self.model.variables.iter().enumerate() {
-            if variable.kind != Kind::Number || variable.is_size {
+            if variable.kind != VariableKind::Number || variable.is_size {
                 continue;
             }
             let spots = |shrinker: &Self| shrinker.spots(|spot| spot.variable == id);

@@ -8,7 +8,7 @@ use crate::spec::decimal;
 use crate::spec::expr::{Table, Values, VariableId};
 use crate::spec::formula::Formula;
 use crate::spec::grid::Grid;
-use crate::spec::model::{Graph, Item, Kind, Model, Repeat, Statement};
+use crate::spec::model::{Graph, Item, Model, Repeat, Statement, VariableKind};
 use crate::spec::read::Node;
 use crate::spec::span::Span;
 
@@ -85,7 +85,7 @@ impl<'a> Writer<'a> {
     fn variable(&mut self, id: VariableId) -> Option<()> {
         let variable = &self.model.variables[id];
         let (rows, columns) = variable.extent(&self.values).ok()?;
-        let tokens = if matches!(variable.kind, Kind::Word(_)) {
+        let tokens = if matches!(variable.kind, VariableKind::Word(_)) {
             self.words(id, rows, columns)?
         } else {
             self.numbers(id, rows, columns)?
@@ -111,7 +111,7 @@ impl<'a> Writer<'a> {
         let kept = self.edit.cut.table(values.len(), *had, rows, columns)?;
         let mut elements: Vec<i128> =
             kept.iter().map(|at| edited(*at).unwrap_or(values[*at])).collect();
-        if matches!(variable.kind, Kind::Vertex { .. }) {
+        if matches!(variable.kind, VariableKind::Vertex { .. }) {
             elements = vec![self.values.scalars[id]];
         } else if !elements.is_empty() {
             let range = variable.range(&self.values).ok()?;

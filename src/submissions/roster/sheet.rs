@@ -12,7 +12,7 @@ use crate::text::wording::few;
 use crate::units::local_time::{self, DateOrder, LocalTime};
 
 #[derive(Clone, Copy, PartialEq, Eq)]
-enum Column {
+enum RosterColumn {
     Name,
     First,
     Last,
@@ -25,28 +25,28 @@ enum Column {
 }
 
 /// Of two headings for one column, the earlier wins. The first six tell who a student is.
-const HEADINGS: [(Column, &str); 9] = [
+const HEADINGS: [(RosterColumn, &str); 9] = [
     (
-        Column::Name,
+        RosterColumn::Name,
         "name fullname studentname student author contestant 姓名 名字 氏名 이름 фио nombre nom namn",
     ),
-    (Column::First, "firstname givenname first forename vorname prénom"),
-    (Column::Last, "lastname surname familyname last nachname"),
+    (RosterColumn::First, "firstname givenname first forename vorname prénom"),
+    (RosterColumn::Last, "lastname surname familyname last nachname"),
     (
-        Column::Id,
+        RosterColumn::Id,
         "studentid studentnumber studentno idnumber sisuserid authorid id userid rosteridentifier identifier matrikelnummer 学号 學號 考号 准考证号 学籍番号 학번",
     ),
-    (Column::Login, "githubusername github username login sisloginid netid 用户名"),
-    (Column::Email, "email emailaddress mail 邮箱"),
-    (Column::Section, "section group class 班级"),
-    (Column::Team, "team teamname groupname"),
+    (RosterColumn::Login, "githubusername github username login sisloginid netid 用户名"),
+    (RosterColumn::Email, "email emailaddress mail 邮箱"),
+    (RosterColumn::Section, "section group class 班级"),
+    (RosterColumn::Team, "team teamname groupname"),
     (
-        Column::HandedIn,
+        RosterColumn::HandedIn,
         "handedin submitted submittedat submittedon submissiontime submissiondate submissiontimestamp lastmodifiedsubmission 提交时间",
     ),
 ];
 
-type Columns = Vec<(Column, usize)>;
+type Columns = Vec<(RosterColumn, usize)>;
 
 pub struct ClassList {
     pub students: Vec<Student>,
@@ -89,12 +89,13 @@ fn columns(table: &mut Table, authors: &[Author]) -> Result<Columns, TableError>
     }
     let mut columns = by_heading(table.titles(), &HEADINGS);
     if let Some((kind, index)) = column_of_authors(table, authors, &columns) {
-        let is_free = |wanted: &Column| columns.iter().all(|(column, _)| column != wanted);
-        let has_no_name = [Column::Name, Column::First, Column::Last].iter().all(is_free);
-        let choices: &[Column] = match kind {
-            Column::Name if has_no_name => &[Column::Name],
-            Column::Name => &[Column::Login, Column::Id],
-            _ => &[kind, Column::Login],
+        let is_free = |wanted: &RosterColumn| columns.iter().all(|(column, _)| column != wanted);
+        let has_no_name =
+            [RosterColumn::Name, RosterColumn::First, RosterColumn::Last].iter().all(is_free);
+        let choices: &[RosterColumn] = match kind {
+            RosterColumn::Name if has_no_name => &[RosterColumn::Name],
+            RosterColumn::Name => &[RosterColumn::Login, RosterColumn::Id],
+            _ => &[kind, RosterColumn::Login],
         };
         let free = choices.iter().copied().find(is_free);
         columns.extend(free.map(|column| (column, index)));
@@ -102,9 +103,9 @@ fn columns(table: &mut Table, authors: &[Author]) -> Result<Columns, TableError>
     Ok(columns)
 }
 
-fn by_heading(titles: &[String], headings: &[(Column, &str)]) -> Columns {
+fn by_heading(titles: &[String], headings: &[(RosterColumn, &str)]) -> Columns {
     let keys: Vec<String> = titles.iter().map(|title| key(title)).collect();
-    let find = |(column, names): &(Column, &str)| {
+    let find = |(column, names): &(RosterColumn, &str)| {
         Some((*column, names.split(' ').find_map(|name| keys.iter().position(|key| key == name))?))
     };
     headings.iter().filter_map(find).collect()
@@ -120,7 +121,7 @@ fn column_of_authors(
     table: &Table,
     authors: &[Author],
     known: &Columns,
-) -> Option<(Column, usize)> {
+) -> Option<(RosterColumn, usize)> {
     let names: HashSet<String> = authors.iter().map(|author| spelling(&author.name)).collect();
     let named = |index: usize| {
         let cells = table.body().filter_map(|row| row.get(Some(index)));
@@ -142,11 +143,11 @@ fn spelling(text: &str) -> String {
     handle_key(&key(text))
 }
 
-fn kind_of(cell: &str) -> Column {
+fn kind_of(cell: &str) -> RosterColumn {
     match cell.chars().filter(char::is_ascii_digit).count() {
-        _ if cell.contains('@') => Column::Email,
-        digits if 2 * digits >= cell.len().max(1) => Column::Id,
-        _ => Column::Name,
+        _ if cell.contains('@') => RosterColumn::Email,
+        digits if 2 * digits >= cell.len().max(1) => RosterColumn::Id,
+        _ => RosterColumn::Name,
     }
 }
 
@@ -157,7 +158,8 @@ fn without_known_headings(table: &mut Table, authors: &[Author]) -> Result<Colum
         (0..row.cells.len()).filter_map(|at| Some((kind_of(row.get(Some(at))?), at))).collect()
     };
     let (first, last) = (kinds(&table.rows[0]), kinds(&table.rows[table.rows.len() - 1]));
-    let all_of = |kind: Column| last.iter().filter(move |(own, _)| *own == kind).map(|(_, at)| *at);
+    let all_of =
+        |kind: RosterColumn| last.iter().filter(move |(own, _)| *own == kind).map(|(_, at)| *at);
     let repeats = last.iter().any(|(kind, _)| all_of(*kind).count() > 1);
     if !repeats && (first == last || first.len() == 1) {
         return Ok(first);
@@ -171,10 +173,12 @@ fn without_known_headings(table: &mut Table, authors: &[Author]) -> Result<Colum
         return Err(table.error(&table.rows[0], message));
     };
     let mut columns = vec![theirs];
-    if theirs.0 != Column::Name {
-        columns.extend([Column::First, Column::Last].into_iter().zip(all_of(Column::Name)));
+    if theirs.0 != RosterColumn::Name {
+        columns.extend(
+            [RosterColumn::First, RosterColumn::Last].into_iter().zip(all_of(RosterColumn::Name)),
+        );
     }
-    for kind in [Column::Id, Column::Email] {
+    for kind in [RosterColumn::Id, RosterColumn::Email] {
         if let [only] = all_of(kind).collect::<Vec<_>>()[..] {
             columns.push((kind, only));
         }
@@ -184,29 +188,33 @@ fn without_known_headings(table: &mut Table, authors: &[Author]) -> Result<Colum
 }
 
 fn students(table: &Table, columns: &Columns) -> Result<Vec<Student>, TableError> {
-    let index = |wanted: Column| columns.iter().find(|(own, _)| *own == wanted).map(|(_, at)| *at);
+    let index =
+        |wanted: RosterColumn| columns.iter().find(|(own, _)| *own == wanted).map(|(_, at)| *at);
     let (canvas_ids, identifiers) = (column_of_canvas_ids(table), under(table, "identifier"));
     let groups = under(table, "group");
-    let order = DateOrder::of(table.body().filter_map(|row| row.get(index(Column::HandedIn))));
+    let order =
+        DateOrder::of(table.body().filter_map(|row| row.get(index(RosterColumn::HandedIn))));
 
     let mut students = Vec::new();
     for row in table.body().filter(|row| !is_footer(&row.cells)) {
         table.check_width(row)?;
         let cell = |index: Option<usize>| row.get(index).map(str::to_owned);
-        let get = |wanted: Column| cell(index(wanted));
+        let get = |wanted: RosterColumn| cell(index(wanted));
         let moodle_id = row.get(identifiers).and_then(|text| text.strip_prefix("Participant "));
-        let id = get(Column::Id)
+        let id = get(RosterColumn::Id)
             .filter(|id| !id.starts_with("Participant "))
             .map(as_whole_number)
             .or(cell(canvas_ids))
             .or(moodle_id.map(str::to_owned));
         let mut parts: Vec<String> =
-            [Column::First, Column::Last].into_iter().filter_map(get).collect();
+            [RosterColumn::First, RosterColumn::Last].into_iter().filter_map(get).collect();
         if parts.len() < 2 {
-            parts.extend(get(Column::Name));
+            parts.extend(get(RosterColumn::Name));
         }
         let name = (!parts.is_empty()).then(|| parts.join(" "));
-        let Some(name) = name.or(get(Column::Login)).or(id.clone()).or(get(Column::Email)) else {
+        let Some(name) =
+            name.or(get(RosterColumn::Login)).or(id.clone()).or(get(RosterColumn::Email))
+        else {
             continue;
         };
         // Canvas has rows that are not students.
@@ -223,13 +231,13 @@ fn students(table: &Table, columns: &Columns) -> Result<Vec<Student>, TableError
             id,
             canvas_id: cell(canvas_ids),
             moodle_id: moodle_id.map(str::to_owned),
-            login: get(Column::Login),
-            email: get(Column::Email),
-            section: get(Column::Section),
+            login: get(RosterColumn::Login),
+            email: get(RosterColumn::Email),
+            section: get(RosterColumn::Section),
         };
         // Moodle's worksheet has a `Group` only where teams hand in together.
-        let team = if moodle_id.is_some() { cell(groups) } else { get(Column::Team) };
-        let time = row.get(index(Column::HandedIn)).filter(|time| *time != "-");
+        let team = if moodle_id.is_some() { cell(groups) } else { get(RosterColumn::Team) };
+        let time = row.get(index(RosterColumn::HandedIn)).filter(|time| *time != "-");
         let handed_in = time.map(|time| local_time::parse(time, order));
         students.push(Student { line: row.line, person, team, handed_in });
     }

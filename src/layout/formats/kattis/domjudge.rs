@@ -5,7 +5,7 @@ use std::time::Duration;
 
 use crate::config::SettingsError;
 use crate::layout::formats::package::{unsupported, warn};
-use crate::problem::{Expectation, JurySolution, Problem, ScorePromise};
+use crate::problem::{Expectation, ExpectedScore, JurySolution, Problem};
 use crate::report::{Code, Verdict};
 use crate::text::text_file::read_settings;
 use crate::units::limits::{parse_duration, show_duration};
@@ -64,18 +64,18 @@ pub fn read_tags(problem: &mut Problem, solution: &mut JurySolution) {
     for file in files {
         let source = read_settings(&file).unwrap_or_default().to_uppercase();
         for (line, text) in (1..).zip(source.lines()) {
-            let promise = &mut solution.expectation;
+            let expected = &mut solution.expectation;
             let after = |tag| text.split_once(tag).map(|(_, rest)| rest);
             let (results, score) = (after("@EXPECTED_RESULTS@:"), after("@EXPECTED_SCORE@:"));
             if let Some(score) = score.and_then(leading_number) {
-                promise.score = Some(ScorePromise::Between(score, score));
+                expected.score = Some(ExpectedScore::Between(score, score));
             } else if let Some(list) = results.or(score)
                 && !is_standard
             {
                 match listed_verdicts(list) {
                     Ok(verdicts) => {
-                        *promise =
-                            Expectation { score: promise.score, ..Expectation::verdict(&verdicts) }
+                        *expected =
+                            Expectation { score: expected.score, ..Expectation::verdict(&verdicts) }
                     }
                     Err(word) => {
                         let message = format!(

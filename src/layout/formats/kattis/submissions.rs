@@ -8,9 +8,9 @@ use serde_json::Value;
 use super::{Package, domjudge, language_name};
 use crate::config::SettingsError;
 use crate::layout::formats::table::Table;
-use crate::layout::solutions::{filed, promise_of};
+use crate::layout::solutions::{expectation_of, filed};
 use crate::problem::{
-    CheckerScore, Expectation, JurySolution, Problem, Rule, ScorePromise, TestGlob,
+    CheckerScore, Expectation, ExpectedScore, JurySolution, Problem, Rule, TestGlob,
 };
 use crate::program::{Languages, ProgramSource};
 use crate::report::Verdict;
@@ -48,8 +48,8 @@ pub fn read(
             .any(|test| test.rules.checker_score != CheckerScore::Forbidden),
     };
     let mut solutions = filed(&top, languages, |folder| {
-        let promise = words.of_folder(&folder.to_lowercase().replace('-', "_"), package.is_legacy);
-        if promise.is_empty() { promise_of(problem, folder) } else { promise }
+        let expected = words.of_folder(&folder.to_lowercase().replace('-', "_"), package.is_legacy);
+        if expected.is_empty() { expectation_of(problem, folder) } else { expected }
     });
     let settings = Table::read(&top.join("submissions.yaml"))?;
     let globs: Vec<(TestGlob, Table)> = settings
@@ -151,7 +151,7 @@ impl Words {
         };
         match (folder, FOLDERS.iter().find(|(name, ..)| *name == folder)) {
             ("partially_accepted", _) => {
-                Expectation { score: Some(ScorePromise::Partial), ..Expectation::default() }
+                Expectation { score: Some(ExpectedScore::Partial), ..Expectation::default() }
             }
             ("accepted", _) if is_legacy => legacy("AC", ""),
             ("wrong_answer", _) if is_legacy => {
@@ -216,7 +216,7 @@ impl Words {
         rule.score = match table.get("score") {
             Some(Value::Array(ends)) => {
                 match ends.iter().map(Value::as_f64).collect::<Vec<_>>()[..] {
-                    [Some(low), Some(high)] => Some(ScorePromise::Between(low, high)),
+                    [Some(low), Some(high)] => Some(ExpectedScore::Between(low, high)),
                     _ => {
                         return Err(
                             table.error("score", "`score` must be a number, or a list of two")
@@ -224,7 +224,7 @@ impl Words {
                     }
                 }
             }
-            _ => table.number("score")?.map(|score| ScorePromise::Between(score, score)),
+            _ => table.number("score")?.map(|score| ExpectedScore::Between(score, score)),
         };
         timing.extend(
             table.text("use_for_time_limit")?.map(|bound| (rule.tests.clone(), bound == "lower")),

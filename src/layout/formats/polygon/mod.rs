@@ -141,7 +141,7 @@ fn read_solutions(
         if type_of(solution).contains("pypy") && source.language.is_none() {
             solutions::prefer_pypy(&mut source, languages);
         }
-        let expectation = promise_of(problem, tag).unwrap_or_else(|| {
+        let expectation = expectation_of(problem, tag).unwrap_or_else(|| {
             unsupported(
                 problem,
                 solution.error(format!("the tag `{tag}` is not known, so any verdict is taken")),
@@ -158,8 +158,8 @@ fn read_solutions(
     Ok(())
 }
 
-fn promise_of(problem: &Problem, tag: &str) -> Option<Expectation> {
-    let verdicts = |word: &str| solutions::promise_of(problem, word).verdicts;
+fn expectation_of(problem: &Problem, tag: &str) -> Option<Expectation> {
+    let verdicts = |word: &str| solutions::expectation_of(problem, word).verdicts;
     let verdicts: Vec<Verdict> =
         tag.replace("main", "accepted").split("-or-").flat_map(verdicts).collect();
     (!verdicts.is_empty()).then(|| Expectation::verdict(&verdicts))

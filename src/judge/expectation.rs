@@ -1,7 +1,7 @@
 //! Holding a solution's results to what was promised of it.
 
 use super::Tally;
-use crate::problem::{Expectation, Rule, ScorePromise};
+use crate::problem::{Expectation, ExpectedScore, Rule};
 use crate::report::{CaseResult, ProgramResult};
 use crate::report::{Verdict, either};
 use crate::units::exact::{self, show};
@@ -11,7 +11,7 @@ const SLACK: f64 = 0.005;
 
 /// How `result` misses `expectation`, if it does. When tests were left out, only what the
 /// others disprove counts as a miss.
-pub fn broken_promise(
+pub fn unmet_expectation(
     expectation: &Expectation,
     result: &ProgramResult,
     tally: &Tally<'_>,
@@ -40,21 +40,20 @@ fn missed_verdict(
     result: &ProgramResult,
     is_complete: bool,
 ) -> Option<String> {
-    let promised = &expectation.verdicts;
+    let wanted = &expectation.verdicts;
     // Where partial credit counts as accepted, it must not hide a later failure.
-    let partial_passes =
-        promised.contains(&Verdict::Accepted) && promised.contains(&Verdict::Partial);
+    let partial_passes = wanted.contains(&Verdict::Accepted) && wanted.contains(&Verdict::Partial);
     let is_passed_over = |verdict| {
         expectation.passed_over.contains(&verdict)
             || (partial_passes && verdict == Verdict::Partial)
     };
     let decides = |case: &&CaseResult| case.verdict.is_failure() && !is_passed_over(case.verdict);
     let is_kept = match result.cases.iter().find(decides) {
-        Some(case) => promised.contains(&case.verdict),
-        None => !is_complete || promised.contains(&result.verdict),
+        Some(case) => wanted.contains(&case.verdict),
+        None => !is_complete || wanted.contains(&result.verdict),
     };
-    (!promised.is_empty() && !is_kept)
-        .then(|| format!("expected {}, got {}", either(promised), result.verdict))
+    (!wanted.is_empty() && !is_kept)
+        .then(|| format!("expected {}, got {}", either(wanted), result.verdict))
 }
 
 fn missed_rule(
@@ -108,14 +107,14 @@ fn missed_rule(
 
 /// A score that is too high also names the group whose tests let the solution through.
 fn missed_total(
-    promise: ScorePromise,
+    promise: ExpectedScore,
     score: f64,
     result: &ProgramResult,
     tally: &Tally<'_>,
 ) -> Option<String> {
     let miss = missed_score(promise, score, result.max_score, tally)?;
     let excess = match promise {
-        ScorePromise::Between(_, high) if score > high => score - high,
+        ExpectedScore::Between(_, high) if score > high => score - high,
         _ => return Some(miss),
     };
     let named = |is_meant: &dyn Fn(f64) -> bool| -> Vec<String> {
@@ -132,17 +131,17 @@ fn missed_total(
     })
 }
 
-fn missed_score(promise: ScorePromise, score: f64, max: f64, tally: &Tally<'_>) -> Option<String> {
-    let (is_kept, promised) = match promise {
-        ScorePromise::Between(low, high) => {
-            let promised =
+fn missed_score(promise: ExpectedScore, score: f64, max: f64, tally: &Tally<'_>) -> Option<String> {
+    let (is_kept, wanted) = match promise {
+        ExpectedScore::Between(low, high) => {
+            let wanted =
                 if low == high { show(low) } else { format!("{} to {}", show(low), show(high)) };
-            ((low - SLACK..=high + SLACK).contains(&score), format!("a score of {promised}"))
+            ((low - SLACK..=high + SLACK).contains(&score), format!("a score of {wanted}"))
         }
-        ScorePromise::Partial => {
+        ExpectedScore::Partial => {
             let is_something = tally.score() > exact::whole(0) || tally.is_accepted();
             (is_something && score < max, "a partial score".to_owned())
         }
     };
-    (!is_kept).then(|| format!("expected {promised}, got {} of {}", show(score), show(max)))
+    (!is_kept).then(|| format!("expected {wanted}, got {} of {}", show(score), show(max)))
 }

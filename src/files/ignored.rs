@@ -15,7 +15,7 @@ const NAMES: [&str; 11] = [
 ];
 const ENDINGS: [&str; 6] = ["~", ".bak", ".orig", ".swp", ".dsym", ":zone.identifier"];
 
-pub fn is_litter(name: impl AsRef<std::ffi::OsStr>) -> bool {
+pub fn is_ignored(name: impl AsRef<std::ffi::OsStr>) -> bool {
     let name = name.as_ref().to_string_lossy().to_lowercase();
     name.starts_with('.')
         || name.starts_with("~$")
