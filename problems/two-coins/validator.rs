@@ -1,4 +1,4 @@
-// Checks the promise that input.spec cannot: some two coins make the price. 42 means valid.
+// Checks the guarantee that input.spec cannot: some two coins make the price. 42 means valid.
 fn main() {
     let input = std::io::read_to_string(std::io::stdin()).unwrap();
     let numbers: Vec<i64> = input.split_whitespace().map(|word| word.parse().unwrap()).collect();

@@ -39,7 +39,7 @@ pub struct RunArguments {
     /// A source file, a folder of sources, an executable, or builtin:NAME [default: the reference]
     #[arg(short, long = "solution", value_name = "SOLUTION")]
     pub solutions: Vec<PathBuf>,
-    /// Judge every jury solution, and hold each to what is promised of it
+    /// Judge every jury solution, and hold each to its expected verdict
     #[arg(long)]
     pub all: bool,
     #[command(flatten)]
@@ -68,7 +68,7 @@ pub struct VerifyArguments {
     /// Fail on warnings too
     #[arg(long)]
     pub strict: bool,
-    /// Mend line ends, UTF-16, byte-order marks and final newlines, and list what was changed
+    /// Fix line ends, UTF-16, byte-order marks and final newlines, and list what was changed
     #[arg(long)]
     pub fix: bool,
     #[command(flatten)]
@@ -210,7 +210,7 @@ pub struct GradeArguments {
     pub skipping: Skipping,
     #[command(flatten)]
     pub references: ReferenceFlags,
-    /// Grade only the Kth of N shares; `gradebench report` merges them
+    /// Grade only the Kth of N shards; `gradebench report` merges them
     #[arg(long, value_name = "K/N", help_heading = "Running")]
     pub shard: Option<ShardChoice>,
     #[command(flatten)]

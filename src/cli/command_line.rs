@@ -60,7 +60,7 @@ Examples:
 Examples:
   gradebench verify contest/                   files, inputs, answers, strength and times
   gradebench verify tests/ --reference good.py a bare folder, against one solution
-  gradebench verify --fix                      mend line ends, byte-order marks and final newlines")]
+  gradebench verify --fix                      fix line ends, byte-order marks and final newlines")]
     Verify(Box<VerifyArguments>),
 
     /// Write random tests and their answers, from input.spec or from generators
@@ -140,7 +140,7 @@ Examples:
     #[command(after_help = "\
 Examples:
   gradebench report grades -o canvas.csv --format canvas
-  gradebench report share-*.json --report-dir grades")]
+  gradebench report shard-*.json --report-dir grades")]
     Report {
         /// A report folder, or saved JSON
         #[arg(required = true, value_name = "RESULTS")]

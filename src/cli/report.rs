@@ -191,7 +191,10 @@ fn upgrade(report: &mut Report) {
 /// What would make a table of the report leave out a result.
 fn flaw(report: &Report) -> Option<String> {
     if report.schema > SCHEMA {
-        return Some(format!("its schema is {}, which takes a newer gradebench", report.schema));
+        return Some(format!(
+            "this report has schema {}; upgrade gradebench to read it",
+            report.schema
+        ));
     }
     let problems: HashSet<&String> = report.problems.iter().map(|problem| &problem.name).collect();
     let mut graded = HashSet::new();

@@ -181,7 +181,7 @@ fn answer(
         let message = "has Windows line ends, which make no difference to the reference, but may to another program";
         note(
             &test.input,
-            Finding::note(Code::LineEndings, message).hint(format!("{FIX} mends them")),
+            Finding::note(Code::LineEndings, message).hint(format!("{FIX} fixes them")),
         );
     }
     ends_as(CheckResult::new(Verdict::Accepted, ""))

@@ -114,7 +114,7 @@ fn filed(problem: &Problem, findings: &mut Vec<Finding>) -> Vec<JurySolution> {
     let mut solutions = problem.solutions.clone();
     for solution in solutions.iter_mut().filter(|solution| solution.expectation.is_empty()) {
         if let Some(path) = solution.source.path().filter(|_| solution.source.name.contains('/')) {
-            let message = "is in a folder that promises no verdict, so any is taken";
+            let message = "is in a folder that names no verdict, so any is taken";
             let finding = Finding::warning(Code::NotChecked, message)
                 .hint("file it under accepted/, wrong_answer/ or the like");
             findings.push(problem.about(path, finding));

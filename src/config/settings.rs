@@ -186,7 +186,7 @@ pub enum GroupScoring {
     AllOrNothing,
 }
 
-/// What is promised of the jury solutions that a glob names.
+/// What is expected of the jury solutions that a glob names.
 #[derive(Clone, Debug, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct SolutionSettings {

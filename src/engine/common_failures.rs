@@ -20,7 +20,7 @@ pub fn findings(problems: &[ProblemSummary], results: &[&ProgramResult]) -> Vec<
             by_cause.entry(cause).or_default().push(result);
         }
     }
-    // Where a problem names its files, a few who use others have made a slip of their own.
+    // Where a problem names its files, a few who use others have made a mistake of their own.
     let is_most_of = |failed: &[&ProgramResult], problem: &str| {
         let is_for_it = |result: &&&ProgramResult| {
             result.problem == problem && result.verdict != Verdict::Missing

@@ -1,4 +1,4 @@
-//! From a program's outcomes to its result: in test order, scored, and held to its promise.
+//! From a program's outcomes to its result: in test order, scored, and compared with what is expected.
 
 use super::plan::{Built, Outcomes, RunPlan};
 use super::session::Session;
@@ -142,7 +142,7 @@ pub fn assemble(
             unmet_expectation(&plan.expectation, &result, &tally, is_complete || had_its_chance);
         result.as_expected = miss.is_none() && verdict != Verdict::Skipped;
         // A plain failure of a solution that should pass speaks for itself, and a run that was cut
-        // short has broken no promise yet.
+        // short has missed no expectation yet.
         let is_told =
             verdict == Verdict::Skipped || (plan.expectation.is_accepted() && verdict.is_failure());
         if let (Some(miss), false) = (miss, is_told) {

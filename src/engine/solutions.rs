@@ -122,7 +122,7 @@ impl SolutionChoice {
     }
 
     /// A path, `builtin:NAME`, or the name of one of the problem's own solutions.
-    /// One that the problem files keeps what is promised of it; any other should pass.
+    /// One that the problem files keeps its expected verdict; any other should pass.
     fn typed(&self, problem: &Problem, text: &Path) -> Result<JurySolution, CommandError> {
         let parsed = ProgramSource::parse(text, Path::new(""));
         let origin = Origin::Path(normalize(text));

@@ -1,5 +1,5 @@
 //! What DOMjudge's importer takes: the legacy package format, with the time limit in
-//! `domjudge-problem.ini` and promises written into the sources.
+//! `domjudge-problem.ini` and expected verdicts written into the sources.
 
 use std::path::Path;
 

@@ -275,7 +275,7 @@ fn add_grader(draft: &mut Draft<'_>, grader: &GraderFiles) -> Vec<String> {
     names
 }
 
-/// Hydro keeps no promises, and its importer spoils a Python source in `submissions/`. So the
+/// Hydro has no expected verdicts, and its importer spoils a Python source in `submissions/`. So the
 /// solutions are filed as gradebench reads them.
 fn add_solutions(draft: &mut Draft<'_>, grader: &GraderFiles, mut settings: String) {
     let (solutions, mut scores) = (solutions::of(draft, grader), String::new());

@@ -145,7 +145,7 @@ fn add_solutions(draft: &mut Draft<'_>, solutions: &[Solution], is_scored: bool)
             expected["permitted"] = json!(permitted);
             expected["required"] = json!(verdicts);
         }
-        // Here the folder promises a solution's first failure, and the format's default bars all others.
+        // Here the folder names a solution's first failure, and the format's default bars all others.
         if icpc::FAILING.contains(folder) {
             expected["required"] = Value::Null;
         }

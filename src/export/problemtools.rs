@@ -54,7 +54,7 @@ pub fn write(draft: &mut Draft<'_>) {
 }
 
 /// problemtools has a folder for each verdict and no other, and calls AC whatever earns points.
-/// Where a solution's promise does not tell its folder, a run does.
+/// Where a solution's expected verdict does not tell its folder, a run does.
 fn refiled(
     draft: &mut Draft<'_>,
     mut solution: JurySolution,
@@ -67,7 +67,7 @@ fn refiled(
     let result = (draft.judge)(&solution.source);
     solution.expectation = match result.and_then(|result| Some((result.verdict, result.score?))) {
         Some((Verdict::Accepted | Verdict::CompileError | Verdict::JudgeError, _)) | None => {
-            draft.leave_out(format_args!("the solution {}", solution.source.name), "problemtools has no folder for its promise, and a run shows no failure to file it by");
+            draft.leave_out(format_args!("the solution {}", solution.source.name), "problemtools has no folder for its expected verdict, and a run shows no failure to file it by");
             return None;
         }
         Some((_, score)) if is_scored && score > 0.0 => Expectation {

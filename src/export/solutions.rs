@@ -1,4 +1,4 @@
-//! The jury's solutions, each filed under what is promised of it in the verdicts that judges have.
+//! The jury's solutions, each filed under its expected verdicts, in the verdicts that judges have.
 
 use std::path::PathBuf;
 
@@ -88,7 +88,7 @@ pub fn of_these(
         }
         if expectation.rules.iter().any(|rule| rule.tests.is_some() || rule.message.is_some()) {
             draft.leave_out(
-                format_args!("what {what} promises of single tests"),
+                format_args!("what is expected of {what} on single tests"),
                 "the tests have new names",
             );
         }
@@ -155,11 +155,11 @@ fn file_name(ExportedProgram { stem, entry, files, .. }: &ExportedProgram) -> St
 }
 
 impl Solution {
-    /// The score, if one exact number is promised.
+    /// The score, if one exact number is expected.
     pub fn exact_score(&self, draft: &mut Draft<'_>) -> Option<f64> {
         let (low, high) = self.expected.score?;
         if low != high {
-            draft.leave_out(format_args!("the score that {} promises", self.name), "it is a range");
+            draft.leave_out(format_args!("the expected score of {}", self.name), "it is a range");
         }
         (low == high).then_some(low)
     }

@@ -221,7 +221,7 @@ fn install(
         };
         if matches!(program.language(), "rust" | "java") {
             draft.warn(format!(
-                "{folder} needs a {} compiler on the judge, which the format does not promise",
+                "{folder} needs a {} compiler on the judge, which the format does not guarantee",
                 program.language()
             ));
         }

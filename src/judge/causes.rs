@@ -1,5 +1,5 @@
 //! The likely cause of a failure: a hint for a person, and a [`Cause`] where a setting or an install
-//! would mend it. It is a guess, and never changes a verdict.
+//! would fix it. It is a guess, and never changes a verdict.
 
 use std::path::Path;
 

@@ -49,7 +49,7 @@ impl Case {
                 .map_err(|error| fault(format!("cannot be read: {}", reason(&error))))?;
             if is_utf16(&data.head) {
                 return Err(fault(
-                    "is saved as UTF-16, which programs neither read nor write; `gradebench verify --fix` mends it"
+                    "is saved as UTF-16, which programs neither read nor write; `gradebench verify --fix` fixes it"
                         .to_owned(),
                 ));
             }

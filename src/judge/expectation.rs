@@ -1,4 +1,4 @@
-//! Holding a solution's results to what was promised of it.
+//! Holding a solution's results to what is expected of it.
 
 use super::Tally;
 use crate::problem::{Expectation, ExpectedScore, Rule};
@@ -6,7 +6,7 @@ use crate::report::{CaseResult, ProgramResult};
 use crate::report::{Verdict, either};
 use crate::units::exact::{self, show};
 
-/// A promise of 33.33 is kept by a third of 100.
+/// An expected score of 33.33 is met by a third of 100.
 const SLACK: f64 = 0.005;
 
 /// How `result` misses `expectation`, if it does. When tests were left out, only what the

@@ -87,10 +87,10 @@ pub(super) fn deciding_macro(problem: &Problem, program: &Program) -> Option<Cau
         if other.len() == defined.len() {
             other.push(name);
         }
-        let mends =
+        let fixes =
             files_read(program, &defined) != wanted && files_read(program, &other) == wanted;
         let defines = other.into_iter().map(str::to_owned).collect();
-        mends.then(|| Cause::Macro { name: name.to_owned(), defines })
+        fixes.then(|| Cause::Macro { name: name.to_owned(), defines })
     })
 }
 

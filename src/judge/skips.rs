@@ -19,7 +19,7 @@ pub enum SkipPolicy {
 }
 
 impl SkipPolicy {
-    /// This policy, unless the tests that it would skip are needed after all: by a promise about
+    /// This policy, unless the tests that it would skip are needed after all: by an expectation about
     /// every test, or because a part of the tests has no score to decide.
     pub fn allowed_by(self, problem: &Problem, expectation: &Expectation) -> Self {
         let is_whole = problem.tests.iter().all(|test| test.is_selected);

@@ -33,7 +33,7 @@ pub fn read(
     }
 }
 
-/// Scales the scoring, and the scores that the package promises, to the problem's `points`.
+/// Scales the scoring, and the scores that the package expects, to the problem's `points`.
 pub fn read_points(problem: &mut Problem, layers: Layers<'_>) -> Result<(), SettingsError> {
     let Some((settings, points)) = first(layers, |settings| &settings.points) else {
         return Ok(());

@@ -187,7 +187,7 @@ fn advice(path: &Path, is_folder: bool, findings: &[Finding]) -> String {
     if let Some(fault) = findings.last() {
         format!("{} {}", fault.path.as_deref().unwrap_or_default(), fault.sentence())
     } else if !is_folder {
-        "give a folder of tests or a zip there, and a solution with -s".to_owned()
+        "PATH must be a folder or a zip of tests; pass the solution with -s".to_owned()
     } else if naming::folder_role(&name_of(path)).is_some() {
         "give the folder above it, which holds both inputs and answers".to_owned()
     } else {

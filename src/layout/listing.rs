@@ -1,4 +1,4 @@
-//! Walking a folder, through links, past litter. What cannot be read is reported, not skipped.
+//! Walking a folder, through links, past ignored files. What cannot be read is reported, not skipped.
 
 use std::path::{Path, PathBuf};
 
@@ -81,7 +81,7 @@ impl Listing {
     }
 }
 
-/// What is directly in `folder`, in order, less the litter.
+/// What is directly in `folder`, in order, less the ignored files.
 pub fn children(folder: &Path) -> Vec<PathBuf> {
     let entries = std::fs::read_dir(folder).into_iter().flatten().flatten();
     let mut paths: Vec<PathBuf> =

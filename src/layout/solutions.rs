@@ -1,4 +1,4 @@
-//! A problem's own solutions, what is promised of each, and which is the reference.
+//! A problem's own solutions, what is expected of each, and which is the reference.
 
 use std::path::{Path, PathBuf};
 

@@ -1,9 +1,9 @@
-//! What is promised of a solution by its folder, a tag or the settings.
+//! What is expected of a solution by its folder, a tag or the settings.
 
 use super::TestGlob;
 use crate::report::Verdict;
 
-/// The default promises nothing.
+/// The default expects nothing.
 #[derive(Clone, Debug, Default)]
 pub struct Expectation {
     /// The program's verdict is one of these...
@@ -14,7 +14,7 @@ pub struct Expectation {
     pub score: Option<ExpectedScore>,
 }
 
-/// A promise about each test, or about those that a glob names.
+/// An expectation about each test, or about those that a glob names.
 #[derive(Clone, Debug, Default)]
 pub struct Rule {
     pub tests: Option<TestGlob>,
@@ -49,7 +49,7 @@ impl Expectation {
         Self { score: Some(ExpectedScore::Between(0.0, f64::INFINITY)), ..Self::default() }
     }
 
-    /// The verdicts that the program as a whole may get; `None` if no particular ones are promised.
+    /// The verdicts that the program as a whole may get; `None` if no particular ones are expected.
     pub fn overall(&self) -> Option<Vec<Verdict>> {
         let of_all_tests = self.rules.iter().filter(|rule| rule.tests.is_none());
         let required = of_all_tests.clone().map(|rule| &rule.required);

@@ -35,7 +35,7 @@ pub enum Compiled<'a> {
     Built(Box<Product<'a>>),
     Rejected {
         rejection: Rejection,
-        /// False if an install or a quieter machine may mend it.
+        /// False if an install or a quieter machine may fix it.
         is_lasting: bool,
     },
 }

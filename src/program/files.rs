@@ -51,7 +51,7 @@ pub fn check_size(files: &Files) -> Result<(), BuildError> {
     Ok(())
 }
 
-/// The regular files below `folder`, less the litter. Links are left out unless they are followed.
+/// The regular files below `folder`, less the ignored files. Links are left out unless they are followed.
 pub fn list(folder: &Path, follows_links: bool) -> Result<Vec<PathBuf>, BuildError> {
     let walk = WalkDir::new(folder).follow_links(follows_links).sort_by_file_name().into_iter();
     // A program may need the modules that lie with it.

@@ -38,7 +38,7 @@ pub fn of_grades(standings: &Standings<'_>) -> Vec<Concern> {
         let cure = if standings.report.interrupted {
             "grade again to go on from here"
         } else {
-            "`gradebench report` merges the shares"
+            "`gradebench report` merges the shards"
         };
         Concern::new(Severity::Warning, None, &format!("no total is final: {caveat}; {cure}"))
     });

@@ -1,5 +1,5 @@
 //! JUnit XML: a suite for each program on each problem, and one for the findings.
-//! A wrong solution that fails as it promised is no failure.
+//! A wrong solution that fails as expected is no failure.
 
 use std::io::{self, Write};
 

@@ -147,7 +147,7 @@ fn caveat(report: &Report) -> Option<String> {
     match report.grading.as_ref().and_then(|grading| grading.shard.as_ref()) {
         _ if report.interrupted => Some("the run was interrupted".to_owned()),
         Some(shard) if shard.count > 1 => {
-            Some(format!("this is only share {} of {}", shard.number, shard.count))
+            Some(format!("this is only shard {} of {}", shard.number, shard.count))
         }
         _ => None,
     }

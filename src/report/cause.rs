@@ -1,4 +1,4 @@
-//! Why a program failed, where a setting or an install would mend it. It is a guess, like a hint,
+//! Why a program failed, where a setting or an install would fix it. It is a guess, like a hint,
 //! but in a form by which the failures of a whole class can be grouped.
 
 use serde::{Deserialize, Serialize};
@@ -69,7 +69,7 @@ impl Cause {
         matches!(self, ExitCode | Prompts | Labels | LetterCase | Whitespace | Rounding { .. })
     }
 
-    /// The flags that mend it.
+    /// The flags that fix it.
     pub fn flags(&self) -> Option<String> {
         self.remedy(" ", |key, value| {
             let flag = format!("--{}", key.replace("standard", "std").replace('_', "-"));

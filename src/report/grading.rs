@@ -13,7 +13,7 @@ pub struct Grading {
     pub layout: String,
     /// Nothing was run, so there are no results.
     pub dry_run: bool,
-    /// Set while this is only one share of the work.
+    /// Set while this is only one shard of the work.
     pub shard: Option<Shard>,
     /// In the order of the results. No two have the same `name` and `id`.
     pub authors: Vec<Author>,
@@ -66,7 +66,7 @@ impl Author {
     }
 }
 
-/// What became of one file, or of one folder of litter.
+/// What became of one file, or of one folder of ignored files.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
 pub struct FileUse {
     /// Below the submissions.
@@ -111,7 +111,7 @@ pub struct Shard {
     /// From 1.
     pub number: u32,
     pub count: u32,
-    /// A hash of all the submissions, this share's and the others'.
+    /// A hash of all the submissions, this shard's and the others'.
     pub submissions: String,
 }
 

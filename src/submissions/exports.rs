@@ -98,7 +98,7 @@ fn blackboard(part: &str, _: &str) -> Option<Placement> {
 
 /// Restores logins with an underscore, as in `Lab 1_j_doe`. The assignment's title is the start that
 /// every file shares, and the rest is the login.
-pub fn mend_blackboard_logins(places: &mut [Option<Placement>], catalog: &Catalog) {
+pub fn fix_blackboard_logins(places: &mut [Option<Placement>], catalog: &Catalog) {
     let is_blackboards =
         |place: &&mut Placement| !place.upload.is_empty() && place.author.login.is_some();
     let mut own: Vec<&mut Placement> = places.iter_mut().flatten().filter(is_blackboards).collect();

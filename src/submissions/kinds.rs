@@ -33,7 +33,7 @@ pub const EXCLUDED_FOLDER: FileKind = FileKind::Ignored("is in a folder that the
 pub const EXCLUDED_OTHER: FileKind =
     FileKind::Ignored("is no program, and was left out by the teacher");
 
-/// Whether it is litter, or a compiler's output.
+/// True for a file that an editor, a system or a compiler left.
 pub fn is_left_by_a_tool(name: &str, is_folder: bool) -> bool {
     let is_compiled = || COMPILED_ENDINGS.iter().any(|end| name.to_lowercase().ends_with(end));
     is_ignored(name) || (!is_folder && is_compiled())

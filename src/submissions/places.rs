@@ -3,7 +3,7 @@
 use std::collections::{BTreeSet, HashMap};
 
 use super::catalog::{Catalog, key};
-use super::exports::{EXPORTS, mend_blackboard_logins, only_looks_like_canvas};
+use super::exports::{EXPORTS, fix_blackboard_logins, only_looks_like_canvas};
 use super::gather::SET_ASIDE;
 use super::item::Item;
 use super::kinds::{EXCLUDED_WORK, FileKind, is_left_by_a_tool};
@@ -39,7 +39,7 @@ pub fn place(items: &[Item], top: &str, pattern: Option<&Matcher>, catalog: &Cat
                 })
             };
             let mut places: Vec<Option<Placement>> = items.iter().map(place).collect();
-            mend_blackboard_logins(&mut places, catalog);
+            fix_blackboard_logins(&mut places, catalog);
             return Placed { layout: export.name.to_owned(), places };
         }
     }

@@ -26,7 +26,7 @@ pub struct Token {
     pub kind: TokenKind,
     /// Whether it is part of a preprocessor line.
     pub in_directive: bool,
-    /// Whether no code stands before it on its line. A backslash joins two lines.
+    /// True for the first token of a line. A backslash joins two lines.
     pub starts_line: bool,
     /// Where it starts, counted from 1.
     pub line: u32,

@@ -1,4 +1,4 @@
-//! Mutants of a source: each has one slip of a kind that people make. Only tokens are looked at,
+//! Mutants of a source: each has one mistake of a kind that people make. Only tokens are looked at,
 //! so some mutants will not compile, and many will do just what the source does.
 
 use std::collections::HashSet;

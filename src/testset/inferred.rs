@@ -51,7 +51,7 @@ pub fn infer(problem: &Problem, ranges: Ranges) -> Result<InferredSpec, Finding>
         at(
             misfit.input,
             misfit.line,
-            finding.hint("mend the test if it is broken, or write input.spec by hand"),
+            finding.hint("fix the test if it is broken, or write input.spec by hand"),
         )
     })?;
     findings.extend(inferred.untidy.iter().map(|(input, fault)| {

@@ -1,4 +1,4 @@
-//! One cause, many failures: the warning, and that its remedy mends them.
+//! One cause, many failures: the warning, and that its remedy fixes them.
 
 use crate::grading::{MAX, SUM, course};
 use crate::harness::{Folder, Ran, c};
@@ -19,7 +19,7 @@ impl Ran {
 
 /// Two authors hand in `source`, and the flags that the one warning names give both full marks.
 #[track_caller]
-fn is_mended(folder: &Folder, extension: &str, source: &str, flags: &str, warning: &str) {
+fn is_fixed(folder: &Folder, extension: &str, source: &str, flags: &str, warning: &str) {
     for author in ["a", "b"] {
         folder.file(format!("class/{author}/sum.{extension}"), source);
     }
@@ -30,7 +30,7 @@ fn is_mended(folder: &Folder, extension: &str, source: &str, flags: &str, warnin
 }
 
 #[test]
-fn the_remedy_in_a_warning_mends_the_failures_that_it_counts() {
+fn the_remedy_in_a_warning_fixes_the_failures_that_it_counts() {
     let table = [
         (
             format!("printf 'Enter two numbers:'; {SUM}"),
@@ -55,7 +55,7 @@ fn the_remedy_in_a_warning_mends_the_failures_that_it_counts() {
     ];
     for (source, what, remedy) in table {
         let warning = format!("2 submissions {what}; if that is allowed, pass {remedy}");
-        is_mended(&course(), "sh", &source, "", &warning);
+        is_fixed(&course(), "sh", &source, "", &warning);
     }
 }
 
@@ -72,7 +72,7 @@ fn programs_that_open_the_tasks_files_are_not_silently_beaten_by_one_that_forgot
     let warning = "2 submissions fail because they read sum.in and write sum.out; if that is allowed, \
                    pass --input-file '{problem}.in' --output-file '{problem}.out'";
     let folder = course();
-    is_mended(&folder, "c", &source, "", warning);
+    is_fixed(&folder, "c", &source, "", warning);
     folder.file("class/c/sum.c", c(ADD)).file("class/c/max.sh", MAX);
     folder
         .text("grade class --report-dir out")
@@ -89,7 +89,7 @@ fn a_data_file_that_programs_are_not_given_is_named() {
     folder.file("problems/sum/zero.txt", "0");
     let warning = "2 submissions fail because they open zero.txt, and are not given it; \
                    if that is allowed, pass --files problems/sum/zero.txt";
-    is_mended(&folder, "py", source, "", warning);
+    is_fixed(&folder, "py", source, "", warning);
 }
 
 #[test]
@@ -160,13 +160,13 @@ fn a_macro_or_a_standard_that_stands_in_the_way_is_named() {
     let guarded = format!("\n#ifndef ONLINE_JUDGE\n{}#endif\n{ADD}", reopened("sum.in", "sum.out"));
     let warning = "2 submissions fail because they choose their files by the macro ONLINE_JUDGE; \
                    if that is allowed, pass --defines ''";
-    is_mended(&course(), "c", &c(&guarded), "--input-file sum.in --output-file sum.out", warning);
+    is_fixed(&course(), "c", &c(&guarded), "--input-file sum.in --output-file sum.out", warning);
 
     let folder = course();
     folder.file("problems/sum/problem.toml", "standard = 'c89'");
     let warning = "2 submissions do not compile under the stated standard, but do under gnu17; \
                    if that is allowed, pass --std gnu17";
-    is_mended(&folder, "c", &c(ADD), "", warning);
+    is_fixed(&folder, "c", &c(ADD), "", warning);
 }
 
 #[test]

@@ -261,7 +261,7 @@ fn two_runs_at_once_take_turns() {
 }
 
 #[test]
-fn the_next_run_mends_what_a_killed_one_left() {
+fn the_next_run_fixes_what_a_killed_one_left() {
     let folder = planned(&plan("r", 5000));
     let before = folder.also_run("generate --count 3").snapshot("tests");
     let first = folder.read("tests/r/01.in");

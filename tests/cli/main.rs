@@ -26,6 +26,7 @@ mod languages;
 #[cfg(target_os = "linux")]
 mod leftovers;
 mod line_ends;
+mod new_tests;
 #[cfg(target_os = "linux")]
 mod others_programs;
 mod presets;

@@ -144,7 +144,7 @@ fn named_files_stand_in_for_the_streams() {
 }
 
 #[test]
-fn a_forgotten_freopen_gets_the_flag_that_mends_it() {
+fn a_forgotten_freopen_gets_the_flag_that_fixes_it() {
     needs!("gcc");
     let source = c(
         r#"int a = 0, b = 0; freopen("in.txt", "r", stdin); scanf("%d %d", &a, &b); printf("%d", a + b);"#,

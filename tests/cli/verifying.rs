@@ -154,7 +154,7 @@ fn one_fault_in_500_files_is_one_finding() {
 }
 
 #[test]
-fn fix_mends_only_line_ends_marks_and_final_newlines() {
+fn fix_fixes_only_line_ends_marks_and_final_newlines() {
     let folder = Folder::new();
     folder
         .test("1", "\u{feff}a \r\n\r\nb", "x\ry\r")

@@ -161,7 +161,7 @@ impl<'a> ClassRun<'a> {
         Ok(Graded { results: table.into_iter().flatten().collect(), findings, layers })
     }
 
-    /// A hash of the whole class, by which shares are known to fit.
+    /// A hash of the whole class, by which shards are known to fit.
     pub fn digest(&self) -> String {
         let one = |submission: &Submission| {
             let digest = |attempt| self.read(submission, attempt).ok().map(|files| files.digest());
@@ -212,7 +212,7 @@ impl<'a> ClassRun<'a> {
         let (sent, handed) = (&submission.attempts[attempt], self.read(submission, attempt));
         let program = match &handed {
             _ if !can_be_judged(problem) => Err(BuildError::Failed(format!(
-                "the problem {} cannot be judged until its errors are mended",
+                "the problem {} cannot be judged until its errors are fixed",
                 problem.name
             ))),
             Err(fault) => Err(fault.clone()),

@@ -1,4 +1,4 @@
-//! Saved reports as one: the shares of a class, or runs that have nothing in common.
+//! Saved reports as one: the shards of a class, or runs that have nothing in common.
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 use std::path::PathBuf;
@@ -52,7 +52,7 @@ fn shard(report: &Report) -> Option<&Shard> {
     report.grading.as_ref()?.shard.as_ref()
 }
 
-/// If any is a share, they must be all the shares of one class, once each.
+/// If any is a shard, they must be all the shards of one class, once each.
 fn check_shards(saved: &[Saved]) -> Result<(), String> {
     let Some((first, expected)) =
         saved.iter().find_map(|(path, report)| Some((path.display(), shard(report)?)))
@@ -63,11 +63,11 @@ fn check_shards(saved: &[Saved]) -> Result<(), String> {
     for (path, report) in saved {
         let path = path.display();
         let Some(Shard { number, count, submissions }) = shard(report) else {
-            return Err(format!("{first} is a share and {path} is not; give the shares alone"));
+            return Err(format!("{first} is a shard and {path} is not; give the shards alone"));
         };
         if *count != expected.count {
             return Err(format!(
-                "{first} is one of {} shares, and {path} one of {count}; make them all with one N",
+                "{first} is one of {} shards, and {path} one of {count}; make them all with one N",
                 expected.count
             ));
         } else if *submissions != expected.submissions {
@@ -75,17 +75,17 @@ fn check_shards(saved: &[Saved]) -> Result<(), String> {
                 "{first} and {path} were made from different submissions, rosters, --attempt settings or versions of gradebench; make them again from the same"
             ));
         } else if report.interrupted {
-            return Err(format!("{path} was interrupted; run share {number}/{count} again"));
+            return Err(format!("{path} was interrupted; run shard {number}/{count} again"));
         } else if let Some(other) = seen.insert(*number, path.to_string()) {
             return Err(format!(
-                "share {number}/{count} is doubled, in {other} and in {path}; give each once"
+                "shard {number}/{count} is doubled, in {other} and in {path}; give each once"
             ));
         }
     }
     if seen.len() < expected.count as usize {
         let missing = (1..=expected.count).filter(|number| !seen.contains_key(number)).take(1000);
         return Err(format!(
-            "of {} shares, these are missing: {}; give all of them together",
+            "of {} shards, these are missing: {}; give all of them together",
             expected.count,
             few(missing)
         ));

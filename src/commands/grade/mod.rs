@@ -127,7 +127,7 @@ pub fn grade(
     if let Some(earlier) = to_update {
         report = update::update(earlier.clone(), report).map_err(CommandError::Usage)?;
     }
-    // Every share has all the sources, so the first compares them for all.
+    // Every shard has all the sources, so the first compares them for all.
     if !report.interrupted && options.shard.is_none_or(|shard| shard.number == 1) {
         let is_update = to_update.is_some();
         session.in_parallel(|| pairs::add(&mut report, &problems, &class, &references, is_update));

@@ -39,12 +39,13 @@ fn findings(problems: &[ProblemSummary], results: &[ProgramResult]) -> Vec<Findi
 fn misnamed(problem: &ProblemSummary, results: &[&ProgramResult]) -> Option<Finding> {
     let (mut authors, mut also) = (Vec::new(), Vec::new());
     for result in results {
-        let slips: Vec<String> =
+        let mistakes: Vec<String> =
             [source_slip(problem, result), file_slip(result)].into_iter().flatten().collect();
-        if !slips.is_empty() {
-            let (author, slips) = (result.author.as_deref().unwrap_or_default(), slips.join(", "));
-            authors.push(format!("{author} ({slips})"));
-            also.push(format!("{}: {slips}", result.name()));
+        if !mistakes.is_empty() {
+            let (author, mistakes) =
+                (result.author.as_deref().unwrap_or_default(), mistakes.join(", "));
+            authors.push(format!("{author} ({mistakes})"));
+            also.push(format!("{}: {mistakes}", result.name()));
         }
     }
     if authors.is_empty() {

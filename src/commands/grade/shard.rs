@@ -1,4 +1,4 @@
-//! One share of a class, the same on every machine that sees the same files.
+//! One shard of a class, the same on every machine that sees the same files.
 
 use std::str::FromStr;
 
@@ -25,7 +25,7 @@ impl FromStr for ShardChoice {
 }
 
 impl ShardChoice {
-    /// Submissions are dealt in turn, a problem at a time, so each share has as many of each
+    /// Submissions are dealt in turn, a problem at a time, so each shard has as many of each
     /// problem as any other, give or take one.
     pub fn takes(self, turn: usize) -> bool {
         turn % self.count as usize + 1 == self.number as usize

@@ -21,7 +21,7 @@ pub fn update(mut earlier: Report, mut later: Report) -> Result<Report, String> 
     };
     if old.shard.is_some() {
         return Err(
-            "the report folder holds one share; merge the shares with `report` first".into()
+            "the report folder holds one shard; merge the shards with `report` first".into()
         );
     }
     let (authors, [old_names, new_names]) = unite_authors(&old.authors, &new.authors)?;

@@ -14,7 +14,7 @@ use crate::text::wording::clipped;
 const LANGUAGES: [&str; 5] = ["c", "cpp", "python", "java", "rust"];
 const LONGEST_LINE: usize = 200;
 
-/// At most `most` of them, with the kinds of slip taking turns. `None` if the reference has no
+/// At most `most` of them, with the kinds of mistake taking turns. `None` if the reference has no
 /// source in a language that can be mutated.
 pub fn of(
     builder: &Builder,
@@ -36,7 +36,7 @@ pub fn of(
     for (name, text) in files {
         all.extend(syntax.read(text).mutants().into_iter().map(|mutant| (name, text, mutant)));
     }
-    // The first narrows every type at once, which is the likeliest slip of all.
+    // The first narrows every type at once, which is the likeliest mistake of all.
     let mut order: Vec<usize> = (0..all.len()).collect();
     order.sort_by_key(|at| (*at > 0, derive_seed(seed, "mutant", *at as u64)));
     let mut take_turn =

@@ -10,7 +10,7 @@ use crate::text::text_file::{BYTE_ORDER_MARK, is_utf16};
 use crate::units::limits::ByteSize;
 
 pub const LARGEST_FILE: ByteSize = ByteSize::mib(2048);
-const FIX: &str = "`verify --fix` mends it";
+const FIX: &str = "`verify --fix` fixes it";
 
 /// With `blanks_matter` false, stray whitespace is only a note. With `has_spec`, that says where
 /// empty lines belong.

@@ -79,7 +79,7 @@ pub fn verify(
             .filter(is_about_the_set)
             .any(|finding| finding.severity == Severity::Warning));
     let tests = count(report.problems.iter().map(|problem| problem.tests).sum(), "test");
-    let mended = if options.fixes {
+    let with_fixes = if options.fixes {
         format!(", {} fixed", count(fixed.len(), "file"))
     } else {
         String::new()
@@ -87,9 +87,12 @@ pub fn verify(
     let solutions = count(report.results.len(), "solution");
     let is_done = |result: &&ProgramResult| result.verdict != Verdict::Skipped;
     report.summary = Some(if report.interrupted {
-        format!("{} of {solutions} checked{mended}", report.results.iter().filter(is_done).count())
+        format!(
+            "{} of {solutions} checked{with_fixes}",
+            report.results.iter().filter(is_done).count()
+        )
     } else {
-        format!("{tests} and {solutions} checked{mended}")
+        format!("{tests} and {solutions} checked{with_fixes}")
     });
     report.written = options.fixes.then_some(fixed);
     Ok(report)

@@ -10,7 +10,7 @@ use crate::problem::{Combine, Group, Member, Problem, Scoring, TestCase, TestRul
 use crate::report::{Code, Finding};
 use crate::units::exact::{self, Exact};
 
-/// So that a slip in a count is an error, and not a hang.
+/// So that a typo in a count is an error, and not a hang.
 pub const MOST_TESTS: usize = 10_000;
 
 #[derive(Default)]

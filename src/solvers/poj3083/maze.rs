@@ -1,4 +1,4 @@
-//! Reading a maze, and checking every promise that the statement makes about it.
+//! Reading a maze, and checking every guarantee that the statement gives about it.
 
 use std::ops::RangeInclusive;
 

@@ -5,7 +5,7 @@ use crate::spec::alphabet::Alphabet;
 use crate::spec::expr::{Expr, Operator, Table, VariableId};
 
 impl Generator<'_> {
-    pub(super) fn mend(&mut self, id: VariableId, alphabet: &Alphabet, word: &mut [u8]) {
+    pub(super) fn fix(&mut self, id: VariableId, alphabet: &Alphabet, word: &mut [u8]) {
         let model = self.model;
         self.values.tables[id] = Table::of_letters(word);
         let mut rules = Vec::new();
@@ -24,7 +24,7 @@ impl Generator<'_> {
                 && at < word.len()
             {
                 is_fixed[at] = true;
-                self.mend_letter(id, rule, at, alphabet);
+                self.fix_letter(id, rule, at, alphabet);
             }
         }
         for rule in &rules {
@@ -32,15 +32,15 @@ impl Generator<'_> {
                 rule.find(|part| matches!(part, Expr::Count(of, _) if *of == id))
             {
                 let change = self.change_of_count(rule, &count, word.len());
-                self.mend_count(id, letters, change, alphabet, &is_fixed);
+                self.fix_count(id, letters, change, alphabet, &is_fixed);
             }
         }
-        for (letter, mended) in word.iter_mut().zip(&self.values.tables[id].elements) {
-            *letter = *mended as u8;
+        for (letter, fixed) in word.iter_mut().zip(&self.values.tables[id].elements) {
+            *letter = *fixed as u8;
         }
     }
 
-    fn mend_letter(&mut self, id: VariableId, rule: &Expr, at: usize, alphabet: &Alphabet) {
+    fn fix_letter(&mut self, id: VariableId, rule: &Expr, at: usize, alphabet: &Alphabet) {
         let mut letters = alphabet.letters.clone();
         self.random.shuffle(&mut letters);
         for letter in letters {
@@ -65,7 +65,7 @@ impl Generator<'_> {
         (0..=reach).flat_map(|step| [step, -step]).find(holds).unwrap_or(0)
     }
 
-    fn mend_count(
+    fn fix_count(
         &mut self,
         id: VariableId,
         counted: u128,

@@ -1,4 +1,4 @@
-//! Making a valid input from a recipe, by construction. What construction cannot promise is
+//! Making a valid input from a recipe, by construction. What construction cannot guarantee is
 //! tried again a bounded number of times. The same arguments always give the same bytes.
 
 mod choice;

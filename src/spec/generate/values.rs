@@ -49,7 +49,7 @@ impl Generator<'_> {
             self.make_room(length, 1, variable.place)?;
             let mut word = if length > 0 { self.letters(id, alphabet, length) } else { Vec::new() };
             if variable.is_indexed {
-                self.mend(id, alphabet, &mut word);
+                self.fix(id, alphabet, &mut word);
             }
             if length > 0 {
                 self.start_token();

@@ -61,7 +61,7 @@ fn update_adds_late_work_under_the_students_known_name_and_removes_nothing() {
 }
 
 #[test]
-fn work_that_was_judged_before_a_test_was_mended_is_not_final_until_it_is_judged_again() {
+fn work_that_was_judged_before_a_test_was_fixed_is_not_final_until_it_is_judged_again() {
     let folder = class();
     folder.file("late/s3/sum.sh", "echo 9");
     folder.also_run("grade class --report-dir g").also_run("grade late --update --report-dir g");

@@ -1,4 +1,4 @@
-//! A library that is installed or mended after a grading is noticed by the next.
+//! A library that is installed or fixed after a grading is noticed by the next.
 
 use std::process::Command;
 

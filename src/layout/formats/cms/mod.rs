@@ -69,7 +69,7 @@ fn read(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsErro
         task.parsed(either("memory_limit", "memlimit"), str::parse)?,
     );
 
-    // Tools add keys of their own, so only a likely slip is worth a word.
+    // Tools add keys of their own, so only a likely typo is worth a word.
     for key in task.unknown_keys(&JUDGING_KEYS) {
         if let Some(meant) = JUDGING_KEYS.iter().find(|known| strsim::osa_distance(key, known) <= 2)
         {

@@ -54,7 +54,7 @@ pub fn time_limit(
 }
 
 /// `@EXPECTED_RESULTS@` and `@EXPECTED_SCORE@`. Either may list results, which DOMjudge ignores
-/// in the four standard folders. A tag that cannot be read is a warning, and promises nothing.
+/// in the four standard folders. A tag that cannot be read is a warning, and nothing is expected.
 pub fn read_tags(problem: &mut Problem, solution: &mut JurySolution) {
     const STANDARD: [&str; 4] =
         ["accepted/", "wrong_answer/", "time_limit_exceeded/", "run_time_error/"];

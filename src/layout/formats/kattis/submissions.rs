@@ -1,4 +1,4 @@
-//! The `submissions/` folder: what each solution's folder and `submissions.yaml` promise of it,
+//! The `submissions/` folder: what each solution's folder and `submissions.yaml` expect of it,
 //! and which solutions set the time limit.
 
 use std::path::PathBuf;
