@@ -3,8 +3,9 @@
 
 use std::collections::BTreeMap;
 use std::path::PathBuf;
+use std::sync::Arc;
 
-use super::{NewTestRules, TestGlob};
+use super::{TestGlob, TestRules};
 use crate::config::Protocol;
 use crate::program::ProgramSource;
 use crate::report::Code;
@@ -77,6 +78,13 @@ pub struct InputRules {
     pub conditions: Vec<Condition>,
     /// A folder to copy into a validator's working folder.
     pub files: Option<PathBuf>,
+}
+
+/// How a new test is run and how its input is validated.
+#[derive(Clone, Debug, Default)]
+pub struct NewTestRules {
+    pub run: Arc<TestRules>,
+    pub input: InputRules,
 }
 
 #[derive(Clone, Debug)]

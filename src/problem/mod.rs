@@ -18,13 +18,12 @@ use std::time::Duration;
 use serde::{Deserialize, Serialize};
 
 pub use self::authoring::{
-    Authoring, Condition, GeneratorPlan, GroupRules, InputRules, Plan, PlanSource, Probe,
-    ProbeKind, Validator,
+    Authoring, Condition, GeneratorPlan, GroupRules, InputRules, NewTestRules, Plan, PlanSource,
+    Probe, ProbeKind, Validator,
 };
 pub use self::expectation::{Expectation, ExpectedScore, Rule};
 pub use self::generated_tests::{ExpectedHashes, GeneratedTests, GeneratorCall};
 pub use self::judging::{Check, Judging};
-pub use self::new_test_rules::NewTestRules;
 pub use self::scoring::{Acceptance, Combine, Group, Member, Scoring};
 pub use self::task_kind::TaskKind;
 pub use self::test_glob::TestGlob;

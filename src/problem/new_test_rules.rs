@@ -3,15 +3,8 @@
 use std::path::Path;
 use std::sync::Arc;
 
-use super::{InputRules, Problem, TestCase, TestRules};
+use super::{InputRules, NewTestRules, Problem, TestCase, TestRules};
 use crate::files::paths::normalize;
-
-/// How a new test is run and how its input is validated.
-#[derive(Clone, Debug, Default)]
-pub struct NewTestRules {
-    pub run: Arc<TestRules>,
-    pub input: InputRules,
-}
 
 impl Problem {
     /// Returns the rules for a new test whose folder is not yet known.

@@ -204,7 +204,7 @@ fn the_recipes_for_shards() {
     let page = "docs/cluster.md";
     let (scripts, matrix) = (scripts(page), &blocks(page, &["yaml"])[0]);
     let step = matrix.lines().find_map(|line| line.split_once("- run: ")).unwrap().1;
-    for share in [scripts[0].clone(), step.replace("${{ matrix.share }}", "$SLURM_ARRAY_TASK_ID")] {
+    for share in [scripts[0].clone(), step.replace("${{ matrix.shard }}", "$SLURM_ARRAY_TASK_ID")] {
         let script =
             format!("for SLURM_ARRAY_TASK_ID in $(seq 8); do\n{share}\ndone\n{}", scripts[1]);
         zipped_class().follow(&script).says("ok: 2 authors graded");

@@ -179,7 +179,7 @@ fn halves(tool: &str) -> Folder {
 fn a_ctd_validator_is_run_by_checktestdata() {
     needs!("pyctd");
     let folder = halves("pyctd");
-    let ran = folder.run("strengthen --iterations 5");
+    let ran = folder.run("strengthen --iterations 12");
     assert_eq!(ran.exits(0).json["strength"][0]["disagreements"], serde_json::json!([]));
     ran.says("invalid-input");
     folder.file("data/secret/2.in", "3\n").run("verify").says("invalid-input").exits(1);

@@ -113,7 +113,10 @@ fn digests_change_only_with_their_version() {
     let digests = &new["problems"][1]["digests"];
     let parts = ["version", "limits", "judging", "scoring"].map(|part| digests[part].to_string());
     let [test, class] = [&digests["tests"]["small/01"], &new["grading"]["shard"]["submissions"]];
-    assert_eq!(format!("{} {test} {class}", parts.join(" ")).replace('"', ""), "DIGESTS");
+    assert_eq!(
+        format!("{} {test} {class}", parts.join(" ")).replace('"', ""),
+        "1 8d29e31400cbc98fdece6649ffc45ea5 a6b6f05c7d72b6af31caf03e7b4a5df8 254667cc78c48df7347ace714c780ae0 0f9c75f3a6203234349a5acfe815aa2a 399e9ad1da8d347e8ab74040f3364640"
+    );
     let digest = |report: &Value| report["results"][0]["handed_in"]["digest"].clone();
     assert!(digest(&old).is_string());
     assert_eq!(digest(&new), digest(&old));

@@ -1,17 +1,14 @@
 //! An export for Hydro, built and called by Hydro's own rules rather than read back.
 
-use super::sum;
+use super::{sum, yaml};
 use crate::harness::{Folder, Ran};
 
 /// Does what Hydro's judge does with `out/testdata` and one output. It copies in the checker and the
 /// extra files, puts its own testlib.h over any other, and accepts only if stderr starts with "ok ".
 /// It has no /usr/bin/python, so a Python checker runs only through `execute.sh`.
 fn hydro_accepts(folder: &Folder, output: &str) -> bool {
-    let config = folder.read("out/testdata/config.yaml");
-    let value = |key: &str| {
-        let line = config.lines().find_map(|line| line.strip_prefix(key)?.strip_prefix(": "));
-        serde_json::from_str::<serde_json::Value>(line.unwrap()).unwrap()
-    };
+    let config = yaml(folder, "out/testdata/config.yaml");
+    let value = |key: &str| config[key].clone();
     assert_eq!(value("checker_type"), "testlib");
     let extra: Vec<String> = serde_json::from_value(value("judge_extra_files")).unwrap();
     let checker = value("checker").as_str().unwrap().to_owned();
@@ -96,7 +93,7 @@ fn hydros_own_comparison_is_used_only_where_it_is_the_problems() {
         folder.test(&format!("h/{number}"), output, answer);
     }
     folder.also_run("export h same --to hydro").also_run("export h kattis --to kattis --pass-fail");
-    assert!(folder.read("same/testdata/config.yaml").contains("checker_type: \"default\""));
+    assert_eq!(yaml(&folder, "same/testdata/config.yaml")["checker_type"], "default");
     let verdicts = |problem: &str| {
         let ran = folder.run(&format!("run {problem} -s echo.sh --no-skip"));
         crate::harness::joined(&ran.json["results"][0]["cases"], "verdict")

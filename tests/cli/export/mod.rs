@@ -173,9 +173,8 @@ fn a_spec_and_a_validator_answer_as_input_validators() {
     folder.file("p/input.spec", "a b: 1..9000\n").file("p/small.spec", "a b: 1..9\n");
     folder.file("p/odd.sh", "read a b; [ $a != 13 ]");
     folder.text("export p out --to kattis").exits(0).says("needs gradebench");
-    assert!(
-        folder.read("out/data/secret/1-small/test_group.yaml").contains("[\"group-small.spec\"]")
-    );
+    let small = yaml(&folder, "out/data/secret/1-small/test_group.yaml");
+    assert_eq!(small["input_validator_args"]["gradebench_spec"][0], "group-small.spec");
     assert!(folder.read("out/data/secret/2-large/test_group.yaml").contains("group-2-large.where"));
     let bin = Path::new(crate::harness::BINARY).parent().unwrap().display();
     for (input, call, code) in [
@@ -210,4 +209,16 @@ fn a_driver_and_a_tests_arguments_and_files_go_to_kattis() {
         .file("p/solutions/wrong_answer/wrong.c", "int twice(int x) { return x; }");
     folder.also_run("export p out --to kattis").run("run out --all").gets("AC WA").exits(0);
     folder.text("export p other --to domjudge").exits(2).says("a grader or a driver");
+}
+
+fn yaml(folder: &Folder, name: &str) -> serde_json::Value {
+    serde_saphyr::from_str(&folder.read(name)).unwrap()
+}
+
+#[test]
+fn a_key_that_old_yaml_takes_for_false_is_quoted() {
+    let folder = sum("");
+    folder.file("p/statement/problem.no.md", "# Sum\n").also_run("export p out --to kattis");
+    let settings = folder.read("out/problem.yaml");
+    assert!(settings.contains("'no':") || settings.contains("\"no\":"), "{settings}");
 }

@@ -10,14 +10,14 @@ fn sharded() -> Folder {
         );
         folder.file(format!("class/s{}/max.sh", 2 * author), format!("{MAX} # {author}"));
     }
-    for share in 1..=3 {
-        folder.also_run(&format!("grade class --shard {share}/3 -o {share}.json"));
+    for shard in 1..=3 {
+        folder.also_run(&format!("grade class --shard {shard}/3 -o {shard}.json"));
     }
     folder
 }
 
 #[test]
-fn shares_are_balanced_and_merge_into_what_one_machine_gives() {
+fn shards_are_balanced_and_merge_into_what_one_machine_gives() {
     let folder = sharded();
     let (whole, merged) = (folder.run("grade class"), folder.run("report 3.json 1.json 2.json"));
     merged.grades(&whole.table()).finds("").exits(0);
@@ -26,17 +26,17 @@ fn shares_are_balanced_and_merge_into_what_one_machine_gives() {
     }
     assert_eq!(
         ["1", "2", "3"]
-            .map(|share| folder.read(&format!("{share}.json")).matches("\"handed_in\"").count()),
+            .map(|shard| folder.read(&format!("{shard}.json")).matches("\"handed_in\"").count()),
         [5, 5, 4]
     );
 }
 
 #[test]
-fn shares_that_do_not_fit_together_are_refused_with_the_cause() {
+fn shards_that_do_not_fit_together_are_refused_with_the_cause() {
     let folder = sharded();
     folder.text("report 1.json 3.json").says("these are missing: 2").exits(2);
     folder.text("report 1.json").says("these are missing: 2, 3").exits(2);
-    folder.text("report 1.json 2.json 3.json 2.json").says("share 2/3 is doubled").exits(2);
+    folder.text("report 1.json 2.json 3.json 2.json").says("shard 2/3 is doubled").exits(2);
     let refused = |flags: &str, cause: &str| {
         folder
             .also_run(&format!("grade class -o odd.json {flags}"))

@@ -41,7 +41,7 @@ fn a_file_that_is_no_report_is_refused_with_its_line() {
 #[test]
 fn a_report_that_would_lose_a_result_is_refused() {
     for (place, value, complaint) in [
-        ("/schema", json!(2), "a newer gradebench"),
+        ("/schema", json!(2), "upgrade gradebench"),
         ("/results/0/problem", json!("other"), "the problem other"),
         ("/results/0/problem", json!("maze"), "student-01 has two results for maze"),
     ] {
