@@ -8,7 +8,7 @@ use super::CommandError;
 use super::plan::Built;
 use super::session::{SandboxMode, Session};
 use crate::exec::{self, Layers};
-use crate::files::paths::{normalize, shorten};
+use crate::files::paths::shorten;
 use crate::problem::Problem;
 use crate::report::{Code, Finding};
 use crate::text::wording::quoted;
@@ -33,10 +33,7 @@ impl Session<'_> {
         let paths = tests.flat_map(|test| [test.input.as_path(), &test.answer]);
         let paths = paths.chain(problems.iter().flat_map(Problem::solution_paths));
         let paths = paths.chain(private.iter().map(PathBuf::as_path));
-        let paths: Vec<PathBuf> =
-            paths.chain([self.builder.cache.folder()]).map(normalize).collect();
-        let paths: Vec<&Path> = paths.iter().map(PathBuf::as_path).collect();
-        if let Some(path) = self.executor.reachable(&paths)? {
+        if let Some(path) = &self.executor.reachable(paths.chain([self.builder.cache.folder()]))? {
             let mut folders = problems.iter().map(|problem| &*problem.place.folder);
             let holder = folders.find(|folder| path.starts_with(folder)).unwrap_or(path);
             let (path, holder) = (shorten(path), quoted(&shorten(holder)));
@@ -60,17 +57,14 @@ impl Session<'_> {
         let of_problems = problems.iter().flat_map(|problem| &problem.build_env.readable);
         let granted: Vec<PathBuf> = of_languages.chain(of_problems).cloned().collect();
         let answers = problems.iter().flat_map(answer_folders);
-        for path in private.iter().map(PathBuf::as_path).chain(answers) {
-            if let Some(top) = exec::exposes(&granted, [path]) {
-                return Err(CommandError::Usage(format!(
-                    "programs may read all of {}, and that holds {}.\n\
-                     Move it, or narrow `readable`. {TO_RUN_ANYWAY}",
-                    shorten(&top).display(),
-                    shorten(&normalize(path)).display(),
-                )));
-            }
-        }
-        Ok(())
+        let private = private.iter().map(PathBuf::as_path).chain(answers);
+        let Some((path, top)) = exec::exposes(&granted, private) else { return Ok(()) };
+        Err(CommandError::Usage(format!(
+            "programs may read all of {}, and that holds {}.\n\
+             Move it, or narrow `readable`. {TO_RUN_ANYWAY}",
+            shorten(&top).display(),
+            shorten(&path).display(),
+        )))
     }
 
     fn how_to_get_confinement(&self) -> String {
@@ -87,7 +81,7 @@ impl Session<'_> {
 
     /// A warning if the answers lie inside a path that the program is allowed to read.
     pub fn exposure(&self, problem: &Problem, built: &Built) -> Option<Finding> {
-        let granted = exec::exposes(built.readable.as_ref()?, answer_folders(problem))?;
+        let (_, granted) = exec::exposes(built.readable.as_ref()?, answer_folders(problem))?;
         if !self.executor.tier().layers.hide_answers() {
             return None;
         }

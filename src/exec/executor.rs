@@ -13,14 +13,15 @@ use super::memory_semaphore::MemorySemaphore;
 use super::pool::{Lease, Pool};
 use super::sandbox::{Launcher, Policy, Sandbox};
 use super::{own_user, ulimits};
+use crate::files::paths::normalize;
 use crate::files::temp_area::TempArea;
 use crate::units::limits::ByteSize;
 
 /// Opens sandboxes, all with the same layers.
 pub struct Executor {
     idle: Pool,
-    /// A launcher that is started early, so that the first run need not wait for one.
-    spare: Mutex<Option<Launcher>>,
+    /// Launchers that are started early, so that the first sandboxes need not wait for one.
+    spare: Mutex<Vec<Launcher>>,
     /// This very program, which is also the launcher and the built-in solvers.
     pub own_binary: PathBuf,
     alarm: UnixStream,
@@ -52,9 +53,11 @@ impl Executor {
         // Another user cannot reach a toolchain in root's home, which the user's own programs may need.
         let wanted = Layers { own_user: wanted.own_user && insists, ..wanted };
         let (own_binary, alarm) = (std::env::current_exe()?, interrupt.alarm()?);
+        // To insist takes a trial, which uses up one launcher before the first run.
+        let spare = (0..=usize::from(insists)).flat_map(|_| Launcher::start(&own_binary, &alarm));
         Ok(Self {
             idle: Pool::new(jobs),
-            spare: Mutex::new(Launcher::start(&own_binary, &alarm).ok()),
+            spare: Mutex::new(spare.collect()),
             own_binary,
             alarm,
             temp,
@@ -75,8 +78,16 @@ impl Executor {
     }
 
     /// The first of `paths` that programs could reach, if only the files' modes keep them out.
-    pub fn reachable<'a>(&self, paths: &[&'a Path]) -> io::Result<Option<&'a Path>> {
-        if self.tier().layers.own_user { own_user::first_reachable(paths) } else { Ok(None) }
+    pub fn reachable<'a>(
+        &self,
+        paths: impl Iterator<Item = &'a Path>,
+    ) -> io::Result<Option<PathBuf>> {
+        if !self.tier().layers.own_user {
+            return Ok(None);
+        }
+        let paths: Vec<PathBuf> = paths.map(normalize).collect();
+        let paths: Vec<&Path> = paths.iter().map(PathBuf::as_path).collect();
+        Ok(own_user::first_reachable(&paths)?.map(Path::to_owned))
     }
 
     /// A sandbox with an empty scratch folder: an idle one with this policy, or a new one.
@@ -108,7 +119,7 @@ impl Executor {
     }
 
     fn open_with(&self, policy: &Policy, layers: Layers) -> Result<Sandbox, ExecError> {
-        let spare = self.spare.lock().unwrap_or_else(PoisonError::into_inner).take();
+        let spare = self.spare.lock().unwrap_or_else(PoisonError::into_inner).pop();
         let launcher = spare.map_or_else(|| Launcher::start(&self.own_binary, &self.alarm), Ok)?;
         Sandbox::open(launcher, policy, layers, &self.temp)
     }
@@ -125,7 +136,12 @@ impl Executor {
         let mut tier = Tier { layers: self.wanted, fallbacks: Vec::new() };
         while let Some(weaker) = tier.layers.next_tier() {
             match self.open_with(&policy, tier.layers) {
-                Ok(sandbox) => return Tier { layers: sandbox.layers, ..tier },
+                Ok(sandbox) => {
+                    tier.layers = sandbox.layers;
+                    // Closing it takes as long as opening it, so it waits to be closed with the rest.
+                    drop(Lease::new(&self.idle, sandbox));
+                    break;
+                }
                 Err(ExecError::Unconfinable(why)) => tier.fallbacks.push(why),
                 // A lack of descriptors or of disk says nothing about what the kernel allows.
                 Err(_) => break,

@@ -64,19 +64,17 @@ pub fn toolchain_paths(prefix: &Path) -> Vec<PathBuf> {
     })
 }
 
-/// The granted path, if there is one, through which a confined program could read any of `folders`.
+/// The first of `folders` that a confined program could read, and the granted path that holds it.
 pub fn exposes<'a>(
     readable: &[PathBuf],
     folders: impl IntoIterator<Item = &'a Path>,
-) -> Option<PathBuf> {
+) -> Option<(PathBuf, PathBuf)> {
     static SYSTEM: LazyLock<Vec<PathBuf>> = LazyLock::new(|| real_paths(system_paths()));
-    let folders = real_paths(folders);
     let granted = real_paths(readable);
-    granted
-        .iter()
-        .chain(SYSTEM.iter())
-        .find(|path| folders.iter().any(|folder| folder.starts_with(path)))
-        .cloned()
+    real_paths(folders).into_iter().find_map(|folder| {
+        let top = granted.iter().chain(SYSTEM.iter()).find(|top| folder.starts_with(top))?;
+        Some((folder, top.clone()))
+    })
 }
 
 fn real_paths(paths: impl IntoIterator<Item = impl AsRef<Path>>) -> Vec<PathBuf> {

@@ -87,9 +87,17 @@ impl<'a> Tools<'a> {
         if self.is_javac() && compiler.seed.is_some() {
             flags.extend(jvm::READ_ARCHIVE.map(str::to_owned));
         }
-        let mut command = self.filled(&recipe.compile(&flags), sources, link);
-        command.extend(header.into_iter().flat_map(|own| own.flags.clone()));
-        Ok((compiler.run(command.clone(), &sources.files)?, command))
+        let run = |link: Vec<OsString>| {
+            let mut command = self.filled(&recipe.compile(&flags), sources, link);
+            command.extend(header.into_iter().flat_map(|header| header.flags.clone()));
+            Ok::<_, BuildError>((compiler.run(command.clone(), &sources.files)?, command))
+        };
+        let (workspace, command) = run(link.clone())?;
+        if !link::may_clash(&link, &workspace) {
+            return Ok((workspace, command));
+        }
+        drop(workspace);
+        run(Vec::new())
     }
 
     /// The language's `optional_flags`, if this compiler takes them without a warning.
@@ -200,7 +208,8 @@ impl<'a> Tools<'a> {
 
     fn links_sample(self, link: &[OsString]) -> Result<bool, BuildError> {
         let Some(sample) = &self.language.settings.sample else { return Ok(false) };
-        Ok(self.compile_text(sample, &[], link.to_vec())?.execution.succeeded())
+        let workspace = self.compile_text(sample, &[], link.to_vec())?;
+        Ok(workspace.execution.succeeded() && !link::may_clash(link, &workspace))
     }
 
     fn link_flags(self) -> Result<Vec<OsString>, BuildError> {
