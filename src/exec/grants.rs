@@ -1,9 +1,10 @@
 //! The paths that a confined program may read: the system's programs and libraries, and
 //! those parts of a toolchain's prefix that are the toolchain.
 
+use std::collections::BTreeMap;
 use std::fs;
 use std::path::{Path, PathBuf};
-use std::sync::LazyLock;
+use std::sync::{LazyLock, Mutex, PoisonError};
 
 /// Not `/usr` as a whole: people keep work in `/usr/src` and `/usr/home`.
 const SYSTEM_PREFIXES: [&str; 3] = ["/", "/usr", "/usr/local"];
@@ -70,7 +71,11 @@ pub fn exposes<'a>(
     folders: impl IntoIterator<Item = &'a Path>,
 ) -> Option<(PathBuf, PathBuf)> {
     static SYSTEM: LazyLock<Vec<PathBuf>> = LazyLock::new(|| real_paths(system_paths()));
-    let granted = real_paths(readable);
+    // A class of programs asks about the same few lists again and again.
+    static GRANTED: Mutex<BTreeMap<Vec<PathBuf>, Vec<PathBuf>>> = Mutex::new(BTreeMap::new());
+    let mut known = GRANTED.lock().unwrap_or_else(PoisonError::into_inner);
+    let granted = known.entry(readable.to_vec()).or_insert_with(|| real_paths(readable)).clone();
+    drop(known);
     real_paths(folders).into_iter().find_map(|folder| {
         let top = granted.iter().chain(SYSTEM.iter()).find(|top| folder.starts_with(top))?;
         Some((folder, top.clone()))

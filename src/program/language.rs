@@ -3,7 +3,7 @@
 
 use std::collections::BTreeMap;
 use std::path::{Component, Path, PathBuf};
-use std::sync::{LazyLock, OnceLock};
+use std::sync::{Arc, LazyLock, Mutex, PoisonError};
 
 use regex::bytes::{Regex, RegexBuilder};
 
@@ -33,8 +33,6 @@ pub struct Language {
     pub has_users_libraries: bool,
     /// Whether the user's settings added or changed it.
     pub is_users: bool,
-    /// Compiled on first use; most runs need one language, or none.
-    import_patterns: OnceLock<Vec<Regex>>,
 }
 
 pub struct Languages {
@@ -106,7 +104,6 @@ impl Languages {
                 name,
                 source_extensions: lists.flatten().collect(),
                 settings,
-                import_patterns: OnceLock::new(),
             }
         };
         let mut all: Vec<Language> = table.into_iter().map(language).collect();
@@ -265,15 +262,9 @@ impl Language {
         self.compile().iter().chain(self.run()).any(|word| word.contains(placeholder))
     }
 
-    pub fn imports(&self) -> impl Iterator<Item = (&ImportRule, &Regex)> {
-        let rules = self.settings.imports.as_deref().unwrap_or_default();
-        let compile = || {
-            rules
-                .iter()
-                .map(|rule| pattern(&rule.pattern).expect("patterns are checked at load"))
-                .collect()
-        };
-        rules.iter().zip(self.import_patterns.get_or_init(compile))
+    pub fn imports(&self) -> impl Iterator<Item = (&ImportRule, Arc<Regex>)> {
+        let rules = self.settings.imports.iter().flatten();
+        rules.map(|rule| (rule, pattern(&rule.pattern).expect("patterns are checked at load")))
     }
 }
 
@@ -299,9 +290,16 @@ fn inherit(settings: &LanguageSettings, table: &Table) -> LanguageSettings {
     settings.clone().or(&LanguageSettings { extensions: None, shebang: None, ..base })
 }
 
-/// Compiles a regular expression of the settings. It works on bytes, line by line.
-pub(super) fn pattern(text: &str) -> Result<Regex, regex::Error> {
-    RegexBuilder::new(text).unicode(false).multi_line(true).build()
+/// Compiles a regular expression of the settings, once. It works on bytes, line by line.
+pub(super) fn pattern(text: &str) -> Result<Arc<Regex>, regex::Error> {
+    static COMPILED: Mutex<BTreeMap<String, Arc<Regex>>> = Mutex::new(BTreeMap::new());
+    let mut compiled = COMPILED.lock().unwrap_or_else(PoisonError::into_inner);
+    if let Some(known) = compiled.get(text) {
+        return Ok(Arc::clone(known));
+    }
+    let regex = Arc::new(RegexBuilder::new(text).unicode(false).multi_line(true).build()?);
+    compiled.insert(text.to_owned(), Arc::clone(&regex));
+    Ok(regex)
 }
 
 fn check(settings: &LanguageSettings, built_in: &[String]) -> Result<(), String> {

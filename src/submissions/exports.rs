@@ -3,7 +3,7 @@
 use std::collections::BTreeSet;
 use std::sync::LazyLock;
 
-use regex::Regex;
+use regex::{Captures, Regex};
 
 use super::catalog::{Catalog, key, words};
 use super::placement::Placement;
@@ -55,7 +55,7 @@ impl Export {
 }
 
 fn moodle(part: &str, _: &str) -> Option<Placement> {
-    let found = MOODLE.captures(part)?;
+    let found = fields(&MOODLE, part)?;
     // A team's number is its group's id, which is also some stranger's participant id.
     // Older sites write `Team 1-Jane Doe`, with the participant's.
     let has_member = found[1].split_once('-').is_some_and(|(_, rest)| rest.contains(' '));
@@ -78,7 +78,7 @@ fn moodle(part: &str, _: &str) -> Option<Placement> {
 }
 
 fn blackboard(part: &str, _: &str) -> Option<Placement> {
-    let found = BLACKBOARD.captures(part)?;
+    let found = fields(&BLACKBOARD, part)?;
     let login = Some(found[2].to_owned());
     Some(Placement {
         author: Author {
@@ -133,7 +133,7 @@ pub fn only_looks_like_canvas(sources: &[Placement]) -> bool {
 }
 
 fn canvas(part: &str, _: &str) -> Option<Placement> {
-    let found = CANVAS.captures(part)?;
+    let found = fields(&CANVAS, part)?;
     let text = |group: usize| found.get(group).map(|text| text.as_str().to_owned());
     let name = text(2).or(text(3).filter(|name| !name.is_empty())).or(text(5))?;
     let mut place = from_canvas(name, text(5), text(6), text(7));
@@ -157,7 +157,7 @@ fn canvas(part: &str, _: &str) -> Option<Placement> {
 
 /// Reads `doe_jane101_question_7_9001_sum.c`, where the user's id follows the name directly.
 fn canvas_quiz(part: &str, _: &str) -> Option<Placement> {
-    let found = CANVAS_QUIZ.captures(part)?;
+    let found = fields(&CANVAS_QUIZ, part)?;
     let text = |group: usize| Some(found[group].to_owned());
     // In `student_1101`, the name has digits of its own.
     let (name, id) = if found[1].ends_with(char::is_alphabetic) {
@@ -192,7 +192,7 @@ fn is_named_as_a_team(name: &str) -> bool {
 
 /// Reads `ADDRESS_VERSION_handin.c`.
 fn autolab(part: &str, _: &str) -> Option<Placement> {
-    let found = AUTOLAB.captures(part)?;
+    let found = fields(&AUTOLAB, part)?;
     let email = found[1].to_owned();
     Some(Placement {
         author: Author { name: email.clone(), email: Some(email), ..Author::default() },
@@ -222,6 +222,11 @@ fn classroom(part: &str, parent: &str) -> Option<Placement> {
         context: vec![slug.to_owned()],
         ..Placement::default()
     })
+}
+
+/// Splits a site's file name. Each has an underscore, so other names need no pattern compiled.
+fn fields<'a>(name: &LazyLock<Regex>, part: &'a str) -> Option<Captures<'a>> {
+    if part.contains('_') { name.captures(part) } else { None }
 }
 
 fn pattern(text: &str) -> Regex {
