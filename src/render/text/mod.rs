@@ -231,7 +231,8 @@ pub fn outcome(report: &Report) -> String {
             format!("{} as expected, in {}", count(programs, "program"), count(ran, "run"))
         }
         _ if programs > 1 && report.interrupted => {
-            format!("{} of {} as expected so far", programs - surprises, count(programs, "program"))
+            let done = count(programs - surprises, "program");
+            format!("{done} as expected so far, of {programs}")
         }
         _ if programs == 1 => format!("{passed} of {} passed", count(ran, "test")),
         _ => format!("{surprises} of {} not as expected", count(programs, "program")),
