@@ -6,14 +6,12 @@ use clap::{Parser, Subcommand, ValueEnum};
 
 use super::arguments::{
     AnswersArguments, ExportArguments, General, GenerateArguments, GradeArguments, InferArguments,
-    RunArguments, StrengthenArguments, StressArguments, VerifyArguments,
+    RegradeArguments, ReportArguments, RunArguments, StrengthenArguments, StressArguments,
+    VerifyArguments,
 };
 use super::cluster_flags::WorkerArguments;
-use super::report_flags::ReportFlags;
-use super::rule_flags::RuleFlags;
 use super::similar_flags::SimilarArguments;
 use super::trust::TrustArguments;
-use crate::text::encoding::Encoding;
 
 /// Grades contest solutions in parallel, confined, on tests in any layout.
 #[derive(Parser)]
@@ -115,8 +113,19 @@ It exits with 1 when it proves that a wrong program passes the tests.")]
 Examples:
   gradebench grade class.zip --report-dir grades    a spreadsheet, a page, and feedback
   gradebench grade class.zip --dry-run              who handed in what, without running it
-  gradebench grade class/ --problems hw3/ --roster students.csv --attempt best")]
+  gradebench grade class/ --problems hw3/ --roster students.csv --attempt best
+  gradebench grade runs/ --log runs.csv --ranking icpc --length 5h --freeze 1h")]
     Grade(Box<GradeArguments>),
+
+    /// Grade again as a report folder is set up, and add late work to it
+    #[command(after_help = "\
+Examples:
+  gradebench regrade grades              after a test, the roster or the adjustments changed
+  gradebench regrade grades late/        add late work
+  gradebench regrade grades --out-of 20  change a setting, which it then remembers")]
+    #[command(mut_arg("update", |flag| flag.hide(true)), mut_arg("fresh", |flag| flag.hide(true)))]
+    #[command(mut_arg("report_dir", |flag| flag.hide(true)))]
+    Regrade(Box<RegradeArguments>),
 
     /// Rank pairs of submissions by the rare code that they share, with no tests and no compiler
     #[command(after_help = "\
@@ -141,18 +150,7 @@ Examples:
 Examples:
   gradebench report grades -o canvas.csv --format canvas
   gradebench report shard-*.json --report-dir grades")]
-    Report {
-        /// A report folder, or saved JSON
-        #[arg(required = true, value_name = "RESULTS")]
-        files: Vec<PathBuf>,
-        /// Of an adjustments file that is not Unicode, as gbk or cp850
-        #[arg(long, value_name = "NAME")]
-        encoding: Option<Encoding>,
-        #[command(flatten)]
-        report: ReportFlags,
-        #[command(flatten)]
-        rules: RuleFlags,
-    },
+    Report(Box<ReportArguments>),
 
     /// Judge the jobs that `grade --cluster` hands out
     #[command(after_help = "\

@@ -1,85 +1,227 @@
-//! `grade`: a class against the problems, and against its own earlier result.
+//! `grade` and `regrade`: a class against the problems, as its report folder is set up.
 
-use std::path::Path;
+use std::cell::RefCell;
+use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 
-use super::Error;
-use super::arguments::{General, GradeArguments};
+use clap::ArgMatches;
+
+use super::arguments::{General, GradeArguments, GradeFlags, RegradeArguments};
+use super::assignment::{self, Assignment, Flags, Value};
+use super::command_line::{Arguments, Command};
 use super::invocation::Invocation;
-use super::output::results_in;
-use crate::commands;
-use crate::commands::GradeOptions;
+use super::output::{self, results_in};
+use super::{Error, saved_report};
+use crate::commands::{self, GradeOptions, Source};
 use crate::config::Cluster;
+use crate::files::paths::{normalize, shorten};
 use crate::layout::LoadError;
 use crate::public::Reveal;
 use crate::report::Report;
 use crate::review::{self, RuleSource};
 use crate::submissions;
 
-pub fn grade(general: &General, arguments: &GradeArguments) -> Result<ExitCode, Error> {
-    let GradeArguments { submissions, problems, common, .. } = arguments;
-    submissions.metadata().map_err(|error| LoadError::Open(submissions.clone(), error))?;
-    let report_dir = &common.report.report_dir;
-    let mut options = GradeOptions {
-        references: arguments.references.to_paths(),
-        submissions: submissions.clone(),
-        pattern: arguments.pattern.clone(),
-        class_list: arguments.roster.clone(),
-        encoding: common.encoding,
-        counted: arguments.attempt,
-        skips: arguments.skipping.policy(),
-        shard: arguments.shard,
-        cluster: arguments.cluster.as_ref().map(|url| Cluster {
-            server: arguments.access.to_server(url),
-            patience: arguments.wait.0,
-        }),
-        is_dry_run: arguments.dry_run,
-        set_aside: problems.iter().chain(report_dir).cloned().collect(),
-        exclusions: arguments.exclude.clone(),
-        only_authors: arguments.author.clone(),
-        details_everything: !arguments.author.is_empty()
-            || common.report.feedback == Some(Reveal::Full),
+pub fn grade(
+    general: &General,
+    given: &GradeArguments,
+    matches: &ArgMatches,
+) -> Result<ExitCode, Error> {
+    let GradeArguments { submissions, flags } = given;
+    expect_present(submissions)?;
+    let Some(folder) = &flags.common.report.report_dir else {
+        let (path, pattern) = (Some(submissions.clone()), flags.pattern.clone());
+        let sources = vec![Source { path, pattern, ..Source::default() }];
+        return judge(general, flags, Assignment { sources, ..Assignment::new() }, None, false);
     };
-    let mut earlier = match report_dir {
-        Some(folder) if arguments.update => Some(results_to_update(folder)?),
-        Some(folder) => super::report::read_scores(&results_in(folder)).ok(),
-        None => None,
-    };
-    if arguments.update
-        && let Some(before) = earlier.as_ref().and_then(|earlier| earlier.grading.as_ref())
-    {
-        options.references.keep(&before.references);
+    let named = std::slice::from_ref(submissions);
+    in_folder(general, flags, Flags::of(matches), folder, named, false)
+}
+
+pub fn regrade(
+    general: &General,
+    given: &RegradeArguments,
+    matches: &ArgMatches,
+) -> Result<ExitCode, Error> {
+    let RegradeArguments { folder, submissions, flags } = given;
+    submissions.iter().chain([folder]).try_for_each(|path| expect_present(path))?;
+    if flags.common.report.report_dir.is_some() {
+        let message = "`regrade` writes to the folder that it is given; leave out --report-dir";
+        return Err(Error::Usage(message.to_owned()));
     }
-    let changes = arguments.rules.changes(common.encoding);
-    let (paths, sources) = submissions::problems_and_sources(problems, submissions);
-    let also_reads = arguments.roster.iter().chain(&changes.adjust).chain([submissions]);
-    let also_reads = also_reads
-        .cloned()
-        .chain(report_dir.iter().map(|folder| folder.join(review::OWN_FILE)))
-        .collect();
+    in_folder(general, flags, Flags::of(matches), folder, submissions, true)
+}
+
+fn expect_present(path: &Path) -> Result<(), LoadError> {
+    path.metadata().map(drop).map_err(|error| LoadError::Open(path.to_owned(), error))
+}
+
+/// Grades the `named` submissions, with all that `folder` remembers.
+fn in_folder(
+    general: &General,
+    flags: &GradeFlags,
+    mut told: Flags,
+    folder: &Path,
+    named: &[PathBuf],
+    is_regrade: bool,
+) -> Result<ExitCode, Error> {
+    let _turn = output::wait_for_turn(folder);
+    let is_adding = is_regrade || flags.update;
+    let (stored, earlier) = if flags.fresh { (None, None) } else { open(general, folder, named)? };
+    if is_adding && stored.is_none() {
+        let cure = if is_regrade {
+            "run `gradebench grade` first, with it as --report-dir"
+        } else {
+            "leave out --update"
+        };
+        return Err(Error::Usage(format!(
+            "{} holds no results of `grade`; {cure}",
+            folder.display()
+        )));
+    }
+    let is_new = stored.is_none();
+    let mut assignment =
+        stored.unwrap_or_else(|| Assignment { is_fresh: flags.fresh, ..Assignment::new() });
+    let (known, now) = (assignment.flags.paths("problems"), told.paths("problems"));
+    let is_within = now.iter().all(|path| known.iter().any(|top| path.starts_with(top)));
+    // Late work for one problem must not take the others out of the assignment.
+    if flags.update && is_within {
+        told.0.remove("problems");
+    }
+
+    let mut changes = assignment.take(&told);
+    for path in named {
+        changes.extend(assignment.add_source(path, flags.pattern.as_ref(), is_adding)?);
+    }
+    let first = assignment.sources.iter_mut().find(|source| source.path.is_some());
+    if let (Some(first), Some(pattern), []) = (first, &flags.pattern, named) {
+        first.pattern = Some(pattern.clone());
+    }
+    if !is_new {
+        assignment::say(&changes, general);
+    }
+    if !is_regrade {
+        let title = format!("as in {}", folder.join(assignment::FILE).display());
+        assignment::say_list(&title, &assignment.inherited(&told), general);
+    }
+
+    let mut folder = Value::Path(normalize(folder));
+    if assignment.run_in != normalize(Path::new("."))
+        && std::env::set_current_dir(&assignment.run_in).is_ok()
+        && let Value::Path(path) = folder
+    {
+        // The user is elsewhere, so the last line must give the whole path.
+        folder = Value::Word(path.into());
+    }
+    told.set("report-dir", [folder]);
+    if flags.update {
+        told.0.remove("author");
+    }
+    for path in assignment.sources.iter_mut().flat_map(|source| &mut source.path) {
+        *path = shorten(path);
+    }
+    let Arguments { command: Command::Grade(all), general } =
+        assignment.command_line("grade", &told, &[".".into()])?
+    else {
+        unreachable!("the words start with `grade`");
+    };
+    judge(&general, &all.flags, assignment, earlier, !is_within)
+}
+
+/// The assignment and the results that `folder` holds.
+fn open(
+    general: &General,
+    folder: &Path,
+    named: &[PathBuf],
+) -> Result<(Option<Assignment>, Option<Report>), Error> {
+    let stored = Assignment::open(folder, named)?;
+    let file = results_in(folder);
+    let has_copies = stored.as_ref().is_some_and(|stored| !Source::lack_copies(&stored.sources));
+    let earlier =
+        if has_copies { saved_report::read_scores(&file) } else { saved_report::read(&file) };
+    let earlier = earlier.ok().filter(|report| report.grading.is_some());
+    let Some(report) = earlier.as_ref().filter(|_| stored.is_none()) else {
+        return Ok((stored, earlier));
+    };
+    let mut told = Assignment::of_results(folder, report);
+    if assignment::lies_in(folder, named) {
+        // These results could be a student's, and must not say where the problems are.
+        told.flags.0.remove("problems");
+        told.run_in = normalize(Path::new("."));
+    }
+    let (shown, name) = (folder.display(), assignment::FILE);
+    let message = format!(
+        "{shown} has no {name} yet, so its settings are taken from its reports; these do not show --roster, --pattern, --exclude or the flags for judging, so give any of those once more"
+    );
+    output::warn(&message, general);
+    Ok((Some(told), earlier))
+}
+
+fn judge(
+    general: &General,
+    flags: &GradeFlags,
+    assignment: Assignment,
+    mut earlier: Option<Report>,
+    has_moved_problems: bool,
+) -> Result<ExitCode, Error> {
+    let GradeFlags { problems, common, .. } = flags;
+    let report_dir = &common.report.report_dir;
+    let options = GradeOptions {
+        log: flags.contest.log.clone(),
+        contest: flags.contest.to_contest(),
+        references: flags.references.to_paths(),
+        class_list: flags.roster.clone(),
+        encoding: common.encoding,
+        counted: flags.attempt,
+        skips: flags.skipping.policy(),
+        shard: flags.shard,
+        cluster: (flags.cluster.as_ref())
+            .map(|url| Cluster { server: flags.access.to_server(url), patience: flags.wait.0 }),
+        is_dry_run: flags.dry_run,
+        set_aside: problems.iter().chain(report_dir).cloned().collect(),
+        exclusions: flags.exclude.clone(),
+        only_authors: flags.author.clone(),
+        details_everything: !flags.author.is_empty()
+            || common.report.feedback == Some(Reveal::Full),
+        makes_copies: report_dir.is_some() && !flags.dry_run,
+        has_moved_problems,
+    };
+    let changes = flags.rules.changes(common.encoding, true);
+    let tops = assignment.paths();
+    let of_package = tops.iter().find_map(|top| submissions::problems_of_package(top));
+    let of_package = Vec::from_iter(of_package.filter(|_| problems.is_empty()));
+    let problems = if of_package.is_empty() { problems } else { &of_package };
+    let (mut paths, mut sources) = (&problems[..], options.references.archive.clone());
+    for top in &tops {
+        let (own, work) = submissions::problems_and_sources(paths, top);
+        paths = own;
+        sources.push(work);
+    }
+    // The copies are other people's work too, even if all the submissions are gone.
+    sources.extend(assignment.sources.iter().filter_map(|source| source.copy.clone()));
+    sources.extend(report_dir.iter().filter(|_| tops.is_empty()).cloned());
+    let also_reads =
+        flags.roster.iter().chain(&changes.adjust).chain(&options.log).chain(&tops).cloned();
+    let also_reads =
+        also_reads.chain(report_dir.iter().flat_map(|folder| review::own_files(folder)));
+    let assignment = RefCell::new(assignment);
     let invocation = Invocation {
-        also_reads,
-        submissions: [&[sources][..], &options.references.archive].concat(),
-        runs_here: !arguments.dry_run && arguments.cluster.is_none(),
+        also_reads: also_reads.collect(),
+        submissions: sources,
+        runs_here: !flags.dry_run && flags.cluster.is_none(),
+        assignment: Some(&assignment),
         ..Invocation::new(general, common, paths)
     };
     let done = invocation.run(|session, loaded| {
-        // Another assignment's deadline does not hold for this one.
-        let is_graded = |name: &String| loaded.problems.iter().any(|problem| problem.name == *name);
-        if !arguments.update {
-            earlier.take_if(|earlier| {
-                !earlier.problems.iter().any(|problem| is_graded(&problem.name))
-            });
-        }
-        let folders: Vec<&Path> = report_dir.as_deref().into_iter().collect();
+        let folders = Vec::from_iter(report_dir.as_deref().filter(|_| !flags.fresh));
         let rules = RuleSource::read(&changes, &folders, earlier.as_ref())?;
-        let to_update = if arguments.update { earlier.as_ref() } else { None };
-        let mut report = commands::grade(session, loaded, &options, &rules, to_update)?;
+        let sources = &mut assignment.borrow_mut().sources;
+        let mut report =
+            commands::grade(session, loaded, &options, sources, &rules, earlier.as_ref())?;
         review::adjust(&mut report, &rules, earlier.as_ref())?;
         if let (Some(mut earlier), Some(folder)) = (earlier.take(), report_dir) {
             // Only the earlier cases can say what a changed test did to a score.
-            if !arguments.update && has_other_tests(&report, &earlier) {
-                earlier = super::report::read(&results_in(folder)).unwrap_or(earlier);
+            if has_other_tests(&report, &earlier) {
+                earlier = saved_report::read(&results_in(folder)).unwrap_or(earlier);
             }
             commands::note_changes(&mut report, &earlier);
         }
@@ -99,15 +241,4 @@ fn has_other_tests(report: &Report, earlier: &Report) -> bool {
         own.problems.iter().map(|problem| problem.digests.as_ref().map(|digests| &digests.tests))
     });
     !now.eq(before)
-}
-
-fn results_to_update(folder: &Path) -> Result<Report, Error> {
-    let file = results_in(folder);
-    if !file.exists() {
-        let folder = folder.display();
-        return Err(Error::Usage(format!(
-            "{folder} holds no results to update; leave out --update"
-        )));
-    }
-    super::report::read(&file)
 }

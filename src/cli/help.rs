@@ -7,7 +7,7 @@ use clap::{Arg, ArgAction, Command};
 const COMMON: &str = "time-limit memory-limit preset compare tolerance checker jobs output \
                       report-dir adjust deadline late-penalty starter archive verbose";
 /// The flags that are not, although they are the command's own.
-const RARE: &str = "language encoding fail-fast no-skip attempt exclude";
+const RARE: &str = "language encoding fail-fast no-skip attempt exclude update fresh";
 
 pub fn shortened(parser: Command) -> Command {
     let general: Vec<String> = rare_flags(&parser).collect();

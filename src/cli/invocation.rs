@@ -1,12 +1,14 @@
 //! The steps that every command on problems shares: read the settings, load the problems, do the
 //! work, and show the report.
 
+use std::cell::RefCell;
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
 use std::sync::Arc;
 
 use super::Error;
 use super::arguments::{CommonArguments, General};
+use super::assignment::Assignment;
 use super::output::Destination;
 use super::progress::Progress;
 use crate::config::{AMONG_SUBMISSIONS, Config};
@@ -32,6 +34,8 @@ pub struct Invocation<'a> {
     pub submissions: Vec<PathBuf>,
     /// False if the programs run on other machines, or not at all.
     pub runs_here: bool,
+    /// What the report folder is to remember, once the work has brought it up to date.
+    pub assignment: Option<&'a RefCell<Assignment>>,
 }
 
 impl<'a> Invocation<'a> {
@@ -47,6 +51,7 @@ impl<'a> Invocation<'a> {
             gives_verdicts: true,
             submissions,
             runs_here: true,
+            assignment: None,
         }
     }
 
@@ -91,7 +96,9 @@ impl<'a> Invocation<'a> {
 
         let mut report = report?;
         crate::review::analyse(&mut report);
-        destination.write(&report, general)?;
+        destination
+            .keeping(self.assignment.map(|own| own.borrow().clone()))
+            .write(&report, general)?;
         Ok(super::exit_code(&report))
     }
 }

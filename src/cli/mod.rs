@@ -1,9 +1,11 @@
 //! The command line. This is the only code that prints or chooses an exit code.
 
 mod arguments;
+mod assignment;
 mod cache;
 mod cluster_flags;
 mod command_line;
+mod contest_flags;
 mod doctor;
 mod export;
 mod grade;
@@ -17,6 +19,7 @@ mod report;
 mod report_flags;
 mod rule_flags;
 mod run;
+mod saved_report;
 mod setting_flags;
 mod similar;
 mod similar_flags;
@@ -73,10 +76,9 @@ pub fn main(mut words: Vec<OsString>) -> ExitCode {
         Command::Generate(own) => run::generate(general, own),
         Command::Stress(own) => run::stress(general, own, flags),
         Command::Strengthen(own) => run::strengthen(general, own),
-        Command::Grade(own) => grade::grade(general, own),
-        Command::Report { files, encoding, report, rules } => {
-            report::report(general, files, report, &rules.changes(*encoding))
-        }
+        Command::Grade(own) => grade::grade(general, own, &matches),
+        Command::Regrade(own) => grade::regrade(general, own, &matches),
+        Command::Report(own) => report::report(general, own, &matches),
         Command::Similar(own) => similar::similar(general, own),
         Command::Export(own) => export::export(general, own),
         Command::Worker(own) => worker::worker(general, own),

@@ -12,7 +12,7 @@ use crate::units::local_time::{self, LocalTime};
 #[command(next_help_heading = "Adjusting")]
 pub struct RuleFlags {
     /// Scores, bonuses, extensions and comments [default: adjustments.csv in the report folder]
-    #[arg(long, value_name = "CSV")]
+    #[arg(long, value_name = "FILE")]
     adjust: Option<PathBuf>,
     /// When the work was due, as '2026-03-01 23:59', or none [default: as in the report folder]
     #[arg(long, value_name = "TIME", value_parser = deadline)]
@@ -26,12 +26,14 @@ pub struct RuleFlags {
 struct Deadline(Option<LocalTime>);
 
 impl RuleFlags {
-    pub fn changes(&self, encoding: Option<Encoding>) -> RuleChanges {
+    /// `is_whole` says that these flags already have all that a report folder remembers.
+    pub fn changes(&self, encoding: Option<Encoding>, is_whole: bool) -> RuleChanges {
         RuleChanges {
             adjust: self.adjust.clone(),
             deadline: self.deadline.map(|deadline| deadline.0),
             late_penalty: self.late_penalty,
             encoding,
+            is_whole,
         }
     }
 }

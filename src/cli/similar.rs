@@ -40,6 +40,7 @@ pub fn similar(general: &General, arguments: &SimilarArguments) -> Result<ExitCo
     let reading = submissions::ReadOptions {
         languages: &languages,
         pattern: arguments.pattern.as_ref(),
+        log: None,
         class_list: None,
         encoding: arguments.encoding,
         takes_every_attempt: true,

@@ -15,6 +15,7 @@ pub struct Server {
 }
 
 #[cfg_attr(not(feature = "cluster"), expect(dead_code))]
+#[derive(Clone)]
 pub struct Cluster {
     pub server: Server,
     /// How long a job may have no worker or server before it fails.

@@ -72,6 +72,8 @@ fn summary(problem: &Problem) -> ProblemSummary {
     ProblemSummary {
         name: problem.name.clone(),
         title: problem.title.clone(),
+        aliases: problem.aliases.clone(),
+        attempt: None,
         path: problem.place.shown.display().to_string(),
         layout: problem.layout.to_owned(),
         tests: problem.tests.iter().filter(|test| test.is_selected).count(),

@@ -102,6 +102,7 @@ pub fn assemble(
     let deciding = cases.iter().find(|case| case.verdict == verdict && verdict.is_failure());
     let mut result = ProgramResult {
         doubts: Vec::new(),
+        history: Vec::new(),
         problem: problem.name.clone(),
         submission: Some(plan.source.name.clone()),
         language: Some(language),

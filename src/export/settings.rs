@@ -49,6 +49,8 @@ fn formats_for(task: &TaskKind) -> &'static [Format] {
 #[rustfmt::skip]
 fn uses(problem: &Problem) -> (Vec<Use>, Vec<Use>) {
     let Problem {
+        // The contest that takes the problem decides which attempt counts.
+        counted: _,
         name: _, title: _, aliases: _, layout, place: _, own_folder: _, tests, generated: _, limits,
         time_from: _, inference: _, time_note: _, source_name, files,
         judging, scoring: _, solutions: _, reference: _, reference_is_stated: _, build_env,

@@ -31,7 +31,7 @@ pub use self::working_files::{WorkingFiles, files_below, working_files};
 use crate::compare::Comparison;
 use crate::config::FileName;
 use crate::program::{BuildEnv, ProgramSource};
-use crate::report::Finding;
+use crate::report::{Counted, Finding};
 use crate::units::limits::{ByteSize, LimitSource, Limits};
 
 #[derive(Clone, Debug)]
@@ -58,6 +58,8 @@ pub struct Problem {
     pub files: Vec<PathBuf>,
     pub judging: Judging,
     pub scoring: Scoring,
+    /// Which attempt counts, by the package's own rule.
+    pub counted: Counted,
     pub solutions: Vec<JurySolution>,
     /// The reference solution, or why there is none.
     pub reference: Result<ProgramSource, String>,
@@ -153,6 +155,7 @@ impl Problem {
             name,
             title: None,
             aliases: Vec::new(),
+            counted: Counted::Last,
             layout,
             place,
             own_folder: None,

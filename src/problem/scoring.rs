@@ -68,6 +68,24 @@ pub enum Acceptance {
 }
 
 impl Scoring {
+    /// The smallest groups whose scores add up to the problem's.
+    pub fn subtasks(&self) -> Vec<usize> {
+        let (mut open, mut subtasks) =
+            (Vec::from_iter(self.groups.len().checked_sub(1)), Vec::new());
+        while let Some(index) = open.pop() {
+            let Group { members, combine, .. } = &self.groups[index];
+            let group = |member: &Member| match member {
+                Member::Group(index) => Some(*index),
+                Member::Test(_) => None,
+            };
+            match members.iter().rev().map(group).collect::<Option<Vec<_>>>() {
+                Some(groups) if *combine == Combine::Sum => open.extend(groups),
+                _ => subtasks.push(index),
+            }
+        }
+        subtasks
+    }
+
     /// Adds the subtasks, and then the whole problem as their sum. Each `requires` gives positions
     /// among `subtasks`. The error is the position of a subtask that requires itself.
     pub fn add_subtasks(&mut self, subtasks: Vec<Group>) -> Result<(), usize> {

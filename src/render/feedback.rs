@@ -5,7 +5,7 @@ use super::text::evidence;
 use super::words::{self, meaning, readable};
 use super::{RenderOptions, Style};
 use crate::public::{Reveal, Shown};
-use crate::report::{CaseResult, FileUse, ProgramResult, Report, Verdict};
+use crate::report::{CaseResult, Contest, FileUse, ProgramResult, Report, Standing, Verdict};
 use crate::text::wording::count;
 
 pub fn chosen_reveal(report: &Report, options: &RenderOptions) -> Reveal {
@@ -35,7 +35,14 @@ pub fn letter(row: &Row<'_>, standings: &Standings<'_>, options: &RenderOptions)
 }
 
 pub fn total(row: &Row<'_>, standings: &Standings<'_>) -> String {
-    let total = row.status().unwrap_or_else(|| words::fraction(row.points, standings.max_total));
+    let is_theirs =
+        |own: &&Standing| own.author == row.author.name && own.author_id == row.author.id;
+    let is_icpc = standings.report.contest().is_some_and(Contest::is_icpc);
+    let on_board = is_icpc.then(|| standings.report.standings.iter().find(is_theirs)).flatten();
+    let solved =
+        on_board.and_then(|own| Some(format!("{} solved, penalty {}", own.solved?, own.penalty?)));
+    let total =
+        row.status().or(solved).unwrap_or_else(|| words::fraction(row.points, standings.max_total));
     let steps = row.total_steps().into_iter().map(|step| format!("\n  {step}"));
     format!("Total: {total}{}", steps.collect::<String>())
 }

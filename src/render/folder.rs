@@ -7,13 +7,13 @@ use unicode_normalization::UnicodeNormalization;
 
 use super::standings::Standings;
 use super::words::readable;
-use super::{Format, RenderOptions, Style, feedback};
+use super::{Format, RenderOptions, Style, clics, feedback, sheets};
 use crate::report::{Author, Report};
 
 pub const RESULTS: &str = "results.json";
 pub const PAGE: &str = "report.html";
 
-const FILES: [(&str, Format); 8] = [
+const FILES: [(&str, Format); 9] = [
     (RESULTS, Format::Json),
     (PAGE, Format::Html),
     ("grades.csv", Format::Csv),
@@ -22,6 +22,7 @@ const FILES: [(&str, Format); 8] = [
     ("moodle.csv", Format::Moodle),
     ("junit.xml", Format::Junit),
     ("gradescope.json", Format::Gradescope),
+    ("scoreboard.json", Format::Clics),
 ];
 
 /// In bytes, for a name and for an id: together well within any file system's limit.
@@ -44,12 +45,32 @@ pub fn with_files<T>(
 ) -> T {
     let standings = &Standings::of(report);
     let mut files = Vec::new();
-    for (name, format) in FILES.into_iter().filter(|(_, format)| format.refusal(report).is_none()) {
+    let is_wanted = |format: Format| match format {
+        Format::Canvas | Format::Moodle | Format::Gradescope => report.contest().is_none(),
+        Format::Clics => report.contest().is_some(),
+        _ => true,
+    };
+    for (name, format) in FILES
+        .into_iter()
+        .filter(|(_, format)| is_wanted(*format) && format.refusal(report).is_none())
+    {
         let fill = move |out: &mut dyn Write| format.write(report, options, Style::PLAIN, out);
         files.push(FolderFile { name: name.to_owned(), fill: Box::new(fill) });
     }
     if report.grading.is_none() {
         return save(&files);
+    }
+    if !report.frozen_standings.is_empty() {
+        let frozen = &report.frozen_standings;
+        let fill = |out: &mut dyn Write| sheets::csv::write_board(report, frozen, out);
+        files.push(FolderFile { name: "frozen.csv".to_owned(), fill: Box::new(fill) });
+        if Format::Clics.refusal(report).is_none() {
+            let fill = |out: &mut dyn Write| clics::write(report, frozen, out);
+            files.push(FolderFile {
+                name: "frozen-scoreboard.json".to_owned(),
+                fill: Box::new(fill),
+            });
+        }
     }
     // By author and not by rank, so that a regrade gives nobody another's file name.
     let mut rows: Vec<_> = standings.rows.iter().collect();

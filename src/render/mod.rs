@@ -1,5 +1,7 @@
 //! A [`Report`] as bytes: a file for each format, over one model of the standings.
 
+mod board;
+mod clics;
 mod concerns;
 mod feedback;
 mod folder;
@@ -33,6 +35,7 @@ pub enum Format {
     Canvas,
     Moodle,
     Gradescope,
+    Clics,
 }
 
 /// What the user has chosen about the reports that leave their hands.
@@ -64,13 +67,16 @@ impl Format {
             _ if report.grading.as_ref().is_some_and(|grading| grading.dry_run) => {
                 Some("a dry run has no grades; its report is text or json")
             }
-            Self::Junit | Self::Canvas | Self::Moodle | Self::Gradescope
+            Self::Junit | Self::Canvas | Self::Moodle | Self::Gradescope | Self::Clics
                 if report.command == Command::Similar =>
             {
                 Some("`similar` gives no grades; its report is text, json, html, csv or xlsx")
             }
-            Self::Canvas | Self::Moodle if report.grading.is_none() => {
+            Self::Canvas | Self::Moodle | Self::Clics if report.grading.is_none() => {
                 self.refusal_without_authors()
+            }
+            Self::Clics if report.standings.iter().any(|standing| !standing.is_final) => {
+                Some("a scoreboard has a rank for every team, and some are not final")
             }
             Self::Gradescope if !gradescope::can_hold(report) => Some(
                 "Gradescope takes a `run`, or a `grade` of one author, with one program for each problem",
@@ -80,7 +86,7 @@ impl Format {
     }
 
     pub fn refusal_without_authors(self) -> Option<&'static str> {
-        matches!(self, Self::Canvas | Self::Moodle)
+        matches!(self, Self::Canvas | Self::Moodle | Self::Clics)
             .then_some("a gradebook needs authors, which only the results of `grade` have")
     }
 
@@ -116,6 +122,7 @@ impl Format {
             Self::Html => html::write(&standings, options, out),
             Self::Csv => sheets::csv::write(&standings, out),
             Self::Xlsx => sheets::xlsx::write(&standings, out),
+            Self::Clics => clics::write(report, &report.standings, out),
             Self::Junit => junit::write(&standings, out),
             Self::Canvas => sheets::canvas::write(&standings, options, out),
             Self::Moodle => sheets::moodle::write(&standings, options, out),

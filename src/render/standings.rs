@@ -1,16 +1,14 @@
-//! Authors by problems, with totals and ranks. Every format reads this, so that all agree on
-//! what a cell says and on which totals are final.
+//! The report's standings, with each author's results beside them. Every format reads this, so that
+//! all agree on what a cell says.
 
 use std::collections::HashMap;
 use std::path::Path;
 
 use super::RenderOptions;
 use super::words::{self, meaning, readable};
+pub use crate::report::Mark;
 use crate::report::Verdict;
-use crate::report::{
-    Adjustment, AdjustmentKind, Author, FileUse, ProblemSummary, ProgramResult, Report,
-};
-use crate::text::natural_order;
+use crate::report::{Adjustment, Author, FileUse, ProblemSummary, ProgramResult, Report};
 use crate::units::exact::{self, tidied};
 
 pub struct Standings<'a> {
@@ -45,16 +43,6 @@ pub struct Row<'a> {
     pub left_out: Vec<&'a FileUse>,
     /// Of the total.
     pub adjustments: Vec<&'a Adjustment>,
-}
-
-/// What a cell says.
-#[derive(Clone, Copy, Debug, PartialEq)]
-pub enum Mark {
-    Score(f64),
-    Missing,
-    NotCompiled,
-    JudgeError,
-    Unfinished,
 }
 
 /// How one test went, over all the programs that it judged.
@@ -109,10 +97,20 @@ impl<'a> Standings<'a> {
             }
         }
 
-        let caveat = caveat(report);
-        rows.iter_mut().for_each(|row| row.add_up(&columns, caveat.as_ref()));
+        let mut places = vec![usize::MAX; rows.len()];
+        for (place, standing) in report.standings.iter().enumerate() {
+            if let Some(&at) = row_of.get(&(&standing.author, standing.author_id.as_deref())) {
+                let row = &mut rows[at];
+                (row.points, row.rank, row.doubt) =
+                    (standing.total, standing.rank, standing.doubt.clone());
+                places[at] = place;
+            }
+        }
+        let mut rows: Vec<(usize, Row<'a>)> = places.into_iter().zip(rows).collect();
+        rows.sort_by_key(|(place, _)| *place);
+        let mut rows: Vec<Row<'a>> = rows.into_iter().map(|(_, row)| row).collect();
         tell_namesakes_apart(&mut rows);
-        rank(&mut rows);
+        let caveat = report.caveat();
         let max_total = sum(columns.iter().map(|column| column.max_score));
         Self { report, columns, rows, max_total, caveat }
     }
@@ -143,16 +141,6 @@ impl<'a> Standings<'a> {
     }
 }
 
-fn caveat(report: &Report) -> Option<String> {
-    match report.grading.as_ref().and_then(|grading| grading.shard.as_ref()) {
-        _ if report.interrupted => Some("the run was interrupted".to_owned()),
-        Some(shard) if shard.count > 1 => {
-            Some(format!("this is only shard {} of {}", shard.number, shard.count))
-        }
-        _ => None,
-    }
-}
-
 fn sum(scores: impl Iterator<Item = f64>) -> f64 {
     tidied(scores.fold(0.0, |sum, score| sum + score))
 }
@@ -162,16 +150,6 @@ fn tell_namesakes_apart(rows: &mut [Row<'_>]) {
     rows.iter().for_each(|row| *bearers.entry(row.label.clone()).or_default() += 1);
     for row in rows.iter_mut().filter(|row| bearers[&row.label] > 1) {
         row.label = words::with_id(&row.author.name, row.author.id.as_deref());
-    }
-}
-
-fn rank(rows: &mut [Row<'_>]) {
-    rows.sort_by_cached_key(|row| (row.has_no_program(), natural_order::key(&row.label)));
-    rows.sort_by(|a, b| b.points.total_cmp(&a.points));
-    let mut above: Option<(f64, usize)> = None;
-    for (place, row) in (1..).zip(rows.iter_mut().filter(|row| row.grade().is_some())) {
-        let rank = above.filter(|(points, _)| *points == row.points).map_or(place, |tie| tie.1);
-        (row.rank, above) = (Some(rank), Some((row.points, rank)));
     }
 }
 
@@ -188,29 +166,6 @@ impl<'a> Row<'a> {
             left_out: Vec::new(),
             adjustments: Vec::new(),
         }
-    }
-
-    fn add_up(&mut self, columns: &[ProblemColumn<'a>], caveat: Option<&String>) {
-        let adjustments = self.adjustments.iter().map(|adjustment| adjustment.points);
-        self.points = sum(self.marks().filter_map(Mark::points).chain(adjustments));
-        let is_set = |step: &Adjustment| step.kind == AdjustmentKind::Score;
-        let mut open = Vec::new();
-        for (cell, column) in self.cells.iter().zip(columns) {
-            let unsettled = cell.filter(|result| !result.has_set_score());
-            let is_outdated = unsettled
-                .and_then(|result| result.handed_in.as_ref())
-                .is_some_and(|handed_in| handed_in.outdated);
-            let name = &column.problem.name;
-            if Mark::of(*cell).points().is_none() {
-                open.push(format!("{name}: {}", Mark::of(*cell).words()));
-            } else if is_outdated {
-                open.push(format!("{name}: judged before the problem changed"));
-            } else if let Some(doubt) = unsettled.and_then(|result| result.doubts.first()) {
-                open.push(format!("{name}: {}", doubt.about.question()));
-            }
-        }
-        let is_final = open.is_empty() || self.adjustments.iter().copied().any(is_set);
-        self.doubt = caveat.cloned().or_else(|| (!is_final).then(|| open.join(", ")));
     }
 
     /// What the tests alone gave.
@@ -293,25 +248,7 @@ impl Mark {
         [Self::Missing, Self::NotCompiled, Self::JudgeError, Self::Unfinished];
 
     pub fn of(cell: Option<&ProgramResult>) -> Self {
-        let has_teachers_points = cell
-            .is_some_and(|result| result.adjustments.iter().any(|step| step.kind.gives_points()));
-        match cell.map(|result| (result.verdict, result.score)) {
-            Some((_, Some(score))) if has_teachers_points => Self::Score(score),
-            Some((Verdict::Missing, _)) => Self::Missing,
-            Some((Verdict::CompileError, _)) => Self::NotCompiled,
-            Some((Verdict::JudgeError, _)) => Self::JudgeError,
-            Some((_, Some(score))) => Self::Score(score),
-            Some((_, None)) | None => Self::Unfinished,
-        }
-    }
-
-    /// What it adds to a total, if that is known.
-    pub fn points(self) -> Option<f64> {
-        match self {
-            Self::Score(score) => Some(score),
-            Self::Missing | Self::NotCompiled => Some(0.0),
-            Self::JudgeError | Self::Unfinished => None,
-        }
+        cell.map_or(Self::Unfinished, ProgramResult::mark)
     }
 
     pub fn words(self) -> String {

@@ -7,9 +7,9 @@ use crate::report::{
     Adjustment, AdjustmentKind, CaseResult, Change, HandedIn, ProblemSummary, ProgramResult,
 };
 use crate::text::wording::{count, visible, visible_lines};
-use crate::units::exact;
 use crate::units::limits::{ByteSize, show_duration};
 use crate::units::local_time;
+use crate::units::{contest_time, exact};
 
 /// One line with its control characters spelled out. The spaces and joiners that belong to
 /// Japanese, French or Persian names stay.
@@ -88,10 +88,10 @@ pub fn is_late(result: &ProgramResult) -> bool {
 
 /// `2 days late`, or `late` where only the course site says so.
 pub fn lateness(handed_in: &HandedIn) -> Option<String> {
-    match (handed_in.days_late, handed_in.time) {
+    match (handed_in.days_late, handed_in.arrival.time) {
         (Some(0), _) => None,
         (Some(days), Some(_)) => Some(format!("{} late", count(days as usize, "day"))),
-        _ => handed_in.late.then(|| "late".to_owned()),
+        _ => handed_in.arrival.late.then(|| "late".to_owned()),
     }
 }
 
@@ -151,7 +151,11 @@ pub fn what_was_graded(result: &ProgramResult) -> Vec<String> {
     if let Some(handed_in) = &result.handed_in {
         let (attempt, attempts) = (handed_in.attempt, handed_in.attempts);
         facts.extend((attempts > 1).then(|| format!("attempt {attempt} of {attempts}")));
-        facts.extend(handed_in.time.map(|time| format!("handed in {}", local_time::show(time))));
+        facts.extend(
+            handed_in.arrival.time.map(|time| format!("handed in {}", local_time::show(time))),
+        );
+        let since_start = handed_in.arrival.contest_ms.map(contest_time::show);
+        facts.extend(since_start.map(|time| format!("{time} after the start")));
         facts.extend(lateness(handed_in));
     }
     facts.iter().map(|fact| readable(fact)).collect()

@@ -34,11 +34,14 @@ pub struct TotalAdjustment {
     pub adjustment: Adjustment,
 }
 
-/// Saved with the results, so that a regrade needs no flag again.
+/// The rules by which the scores were adjusted.
 #[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Rules {
     pub deadline: Option<LocalTime>,
+    /// Whether the deadline was taken away, so that not even the course site can call work late.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    pub is_never_late: bool,
     /// The percentage of a score that each day begun costs.
     pub late_penalty: f64,
     /// The file of `--adjust`; `None` for the report folder's own.
@@ -54,6 +57,9 @@ pub struct AdjustmentRow {
     pub author: String,
     pub problem: Option<String>,
     pub score: Option<f64>,
+    /// What the tests gave when the `score` was first applied.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub replaced: Option<f64>,
     pub bonus: Option<f64>,
     pub deadline: Option<LocalTime>,
     pub comment: String,

@@ -83,6 +83,7 @@ pub enum Code {
     Lateness,
     OutdatedResult,
     NotFinal,
+    ChangedVerdict,
     MixedMachines,
     CommonFailure,
     MisnamedSubmission,

@@ -4,11 +4,15 @@ use serde::{Deserialize, Serialize};
 
 use super::adjustment::{Rules, TotalAdjustment};
 use super::similarity::ReferencePaths;
+use super::standing::Contest;
 
 #[derive(Clone, Debug, Default, Serialize, Deserialize)]
 pub struct Grading {
-    /// The folder or zip, as the user typed it.
+    /// The first folder or zip, as the user would type it.
     pub submissions: String,
+    /// Those that were added to it, such as late work.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub added: Vec<String>,
     /// How authors and problems were told from the names, in words.
     pub layout: String,
     /// Nothing was run, so there are no results.
@@ -25,6 +29,8 @@ pub struct Grading {
     pub references: ReferencePaths,
     #[serde(default, skip_serializing_if = "Rules::is_empty")]
     pub rules: Rules,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub contest: Option<Contest>,
     /// What is added to the sum of an author's scores.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub total_adjustments: Vec<TotalAdjustment>,
@@ -64,6 +70,23 @@ impl Author {
     pub fn label(&self) -> String {
         self.id.as_ref().map_or_else(|| self.name.clone(), |id| format!("{} ({id})", self.name))
     }
+}
+
+/// Which of an author's attempts at a problem counts.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Serialize, Deserialize, clap::ValueEnum)]
+#[serde(rename_all = "lowercase")]
+pub enum Counted {
+    /// The last, unless it is late and earns less than the last that was on time
+    #[default]
+    Last,
+    /// The one that earns the most
+    Best,
+    /// The best score of each group over all attempts, added up
+    Subtasks,
+    /// As ICPC ranking has it.
+    #[value(skip)]
+    #[serde(rename = "first-accepted")]
+    FirstAccepted,
 }
 
 /// What became of one file, or of one folder of ignored files.

@@ -7,6 +7,7 @@ mod cause;
 mod finding;
 mod grading;
 mod similarity;
+mod standing;
 mod strength;
 mod verdict;
 
@@ -19,11 +20,12 @@ pub use self::adjustment::{Adjustment, AdjustmentKind, AdjustmentRow, Rules, Tot
 pub use self::analysis::{Catcher, Catches, Caught, SuspectTest};
 pub use self::cause::Cause;
 pub use self::finding::{Code, Finding, Severity, gather};
-pub use self::grading::{Author, Change, FileUse, Grading, Guess, ScoreDoubt, Shard};
+pub use self::grading::{Author, Change, Counted, FileUse, Grading, Guess, ScoreDoubt, Shard};
 pub use self::similarity::{
     ComparedProgram, Comparison, Match, Party, Passage, ReferencePaths, SharedWrongOutput,
     SimilarPair, SourceText, percent,
 };
+pub use self::standing::{Contest, Mark, Ranking, Standing, Tries};
 pub use self::strength::{
     Disagreement, Doubt, Exposed, InputsFrom, MutantCounts, Mutation, Strength, Suspected, TestText,
 };
@@ -56,6 +58,12 @@ pub struct Report {
     pub summary: Option<String>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub grading: Option<Grading>,
+    /// Best first. Results with no author share one that has no name, which is not saved.
+    #[serde(default, skip_serializing_if = "is_nameless")]
+    pub standings: Vec<Standing>,
+    /// The public board of a contest with a freeze.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub frozen_standings: Vec<Standing>,
     /// From `grade` and `similar`: by problem, the closest pair first.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub similarity: Option<Vec<SimilarPair>>,
@@ -84,9 +92,26 @@ impl Report {
             stress: None,
             summary: None,
             grading: None,
+            standings: Vec::new(),
+            frozen_standings: Vec::new(),
             similarity: None,
             comparisons: Vec::new(),
             strength: Vec::new(),
+        }
+    }
+
+    pub fn contest(&self) -> Option<&Contest> {
+        self.grading.as_ref()?.contest.as_ref()
+    }
+
+    /// Why no total is final.
+    pub fn caveat(&self) -> Option<String> {
+        match self.grading.as_ref().and_then(|grading| grading.shard.as_ref()) {
+            _ if self.interrupted => Some("the run was interrupted".to_owned()),
+            Some(shard) if shard.count > 1 => {
+                Some(format!("this is only shard {} of {}", shard.number, shard.count))
+            }
+            _ => None,
         }
     }
 
@@ -96,6 +121,10 @@ impl Report {
             && self.results.iter().all(|result| result.as_expected)
             && !self.findings.iter().any(Finding::is_error);
     }
+}
+
+fn is_nameless(standings: &[Standing]) -> bool {
+    standings.iter().all(|standing| standing.author.is_empty())
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
@@ -135,6 +164,11 @@ pub struct Stress {
 pub struct ProblemSummary {
     pub name: String,
     pub title: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub aliases: Vec<String>,
+    /// From `grade`: which attempt counts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub attempt: Option<Counted>,
     /// The folder as the user would type it. A finding's `path` is relative to it.
     pub path: String,
     pub layout: String,
@@ -226,6 +260,9 @@ pub struct ProgramResult {
     /// From `grade`: what was handed in.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub handed_in: Option<Box<HandedIn>>,
+    /// From `grade`: every attempt, the earliest first.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub history: Vec<AttemptRecord>,
     /// From `grade`: where it was judged.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub machine: Option<Box<JudgedOn>>,
@@ -235,6 +272,11 @@ impl ProgramResult {
     /// The causes of its compile error or of its failed tests, where they are known.
     pub fn causes(&self) -> impl Iterator<Item = &Cause> {
         self.cause.iter().chain(self.cases.iter().filter_map(|case| case.cause.as_deref()))
+    }
+
+    pub fn mark(&self) -> Mark {
+        let is_given = self.adjustments.iter().any(|step| step.kind.gives_points());
+        Mark::new(self.verdict, self.score, is_given)
     }
 
     /// Whether the teacher has given it a score, which settles every doubt.
@@ -248,6 +290,42 @@ impl ProgramResult {
     }
 }
 
+/// One attempt at a problem. If it could not count, it is not judged, and its verdict is SK.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct AttemptRecord {
+    pub submission: String,
+    /// In a contest the time since its start, else the date and time.
+    pub time: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub contest_ms: Option<i64>,
+    pub verdict: Verdict,
+    /// The verdict that a contest's package has.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub recorded: Option<String>,
+    /// What the tests gave.
+    pub score: Option<f64>,
+    pub counts: bool,
+    /// The attempt in full, unless the result that holds this record is just that.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub result: Option<Box<ProgramResult>>,
+}
+
+/// What is known of when an attempt came.
+#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
+pub struct Arrival {
+    /// Whether the course site calls it late.
+    pub late: bool,
+    /// When it came, by the course site or the roster.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub time: Option<LocalTime>,
+    /// When it came by a contest's clock.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub contest_ms: Option<i64>,
+    /// The deadline that the course site gave this author.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub extension: Option<LocalTime>,
+}
+
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct HandedIn {
     /// A hash of the sources' content.
@@ -255,17 +333,17 @@ pub struct HandedIn {
     /// Which of the author's attempts this is, from 1, and how many there were.
     pub attempt: usize,
     pub attempts: usize,
-    /// Whether the course site calls it late.
-    pub late: bool,
-    /// When it came, by the course site or the roster.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub time: Option<LocalTime>,
+    #[serde(flatten)]
+    pub arrival: Arrival,
     /// The days begun since the author's deadline, if that is known or assumed.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub days_late: Option<u32>,
-    /// Whether the problem has changed since this was judged, as `--update` can leave it.
+    /// Whether the problem has changed since this was judged, which only 0.2.0 could leave so.
     #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub outdated: bool,
+    /// The score of each subtask, where the best of each are added up.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub subtasks: Vec<f64>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub breaches: Vec<Breach>,
     pub sources: Vec<SourceText>,

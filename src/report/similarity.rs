@@ -114,17 +114,6 @@ impl ReferencePaths {
         self.starter.iter().chain(&self.archive)
     }
 
-    /// Takes from `earlier` the kinds of paths that were not given again.
-    pub fn keep(&mut self, earlier: &Self) {
-        for (own, before) in
-            [(&mut self.starter, &earlier.starter), (&mut self.archive, &earlier.archive)]
-        {
-            if own.is_empty() {
-                own.clone_from(before);
-            }
-        }
-    }
-
     pub fn is_empty(&self) -> bool {
         self.all().next().is_none()
     }

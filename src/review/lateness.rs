@@ -5,18 +5,27 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::rules::Matched;
 use crate::report::{
-    Adjustment, AdjustmentKind, Code, Finding, Guess, HandedIn, ProgramResult, Rules, ScoreDoubt,
+    Adjustment, AdjustmentKind, Arrival, Code, Finding, Guess, ProgramResult, Rules, ScoreDoubt,
 };
 use crate::text::wording::{count, few};
 use crate::units::exact;
 use crate::units::local_time::{self, LocalTime};
 
-#[derive(Default)]
+/// The deadlines of a class.
 pub struct Deadlines {
-    usual: Option<LocalTime>,
-    penalty: f64,
+    usual: Deadline,
     /// By author, and by problem unless it is for all.
     extensions: HashMap<(usize, Option<usize>), LocalTime>,
+}
+
+/// The deadline of one author for one problem.
+#[derive(Clone, Copy)]
+pub struct Deadline {
+    of_the_class: Option<LocalTime>,
+    /// From the adjustments.
+    extension: Option<LocalTime>,
+    is_never_late: bool,
+    penalty: f64,
 }
 
 /// What had to be assumed for want of a time.
@@ -32,43 +41,53 @@ impl Deadlines {
     pub(super) fn new(rules: &Rules, rows: &[Matched<'_>]) -> Self {
         let extension = |one: &Matched<'_>| Some(((one.author, one.problem), one.row.deadline?));
         let extensions = rows.iter().filter_map(extension).collect();
-        Self { usual: rules.deadline, penalty: rules.late_penalty, extensions }
+        let usual = Deadline {
+            of_the_class: rules.deadline,
+            extension: None,
+            is_never_late: rules.is_never_late,
+            penalty: rules.late_penalty,
+        };
+        Self { usual, extensions }
     }
 
-    /// The share of its score, from 0 to 1, that a submission keeps.
-    pub fn share_kept(&self, author: usize, problem: usize, handed_in: &HandedIn) -> f64 {
-        let days = self.days_late(self.extension(author, problem), handed_in).0.unwrap_or(0);
+    pub fn of(&self, author: usize, problem: usize) -> Deadline {
+        let granted = [Some(problem), None].map(|problem| self.extensions.get(&(author, problem)));
+        Deadline { extension: granted.into_iter().flatten().max().copied(), ..self.usual }
+    }
+}
+
+impl Deadline {
+    /// The share of its score, from 0 to 1, that an attempt keeps.
+    pub fn share_kept(self, arrival: Arrival) -> f64 {
+        let days = self.days_late(arrival).0.unwrap_or(0);
         (1.0 - f64::from(days) * self.penalty / 100.0).max(0.0)
+    }
+
+    pub fn is_missed_by(self, arrival: Arrival) -> bool {
+        self.days_late(arrival).0.map_or(arrival.late, |days| days > 0)
     }
 
     /// Sets the result's days late, and takes the penalty from its score. An assumption against
     /// the course site's own word becomes a doubt; any other is returned.
-    pub(super) fn apply(
-        &self,
-        author: usize,
-        problem: usize,
-        result: &mut ProgramResult,
-    ) -> Option<Assumption> {
-        result.doubts.retain(|doubt| doubt.about != Guess::Lateness);
+    pub(super) fn apply(self, result: &mut ProgramResult) -> Option<Assumption> {
         let handed_in = result.handed_in.as_mut()?;
-        let extension = self.extension(author, problem);
-        let (days, assumed) = self.days_late(extension, handed_in);
+        let (days, assumed) = self.days_late(handed_in.arrival);
         handed_in.days_late = days;
-        if let Some(deadline) = extension {
+        if let Some(deadline) = self.extended_to(handed_in.arrival) {
             let comment = format!("until {}", local_time::show(deadline));
             let kind = AdjustmentKind::Extension;
             result.adjustments.push(Adjustment { kind, points: 0.0, comment });
         }
+        let at_stake = result.score.filter(|score| *score > 0.0 && self.penalty > 0.0);
         if let Some(assumption @ (Assumption::OneDayLate | Assumption::WithinExtension)) = assumed
-            && self.penalty > 0.0
-            && result.score.is_some_and(|score| score > 0.0)
+            && at_stake.is_some()
         {
             let (message, hint) = assumption.words();
             let (message, hint) = (message.to_owned(), hint.to_owned());
             result.doubts.push(ScoreDoubt { about: Guess::Lateness, message, hint });
         }
-        if let (Some(days @ 1..), Some(score), true) = (days, result.score, self.penalty > 0.0) {
-            let kept = exact::tidied(score * self.share_kept(author, problem, handed_in));
+        if let (Some(days @ 1..), Some(score)) = (days, at_stake) {
+            let kept = exact::tidied(score * self.share_kept(handed_in.arrival));
             let taken = if assumed.is_some() { "taken as " } else { "" };
             let (days, rate) = (count(days as usize, "day"), exact::show(self.penalty));
             let comment = format!("{taken}{days} late, at {rate}% a day");
@@ -79,18 +98,16 @@ impl Deadlines {
         assumed.filter(|assumed| matches!(assumed, Assumption::OnTime | Assumption::NoDeadline))
     }
 
-    fn extension(&self, author: usize, problem: usize) -> Option<LocalTime> {
-        let own = self.extensions.get(&(author, Some(problem)));
-        own.or(self.extensions.get(&(author, None))).copied()
+    /// The latest extension, if that gives more time than the class has.
+    fn extended_to(self, arrival: Arrival) -> Option<LocalTime> {
+        let latest = self.extension.max(arrival.extension);
+        latest.filter(|_| latest > self.of_the_class && !self.is_never_late)
     }
 
-    fn days_late(
-        &self,
-        extension: Option<LocalTime>,
-        handed_in: &HandedIn,
-    ) -> (Option<u32>, Option<Assumption>) {
-        let costs = self.penalty > 0.0;
-        match (handed_in.time, extension.or(self.usual), handed_in.late) {
+    fn days_late(self, arrival: Arrival) -> (Option<u32>, Option<Assumption>) {
+        let (costs, extension) = (self.penalty > 0.0, self.extended_to(arrival));
+        match (arrival.time, extension.or(self.of_the_class), arrival.late) {
+            _ if self.is_never_late => (Some(0), None),
             (Some(time), Some(deadline), _) => (Some(local_time::days_late(time, deadline)), None),
             (_, _, true) if extension.is_some() => (Some(0), Some(Assumption::WithinExtension)),
             (_, _, true) if costs => (Some(1), Some(Assumption::OneDayLate)),

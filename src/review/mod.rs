@@ -3,19 +3,31 @@
 
 mod adjust;
 mod catches;
+mod counting;
+mod icpc;
 mod lateness;
 mod not_final;
+mod own_file;
 mod rules;
 mod sheet;
+mod standings;
 mod suspect_tests;
 
 pub use self::adjust::adjust;
-pub use self::lateness::Deadlines;
-pub use self::rules::{OWN_FILE, RuleChanges, RuleSource};
-use crate::report::Report;
+pub use self::counting::{choose, earned};
+pub use self::lateness::{Deadline, Deadlines};
+pub use self::own_file::own_files;
+pub use self::rules::{RuleChanges, RuleSource};
+use crate::report::{Code, Report};
 
-/// Fills in what each problem's results say about its tests.
+/// Fills in the standings, and what each problem's results say about its tests.
 pub fn analyse(report: &mut Report) {
+    (report.standings, report.frozen_standings) = standings::of(report);
+    if report.contest().is_some() {
+        report.findings.retain(|finding| finding.code != Code::ChangedVerdict);
+        report.findings.extend(icpc::changed_verdicts(&report.results));
+        report.findings.sort_by_key(|finding| finding.severity);
+    }
     // A part of the class is not everybody.
     let shard = report.grading.as_ref().and_then(|grading| grading.shard.as_ref());
     let is_whole = !report.interrupted && shard.is_none_or(|shard| shard.count == 1);

@@ -3,6 +3,7 @@
 use std::collections::HashMap;
 use std::path::{Path, PathBuf};
 
+use super::own_file::{self, OWN_FILE};
 use super::sheet;
 use crate::files::paths::{normalize, shorten};
 use crate::report::{AdjustmentRow, Author, Code, Finding, Report, Rules};
@@ -12,9 +13,6 @@ use crate::text::table::TableError;
 use crate::text::wording::few;
 use crate::units::local_time::LocalTime;
 
-/// The file that is read from the report folder without a flag.
-pub const OWN_FILE: &str = "adjustments.csv";
-
 /// What the command line says of the rules.
 pub struct RuleChanges {
     pub adjust: Option<PathBuf>,
@@ -22,6 +20,8 @@ pub struct RuleChanges {
     pub deadline: Option<Option<LocalTime>>,
     pub late_penalty: Option<f64>,
     pub encoding: Option<Encoding>,
+    /// Whether these are all the rules, so that none comes from the earlier results.
+    pub is_whole: bool,
 }
 
 /// The rules, with what is needed to speak of their file.
@@ -40,7 +40,11 @@ pub struct Matched<'a> {
 
 impl<'a> Matched<'a> {
     /// The row, if it is about one of these authors and problems.
-    pub fn of(row: &'a AdjustmentRow, authors: &Directory<'_>, problems: &[&str]) -> Option<Self> {
+    pub fn of(
+        row: &'a AdjustmentRow,
+        authors: &Directory<'_>,
+        problems: &[ProblemNames<'_>],
+    ) -> Option<Self> {
         let problem = match &row.problem {
             Some(name) => Some(find_problem(name, problems)?),
             None => None,
@@ -58,26 +62,31 @@ impl RuleSource {
         earlier: Option<&Report>,
     ) -> Result<Self, TableError> {
         let saved = earlier.and_then(|report| report.grading.as_ref());
-        let mut rules = saved.map(|grading| grading.rules.clone()).unwrap_or_default();
-        rules.deadline = flags.deadline.unwrap_or(rules.deadline);
+        let saved = saved.map(|grading| grading.rules.clone()).unwrap_or_default();
+        let mut rules = if flags.is_whole { Rules::default() } else { saved.clone() };
+        if let Some(deadline) = flags.deadline {
+            (rules.deadline, rules.is_never_late) = (deadline, deadline.is_none());
+        }
         rules.late_penalty = flags.late_penalty.unwrap_or(rules.late_penalty);
 
-        let mut own = folders.iter().map(|folder| folder.join(OWN_FILE));
-        let own = own.find(|path| path.symlink_metadata().is_ok());
-        let remembered = rules.file.as_ref().map(|file| shorten(file.as_ref()));
-        let named = flags.adjust.clone().or(remembered.clone().filter(|file| file.exists()));
-        let is_own =
-            |path: &Path| own.as_ref().is_some_and(|own| normalize(own) == normalize(path));
+        let named = flags.adjust.clone().or(rules.file.as_ref().map(|file| shorten(file.as_ref())));
+        let was_read = |file: &Path| {
+            saved
+                .file
+                .as_ref()
+                .is_some_and(|saved| Path::new(saved).file_name() == file.file_name())
+        };
+        let present = named.clone().filter(|file| file.exists() || !was_read(file));
         let mut findings = Vec::new();
-        if let (Some(own), Some(named)) = (&own, &named)
-            && !is_own(named)
-        {
-            let message = format!("is not read, since the adjustments are in {}", named.display());
-            let hint = format!("move its rows there, or pass --adjust {}", own.display());
-            findings.push(Finding::warning(Code::Adjustment, message).hint(hint).at(own));
+        let mut own = None;
+        for folder in folders {
+            if own.is_none() {
+                own = own_file::find(folder, present.as_deref(), &mut findings)?;
+            }
         }
-        let Some(path) = named.or(own.clone()) else {
-            let path = remembered.unwrap_or_else(|| OWN_FILE.into());
+        let Some(path) = present.or(own.clone()) else {
+            let path = named.unwrap_or_else(|| OWN_FILE.into());
+            (rules.file, rules.rows) = (saved.file, saved.rows);
             if !rules.rows.is_empty() {
                 let message = "is gone, so the adjustments that were saved with the results hold";
                 let hint = "to undo them, pass --adjust with a file that has only its headings";
@@ -86,13 +95,22 @@ impl RuleSource {
             return Ok(Self { rules, path, findings });
         };
         rules.rows = sheet::read(&path, flags.encoding, &mut findings)?;
-        rules.file = (!is_own(&path)).then(|| normalize(&path).display().to_string());
+        let about = |row: &AdjustmentRow| (row.author.clone(), row.problem.clone());
+        let scores = saved.rows.iter().filter(|row| row.score.is_some());
+        let before: HashMap<_, _> = scores.map(|row| (about(row), row)).collect();
+        for row in &mut rules.rows {
+            let same = before.get(&about(row)).filter(|before| before.score == row.score);
+            row.replaced = same.and_then(|before| before.replaced);
+        }
+        let is_own = own.is_some_and(|own| normalize(&own) == normalize(&path));
+        rules.file = (!is_own).then(|| normalize(&path).display().to_string());
         Ok(Self { rules, path, findings })
     }
 
     /// Whether a hand-in time could change a score.
     pub fn needs_times(&self) -> bool {
-        self.rules.deadline.is_some() || self.rules.late_penalty > 0.0
+        !self.rules.is_never_late
+            && (self.rules.deadline.is_some() || self.rules.late_penalty > 0.0)
     }
 
     /// Finds each row's author and problem. A row about the `wider` class, which this run leaves
@@ -100,7 +118,7 @@ impl RuleSource {
     pub fn matched(
         &self,
         authors: &[Author],
-        problems: &[&str],
+        problems: &[ProblemNames<'_>],
         wider: &Wider<'_>,
     ) -> Result<Vec<Matched<'_>>, TableError> {
         let directory = Directory::new(authors.iter().chain(wider.others));
@@ -122,7 +140,7 @@ impl RuleSource {
                     Some(problem) => Some(problem),
                     None if find_problem(name, &wider.earlier_problems).is_some() => continue,
                     None => {
-                        let known = few(problems);
+                        let known = few(problems.iter().map(|(name, _)| name));
                         return Err(fail(format!(
                             "`{name}` is none of the problems ({known}); leave the cell empty for the total"
                         )));
@@ -152,11 +170,18 @@ pub struct Wider<'a> {
     pub others: &'a [Author],
     /// Those who had a result in the report folder, and whose files this run did not see.
     pub earlier_authors: Vec<&'a Author>,
-    pub earlier_problems: Vec<&'a str>,
+    pub earlier_problems: Vec<ProblemNames<'a>>,
 }
 
-fn find_problem(name: &str, problems: &[&str]) -> Option<usize> {
-    let exactly = problems.iter().position(|problem| *problem == name);
-    let mut loosely = (0..problems.len()).filter(|index| key(problems[*index]) == key(name));
-    exactly.or(loosely.next().filter(|_| loosely.next().is_none()))
+/// A problem's name, and its aliases.
+pub type ProblemNames<'a> = (&'a str, &'a [String]);
+
+fn find_problem(name: &str, problems: &[ProblemNames<'_>]) -> Option<usize> {
+    let only = |fits: &dyn Fn(&ProblemNames<'_>) -> bool| {
+        let mut fitting = (0..problems.len()).filter(|index| fits(&problems[*index]));
+        fitting.next().filter(|_| fitting.next().is_none())
+    };
+    only(&|(own, _)| *own == name)
+        .or_else(|| only(&|(own, _)| key(own) == key(name)))
+        .or_else(|| only(&|(_, aliases)| aliases.iter().any(|alias| key(alias) == key(name))))
 }

@@ -56,6 +56,7 @@ pub fn read(
             author: author.to_owned(),
             problem: row.get(problem).map(str::to_owned),
             score: points(&table, row, score)?,
+            replaced: None,
             bonus: points(&table, row, bonus)?,
             deadline: deadline
                 .map_err(|fault| table.error(row, format!("the deadline {fault}")))?,

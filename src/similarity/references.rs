@@ -1,7 +1,7 @@
 //! What a class is compared with: the code that it was given, and programs from elsewhere.
 
 use std::collections::HashSet;
-use std::path::{Path, PathBuf};
+use std::path::PathBuf;
 use std::sync::OnceLock;
 
 use rayon::prelude::*;
@@ -26,11 +26,12 @@ impl References {
     /// `class` is where the submissions are, which may be inside the archive.
     pub fn read(
         paths: &ReferencePaths,
-        class: &Path,
+        class: &[PathBuf],
         options: &ReadOptions<'_>,
         temp: &TempArea,
     ) -> Result<Self, RosterError> {
-        let set_aside: Vec<PathBuf> = class.canonicalize().into_iter().collect();
+        let set_aside: Vec<PathBuf> =
+            class.iter().filter_map(|top| top.canonicalize().ok()).collect();
         let options = ReadOptions { set_aside: &set_aside, ..*options };
         let programs = |top: &PathBuf| {
             let fail = |why: String| RosterError::Open(top.clone(), why);
@@ -42,7 +43,7 @@ impl References {
         };
         let mut references = Self::default();
         for top in &paths.starter {
-            let files = programs(top)?.into_iter().map(|program| Files::OnDisk(program.files));
+            let files = programs(top)?.into_iter().map(|program| Files(program.files));
             references.starter.extend(files.flat_map(|files| files.read()));
         }
         for top in &paths.archive {
@@ -59,7 +60,7 @@ impl References {
         works: &[Work],
     ) -> (Vec<Vec<Fingerprint>>, HashSet<Name>) {
         let driver = problem.build_env.grader.iter().flat_map(|grader| grader.files.clone());
-        let driver = Files::OnDisk(driver.collect()).read();
+        let driver = Files(driver.collect()).read();
         let called = outline::names_in(&driver);
         let of_work = |work: &Work| Outline::of(&work.files.read(), &called).fingerprints();
         let of_all = |works: &[Work]| works.par_iter().map(of_work).collect::<Vec<_>>();

@@ -12,6 +12,7 @@ use super::names::stem;
 use super::placement::Piece;
 use super::{Attempt, LARGEST_SOURCE};
 use crate::program::{Import, Language, Languages, has_main, local_imports, loose_match};
+use crate::report::Arrival;
 use crate::syntax::{DefinitionKind, Syntax, TokenKind};
 use crate::text::text_file::{read_bounded, to_utf8};
 
@@ -155,8 +156,14 @@ impl<'a> Code<'a> {
                 files: files.iter().map(named).collect(),
                 links_more,
                 folders: Vec::new(),
-                is_late: place.is_late,
-                time: place.time,
+                path: PathBuf::new(),
+                arrival: Arrival {
+                    late: place.is_late,
+                    time: place.time,
+                    contest_ms: place.contest_ms,
+                    extension: None,
+                },
+                recorded: place.recorded.clone(),
             },
             files,
         )

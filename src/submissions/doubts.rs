@@ -39,7 +39,7 @@ pub fn folders_of_students(members: &[Member], works: &[Vec<(usize, &Placement)>
             "{} is not on the class list, and seems to hold the work of {students}",
             member.person.name
         );
-        let hint = "move that work beside the rest of the class, or grade it with --update";
+        let hint = "move that work beside the rest of the class, or add its folder with `gradebench regrade`";
         (!held.is_empty()).then(|| Finding::error(Code::UnmatchedSubmission, message).hint(hint))
     };
     members.iter().filter(|member| member.doubt.is_some()).filter_map(of_unlisted).collect()

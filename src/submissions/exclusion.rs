@@ -1,5 +1,6 @@
 //! `--exclude`: files and folders that the teacher leaves out.
 
+use std::path::Path;
 use std::str::FromStr;
 
 use globset::{GlobBuilder, GlobMatcher};
@@ -29,16 +30,12 @@ impl FromStr for Exclusion {
     }
 }
 
-/// Marks the items that are left out, and warns of a glob that leaves out none. `top` is the
-/// absolute path of the submissions, so that a glob may start above them.
-pub fn apply(exclusions: &[Exclusion], top: &std::path::Path, items: &mut [Item]) -> Vec<Finding> {
-    let mut findings = Vec::new();
-    for Exclusion { text, glob } in exclusions {
-        let mut is_used = false;
-        for item in items.iter_mut() {
-            let fits = |depth: &usize| glob.is_match(top.join(item.parts[..*depth].join("/")));
-            let Some(depth) = (1..=item.parts.len()).find(fits) else { continue };
-            is_used = true;
+impl Exclusion {
+    /// Marks the items that are left out. `top` is the absolute path of the submissions, so that
+    /// the glob may start above them.
+    pub(super) fn apply(&self, top: &Path, items: &mut [Item]) {
+        for item in items {
+            let Some(depth) = self.depth_in(top, item) else { continue };
             item.kind = match item.kind {
                 FileKind::Ignored(_) => continue,
                 _ if depth < item.parts.len() => EXCLUDED_FOLDER,
@@ -46,11 +43,22 @@ pub fn apply(exclusions: &[Exclusion], top: &std::path::Path, items: &mut [Item]
                 _ => EXCLUDED_OTHER,
             };
         }
-        if !is_used {
-            let message = format!("--exclude {text} fits no file or folder among the submissions");
-            findings
-                .push(Finding::warning(Code::UnusedSetting, message).hint("--dry-run lists them"));
-        }
     }
-    findings
+
+    /// Warns if the glob fits none of `items`, each of which comes with its top.
+    pub(super) fn warning<'a>(
+        &self,
+        mut items: impl Iterator<Item = (&'a Path, &'a Item)>,
+    ) -> Option<Finding> {
+        let is_used = items.any(|(top, item)| self.depth_in(top, item).is_some());
+        let message =
+            format!("--exclude {} fits no file or folder among the submissions", self.text);
+        (!is_used)
+            .then(|| Finding::warning(Code::UnusedSetting, message).hint("--dry-run lists them"))
+    }
+
+    fn depth_in(&self, top: &Path, item: &Item) -> Option<usize> {
+        let fits = |depth: &usize| self.glob.is_match(top.join(item.parts[..*depth].join("/")));
+        (1..=item.parts.len()).find(fits)
+    }
 }

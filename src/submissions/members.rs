@@ -3,13 +3,12 @@
 
 use std::collections::HashMap;
 
+use super::ReadOptions;
 use super::item::Item;
 use super::kinds::{EXCLUDED_FOLDER, FileKind};
 use super::placement::Placement;
-use super::roster::directory::{Directory, NotFound};
 use super::roster::enrol::{Member, enrol};
 use super::roster::sheet;
-use super::{ReadOptions, RosterError};
 use crate::report::Author;
 use crate::text::natural_order;
 use crate::text::table::TableError;
@@ -37,21 +36,6 @@ pub fn is_wholly_excluded(own: &[(usize, &Placement)], items: &[Item]) -> bool {
         kind => matches!(kind, FileKind::Ignored(_)),
     };
     own.iter().any(|(index, _)| items[*index].kind.is_excluded()) && own.iter().all(is_gone)
-}
-
-/// Keeps the members that `names` mean, if there are any names. Returns the others.
-pub fn keep_only(names: &[String], members: &mut Vec<Member>) -> Result<Vec<Author>, RosterError> {
-    if names.is_empty() {
-        return Ok(Vec::new());
-    }
-    let directory = Directory::new(members.iter().map(|member| &member.person));
-    let meant: Result<Vec<usize>, NotFound> =
-        names.iter().map(|name| directory.find(name)).collect();
-    let meant = meant.map_err(|fault| RosterError::Author(fault.message()))?;
-    let (kept, others): (Vec<_>, Vec<_>) =
-        members.drain(..).enumerate().partition(|(index, _)| meant.contains(index));
-    members.extend(kept.into_iter().map(|(_, member)| member));
-    Ok(others.into_iter().map(|(_, member)| member.person).collect())
 }
 
 /// Sorts by name, and tells namesakes apart.

@@ -3,8 +3,11 @@
 
 mod attempts;
 mod catalog;
+mod class;
 mod code;
+mod contest_package;
 mod copies;
+mod copy_file;
 mod doubts;
 mod exclusion;
 mod exports;
@@ -12,6 +15,8 @@ mod gather;
 mod item;
 mod kinds;
 mod ledger;
+mod listing;
+mod log;
 mod loose;
 mod makefiles;
 mod members;
@@ -22,39 +27,39 @@ mod placement;
 mod places;
 mod programs;
 mod roster;
+mod saved_results;
 mod submission_files;
+mod union;
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 pub use self::attempts::AttemptOrder;
-use self::catalog::Catalog;
 pub use self::catalog::key;
 pub use self::exclusion::Exclusion;
-use self::item::Item;
-use self::kinds::FileKind;
-use self::ledger::Ledger;
+pub use self::listing::Listing;
 pub use self::loose::loose_programs;
-use self::makefiles::Makefiles;
 pub use self::names::{is_main_name, stem};
 pub use self::pattern::Pattern;
-use self::placement::{Piece, Placement};
 pub use self::roster::directory::{Directory, NotFound};
 pub use self::submission_files::SubmissionFiles;
+pub use self::union::class_of;
 use crate::files::archive::Zip;
 use crate::files::paths;
 use crate::problem::Problem;
 use crate::program::{HandIn, LARGEST_SOURCE, Languages};
-use crate::report::{Author, FileUse, Finding};
+use crate::report::{Arrival, Author, Contest, FileUse, Finding};
 use crate::text::encoding::Encoding;
 use crate::text::table::TableError;
 use crate::text::wording;
-use crate::units::local_time::LocalTime;
 
+#[derive(Clone, Copy)]
 pub struct ReadOptions<'a> {
     pub languages: &'a Languages,
     pub pattern: Option<&'a Pattern>,
+    /// A table of who handed in which file, and when.
+    pub log: Option<&'a Path>,
     pub class_list: Option<&'a Path>,
     pub encoding: Option<Encoding>,
     /// Whether every attempt is judged, or only the last.
@@ -68,7 +73,10 @@ pub struct ReadOptions<'a> {
     pub needs_times: bool,
 }
 
+#[derive(Default)]
 pub struct Class {
+    /// The folders and zips that it was read from.
+    pub tops: Vec<PathBuf>,
     pub layout: String,
     /// The problems that the paths name, as with `{problem}` in a pattern.
     pub stated_problems: BTreeSet<String>,
@@ -81,6 +89,8 @@ pub struct Class {
     pub others: Vec<Author>,
     /// The `Maximum Grade` of the class list, if that is Moodle's grading worksheet.
     pub moodle_maximum: Option<f64>,
+    /// What a contest's package says of its rules.
+    pub contest: Option<Contest>,
 }
 
 /// What one author handed in for one problem.
@@ -102,10 +112,11 @@ pub struct Attempt {
     pub links_more: bool,
     /// The folders of a project that `make` builds.
     pub folders: Vec<PathBuf>,
-    /// Whether the course site calls it late.
-    pub is_late: bool,
-    /// When it was handed in, by the course site or the class list.
-    pub time: Option<LocalTime>,
+    /// The main file's path, as the user would type it.
+    pub path: PathBuf,
+    pub arrival: Arrival,
+    /// The verdict that a contest's package has.
+    pub recorded: Option<String>,
 }
 
 #[derive(Debug, thiserror::Error)]
@@ -116,6 +127,8 @@ pub enum RosterError {
     Sheet(#[from] TableError),
     #[error("--author: {0}")]
     Author(String),
+    #[error("{0} may be any of {1}; put the student's id in the name of the folder or file")]
+    SeveralPeople(String, String),
     #[error("--pattern cannot be used: {0}")]
     Pattern(#[from] regex::Error),
     #[error("{} holds no source in a known language{}", .0.display(), .1)]
@@ -128,19 +141,15 @@ pub enum RosterError {
 }
 
 impl Class {
-    /// What each author's work may not reach. The class lies in `top`.
-    pub fn hand_in<'a>(
-        &self,
-        problems: impl Iterator<Item = &'a Problem> + Clone,
-        top: &Path,
-    ) -> Arc<HandIn> {
+    /// What each author's work may not reach.
+    pub fn hand_in<'a>(&self, problems: impl Iterator<Item = &'a Problem> + Clone) -> Arc<HandIn> {
         // Only through a library could one author's work reach another's.
         let mut off_limits: Vec<&Path> = Vec::new();
         if problems.clone().any(|problem| !problem.build_env.include_dirs.is_empty()) {
             let attempts = self.submissions.iter().flat_map(|submission| &submission.attempts);
             off_limits.extend(attempts.flat_map(|own| &own.files).map(|(_, path)| path.as_path()));
             problems.for_each(|problem| off_limits.extend(problem.solution_paths()));
-            off_limits.push(top);
+            off_limits.extend(self.tops.iter().map(PathBuf::as_path));
         }
         Arc::new(HandIn::new(off_limits))
     }
@@ -153,115 +162,7 @@ pub fn read(
     options: &ReadOptions<'_>,
     store: &Path,
 ) -> Result<Class, RosterError> {
-    let mut items = gather::gather(top, options, store)?;
-    if options.class_list.is_none() {
-        expect_sources(top, &items)?;
-    }
-    let absolute = paths::normalize(top);
-    let mut findings = exclusion::apply(options.exclusions, &absolute, &mut items);
-    let catalog = Catalog::new(problems);
-    let names = problems.iter().flat_map(|problem| problem.aliases.iter().chain([&problem.name]));
-    let matcher = options.pattern.map(|pattern| pattern.matcher(names)).transpose()?;
-    let mut placed = places::place(&items, &paths::name_of(&absolute), matcher.as_ref(), &catalog);
-    other_tasks::mark(&items, &mut placed.places, &catalog);
-
-    let mut owned: BTreeMap<&Author, Vec<(usize, &Placement)>> = BTreeMap::new();
-    for (index, place) in placed.places.iter().enumerate() {
-        if let Some(place) = place {
-            owned.entry(&place.author).or_default().push((index, place));
-        }
-    }
-    let (senders, works): (Vec<Author>, Vec<_>) =
-        owned.into_iter().map(|(author, own)| (author.clone(), own)).unzip();
-    for problem in problems {
-        if let Some(tasks) = doubts::tasks_taken_for_authors(problem, &senders) {
-            return Err(RosterError::SeveralTasks(problem.place.shown.clone(), tasks));
-        }
-    }
-    let (mut members, moodle_maximum) = members::list(senders, options)?;
-    findings.extend(doubts::folders_of_students(&members, &works));
-    // Somebody whose whole folder is excluded is no author, unless the class list has them.
-    members.retain(|member| {
-        let is_listed = options.class_list.is_some() && member.doubt.is_none();
-        is_listed
-            || member.work.is_none_or(|work| !members::is_wholly_excluded(&works[work], &items))
-    });
-    members::put_in_order(&mut members);
-    let others = members::keep_only(options.only_authors, &mut members)?;
-    findings.extend(members.iter_mut().filter_map(|member| member.doubt.take()));
-
-    let mut sharers: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
-    for (author, member) in members.iter().enumerate() {
-        if let Some(work) = member.work {
-            sharers.entry(work).or_default().push(author);
-        }
-    }
-    let mut ledger = Ledger::new(top, &items, &catalog, options);
-    let mut makefiles = Makefiles::new(&items, problems, &catalog, options.languages);
-    let mut submissions = Vec::new();
-    for (work, authors) in sharers {
-        let mut choices =
-            programs::choose(&pieces(&works[work], &items), &catalog, options.languages);
-        makefiles.attach(&works[work], &mut choices);
-        let people: Vec<&Author> = authors.iter().map(|author| &members[*author].person).collect();
-        ledger.account_for(&people, &works[work], &choices);
-        for (&problem, choice) in &choices {
-            for &author in &authors {
-                let dated = |candidate: &programs::Candidate| Attempt {
-                    time: candidate.attempt.time.or(members[author].handed_in),
-                    ..candidate.attempt.clone()
-                };
-                let attempts = choice.attempts.iter().map(dated).collect();
-                submissions.push(Submission { problem, author, attempts, order: choice.order });
-            }
-        }
-    }
-    submissions.sort_by_key(|submission| (submission.problem, submission.author));
-    if !options.only_authors.is_empty() {
-        ledger.keep_only_owned();
-    }
-    findings.extend(makefiles.warning());
-    let files = ledger.close(&mut findings);
-    let authors: Vec<Author> = members.into_iter().map(|member| member.person).collect();
-    findings.extend(doubts::unreadable_names(top, &items, &authors));
-    let places = placed.places.iter().flatten();
-    let stated_problems = places.filter_map(|place| place.stated_problem.clone()).collect();
-    Ok(Class {
-        layout: placed.layout,
-        stated_problems,
-        authors,
-        submissions,
-        files,
-        findings,
-        others,
-        moodle_maximum,
-    })
-}
-
-fn expect_sources(top: &Path, items: &[Item]) -> Result<(), RosterError> {
-    if items.iter().any(|item| !matches!(item.kind, FileKind::Other | FileKind::Ignored(_))) {
-        return Ok(());
-    }
-    let found = wording::few(items.iter().map(Item::shown));
-    let found = if items.is_empty() { found } else { format!(", only {found}") };
-    Err(RosterError::NoSources(top.to_owned(), found))
-}
-
-/// An author's sources and headers. Beside work that cannot be graded, a `build.sh` is for that
-/// work, and is not the program.
-fn pieces<'a>(own: &[(usize, &'a Placement)], items: &'a [Item]) -> Vec<Piece<'a>> {
-    let is_script =
-        |place: &Placement| place.inner.last().is_some_and(|name| names::is_script_name(name));
-    let mut pieces: Vec<Piece<'a>> = (own.iter())
-        .map(|&(index, place)| Piece { index, item: &items[index], place })
-        .filter(|piece| piece.item.kind.is_code() && !piece.place.inner.is_empty())
-        .collect();
-    let has_unusable =
-        own.iter().any(|(index, _)| matches!(items[*index].kind, FileKind::Unusable(..)));
-    if has_unusable && pieces.iter().all(|piece| is_script(piece.place)) {
-        pieces.clear();
-    }
-    pieces
+    class_of(&[Listing::read(top, problems, options, store)?], problems, options)
 }
 
 /// Where the problems are, and where the contestants' work is. A LemonLime contest at `top` holds both.
@@ -269,7 +170,9 @@ pub fn problems_and_sources<'a>(
     problems: &'a [PathBuf],
     top: &'a PathBuf,
 ) -> (&'a [PathBuf], PathBuf) {
-    if !is_contest(top) {
+    if contest_package::is_at(top) {
+        return (problems, top.join("submissions"));
+    } else if !is_contest(top) {
         return (problems, top.clone());
     }
     let entries = std::fs::read_dir(top).into_iter().flatten().flatten();
@@ -281,6 +184,11 @@ pub fn problems_and_sources<'a>(
         None => top.clone(),
     };
     (if problems.is_empty() { std::slice::from_ref(top) } else { problems }, sources)
+}
+
+/// The problems that a contest's package brings, if `top` is one.
+pub fn problems_of_package(top: &Path) -> Option<PathBuf> {
+    Some(top.join("problems")).filter(|problems| contest_package::is_at(top) && problems.is_dir())
 }
 
 fn is_contest(top: &Path) -> bool {

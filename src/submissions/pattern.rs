@@ -9,8 +9,9 @@ use super::item::Item;
 use super::kinds::FileKind;
 use super::placement::Placement;
 use crate::report::Author;
+use crate::units::contest_time::Moment;
 
-const FIELDS: [&str; 4] = ["author", "id", "problem", "attempt"];
+const FIELDS: [&str; 5] = ["author", "id", "problem", "attempt", "time"];
 
 #[derive(Clone, Debug)]
 pub struct Pattern {
@@ -38,8 +39,8 @@ impl FromStr for Pattern {
                     .split_once('}')
                     .map(|(field, _)| field)
                     .filter(|field| FIELDS.contains(field));
-                let field =
-                    field.ok_or("the fields are {author}, {id}, {problem} and {attempt}")?;
+                let field = field
+                    .ok_or("the fields are {author}, {id}, {problem}, {attempt} and {time}")?;
                 let body = if field == "problem" { "{problem}" } else { "[^/]+?" };
                 let name = format!("(?P<{field}>");
                 (
@@ -120,7 +121,7 @@ impl Matcher {
         let who = found.name("author").or(found.name("id"));
         let first_inner =
             who.map_or(0, |who| path[..who.end()].matches('/').count() + 1).min(parts.len() - 1);
-        Some(Placement {
+        let place = Placement {
             author: Author {
                 name: field("author").or(field("id")).unwrap_or_else(|| everyone.to_owned()),
                 id: field("id"),
@@ -130,6 +131,9 @@ impl Matcher {
             upload: field("attempt").unwrap_or_default(),
             inner: parts[first_inner..].to_vec(),
             ..Placement::default()
-        })
+        };
+        let Some(time) = field("time") else { return Some(place) };
+        let number = place.upload.parse().unwrap_or(0);
+        Some(place.at(Moment::parse(&time, None).ok()?, number))
     }
 }

@@ -1,10 +1,15 @@
 //! What the path of a file says: whose it is, and of which upload.
 
+use serde::{Deserialize, Serialize};
+
 use super::item::Item;
 use crate::report::Author;
+use crate::units::contest_time::Moment;
 use crate::units::local_time::LocalTime;
 
-#[derive(Clone, Debug, Default)]
+/// A report folder's copies store this, so its fields may be added to, but not renamed.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default)]
 pub struct Placement {
     pub author: Author,
     /// The path as the author had it.
@@ -21,6 +26,11 @@ pub struct Placement {
     /// Whether the course site calls it late, and when the site says that it came.
     pub is_late: bool,
     pub time: Option<LocalTime>,
+    /// When it came by a contest's clock, and the verdict that it got there.
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub contest_ms: Option<i64>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    pub recorded: Option<String>,
     /// Whether it is for a task that is not graded now.
     pub is_for_another_task: bool,
     /// A course site's own note about an upload.
@@ -32,4 +42,18 @@ pub struct Piece<'a> {
     pub index: usize,
     pub item: &'a Item,
     pub place: &'a Placement,
+}
+
+impl Placement {
+    /// Dates the file. `number` orders the uploads of one moment.
+    pub fn at(self, moment: Moment, number: usize) -> Self {
+        match moment {
+            Moment::SinceStart(ms) => {
+                Self { contest_ms: Some(ms), upload: format!("{ms} {number}"), ..self }
+            }
+            Moment::At(time) => {
+                Self { time: Some(time), upload: format!("{time} {number}"), ..self }
+            }
+        }
+    }
 }

@@ -6,3 +6,4 @@ pub mod natural_order;
 pub mod table;
 pub mod text_file;
 pub mod wording;
+mod workbook;

@@ -1,5 +1,5 @@
-//! Reading a CSV as spreadsheets and course sites save it: with any separator, and perhaps a
-//! title above the headings.
+//! Reading a CSV or an xlsx file as spreadsheets and course sites save it: with any separator, and
+//! perhaps a title above the headings.
 
 use std::path::{Path, PathBuf};
 
@@ -8,6 +8,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::encoding::{ENCODING_HINT, Encoding, decode};
 use super::text_file::{line_at, read_bounded};
 use super::wording::reason;
+use super::workbook;
 use crate::units::limits::ByteSize;
 
 const LARGEST: ByteSize = ByteSize::mib(32);
@@ -51,41 +52,16 @@ impl Table {
         let bytes = read_bounded(path, LARGEST).map_err(|error| {
             TableError::new(path, None, format!("cannot be read: {}", reason(&error)))
         })?;
-        if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
-            return Err(TableError::new(path, None, "is a workbook; save it as CSV"));
-        }
-        let (text, is_lossy) = decode(&bytes, encoding);
-        let text: String = text.replace("\r\n", "\n").replace('\r', "\n").nfc().collect();
-        if is_lossy {
-            let line = text.find(char::REPLACEMENT_CHARACTER).map(|at| line_at(&text, at));
-            let what = if encoding.is_some() {
-                "neither UTF-8 nor what --encoding says"
-            } else {
-                "not UTF-8"
-            };
-            let message = format!("is {what}; save it as CSV UTF-8, or {ENCODING_HINT}");
-            return Err(TableError::new(path, line, message));
-        }
-
         let best_headings = |rows: &[Row]| {
             let top = rows.iter().take(MOST_ROWS_ABOVE).enumerate().rev();
             top.map(|(index, row)| (known(&row.cells), index)).max_by_key(|(count, _)| *count)
         };
-        // The separator is the one that gives headings, or else the most cells.
-        let worth = |rows: &Vec<Row>| {
-            let headings = best_headings(rows).map(|(count, _)| count);
-            (headings, rows.iter().filter(|row| row.cells.len() > 1).count())
+        let rows = if bytes.starts_with(b"PK\x03\x04") || bytes.starts_with(b"\xD0\xCF\x11\xE0") {
+            workbook_rows(path, &bytes)?
+        } else {
+            let headings = |rows: &[Row]| best_headings(rows).map(|(count, _)| count);
+            csv_rows(path, &bytes, encoding, headings)?
         };
-        let readings = [b'|', b',', b';', b'\t'].map(|separator| split(&text, separator));
-        let rows = readings.into_iter().max_by_key(worth).unwrap_or_default();
-
-        let spans_lines = |row: &&Row| row.cells.iter().any(|cell| cell.contains('\n'));
-        if let Some(row) = rows.iter().rfind(spans_lines)
-            && text.matches('"').count() % 2 == 1
-        {
-            let message = "a quote is never closed; close it, or remove it";
-            return Err(TableError::new(path, Some(row.line), message));
-        }
         let headings = best_headings(&rows).filter(|(count, _)| *count > 0).map(|(_, row)| row);
         Ok(Self { path: path.to_owned(), rows, headings })
     }
@@ -132,6 +108,53 @@ pub fn number(cell: &str) -> Option<f64> {
     });
     let number: f64 = text.replace(',', ".").parse().ok()?;
     (!may_be_thousands && number.is_finite()).then_some(number)
+}
+
+fn workbook_rows(path: &Path, bytes: &[u8]) -> Result<Vec<Row>, TableError> {
+    let rows = workbook::rows(bytes).map_err(|error| {
+        TableError::new(path, None, format!("cannot be read as xlsx ({error}); save it as CSV"))
+    })?;
+    let plain = |cell: &String| unwrapped(&cell.nfc().collect::<String>());
+    let row =
+        |(line, cells): (u64, Vec<String>)| Row { line, cells: cells.iter().map(plain).collect() };
+    Ok(rows
+        .into_iter()
+        .map(row)
+        .filter(|row| row.cells.iter().any(|cell| !cell.is_empty()))
+        .collect())
+}
+
+/// `headings` counts the known headings of a reading.
+fn csv_rows(
+    path: &Path,
+    bytes: &[u8],
+    encoding: Option<Encoding>,
+    headings: impl Fn(&[Row]) -> Option<usize>,
+) -> Result<Vec<Row>, TableError> {
+    let (text, is_lossy) = decode(bytes, encoding);
+    let text: String = text.replace("\r\n", "\n").replace('\r', "\n").nfc().collect();
+    if is_lossy {
+        let line = text.find(char::REPLACEMENT_CHARACTER).map(|at| line_at(&text, at));
+        let what =
+            if encoding.is_some() { "neither UTF-8 nor what --encoding says" } else { "not UTF-8" };
+        let message = format!("is {what}; save it as CSV UTF-8, or {ENCODING_HINT}");
+        return Err(TableError::new(path, line, message));
+    }
+
+    // The separator is the one that gives headings, or else the most cells.
+    let worth =
+        |rows: &Vec<Row>| (headings(rows), rows.iter().filter(|row| row.cells.len() > 1).count());
+    let readings = [b'|', b',', b';', b'\t'].map(|separator| split(&text, separator));
+    let rows = readings.into_iter().max_by_key(worth).unwrap_or_default();
+
+    let spans_lines = |row: &&Row| row.cells.iter().any(|cell| cell.contains('\n'));
+    if let Some(row) = rows.iter().rfind(spans_lines)
+        && text.matches('"').count() % 2 == 1
+    {
+        let message = "a quote is never closed; close it, or remove it";
+        return Err(TableError::new(path, Some(row.line), message));
+    }
+    Ok(rows)
 }
 
 fn split(text: &str, separator: u8) -> Vec<Row> {

@@ -1,8 +1,14 @@
 //! A date and time of day on the teacher's clock, read as people and course sites write it.
 
+use std::sync::OnceLock;
+
 pub use jiff::civil::DateTime as LocalTime;
 use jiff::fmt::strtime::BrokenDownTime;
+use jiff::fmt::temporal::{DateTimeParser, DateTimePrinter};
 use jiff::tz::TimeZone;
+
+/// The teacher's zone, if that is not simply this machine's.
+static ZONE: OnceLock<TimeZone> = OnceLock::new();
 
 /// Each is also tried with a year of two digits. Nobody writes the month first with dots.
 #[rustfmt::skip]
@@ -33,7 +39,7 @@ impl DateOrder {
     }
 }
 
-/// A date alone means the end of that day. A time with a zone is moved to this machine's zone.
+/// A date alone means the end of that day. A time with a zone is moved to the teacher's zone.
 pub fn parse(text: &str, order: Option<DateOrder>) -> Result<LocalTime, String> {
     let readings = match order {
         Some(order) => (read(text, order), None),
@@ -46,6 +52,31 @@ pub fn parse(text: &str, order: Option<DateOrder>) -> Result<LocalTime, String> 
         (Some(time), _) | (_, Some(time)) => Ok(time),
         (None, None) => Err(format!("`{text}` is not a date that can be read; {FORM}")),
     }
+}
+
+/// The instant that `time` is in the teacher's zone.
+pub fn instant(time: LocalTime) -> Option<jiff::Timestamp> {
+    teachers_zone().to_timestamp(time).ok()
+}
+
+/// Makes `name` the teacher's zone for the rest of this process.
+pub fn use_zone(name: &str) -> Result<(), jiff::Error> {
+    let zone = DateTimeParser::new().parse_time_zone(name)?;
+    ZONE.get_or_init(|| zone);
+    Ok(())
+}
+
+/// Names the teacher's zone as [`use_zone`] takes it. One with no name gives its present offset.
+pub fn zone_name() -> String {
+    let zone = teachers_zone();
+    let offset = || zone.to_offset(jiff::Timestamp::now());
+    let print = |zone: &TimeZone| DateTimePrinter::new().time_zone_to_string(zone).ok();
+    let name = print(&zone).filter(|_| !zone.is_unknown());
+    name.or_else(|| print(&TimeZone::fixed(offset()))).unwrap_or_else(|| "UTC".to_owned())
+}
+
+fn teachers_zone() -> TimeZone {
+    ZONE.get().cloned().unwrap_or_else(TimeZone::system)
 }
 
 /// `2026-03-01 23:59`
@@ -84,7 +115,7 @@ fn read(text: &str, order: DateOrder) -> Option<LocalTime> {
                 ZONES.iter().find_map(|form| BrokenDownTime::parse(form, zone).ok())?.offset()?
             }
         };
-        Some(TimeZone::system().to_datetime(offset.to_timestamp(time).ok()?))
+        Some(teachers_zone().to_datetime(offset.to_timestamp(time).ok()?))
     })
 }
 

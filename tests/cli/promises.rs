@@ -123,11 +123,11 @@ fn digests_change_only_with_their_version() {
 }
 
 #[test]
-fn results_of_another_version_are_kept_and_are_not_taken_for_current() {
+fn results_of_another_version_are_judged_again_and_merge_with_no_shard() {
     let folder = released();
     folder.file("late/student-2/half.sh", folder.read("class/student-1/half.sh"));
     let ran = folder.run("grade late --report-dir grades --update");
-    ran.finds("outdated-result").grades("student-1: 100 100; student-2: 100 40; student-3: 0 -");
+    ran.exits(0).grades("student-1: 100 100; student-2: 100 40; student-3: 0 -");
 
     folder.text("grade class --shard 2/2 -o new.json");
     folder.text("report saved/share-1.json new.json").exits(2).says("versions of gradebench");
@@ -145,6 +145,26 @@ fn a_report_folder_is_regraded_in_place_and_no_grade_moves() {
     assert_eq!(ran.json["grading"]["changes"], serde_json::json!([]));
     assert!(names(&folder).is_superset(&before));
     assert_eq!(stored(&folder, "grades/results.json"), ran.json, "the old file was not ours");
+}
+
+/// Release 0.2.0 merged late work of s2 and s3 into this folder, and those files are gone.
+#[test]
+fn a_report_folder_with_merged_work_opens_whole_and_is_regraded() {
+    let table =
+        "student-1 (1001): 90; student-2 (1002): 100; student-3 (1003): 55; student-4 (1004): -";
+    for flags in ["", "--roster merged/roster.csv"] {
+        let folder = released();
+        let old = stored(&folder, "merged/grades/results.json");
+        assert_holds(&folder.run("report merged/grades").json, &old, "merged");
+        let canvas = folder.read("merged/grades/canvas.csv");
+        folder.run(&format!("regrade merged/grades {flags}")).exits(0).grades(table);
+        folder.run("regrade merged/grades").exits(0).grades(table);
+        assert_eq!(folder.read("merged/grades/canvas.csv"), canvas);
+
+        folder.test("merged/problems/sum/1", "4 5\n", "9\n").file("merged/class/s1/sum.sh", "echo");
+        let ran = folder.run("regrade merged/grades");
+        ran.grades(&table.replace("55", "105").replace("90", "0"));
+    }
 }
 
 #[test]

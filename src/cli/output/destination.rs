@@ -8,6 +8,7 @@ use std::path::{Path, PathBuf};
 use super::{folder, print, style, unless_closed, warn};
 use crate::cli::Error;
 use crate::cli::arguments::General;
+use crate::cli::assignment::Assignment;
 use crate::cli::report_flags::ReportFlags;
 use crate::files::atomic_file;
 use crate::layout::Loaded;
@@ -20,6 +21,7 @@ pub struct Destination {
     file: Option<PathBuf>,
     folder: Option<PathBuf>,
     options: RenderOptions,
+    assignment: Option<Assignment>,
 }
 
 impl Destination {
@@ -43,7 +45,12 @@ impl Destination {
             out_of: flags.out_of,
             reveal: flags.feedback,
         };
-        Ok(Self { format, file, folder: flags.report_dir.clone(), options })
+        Ok(Self { format, file, folder: flags.report_dir.clone(), options, assignment: None })
+    }
+
+    /// Has the report folder remember `assignment`.
+    pub fn keeping(self, assignment: Option<Assignment>) -> Self {
+        Self { assignment, ..self }
     }
 
     /// Refuses to put the report in the place of a file that the run reads.
@@ -145,19 +152,22 @@ impl Destination {
         if report.grading.as_ref().is_some_and(|grading| grading.dry_run) {
             return Ok(format!("a dry run writes nothing to {shown}"));
         }
-        if report.interrupted && path.join(render::RESULTS).exists() {
+        let has_results = path.join(render::RESULTS).exists();
+        if has_results && report.grading.as_ref().is_some_and(|grading| grading.selected) {
+            return Ok(format!("{shown} is left as it was; leave out --author to write it again"));
+        }
+        let (assignment, fail) = (self.assignment.as_ref(), |error| cannot_write(path, &error));
+        if has_results && report.interrupted {
+            assignment
+                .filter(|own| !own.is_fresh)
+                .map_or(Ok(()), |own| own.save(path))
+                .map_err(fail)?;
             return Ok(format!(
                 "{shown} still holds the earlier reports, since this run did not finish"
             ));
         }
-        let is_selected = report.grading.as_ref().is_some_and(|grading| grading.selected);
-        if is_selected && path.join(render::RESULTS).exists() {
-            return Ok(format!(
-                "{shown} is left as it was; add --update to merge these results into it"
-            ));
-        }
-        let folder::Written { displaced, previous } = folder::write(path, report, &self.options)
-            .map_err(|error| cannot_write(path, &error))?;
+        let folder::Written { displaced, previous } =
+            folder::write(path, report, &self.options, assignment).map_err(fail)?;
         for file in &displaced {
             let [usual, actual] = [&file.usual, &file.actual].map(|name| path.join(name));
             let (usual, actual) = (usual.display(), actual.display());
@@ -170,8 +180,13 @@ impl Destination {
         }
         if let Some((previous, authors)) = previous {
             let (previous, authors) = (previous.display(), few(authors));
+            let why = if authors.is_empty() {
+                format!("{shown} starts anew")
+            } else {
+                format!("this run lacks scores that {shown} had for {authors}")
+            };
             let message = format!(
-                "this run lacks scores that {shown} had for {authors}, so the earlier reports are kept in {previous}; `gradebench report {previous} --report-dir {shown}` brings them back, and `grade --update` adds to a class"
+                "{why}, so the earlier reports are kept in {previous}; `gradebench report {previous} --report-dir {shown}` brings them back"
             );
             warn(&message, general);
         }

@@ -5,13 +5,16 @@ use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{self, Write};
 use std::path::{Component, Path, PathBuf};
+use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use rayon::prelude::*;
 
 use super::narrowing::authors_losing_scores;
+use crate::cli::assignment::{self, Assignment};
 use crate::files::{atomic_file, digest};
 use crate::render::{self, FolderFile, RenderOptions};
 use crate::report::Report;
+use crate::review;
 use crate::text::text_file::open_regular;
 
 /// Holds the record, and the drafts until all are written.
@@ -57,28 +60,64 @@ pub fn results_in(folder: &Path) -> PathBuf {
     folder.join(ours.map_or(render::RESULTS, String::as_str))
 }
 
-/// Writes every report. If the earlier ones have scores that these lack, they are kept in a subfolder.
-pub fn write(folder: &Path, report: &Report, options: &RenderOptions) -> io::Result<Written> {
+/// Waits until no other run uses `folder`, and keeps them out while the result lives. A folder that
+/// is not there yet has no lock, and nor do some network drives.
+pub fn wait_for_turn(folder: &Path) -> Option<Arc<File>> {
+    // A second lock of the same process would wait for the first.
+    static HELD: Mutex<Weak<File>> = Mutex::new(Weak::new());
+    let mut held = HELD.lock().unwrap_or_else(PoisonError::into_inner);
+    held.upgrade().or_else(|| {
+        let turn = Arc::new(File::open(folder.join(OWN_FOLDER)).ok()?);
+        let _ = turn.lock();
+        *held = Arc::downgrade(&turn);
+        Some(turn)
+    })
+}
+
+/// Writes every report, and the assignment. The earlier ones are kept in a subfolder if they have
+/// scores that these lack, or if the folder starts anew.
+pub fn write(
+    folder: &Path,
+    report: &Report,
+    options: &RenderOptions,
+    assignment: Option<&Assignment>,
+) -> io::Result<Written> {
     check(folder)?;
     let own = folder.join(OWN_FOLDER);
     fs::create_dir_all(&own)?;
-    // Two runs take turns. Some network drives have no locks, and are used without.
-    let turn = File::open(&own)?;
-    let _ = turn.lock();
+    let _turn = wait_for_turn(folder);
+    let is_fresh = assignment.is_some_and(|assignment| assignment.is_fresh);
 
     let record_file = own.join(RECORD);
     let mut update = Update::new(folder, read_record(&record_file), own.join("drafts"))?;
     let (drafted, authors) = rayon::join(
         || render::with_files(report, options, |files| update.draft_all(files)),
-        || authors_losing_scores(&results_in(folder), report),
+        || if is_fresh { Vec::new() } else { authors_losing_scores(&results_in(folder), report) },
     );
     let done = drafted.and_then(|()| {
-        let previous = if authors.is_empty() { None } else { update.keep_previous()? };
+        let previous = if is_fresh || !authors.is_empty() { update.keep_previous()? } else { None };
+        if let Some(previous) = &previous {
+            keep_assignment(folder, previous, is_fresh)?;
+        }
+        assignment.map_or(Ok(()), |assignment| assignment.save(folder))?;
         update.commit(&record_file)?;
         Ok(previous.map(|path| (path, authors)))
     });
     let _ = fs::remove_dir_all(&update.drafts);
     done.map(|previous| Written { displaced: update.displaced, previous })
+}
+
+/// Gives `previous` the assignment of `folder`. One that starts anew also gives up its adjustments.
+fn keep_assignment(folder: &Path, previous: &Path, is_fresh: bool) -> io::Result<()> {
+    let old = Assignment::open(folder, &[]);
+    if let Ok(Some(old)) = &old {
+        old.save(previous)?;
+    }
+    let unreadable = old.is_err().then(|| folder.join(assignment::FILE));
+    for file in review::own_files(folder).into_iter().chain(unreadable).filter(|_| is_fresh) {
+        fs::rename(&file, previous.join(file.file_name().unwrap_or_default()))?;
+    }
+    Ok(())
 }
 
 struct Update<'a> {

@@ -9,7 +9,7 @@ use std::io::{self, IsTerminal, Write};
 use clap::ColorChoice;
 
 pub use self::destination::Destination;
-pub use self::folder::results_in;
+pub use self::folder::{results_in, wait_for_turn};
 use super::Error;
 use super::arguments::General;
 use crate::engine::CommandError;

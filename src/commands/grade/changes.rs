@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::report::Verdict;
-use crate::report::{Author, CaseResult, Change, Code, Digests, Finding, ProgramResult, Report};
+use crate::report::{Author, CaseResult, Change, Digests, ProgramResult, Report};
 use crate::text::wording::few;
 use crate::units::exact::tidied;
 
@@ -55,19 +55,6 @@ pub fn note_changes(report: &mut Report, earlier: &Report) {
     };
     let mut changes: Vec<Change> = report.results.iter().filter_map(change).collect();
     changes.extend(of_totals(report, earlier));
-    if report.grading.as_ref().is_some_and(|grading| grading.selected) {
-        let missing = report.results.iter().filter(|now| now.submission.is_none());
-        let elsewhere = missing.filter_map(|now| {
-            by_author.get(&(&now.problem, &now.author, &now.author_id))?.submission.as_ref()
-        });
-        let files = few(elsewhere);
-        if !files.is_empty() {
-            let message =
-                format!("the report folder has grades for {files}, which these submissions lack");
-            let hint = "if --update added that work, give its folder in place of the class's";
-            report.findings.push(Finding::warning(Code::UnmatchedSubmission, message).hint(hint));
-        }
-    }
     if let (Some(grading), Some(_)) = (&mut report.grading, &earlier.grading) {
         grading.changes = changes;
     }

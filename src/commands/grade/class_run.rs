@@ -1,15 +1,14 @@
 //! From a class to its results: the attempts that count become plans, and what is judged is
 //! signed with its author's name.
 
-use std::collections::HashMap;
 use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
 use super::doubts::{self, Rival};
-use super::restrictions;
-use super::{Counted, GradeOptions, can_be_judged};
+use super::{GradeOptions, can_be_judged};
+use super::{missing, restrictions};
 use crate::cache::Key;
 use crate::engine::{
     CachePolicy, CommandError, Event, OpenProblem, Outcomes, RunPlan, Session, THIS_MACHINE,
@@ -19,10 +18,10 @@ use crate::exec::Layers;
 use crate::judge::{SkipPolicy, Tally};
 use crate::problem::{Expectation, Problem};
 use crate::program::{BuildError, Bundle, HandIn, Origin, ProgramSource};
-use crate::report::{AppliedLimits, FileUse, Finding, HandedIn, ProgramResult, Verdict};
-use crate::review::Deadlines;
-use crate::submissions::{AttemptOrder, Class, Submission, SubmissionFiles};
-use crate::units::exact;
+use crate::report::{AttemptRecord, Counted, FileUse, Finding, HandedIn, ProgramResult, Verdict};
+use crate::review::{self, Deadline, Deadlines};
+use crate::submissions::{Attempt, AttemptOrder, Class, Submission, SubmissionFiles};
+use crate::units::{contest_time, exact, local_time};
 
 /// Submissions are read this many at a time, which bounds the memory and disk that they take.
 const BATCH: usize = 256;
@@ -34,6 +33,7 @@ pub struct ClassRun<'a> {
     problems: &'a [OpenProblem],
     class: &'a Class,
     options: &'a GradeOptions,
+    deadlines: &'a Deadlines,
     hand_in: Arc<HandIn>,
 }
 
@@ -60,12 +60,13 @@ impl<'a> ClassRun<'a> {
         problems: &'a [OpenProblem],
         class: &'a Class,
         options: &'a GradeOptions,
+        deadlines: &'a Deadlines,
     ) -> Self {
-        let hand_in = class.hand_in(problems.iter().map(|open| &**open), &options.submissions);
-        Self { session, problems, class, options, hand_in }
+        let hand_in = class.hand_in(problems.iter().map(|open| &**open));
+        Self { session, problems, class, options, deadlines, hand_in }
     }
 
-    pub fn grade(&self, deadlines: &Deadlines) -> Result<Graded, CommandError> {
+    pub fn grade(&self) -> Result<Graded, CommandError> {
         let Self { session, problems, class, options, .. } = *self;
         let is_ours = |turn: usize| options.shard.is_none_or(|shard| shard.takes(turn));
         let ours = class.submissions.iter().enumerate().filter(|(turn, _)| is_ours(*turn));
@@ -101,26 +102,12 @@ impl<'a> ClassRun<'a> {
         let cell =
             |submission: &Submission| submission.author * problems.len() + submission.problem;
         let mut findings = Vec::new();
-        let mut rivals: HashMap<usize, Vec<Rival>> = HashMap::new();
+        let mut judged: Vec<Vec<ProgramResult>> = vec![Vec::new(); table.len()];
         let mut record = |label: Label<'_>, outcomes: Outcomes| {
-            let index = cell(label.submission);
-            let &Submission { author, problem, order, .. } = label.submission;
-            let worth = |result: &ProgramResult| {
-                let share = |handed_in: &HandedIn| deadlines.share_kept(author, problem, handed_in);
-                worth(result, result.handed_in.as_deref().map_or(1.0, share))
-            };
-            let result = self.result(label, outcomes, &mut findings);
-            if options.counted == Counted::Last && order != AttemptOrder::Known {
-                let (_, _, score, ..) = worth(&result);
-                rivals.entry(index).or_default().extend(Rival::of(&result, score));
-            }
-            let is_better = |other: &ProgramResult| match options.counted {
-                Counted::Best => worth(other) < worth(&result),
-                Counted::Last => attempt_of(other) < attempt_of(&result),
-            };
-            if table[index].as_ref().is_none_or(is_better) {
-                table[index] = Some(result);
-            }
+            let own = &mut judged[cell(label.submission)];
+            // Most have one attempt, and a large class has no room for spare places.
+            own.reserve_exact(1);
+            own.push(self.result(label, outcomes, &mut findings));
         };
         let (mut layers, mut warning) = (None, None);
         if let Some(cluster) = &options.cluster {
@@ -144,9 +131,7 @@ impl<'a> ClassRun<'a> {
         findings.extend(warning);
         for submission in &class.submissions {
             let index = cell(submission);
-            if let (Some(result), Some(rivals)) = (&mut table[index], rivals.remove(&index)) {
-                result.doubts.extend(doubts::about_attempts(submission.order, rivals));
-            }
+            table[index] = self.counting(submission, std::mem::take(&mut judged[index]));
         }
 
         let ungraded: Vec<&FileUse> = class.files.iter().filter(|file| file.may_be_work).collect();
@@ -156,9 +141,58 @@ impl<'a> ClassRun<'a> {
             let (author, problem) = (index / problems.len(), index % problems.len());
             // An author with no program at all gets no grade, so there is nothing to doubt.
             let has_grade = is_missing[index - problem..][..problems.len()].contains(&false);
-            table[index] = Some(self.missing(author, &problems[problem], &ungraded, has_grade));
+            table[index] = Some(missing::result(
+                &class.authors[author],
+                &problems[problem],
+                &ungraded,
+                has_grade,
+            ));
         }
         Ok(Graded { results: table.into_iter().flatten().collect(), findings, layers })
+    }
+
+    /// The result that counts of the `judged` attempts, with all of them in its history.
+    fn counting(
+        &self,
+        submission: &Submission,
+        judged: Vec<ProgramResult>,
+    ) -> Option<ProgramResult> {
+        let (counted, deadline) = self.rule_for(submission);
+        let mut doubt = None;
+        if counted == Counted::Last && submission.order != AttemptOrder::Known {
+            let rival = |result| Rival::of(result, review::earned(result, deadline));
+            doubt =
+                doubts::about_attempts(submission.order, judged.iter().filter_map(rival).collect());
+        }
+        let record = |attempt: &Attempt| AttemptRecord {
+            submission: attempt.name.clone(),
+            time: (attempt.arrival.contest_ms.map(contest_time::show))
+                .or(attempt.arrival.time.map(local_time::show)),
+            contest_ms: attempt.arrival.contest_ms,
+            recorded: attempt.recorded.clone(),
+            verdict: Verdict::Skipped,
+            score: None,
+            counts: false,
+            result: None,
+        };
+        let mut history: Vec<AttemptRecord> = submission.attempts.iter().map(record).collect();
+        for result in judged {
+            let record = &mut history[result.handed_in.as_ref()?.attempt - 1];
+            (record.verdict, record.score) = (result.verdict, result.score);
+            record.result = Some(Box::new(result));
+        }
+        let last = history.iter_mut().rfind(|record| record.result.is_some())?;
+        last.counts = true;
+        let last = *last.result.take()?;
+        let mut result = ProgramResult { history, ..last };
+        result.doubts.extend(doubt);
+        review::choose(&mut result, counted, deadline);
+        Some(result)
+    }
+
+    fn rule_for(&self, submission: &Submission) -> (Counted, Deadline) {
+        let Submission { author, problem, .. } = *submission;
+        (self.options.counted_for(&self.problems[problem]), self.deadlines.of(author, problem))
     }
 
     /// A hash of the whole class, by which shards are known to fit.
@@ -179,17 +213,18 @@ impl<'a> ClassRun<'a> {
     /// The grading's name on a cluster: the same when it is started again, even on changed files.
     fn run_name(&self) -> String {
         let problems = self.problems.iter().map(|problem| &problem.place.shown);
-        let paths = problems.chain([&self.options.submissions]);
+        let paths = problems.chain(self.class.tops.first());
         let shard = self.options.shard.map(|shard| (shard.number, shard.count));
         let key = Key::new().with_data(&(&THIS_MACHINE.name, shard));
         paths.fold(key, |key, path| key.with_path(&crate::files::paths::normalize(path))).hex()
     }
 
-    /// Where the last attempt is not known, all are judged, to see whether that matters.
+    /// The attempts to judge. Where the last is late or not known, an earlier one may count.
     fn counted(&self, submission: &Submission) -> std::ops::Range<usize> {
-        let all = submission.attempts.len();
-        let takes_last =
-            self.options.counted == Counted::Last && submission.order == AttemptOrder::Known;
+        let (all, (counted, deadline)) = (submission.attempts.len(), self.rule_for(submission));
+        let takes_last = counted == Counted::Last
+            && submission.order == AttemptOrder::Known
+            && !deadline.is_missed_by(submission.attempts[all - 1].arrival);
         if takes_last { all - 1..all } else { 0..all }
     }
 
@@ -231,13 +266,12 @@ impl<'a> ClassRun<'a> {
                 digest: handed.map(SubmissionFiles::digest).unwrap_or_default(),
                 attempt: attempt + 1,
                 attempts: submission.attempts.len(),
-                late: sent.is_late,
-                time: sent.time,
+                arrival: sent.arrival,
                 days_late: None,
                 outdated: false,
+                subtasks: Vec::new(),
                 breaches: handed.map_or_else(Vec::new, |handed| {
-                    let main = self.options.submissions.join(&sent.name);
-                    restrictions::breaches(problem, handed, &main, &builder.languages)
+                    restrictions::breaches(problem, handed, &sent.path, &builder.languages)
                 }),
                 sources: handed.map(SubmissionFiles::texts).unwrap_or_default(),
             },
@@ -267,9 +301,12 @@ impl<'a> ClassRun<'a> {
     ) -> ProgramResult {
         let program = label.undecoded.take().unwrap_or_default();
         let plan = self.plan(&label, program);
-        let Label { submission, language, handed_in, .. } = label;
-        let path = self.options.submissions.join(&plan.source.name);
-        findings.extend(results::other_standard(&outcomes.built).map(|note| note.at(&path)));
+        let Label { submission, language, mut handed_in, .. } = label;
+        if self.options.counted_for(plan.problem) == Counted::Subtasks {
+            handed_in.subtasks = subtask_scores(plan.problem, &outcomes);
+        }
+        let path = &submission.attempts[handed_in.attempt - 1].path;
+        findings.extend(results::other_standard(&outcomes.built).map(|note| note.at(path)));
         // A build may have found the language to be another than the file's name says.
         let language =
             outcomes.built.as_ref().map_or(language, |built| Some(built.language.clone()));
@@ -288,69 +325,12 @@ impl<'a> ClassRun<'a> {
             ..result
         }
     }
-
-    /// The result of an author with no program. `ungraded` are the files that may be work.
-    fn missing(
-        &self,
-        author: usize,
-        problem: &Problem,
-        ungraded: &[&FileUse],
-        has_grade: bool,
-    ) -> ProgramResult {
-        let author = &self.class.authors[author];
-        let is_for_it = |file: &&FileUse| {
-            (file.author.as_ref(), &file.author_id) == (Some(&author.name), &author.id)
-                && file.problem.as_ref().is_none_or(|name| *name == problem.name)
-        };
-        let message = if ungraded.iter().any(is_for_it) {
-            "what was handed in could not be graded"
-        } else {
-            "nothing was handed in"
-        };
-        let unplaced = ungraded.iter().copied().filter(|file| file.is_unplaced && is_for_it(file));
-        ProgramResult {
-            doubts: doubts::about_unplaced(unplaced).filter(|_| has_grade).into_iter().collect(),
-            problem: problem.name.clone(),
-            submission: None,
-            language: None,
-            standard: None,
-            author: Some(author.name.clone()),
-            author_id: author.id.clone(),
-            expected: None,
-            as_expected: true,
-            verdict: Verdict::Missing,
-            score: None,
-            raw_score: None,
-            adjustments: Vec::new(),
-            max_score: exact::to_float(
-                &Tally::new(&problem.scoring, &vec![None; problem.tests.len()]).max_score(),
-            ),
-            message: message.to_owned(),
-            cause: None,
-            limits: AppliedLimits {
-                time_ms: problem.limits.time.as_millis() as u64,
-                memory_kib: problem.limits.memory.as_kib(),
-                time_from: problem.time_from,
-            },
-            groups: Vec::new(),
-            cases: Vec::new(),
-            handed_in: None,
-            machine: None,
-        }
-    }
 }
 
-/// Ranks an attempt that keeps `share` of its score. One with no score may be the best, so no other may hide it.
-fn worth(result: &ProgramResult, share: f64) -> (bool, bool, Option<f64>, bool, Option<usize>) {
-    (
-        result.verdict == Verdict::JudgeError,
-        result.verdict == Verdict::Skipped,
-        result.score.map(|score| exact::tidied(score * share)),
-        result.verdict == Verdict::Accepted,
-        attempt_of(result),
-    )
-}
-
-fn attempt_of(result: &ProgramResult) -> Option<usize> {
-    result.handed_in.as_ref().map(|handed| handed.attempt)
+fn subtask_scores(problem: &Problem, outcomes: &Outcomes) -> Vec<f64> {
+    let checked = outcomes.by_test.iter().map(|own| own.as_ref().map(|own| &own.check_result));
+    let checked: Vec<_> = checked.collect();
+    let tally = Tally::new(&problem.scoring, &checked);
+    let score = |group: usize| exact::to_float(&tally.score_of(group));
+    problem.scoring.subtasks().into_iter().map(score).collect()
 }

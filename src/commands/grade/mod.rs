@@ -3,38 +3,50 @@
 
 mod changes;
 mod class_run;
+mod contest;
 mod doubts;
 mod likeness;
 mod merge;
+mod missing;
 mod naming_faults;
-mod pairs;
 mod restrictions;
 mod shard;
-mod update;
+mod sources;
 
 use std::path::PathBuf;
+
+use rayon::prelude::*;
 
 pub use self::changes::note_changes;
 use self::class_run::{ClassRun, Graded};
 pub use self::merge::merge;
 pub use self::shard::ShardChoice;
+use self::sources::Reader;
+pub use self::sources::Source;
 use crate::config::Cluster;
 use crate::engine::{CommandError, OpenProblem, ProblemSet, Session, problem_digests};
 use crate::judge::SkipPolicy;
 use crate::layout::Loaded;
 use crate::problem::{Combine, Place, Problem, Scoring};
-use crate::report::{Command, Grading, ProgramResult, ReferencePaths, Report, Shard, Verdict};
+use crate::report::{
+    Command, Contest, Counted, Digests, Grading, ProgramResult, ReferencePaths, Report, Shard,
+    Verdict,
+};
 use crate::review::RuleSource;
-use crate::similarity::References;
-use crate::submissions::{self, Class, Exclusion, Pattern};
+use crate::similarity::{self, References, Work};
+use crate::submissions::{self, Class, Exclusion};
 use crate::text::encoding::Encoding;
+use crate::text::wording::few;
 
+#[derive(Clone)]
 pub struct GradeOptions {
-    pub submissions: PathBuf,
-    pub pattern: Option<Pattern>,
+    pub log: Option<PathBuf>,
+    /// What the flags say of a contest.
+    pub contest: Contest,
     pub class_list: Option<PathBuf>,
     pub encoding: Option<Encoding>,
-    pub counted: Counted,
+    /// `None` leaves it to each problem.
+    pub counted: Option<Counted>,
     pub skips: SkipPolicy,
     pub shard: Option<ShardChoice>,
     pub cluster: Option<Cluster>,
@@ -47,23 +59,32 @@ pub struct GradeOptions {
     /// Whether every failure keeps its details, and not only a program's first few.
     pub details_everything: bool,
     pub references: ReferencePaths,
+    /// Whether a report folder is to get a copy of each source.
+    pub makes_copies: bool,
+    /// Whether the problems were given at another place than the report folder had.
+    pub has_moved_problems: bool,
 }
 
-/// Which of an author's attempts at a problem counts.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
-pub enum Counted {
-    Last,
-    Best,
+impl GradeOptions {
+    /// Where a package adds up the best subtasks, that is what "best" means.
+    fn counted_for(&self, problem: &Problem) -> Counted {
+        match (self.counted, problem.counted) {
+            _ if self.contest.is_icpc() => Counted::FirstAccepted,
+            (Some(Counted::Best), Counted::Subtasks) => Counted::Subtasks,
+            (given, own) => given.unwrap_or(own),
+        }
+    }
 }
 
 /// Judges the class. The `rules` only choose among attempts here; [`crate::review::adjust`] applies them.
-/// The results are laid over `to_update`, if there is such a report.
+/// `earlier` is what the report folder holds.
 pub fn grade(
     session: &Session<'_>,
     loaded: Loaded,
     options: &GradeOptions,
+    sources: &mut Vec<Source>,
     rules: &RuleSource,
-    to_update: Option<&Report>,
+    earlier: Option<&Report>,
 ) -> Result<Report, CommandError> {
     let mut set = session.open(loaded);
     let missing = set.problems.iter().flat_map(OpenProblem::missing_answers).collect();
@@ -89,7 +110,14 @@ pub fn grade(
     stand_in_for_broken_problems(&mut set);
     let problems: Vec<Problem> =
         set.problems.iter().map(|problem| Problem::clone(problem)).collect();
-    let (mut class, references) = read_class(session, &problems, options, rules.needs_times())?;
+    let (mut class, references) = read_class(session, &problems, options, sources, rules, earlier)?;
+    class.contest = contest::set_up(&mut class, &options.contest)?;
+    let options =
+        &GradeOptions { contest: class.contest.clone().unwrap_or_default(), ..options.clone() };
+    if options.contest.is_icpc() && options.counted.is_some() {
+        let message = "under ICPC ranking the first accepted attempt counts; leave out --attempt";
+        return Err(CommandError::Usage(message.to_owned()));
+    }
     let mut findings = std::mem::take(&mut class.findings);
     findings.extend(missing);
     if options.is_dry_run {
@@ -99,12 +127,16 @@ pub fn grade(
 
     findings.extend(session.clean_line_ends(&mut set));
     session.infer_time_limits(&mut set.problems);
-    let class_run = ClassRun::new(session, &set.problems, &class, options);
+    let names: Vec<_> =
+        problems.iter().map(|problem| (&*problem.name, &*problem.aliases)).collect();
+    let deadlines = rules.deadlines(&class.authors, &names);
+    let class_run = ClassRun::new(session, &set.problems, &class, options, &deadlines);
     let digests = |problem| problem_digests(session, problem, class_run.skips(problem));
     let digests: Vec<_> = set.problems.iter().map(digests).collect();
-    let names: Vec<&str> = set.problems.iter().map(|problem| &*problem.name).collect();
-    let Graded { results, findings: more, layers } =
-        class_run.grade(&rules.deadlines(&class.authors, &names))?;
+    if let Some(earlier) = earlier {
+        expect_same_assignment(earlier, &problems, &digests, options.has_moved_problems)?;
+    }
+    let Graded { results, findings: more, layers } = class_run.grade()?;
     findings.extend(more);
     let shard = options.shard.map(|ShardChoice { number, count }| Shard {
         number,
@@ -116,26 +148,56 @@ pub fn grade(
         Some(layers) => session.report_with(layers, Command::Grade, &set, results, findings),
         None => session.report(Command::Grade, &set, results, findings),
     };
-    for (summary, digests) in report.problems.iter_mut().zip(digests) {
-        summary.digests = Some(digests);
+    for ((summary, digests), problem) in report.problems.iter_mut().zip(digests).zip(&problems) {
+        (summary.digests, summary.attempt) = (Some(digests), Some(options.counted_for(problem)));
     }
     report.summary = Some(summary(&report.results));
-    if shard.is_none() && options.only_authors.is_empty() {
-        naming_faults::add_to(&mut report);
-    }
     report.grading = Some(grading(&class, options, shard));
-    if let Some(earlier) = to_update {
-        report = update::update(earlier.clone(), report).map_err(CommandError::Usage)?;
+    if options.shard.is_none() && options.only_authors.is_empty() {
+        naming_faults::add_to(&mut report);
     }
     // Every shard has all the sources, so the first compares them for all.
     if !report.interrupted && options.shard.is_none_or(|shard| shard.number == 1) {
-        let is_update = to_update.is_some();
-        session.in_parallel(|| pairs::add(&mut report, &problems, &class, &references, is_update));
+        let compare = |(index, problem): (usize, &Problem)| {
+            similarity::compare(problem, &Work::all_of(&class, index), &references, None)
+        };
+        let (comparisons, pairs): (Vec<_>, Vec<_>) =
+            session.in_parallel(|| problems.par_iter().enumerate().map(compare).unzip());
+        report.comparisons = comparisons;
+        report.similarity = Some(pairs.into_iter().flatten().collect());
     }
     if options.shard.is_none() {
         likeness::review(&mut report);
     }
     Ok(report)
+}
+
+/// Refuses problems of which the report folder knows none. A problem is known by all its tests, or
+/// by its name. At a new place a name such as `tests` says little, so one test must agree too.
+fn expect_same_assignment(
+    earlier: &Report,
+    problems: &[Problem],
+    digests: &[Digests],
+    has_moved: bool,
+) -> Result<(), CommandError> {
+    let is_known = |(problem, now): (&Problem, &Digests)| {
+        earlier.problems.iter().any(|known| {
+            let before = known.digests.as_ref().filter(|before| before.version == now.version);
+            let is_named_so = known.name == problem.name || problem.aliases.contains(&known.name);
+            let shares_a_test = before.is_none_or(|before| {
+                before.tests.iter().any(|(name, test)| now.tests.get(name) == Some(test))
+            });
+            before.is_some_and(|before| before.tests == now.tests)
+                || (is_named_so && (shares_a_test || !has_moved))
+        })
+    };
+    if problems.iter().zip(digests).any(is_known) {
+        return Ok(());
+    }
+    let theirs = few(earlier.problems.iter().map(|problem| &problem.path));
+    Err(CommandError::Usage(format!(
+        "the report folder holds the grades for other problems ({theirs}); give --report-dir another folder, or pass --fresh to start this one anew"
+    )))
 }
 
 fn can_be_judged(problem: &Problem) -> bool {
@@ -168,36 +230,49 @@ fn read_class(
     session: &Session<'_>,
     problems: &[Problem],
     options: &GradeOptions,
-    needs_times: bool,
+    sources: &mut Vec<Source>,
+    rules: &RuleSource,
+    earlier: Option<&Report>,
 ) -> Result<(Class, References), CommandError> {
     let folders = problems.iter().map(|problem| &problem.place.folder);
     let others = options.set_aside.iter().chain(options.references.all());
+    // Late work may lie inside the class's folder, and is then read only as a source of its own.
+    let tops = sources.iter().flat_map(|source| &source.path);
     let set_aside: Vec<PathBuf> =
-        folders.chain(others).filter_map(|path| path.canonicalize().ok()).collect();
+        folders.chain(others).chain(tops).filter_map(|path| path.canonicalize().ok()).collect();
     let reading = submissions::ReadOptions {
         languages: &session.builder.languages,
-        pattern: options.pattern.as_ref(),
+        pattern: None,
+        log: options.log.as_deref(),
         class_list: options.class_list.as_deref(),
         encoding: options.encoding,
-        takes_every_attempt: options.counted == Counted::Best,
+        takes_every_attempt: problems.iter().any(|it| options.counted_for(it) != Counted::Last),
         set_aside: &set_aside,
         exclusions: &options.exclusions,
         only_authors: &options.only_authors,
-        needs_times,
+        needs_times: rules.needs_times(),
     };
-    let top = &options.submissions;
-    let class = submissions::read(top, problems, &reading, &session.temp.new_folder()?)?;
-    Ok((class, References::read(&options.references, top, &reading, &session.temp)?))
+    let (temp, makes_copies) = (&*session.temp, options.makes_copies);
+    let mut findings = Vec::new();
+    let reader = Reader { problems, options: reading, temp, earlier, makes_copies };
+    let listings = reader.read_all(sources, &mut findings)?;
+    let mut class = submissions::class_of(&listings, problems, &reading)?;
+    class.findings.extend(findings);
+    let references = References::read(&options.references, &class.tops, &reading, temp)?;
+    Ok((class, references))
 }
 
 fn grading(class: &Class, options: &GradeOptions, shard: Option<Shard>) -> Grading {
+    let mut tops = class.tops.iter().map(|top| top.display().to_string());
     Grading {
-        submissions: options.submissions.display().to_string(),
+        submissions: tops.next().unwrap_or_else(|| "the report folder".to_owned()),
+        added: tops.collect(),
         layout: class.layout.clone(),
         dry_run: options.is_dry_run,
         shard,
         authors: class.authors.clone(),
         files: class.files.clone(),
+        contest: class.contest.clone(),
         moodle_maximum: class.moodle_maximum,
         selected: !options.only_authors.is_empty(),
         others: class.others.clone(),
@@ -207,9 +282,12 @@ fn grading(class: &Class, options: &GradeOptions, shard: Option<Shard>) -> Gradi
 }
 
 fn summary(results: &[ProgramResult]) -> String {
+    let judged = || {
+        let others = results.iter().flat_map(|result| &result.history).filter(|it| !it.counts);
+        results.iter().chain(others.filter_map(|attempt| attempt.result.as_deref()))
+    };
     let handed_in = results.iter().filter(|result| result.verdict != Verdict::Missing).count();
-    let runs =
-        || results.iter().flat_map(|result| &result.cases).filter(|case| case.cpu_ms.is_some());
+    let runs = || judged().flat_map(|result| &result.cases).filter(|case| case.cpu_ms.is_some());
     let cached = Some(runs().filter(|case| case.cached).count()).filter(|cached| *cached > 0);
     let cached =
         cached.map(|cached| format!(", {cached} of them from the cache")).unwrap_or_default();

@@ -10,10 +10,13 @@ use crate::text::wording::{count, few};
 /// Gives the report of a whole class these findings and its common failures, in place of any it had.
 pub fn add_to(report: &mut Report) {
     const CODES: [Code; 3] = [Code::CommonFailure, Code::MisnamedSubmission, Code::NoSubmissions];
+    let is_contest = report.contest().is_some();
     let Report { problems, results, findings: all, .. } = report;
     all.retain(|finding| !CODES.contains(&finding.code));
     all.extend(common_failures::findings(problems, &results.iter().collect::<Vec<_>>()));
     all.extend(findings(problems, results));
+    // A contest may well have a problem that nobody tries.
+    all.retain(|finding| !(is_contest && finding.code == Code::NoSubmissions));
     all.sort_by_key(|finding| finding.severity);
 }
 

@@ -28,7 +28,7 @@ pub fn similar(
     temp: &TempArea,
 ) -> Result<Report, CommandError> {
     let SimilarOptions { submissions: top, reading, .. } = options;
-    let references = References::read(options.references, top, reading, temp)?;
+    let references = References::read(options.references, &[top.to_path_buf()], reading, temp)?;
     let read = |problems: &[Problem]| -> Result<Class, CommandError> {
         Ok(submissions::read(top, problems, reading, &temp.new_folder()?)?)
     };

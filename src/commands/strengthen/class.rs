@@ -31,6 +31,7 @@ pub fn candidates(
     let reading = submissions::ReadOptions {
         languages,
         pattern: options.pattern.as_ref(),
+        log: None,
         class_list: None,
         encoding: options.encoding,
         takes_every_attempt: false,
@@ -41,7 +42,7 @@ pub fn candidates(
     };
     let (store, staging) = (session.temp.new_folder()?, session.temp.new_folder()?);
     let class = submissions::read(&options.path, &problems, &reading, &store)?;
-    let hand_in = class.hand_in(problems.iter(), &options.path);
+    let hand_in = class.hand_in(problems.iter());
     let stage = |submission: &Submission| {
         let (attempt, problem) = (submission.attempts.last()?, &problems[submission.problem]);
         let staged =

@@ -1,6 +1,7 @@
 //! One page that needs nothing else. The results go in as JSON, and the scripts put them on the
 //! page as text nodes, so that nothing from a submission is ever read as markup.
 
+mod board;
 mod overview;
 mod pairs;
 mod strength;
@@ -32,6 +33,7 @@ const SCRIPTS: &[&str] = &[
     include_str!("page/pairs.js"),
     include_str!("page/submission.js"),
     include_str!("page/grid.js"),
+    include_str!("page/board.js"),
     include_str!("page/problems.js"),
     include_str!("page/strength.js"),
     include_str!("page/notices.js"),

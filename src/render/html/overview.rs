@@ -29,6 +29,7 @@ pub struct Overview<'a> {
     /// Problem by problem, in the order of the lines of submissions.
     results: Vec<Brief>,
     authors: Option<Vec<Author>>,
+    boards: Vec<super::board::Board>,
     concerns: Vec<Concern>,
     comparisons: Vec<Comparison<'a>>,
     strength: Vec<Strength>,
@@ -102,6 +103,7 @@ struct Author {
     /// Each adjustment in words, and what the tests alone gave.
     notes: Vec<String>,
     raw_total: String,
+    is_total_adjusted: bool,
     /// Places in `results`.
     cells: Vec<Option<usize>>,
 }
@@ -118,7 +120,8 @@ impl<'a> Overview<'a> {
         let places: HashMap<*const ProgramResult, usize> =
             results().map(|(_, result)| std::ptr::from_ref(result)).zip(0..).collect();
         let verdicts = (report.results.iter()).flat_map(|result| {
-            result.cases.iter().map(|case| case.verdict).chain([result.verdict])
+            let attempts = result.history.iter().map(|attempt| attempt.verdict);
+            result.cases.iter().map(|case| case.verdict).chain(attempts).chain([result.verdict])
         });
         let exposed = report.strength.iter().flat_map(|own| &own.exposed);
         let verdicts = verdicts.chain(exposed.map(|own| own.verdict));
@@ -143,6 +146,7 @@ impl<'a> Overview<'a> {
             results: briefs(results()),
             authors: (standings.has_authors())
                 .then(|| standings.rows.iter().map(|row| author(row, &places)).collect()),
+            boards: super::board::all(report),
             concerns: concerns::all(standings),
             comparisons: pairs::comparisons(report),
             changes: grading().flat_map(|grading| &grading.changes).map(words::change).collect(),
@@ -238,6 +242,7 @@ fn author(row: &Row<'_>, places: &HashMap<*const ProgramResult, usize>) -> Autho
         status: row.status(),
         in_doubt: row.doubt.is_some(),
         notes: row.notes(),
+        is_total_adjusted: row.adjustments.iter().any(|step| step.points != 0.0),
         raw_total: exact::show(row.raw_points()),
         cells: row.cells.iter().map(|cell| cell.map(place)).collect(),
     }

@@ -4,7 +4,7 @@ use serde::Serialize;
 
 use crate::render::standings::Mark;
 use crate::render::words::{self, readable, readable_lines};
-use crate::report::{Breach, CaseResult, Detail, ProgramResult};
+use crate::report::{AttemptRecord, Breach, CaseResult, Detail, ProgramResult};
 use crate::report::{Verdict, either};
 
 #[derive(Serialize)]
@@ -18,6 +18,19 @@ pub struct Submission<'a> {
     groups: Vec<(String, Verdict, String)>,
     cases: Vec<Case<'a>>,
     sources: Vec<(String, String, bool)>,
+    /// Only where there are several.
+    attempts: Vec<Attempt<'a>>,
+}
+
+#[derive(Serialize)]
+struct Attempt<'a> {
+    name: String,
+    time: Option<String>,
+    verdict: Verdict,
+    score: Option<String>,
+    counts: bool,
+    /// `None` for the one that is shown anyway, and for one that was not judged.
+    full: Option<Submission<'a>>,
 }
 
 /// A list on the page, since there may be a million: name, verdict, ms, memory, message, hint and
@@ -48,7 +61,21 @@ impl<'a> Submission<'a> {
         let sources = (result.handed_in.iter().flat_map(|handed_in| &handed_in.sources))
             .map(|source| (readable(&source.name), readable_lines(&source.text), source.cut));
         let tells_more = result.cases.is_empty() && !result.message.is_empty();
+        let attempt = |own: &'a AttemptRecord| Attempt {
+            name: readable(&own.submission),
+            time: own.time.as_deref().map(readable),
+            verdict: own.verdict,
+            score: own.score.map(crate::units::exact::show),
+            counts: own.counts,
+            full: own.result.as_deref().map(Self::of),
+        };
         Self {
+            attempts: result
+                .history
+                .iter()
+                .filter(|_| result.history.len() > 1)
+                .map(attempt)
+                .collect(),
             facts: facts(result),
             adjustments: words::adjustments(result),
             breaches: result.handed_in.iter().flat_map(|own| &own.breaches).map(breach).collect(),

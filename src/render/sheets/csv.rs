@@ -4,17 +4,23 @@ use std::io::{self, Write};
 
 use super::{Value, pairs, tables};
 use crate::render::standings::Standings;
-use crate::report::Command;
+use crate::report::{Command, Contest, Report, Standing};
 use crate::text::text_file::BYTE_ORDER_MARK;
 
 pub fn write(standings: &Standings<'_>, out: &mut dyn Write) -> io::Result<()> {
-    if standings.has_authors() {
+    if standings.report.contest().is_some_and(Contest::is_icpc) {
+        write_board(standings.report, &standings.report.standings, out)
+    } else if standings.has_authors() {
         write_rows(tables::grades(standings), out)
     } else if standings.report.command == Command::Similar {
         write_rows(pairs::table(standings.report), out)
     } else {
         write_rows(tables::details(standings), out)
     }
+}
+
+pub fn write_board(report: &Report, board: &[Standing], out: &mut dyn Write) -> io::Result<()> {
+    write_rows(tables::board(report, board), out)
 }
 
 pub(super) fn write_rows(

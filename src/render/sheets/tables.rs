@@ -6,8 +6,8 @@ use std::iter::once;
 use super::{Value, headings};
 use crate::render::concerns::Concern;
 use crate::render::standings::{Mark, ProblemColumn, Row, Standings};
-use crate::render::words;
-use crate::report::ProgramResult;
+use crate::render::{board, words};
+use crate::report::{ProgramResult, Report, Standing};
 use crate::units::exact;
 use crate::units::local_time::{self, LocalTime};
 
@@ -41,6 +41,26 @@ pub fn grades<'a>(standings: &'a Standings<'_>) -> impl Iterator<Item = Vec<Valu
         line
     };
     once(heading).chain(standings.rows.iter().map(line))
+}
+
+/// A row for each team of an ICPC board.
+pub fn board<'a>(
+    report: &Report,
+    standings: &'a [Standing],
+) -> impl Iterator<Item = Vec<Value>> + use<'a> {
+    let mut heading = headings(["Rank", "Team", "ID", "Solved", "Penalty"]);
+    heading.extend(report.problems.iter().map(|problem| Value::from(&problem.name)));
+    heading.push("Status".into());
+    let line = |standing: &Standing| {
+        let Standing { rank, author, author_id, solved, penalty, problems, doubt, .. } = standing;
+        let mut line =
+            vec![(*rank).into(), author.into(), author_id.as_ref().into(), (*solved).into()];
+        line.push(penalty.map(|minutes| Value::Number(minutes as f64)).into());
+        line.extend(problems.iter().map(|cell| Value::from(&board::words(cell))));
+        line.push(doubt.as_ref().map(|doubt| format!("not final ({doubt})")).as_ref().into());
+        line
+    };
+    once(heading).chain(standings.iter().map(line))
 }
 
 /// A row for each program on each problem.
@@ -136,7 +156,7 @@ fn whose(result: &ProgramResult) -> Vec<Value> {
 }
 
 fn time_of(result: &ProgramResult) -> Option<LocalTime> {
-    result.handed_in.as_ref()?.time
+    result.handed_in.as_ref()?.arrival.time
 }
 
 /// The last columns, which a table has only if they would say something.

@@ -26,7 +26,12 @@ pub fn write(standings: &Standings<'_>, out: &mut dyn Write) -> io::Result<()> {
 fn workbook(standings: &Standings<'_>) -> Result<Vec<u8>, XlsxError> {
     let mut book = Workbook::new();
     let has_authors = standings.has_authors();
-    if has_authors {
+    let boards = crate::render::board::all(standings.report);
+    for board in &boards {
+        let name = if board.is_frozen { "Frozen" } else { "Standings" };
+        add_sheet(&mut book, name, tables::board(standings.report, board.standings), 2)?;
+    }
+    if has_authors && boards.is_empty() {
         add_sheet(&mut book, "Grades", tables::grades(standings), 2)?;
     }
     let report = standings.report;

@@ -2,26 +2,32 @@
 
 use super::findings::{concern_lines, finding_lines};
 use super::{Style, appeal, failure, last_line, mapping, ranking, what_was_found};
-use crate::render::concerns;
 use crate::render::standings::Standings;
 use crate::render::words;
+use crate::render::{board, concerns};
 use crate::report::{Change, Grading, Rules, Severity};
-use crate::text::wording::count;
+use crate::text::wording::{count, few};
 use crate::units::{exact, local_time};
 
 const MOST_LISTED: usize = 20;
 
 pub fn lines(standings: &Standings<'_>, grading: &Grading, style: Style) -> Vec<String> {
     let report = standings.report;
-    let mut blocks = Vec::new();
+    let (mut blocks, boards) = (Vec::new(), board::all(report));
     if !style.is_quiet {
         let authors = count(standings.rows.len(), "author");
-        let found = format!("{authors} in {} ({})", grading.submissions, grading.layout);
+        let mut found = format!("{authors} in {} ({})", grading.submissions, grading.layout);
+        if !grading.added.is_empty() {
+            found += &format!(", and in {}", few(&grading.added));
+        }
         blocks.push(vec![what_was_found(&report.problems), style.plain(&found)]);
         blocks[0].extend(deadline(&grading.rules));
     }
     if grading.dry_run {
         blocks.extend(mapping::blocks(standings, grading, style));
+    } else if !style.is_quiet && !boards.is_empty() {
+        blocks.extend(boards.iter().flat_map(|board| ranking::board_blocks(board, report, style)));
+        blocks.push(board::KEY.split("   ").map(|entry| style.dim(entry)).collect());
     } else if !style.is_quiet {
         blocks.extend(ranking::blocks(standings, style));
     }
@@ -57,7 +63,7 @@ fn deadline(rules: &Rules) -> Option<String> {
     let due = rules.deadline.map(|time| format!("due {}", local_time::show(time)));
     let cost = format!("each day late costs {}%", exact::show(rules.late_penalty));
     match due {
-        _ if rules.late_penalty == 0.0 => due,
+        _ if rules.late_penalty == 0.0 || rules.is_never_late => due,
         Some(due) => Some(format!("{due}; {cost}")),
         None => Some(cost),
     }

@@ -30,7 +30,7 @@ pub fn tables(report: &Report, style: Style) -> Vec<String> {
 pub fn too_short(report: &Report, style: Style) -> Vec<String> {
     let short = report.comparisons.iter().filter(|own| own.is_mostly_too_short());
     let names = few(short.map(|comparison| &comparison.problem));
-    if names.is_empty() || style.is_quiet {
+    if names.is_empty() || style.is_quiet || report.contest().is_some() {
         return Vec::new();
     }
     vec![style.dim(&format!("most programs for {names} are too short to tell a copy from chance"))]

@@ -3,9 +3,9 @@
 
 use super::Style;
 use super::style::{padded, shortened, width_of};
+use crate::render::board::{self, Board, State};
 use crate::render::standings::{Mark, ProblemColumn, Row, Standings};
-use crate::report::ProgramResult;
-use crate::report::Verdict;
+use crate::report::{ProgramResult, Report, Standing, Tries, Verdict};
 use crate::units::exact;
 
 const GAP: usize = 2;
@@ -42,25 +42,71 @@ pub fn blocks(standings: &Standings<'_>, style: Style) -> Vec<Vec<String>> {
     let problems = Some(problems(true))
         .filter(|strips| span(strips) + longest_name <= room)
         .unwrap_or_else(|| problems(false));
+    let names: Vec<String> = rows().map(|row| style.plain(&row.label)).collect();
+    let mut blocks = tables(&ranks, ("author", &names), &problems, &tail, style);
+    blocks.push(legend(standings, style));
+    blocks
+}
+
+/// An ICPC board, with its title and its key.
+pub fn board_blocks(board: &Board<'_>, report: &Report, style: Style) -> Vec<Vec<String>> {
+    let strip = |name: &str, cell: &dyn Fn(&Standing) -> String| {
+        let heading = style.bold(&shortened(&style.plain(name), WIDEST_HEADING));
+        Strip::right([heading, String::new()], board.standings.iter().map(cell))
+    };
+    let ranks =
+        strip("#", &|team| style.dim(&team.rank.map_or("?".to_owned(), |it| it.to_string())));
+    let tail = [
+        strip("solved", &|team| style.bold(&team.solved.unwrap_or_default().to_string())),
+        strip("penalty", &|team| team.penalty.unwrap_or_default().to_string()),
+    ];
+    let sign = |cell: &Tries| match board::state(cell) {
+        State::First | State::Solved => style.good(&board::sign(cell)),
+        State::Pending => style.warn(&board::sign(cell)),
+        State::Failed => style.bad(&board::sign(cell)),
+        State::Untried => style.dim("."),
+    };
+    let problems = report.problems.iter().enumerate();
+    let problems =
+        problems.map(|(at, problem)| strip(&problem.name, &|team| sign(&team.problems[at])));
+    let names: Vec<String> =
+        board.standings.iter().map(|team| style.plain(&board::team(team))).collect();
+    let mut blocks = tables(&ranks, ("team", &names), &problems.collect::<Vec<_>>(), &tail, style);
+    for block in blocks.iter_mut() {
+        block.remove(1);
+    }
+    blocks.insert(0, vec![style.bold(&board.title)]);
+    blocks
+}
+
+/// As many tables as the `problems` need, each with the ranks, the names and the `tail`.
+fn tables(
+    ranks: &Strip,
+    (heading, names): (&str, &[String]),
+    problems: &[Strip],
+    tail: &[Strip],
+    style: Style,
+) -> Vec<Vec<String>> {
+    let room = style.width.saturating_sub(ranks.width() + GAP + span(tail));
+    let longest_name = names.iter().map(|name| width_of(name)).fold(6, usize::max);
     let widest_problem = problems.iter().map(|strip| strip.width() + GAP).max().unwrap_or(0);
     let name_width = longest_name
-        .min(room.saturating_sub(span(&problems)).max(NARROW_NAME))
+        .min(room.saturating_sub(span(problems)).max(NARROW_NAME))
         .min(room.saturating_sub(widest_problem).max(6));
-    let names = [style.bold("author"), String::new()]
+    let names = [style.bold(heading), String::new()]
         .into_iter()
-        .chain(rows().map(|row| shortened(&style.plain(&row.label), name_width)));
+        .chain(names.iter().map(|name| shortened(name, name_width)));
     let names = Strip(names.map(|name| padded(&name, name_width)).collect());
 
     let table = |some: &[Strip]| {
-        let strips = || [&ranks, &names].into_iter().chain(some).chain(&tail);
+        let strips = || [ranks, &names].into_iter().chain(some).chain(tail);
         let line = |index: usize| {
             let cells: Vec<&str> = strips().map(|strip| strip.0[index].as_str()).collect();
             cells.join(&" ".repeat(GAP)).trim_end().to_owned()
         };
         (0..names.0.len()).map(line).collect()
     };
-    let tables = dealt(&problems, room.saturating_sub(name_width)).into_iter().map(table);
-    tables.chain([legend(standings, style)]).collect()
+    dealt(problems, room.saturating_sub(name_width)).into_iter().map(table).collect()
 }
 
 fn total(row: &Row<'_>, style: Style) -> String {

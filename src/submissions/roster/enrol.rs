@@ -19,13 +19,14 @@ pub struct Member {
     pub work: Option<usize>,
     /// When the class list says that the work was handed in.
     pub handed_in: Option<LocalTime>,
+    pub extension: Option<LocalTime>,
     /// Why the class list has no one row for this person.
     pub doubt: Option<Finding>,
 }
 
 impl Member {
     pub fn unlisted(person: Author, work: usize) -> Self {
-        Self { person, work: Some(work), handed_in: None, doubt: None }
+        Self { person, work: Some(work), handed_in: None, extension: None, doubt: None }
     }
 }
 
@@ -50,13 +51,12 @@ pub fn enrol(
     fitting.iter().flatten().for_each(|row| claims[*row] += 1);
 
     let listed = |person: Author, work: Option<usize>, student: &Student| {
-        let handed_in = match student.handed_in.clone().transpose() {
-            Err(fault) if needs_times => {
-                return Err(TableError::new(file, Some(student.line), fault));
-            }
-            time => time.unwrap_or_default(),
+        let time = |cell: &Option<Result<LocalTime, String>>| match cell.clone().transpose() {
+            Err(fault) if needs_times => Err(TableError::new(file, Some(student.line), fault)),
+            time => Ok(time.unwrap_or_default()),
         };
-        Ok(Member { person, work, handed_in, doubt: None })
+        let (handed_in, extension) = (time(&student.handed_in)?, time(&student.extension)?);
+        Ok::<_, TableError>(Member { person, work, handed_in, extension, doubt: None })
     };
     let is_worksheet = students.iter().any(|student| student.person.moodle_id.is_some());
     let mut members = Vec::new();

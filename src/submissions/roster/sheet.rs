@@ -60,6 +60,8 @@ pub struct Student {
     pub team: Option<String>,
     /// When the student handed in, or why the cell that says so cannot be read.
     pub handed_in: Option<Result<LocalTime, String>>,
+    /// Likewise, until when Moodle has granted an extension.
+    pub extension: Option<Result<LocalTime, String>>,
 }
 
 /// `authors` are those who handed in work: a column that names them is used under any heading.
@@ -239,9 +241,17 @@ fn students(table: &Table, columns: &Columns) -> Result<Vec<Student>, TableError
         let team = if moodle_id.is_some() { cell(groups) } else { get(RosterColumn::Team) };
         let time = row.get(index(RosterColumn::HandedIn)).filter(|time| *time != "-");
         let handed_in = time.map(|time| local_time::parse(time, order));
-        students.push(Student { line: row.line, person, team, handed_in });
+        let extension = row.get(under(table, "status")).and_then(extension_in);
+        let extension = extension.map(|time| local_time::parse(time, order));
+        students.push(Student { line: row.line, person, team, handed_in, extension });
     }
     Ok(students)
+}
+
+/// The date in a status such as `Submitted for grading - Extension granted until: 6 March 2026`.
+fn extension_in(status: &str) -> Option<&str> {
+    let (_, rest) = status.split_once("Extension granted until")?;
+    rest.trim_start_matches([':', ' ']).split(" - ").next()
 }
 
 /// The `ID` of Canvas's gradebook, which begins with `Student`, or `LastName` and `FirstName`.

@@ -3,8 +3,10 @@
 mod adjusting;
 #[cfg(feature = "cluster")]
 mod cluster;
+pub mod contests;
 mod doubts;
 mod encodings;
+mod gradebook;
 mod imports;
 mod layouts;
 mod lookalikes;

@@ -12,7 +12,6 @@ fn class() -> Folder {
 #[test]
 fn a_narrower_run_keeps_the_classs_reports_and_they_can_be_brought_back() {
     for narrower in [
-        "grade class/s1",
         "grade class --problems problems/max",
         "grade class --test 1",
         "run problems/sum -s class/s1/sum.sh",
@@ -20,14 +19,12 @@ fn a_narrower_run_keeps_the_classs_reports_and_they_can_be_brought_back() {
         let folder = class();
         folder.file("g/adjustments.csv", "author,problem,bonus\ns2,sum,1\n");
         let grades = folder.also_run("grade class --report-dir g").read("g/grades.csv");
-        folder
-            .text(&format!("{narrower} --report-dir g"))
-            .says("kept in g/previous;")
-            .says("--update");
+        folder.text(&format!("{narrower} --report-dir g")).says("kept in g/previous;");
         assert_eq!(folder.read("g/previous/grades.csv"), grades);
         assert!(folder.read("g/previous/feedback/s2.txt").contains("51/100"));
         folder.text("report g/previous --report-dir g").exits(0).never_says("kept in");
         assert_eq!(folder.read("g/grades.csv"), grades);
+        assert_eq!(folder.also_run("regrade g").read("g/grades.csv"), grades);
     }
 }
 
@@ -38,8 +35,9 @@ fn kept_reports_are_never_replaced_and_an_ordinary_regrade_keeps_none() {
         .also_run("grade class --report-dir g")
         .file("roster.csv", "name,login\nAnn,s1\nBob,s2\n");
     folder.text("grade class --report-dir g --roster roster.csv").never_says("kept in");
-    folder.also_run("grade class/s1 --report-dir g");
-    folder.text("grade class/s2 --report-dir g").says("kept in g/previous-2;");
+    folder.text("grade class/s1 --report-dir g").exits(2).says("--author");
+    folder.also_run("regrade g --exclude s2");
+    folder.text("regrade g --exclude s1").says("kept in g/previous-2;");
     assert!(folder.read("g/previous/grades.csv").contains("Bob"));
 }
 
@@ -61,17 +59,12 @@ fn update_adds_late_work_under_the_students_known_name_and_removes_nothing() {
 }
 
 #[test]
-fn work_that_was_judged_before_a_test_was_fixed_is_not_final_until_it_is_judged_again() {
+fn late_work_is_judged_again_with_the_class_when_a_test_is_fixed() {
     let folder = class();
     folder.file("late/s3/sum.sh", "echo 9");
     folder.also_run("grade class --report-dir g").also_run("grade late --update --report-dir g");
     folder.test("problems/sum/1", "4 5\n", "9\n");
-    folder.run("grade class --update --report-dir g").finds("outdated-result").says("work of s3");
-    assert!(!folder.read("g/canvas.csv").contains("s3"));
-    folder
-        .run("grade late --update --report-dir g")
-        .finds("")
-        .grades("s1: 100 100; s2: - 0; s3: - 100");
+    folder.run("grade class --report-dir g").finds("").grades("s1: 100 100; s2: - 0; s3: - 100");
     assert!(folder.read("g/canvas.csv").contains("s3,,,,,100"));
 }
 
@@ -161,11 +154,11 @@ fn a_program_for_another_task_is_not_graded_on_the_only_problem() {
 }
 
 #[test]
-fn an_appeal_says_so_when_the_graded_work_came_from_another_folder() {
+fn an_appeal_shows_the_work_that_came_from_another_folder() {
     let folder = class();
     folder.file("late/s2/max.sh", MAX).also_run("grade class --report-dir g");
     folder.also_run("grade late --update --report-dir g");
-    folder.text("grade class --report-dir g --author s2").says("has grades for s2/max.sh");
+    folder.run("regrade g --author s2").grades("s2: 100 50");
 }
 
 #[test]

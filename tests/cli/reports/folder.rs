@@ -17,8 +17,8 @@ fn the_folder_gets_every_report_and_its_json_renders_the_same_again() {
         ran.stdout
     );
     let expected = "canvas.csv feedback/student-01_007.txt feedback/student-05.txt feedback/student-06.txt \
-                    feedback/twin_1.txt feedback/twin_2.txt feedback/学生_二.txt grades.csv grades.xlsx junit.xml \
-                    moodle.csv report.html results.json";
+                    feedback/twin_1.txt feedback/twin_2.txt feedback/学生_二.txt grades.csv grades.xlsx \
+                    grading.toml junit.xml moodle.csv report.html results.json";
     assert_eq!(files_in(&folder, "out").join(" "), expected);
     let page = folder.read("out/report.html");
     folder.text("report out/results.json --report-dir out").exits(0).never_says("warning");

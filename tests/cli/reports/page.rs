@@ -212,3 +212,18 @@ fn a_graded_submission_shows_its_adjustments_its_breaches_and_the_start_of_a_lon
     let expected = json!([["5WA · *"], steps, ["1 in small, all"], "1 2\n".repeat(5) + "…"]);
     assert_eq!(in_browser(&folder, "grade class --adjust a.csv", script), expected);
 }
+
+#[test]
+fn a_contests_page_shows_both_boards_and_a_cell_opens_all_its_attempts() {
+    needs!("chromium");
+    needs!("gcc");
+    let folder = crate::grading::contests::contest();
+    let mut browser = Browser::open(&folder, crate::grading::contests::GRADE);
+    let rows = browser.run(r#"return all(".board").map((board) => [...board.rows[3].cells].map((cell) => cell.textContent).join(" "));"#);
+    assert_eq!(rows, json!(["3 t1 2 300 2/240 2/20", "3 t1 1 40 1+1?/- 2/20"]));
+    browser.run(r#"all(".board button").find((cell) => cell.textContent === "2/20").click();"#);
+    let verdicts = browser
+        .waits_for("all('.attempts').length > 0")
+        .run(r#"return texts(".attempts .badge");"#);
+    assert_eq!(verdicts, json!(["CE", "WA", "AC", "WA"]));
+}

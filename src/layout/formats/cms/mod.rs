@@ -14,6 +14,7 @@ use crate::layout::listing::children;
 use crate::layout::{Layout, Reading};
 use crate::problem::{Expectation, JurySolution, Problem, TestRules};
 use crate::program::{Grader, Languages, Linking, ProgramSource};
+use crate::report::Counted;
 use crate::units::limits::parse_duration;
 
 pub(in crate::layout) const LAYOUT: Layout = Layout::new("CMS", marks, read).judged_by(Preset::Cms);
@@ -28,7 +29,8 @@ const TELLING_KEYS: [&str; 8] = [
     "public_testcases",
     "token_mode",
 ];
-const JUDGING_KEYS: [&str; 9] = [
+const JUDGING_KEYS: [&str; 10] = [
+    "score_mode",
     "time_limit",
     "timeout",
     "memory_limit",
@@ -69,6 +71,8 @@ fn read(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsErro
         task.parsed(either("memory_limit", "memlimit"), str::parse)?,
     );
 
+    problem.counted = task.parsed("score_mode", score_mode)?.unwrap_or_default();
+
     // Tools add keys of their own, so only a likely typo is worth a word.
     for key in task.unknown_keys(&JUDGING_KEYS) {
         if let Some(meant) = JUDGING_KEYS.iter().find(|known| strsim::osa_distance(key, known) <= 2)
@@ -88,6 +92,16 @@ fn read(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsErro
     let outline = scoring::Outline::read(&problem.place.folder, &task)?;
     let tests = read_tests(problem, outline.count)?;
     outline.apply(problem, &task, &tests)
+}
+
+fn score_mode(name: &str) -> Result<Counted, String> {
+    match name {
+        "max" => Ok(Counted::Best),
+        "max_subtask" => Ok(Counted::Subtasks),
+        // Nobody spends a token here.
+        "max_tokened_last" => Ok(Counted::Last),
+        _ => Err("it is max, max_subtask or max_tokened_last".to_owned()),
+    }
 }
 
 fn read_judging(

@@ -1,4 +1,4 @@
-// The results, as overview.rs, pairs.rs, strength.rs and submission.rs write them.
+// The results, as overview.rs, board.rs, pairs.rs, strength.rs and submission.rs write them.
 import { el } from "./dom.js";
 
 /**
@@ -14,6 +14,7 @@ import { el } from "./dom.js";
  * @property {Problem[]} problems
  * @property {Brief[]} results
  * @property {Author[] | null} authors
+ * @property {Board[]} boards
  * @property {Concern[]} concerns
  * @property {Comparison[]} comparisons
  * @property {Strength[]} strength
@@ -31,7 +32,10 @@ import { el } from "./dom.js";
  *   late: boolean, adjusted: boolean}} Brief
  * @typedef {{name: string, id: string | null, section: string | null, rank: number | null,
  *   points: number, total: string, status: string | null, notes: string[], rawTotal: string,
- *   inDoubt: boolean, cells: (number | null)[]}} Author
+ *   isTotalAdjusted: boolean, inDoubt: boolean, cells: (number | null)[]}} Author
+ * @typedef {{title: string, key: string, teams: Team[]}} Board
+ * @typedef {{name: string, owner: string | null, rank: number | null, solved: number, penalty: number,
+ *   cells: [sign: string, words: string, state: string][]}} Team
  * @typedef {{severity: string, code: string | null, place: string | null, message: string,
  *   also: string[]}} Concern
  *
@@ -48,8 +52,10 @@ import { el } from "./dom.js";
  *   caught: {name: string, verdict: string, why: string, change: string | null}[]}} NewInput
  *
  * @typedef {{facts: string[], adjustments: string[], breaches: string[], message: string | null,
- *   groups: [string, string, string][],
+ *   groups: [string, string, string][], attempts: Attempt[],
  *   cases: Case[], sources: [name: string, text: string, cut: boolean][]}} Submission
+ * @typedef {{name: string, time: string | null, verdict: string, score: string | null, counts: boolean,
+ *   full: Submission | null}} Attempt
  * @typedef {[name: string, verdict: string, ms: number | null, memory: string | null,
  *   message: string, hint: string | null, detail: Detail | null]} Case
  * @typedef {{input: string | null, input_start: string | null, expected: Excerpt | null,

@@ -21,6 +21,7 @@ const FILTERS = {
   Everybody: () => true,
   "Not final": (author) => author.inDoubt,
   "Something missing": (author) => resultsOf(author).some((result) => result.verdict === "MISSING"),
+  "Sent nothing": (author) => resultsOf(author).every((result) => result.verdict === "MISSING"),
   "Did not compile": (author) => resultsOf(author).some((result) => result.verdict === "CE"),
   Adjusted: (author) => author.notes.length > 0,
   Similar: (author) => resultsOf(author).some(isFlagged),
@@ -193,7 +194,7 @@ function authorRow(author, cells, isPrinted) {
     el("td", { class: "rank quiet" }, author.rank === null ? "–" : String(author.rank)),
     el("th", { scope: "row", class: "author" }, el("bdi", {}, author.name), " ", about && el("small", {}, about)),
     cells.map((place) => el("td", { class: "score" }, place === null ? el("small", {}, "not graded") : scoreCell(place, isPrinted))),
-    el("td", { class: "total" }, total),
+    el("td", { class: "total" }, total, author.isTotalAdjusted && el("small", { title: "adjusted" }, " *")),
   );
 }
 
@@ -203,7 +204,7 @@ function scoreCell(place, isPrinted) {
   const problem = report.problems[result.problem];
   const isScored = result.score !== null;
   const notes = [isScored && result.verdict !== "AC" && result.verdict, result.late && "late", result.adjusted && "*", !isPrinted && isFlagged(result) && "similar"].filter(Boolean);
-  const mark = isPrinted ? (PRINTED_MARKS[result.verdict] ?? result.mark) : result.mark;
+  const mark = isPrinted && !isScored ? (PRINTED_MARKS[result.verdict] ?? result.mark) : result.mark;
   const cell = button(mark, () => openSubmission(place), {
     class: isScored ? "cell scored" : "cell",
     "data-verdict": result.verdict,

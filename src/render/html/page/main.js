@@ -1,4 +1,5 @@
 // The page, from top to bottom.
+import { boardCard } from "./board.js";
 import { scoreChart } from "./charts.js";
 import { figure, report } from "./data.js";
 import { button, count, el } from "./dom.js";
@@ -18,10 +19,10 @@ document.body.prepend(
     {},
     masthead(),
     report.caveat && el("p", { class: "caveat", role: "alert" }, `⚠ Not final: ${report.caveat}.`),
-    report.authors && summary(report.authors),
+    report.boards.length === 0 && report.authors && summary(report.authors),
     concernsCard(),
     counterexampleCard(),
-    report.authors && gradeGrid(report.authors),
+    report.boards.length > 0 ? report.boards.map(boardCard) : report.authors && gradeGrid(report.authors),
     adjustmentsCard(),
     changesCard(),
     similarityCard(),

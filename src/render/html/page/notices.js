@@ -33,7 +33,7 @@ export function changesCard() {
 
 export function adjustmentsCard() {
   const adjusted = (report.authors ?? []).filter((author) => author.notes.length > 0);
-  const rows = adjusted.map(({ name, rawTotal, total, notes }) => [name, rawTotal, total, el("ul", {}, notes.map((note) => el("li", {}, note)))]);
+  const rows = adjusted.map(({ name, id, rawTotal, total, notes }) => [id ? `${name} (${id})` : name, rawTotal, total, el("ul", {}, notes.map((note) => el("li", {}, note)))]);
   return listCard("Adjustments", rows, (some) => table(["Author", "By the tests", "Total", "Why"], some));
 }
 
@@ -51,5 +51,9 @@ export function counterexampleCard() {
 function listCard(title, items, draw) {
   const rest = items.slice(FIRST_NOTICES);
   const more = rest.length > 0 && folded(`${rest.length} more`, () => draw(rest));
-  return items.length > 0 && card(title, draw(items.slice(0, FIRST_NOTICES)), more);
+  if (!more) return items.length > 0 && card(title, draw(items));
+  const printed = el("div", { class: "on-paper" });
+  addEventListener("beforeprint", () => printed.replaceChildren(draw(items)));
+  addEventListener("afterprint", () => printed.replaceChildren());
+  return card(title, el("div", { class: "on-screen" }, draw(items.slice(0, FIRST_NOTICES)), more), printed);
 }

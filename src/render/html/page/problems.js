@@ -29,7 +29,7 @@ function classFigures(problem, results) {
   const verdicts = new Map();
   for (const { verdict } of results) verdicts.set(verdict, (verdicts.get(verdict) ?? 0) + 1);
   const commonest = [...verdicts].sort((a, b) => b[1] - a[1]);
-  const scores = results.flatMap((result) => result.score ?? []);
+  const scores = results.flatMap((result) => (result.slowestMs === null ? [] : (result.score ?? [])));
   return el(
     "div",
     {},

@@ -5,7 +5,7 @@ import { badge, outOf, report, submissionAt } from "./data.js";
 import { count, duration, el, folded, labelled, listing, table } from "./dom.js";
 import { pairLinks } from "./pairs.js";
 
-/** @import { Case, Excerpt } from "./data.js" */
+/** @import { Attempt, Case, Excerpt } from "./data.js" */
 /** @import { Child } from "./dom.js" */
 /** @import { PanelContent } from "./panel.js" */
 
@@ -21,13 +21,14 @@ export function submissionPanel(owner, problemName) {
   const title = `${owner} · ${problemName}`;
   if (place < 0) return { title, lead: ["This report has no such submission."], body: [] };
   const result = report.results[place];
-  const { facts, adjustments, breaches, message, groups, cases, sources } = submissionAt(place);
+  const { facts, adjustments, breaches, message, groups, cases, sources, attempts } = submissionAt(place);
   const failures = cases.filter(([, verdict]) => verdict !== "AC" && verdict !== "SK");
   const deciding = failures.find(([, verdict]) => verdict === result.verdict);
   const groupsOf = new Map(report.problems[result.problem].tests.map((test) => [test.name, test.groups]));
   const rows = cases.map((one) => caseRow(one, groupsOf.get(one[0]) ?? [], result.limitMs));
   const body = [
     el("p", { class: "quiet" }, result.verdict === "MISSING" ? "No program was graded." : facts.join(" · ")),
+    attempts.length > 0 && [el("h3", {}, "Attempts"), table(["Attempt", "Time", "Verdict", "Score", "Counts"], attempts.map(attemptRow), "attempts")],
     adjustments.length > 0 && [el("h3", {}, "Adjustments"), el("ul", { class: "steps" }, adjustments.map((step) => el("li", {}, step)))],
     breaches.length > 0 && [el("h3", {}, "Against the rules"), el("ul", { class: "steps" }, breaches.map((one) => el("li", {}, one)))],
     pairLinks(result),
@@ -44,6 +45,21 @@ export function submissionPanel(owner, problemName) {
     sources.flatMap(([name, text, cut]) => [el("h3", {}, cut ? `${name} (only its start)` : name), listing(text)]),
   ];
   return { title, lead: [badge(result.verdict, true), result.score !== null && el("strong", {}, ` ${outOf(result)}`)], body };
+}
+
+/** @param {Attempt} attempt */
+function attemptRow({ name, time, verdict, score, counts, full }) {
+  if (full === null) return [name, time, badge(verdict), score, counts && "yes"];
+  const failure = full.cases.find(([, own]) => own === verdict && own !== "AC");
+  const details = () =>
+    el(
+      "div",
+      {},
+      full.message !== null && el("pre", {}, full.message),
+      failure && [el("p", {}, `Test ${failure[0]}: ${failure[4]}`), evidence(failure)],
+      full.sources.map(([, text]) => listing(text)),
+    );
+  return [folded(name, details), time, badge(verdict), score, counts && "yes"];
 }
 
 /** @param {Case} one @param {string[]} groups @param {number} limitMs */
