@@ -5,13 +5,12 @@ use std::path::PathBuf;
 use clap::{Parser, Subcommand, ValueEnum};
 
 use super::arguments::{
-    AnswersArguments, ExportArguments, General, GenerateArguments, GradeArguments, InferArguments,
-    RegradeArguments, ReportArguments, RunArguments, StrengthenArguments, StressArguments,
-    VerifyArguments,
+    AnswersArguments, ExportArguments, General, GenerateArguments, InferArguments, RunArguments,
+    StrengthenArguments, StressArguments, TrustArguments, VerifyArguments,
 };
 use super::cluster_flags::WorkerArguments;
+use super::grade_flags::{GradeArguments, RegradeArguments, ReportArguments};
 use super::similar_flags::SimilarArguments;
-use super::trust::TrustArguments;
 
 /// Grades contest solutions in parallel, confined, on tests in any layout.
 #[derive(Parser)]
@@ -127,7 +126,7 @@ Examples:
     #[command(mut_arg("report_dir", |flag| flag.hide(true)))]
     Regrade(Box<RegradeArguments>),
 
-    /// Rank pairs of submissions by the rare code that they share, with no tests and no compiler
+    /// Rank pairs of submissions by the rare code that they share, running nothing
     #[command(after_help = "\
 Examples:
   gradebench similar class.zip -o pairs.html            a page with each pair side by side

@@ -6,9 +6,10 @@ use std::process::ExitCode;
 
 use clap::ArgMatches;
 
-use super::arguments::{General, GradeArguments, GradeFlags, RegradeArguments};
+use super::arguments::General;
 use super::assignment::{self, Assignment, Flags, Value};
 use super::command_line::{Arguments, Command};
+use super::grade_flags::{GradeArguments, GradeFlags, RegradeArguments};
 use super::invocation::Invocation;
 use super::output::{self, results_in};
 use super::{Error, saved_report};

@@ -9,6 +9,7 @@ mod contest_flags;
 mod doctor;
 mod export;
 mod grade;
+mod grade_flags;
 mod help;
 mod init;
 mod invocation;

@@ -6,9 +6,10 @@ use std::process::ExitCode;
 use clap::ArgMatches;
 
 use super::Error;
-use super::arguments::{General, ReportArguments};
+use super::arguments::General;
 use super::assignment::{self, Assignment, Flags};
 use super::command_line::{Arguments, Command};
+use super::grade_flags::ReportArguments;
 use super::output::{self, Destination, results_in, warn};
 use super::saved_report::read;
 use crate::files::paths::{name_of, normalize, shorten};

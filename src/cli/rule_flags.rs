@@ -43,7 +43,10 @@ fn deadline(text: &str) -> Result<Deadline, String> {
 }
 
 fn percentage(text: &str) -> Result<f64, &'static str> {
-    let number = text.trim_end_matches('%').parse().ok();
+    let number: Option<f64> = text.trim_end_matches('%').parse().ok();
+    if !text.ends_with('%') && number.is_some_and(|number| 0.0 < number && number < 1.0) {
+        return Err("this may be a share or a percentage; write it with its sign, as 10% or 0.1%");
+    }
     number
         .filter(|number| (0.0..=100.0).contains(number))
         .ok_or("it is a percentage, from 0 to 100")

@@ -1,27 +1,11 @@
 //! `trust`: letting a settings file reach outside its set, until it is edited.
 
-use std::path::PathBuf;
 use std::process::ExitCode;
 
-use clap::Args;
-
+use super::arguments::TrustArguments;
 use super::{Error, output};
 use crate::config::{TrustedFiles, parse_toml, read_text};
 use crate::text::wording::{quoted, visible};
-
-#[derive(Args)]
-#[group(required = true, multiple = false)]
-pub struct TrustArguments {
-    /// A config.toml or a problem.toml that you have read
-    #[arg(value_name = "FILE")]
-    files: Vec<PathBuf>,
-    /// List the trusted files
-    #[arg(long)]
-    list: bool,
-    /// End the trust in a file
-    #[arg(long, value_name = "FILE")]
-    revoke: Option<PathBuf>,
-}
 
 pub fn trust(arguments: &TrustArguments) -> Result<ExitCode, Error> {
     let (mut trusted, mut lines) = (TrustedFiles::open()?, Vec::new());

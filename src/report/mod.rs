@@ -6,6 +6,7 @@ mod analysis;
 mod cause;
 mod finding;
 mod grading;
+mod handed_in;
 mod similarity;
 mod standing;
 mod strength;
@@ -21,6 +22,7 @@ pub use self::analysis::{Catcher, Catches, Caught, SuspectTest};
 pub use self::cause::Cause;
 pub use self::finding::{Code, Finding, Severity, gather};
 pub use self::grading::{Author, Change, Counted, FileUse, Grading, Guess, ScoreDoubt, Shard};
+pub use self::handed_in::{Arrival, Breach, HandedIn};
 pub use self::similarity::{
     ComparedProgram, Comparison, Match, Party, Passage, ReferencePaths, SharedWrongOutput,
     SimilarPair, SourceText, percent,
@@ -31,7 +33,6 @@ pub use self::strength::{
 };
 pub use self::verdict::{Verdict, either};
 use crate::units::limits::LimitSource;
-use crate::units::local_time::LocalTime;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Report {
@@ -274,6 +275,17 @@ impl ProgramResult {
         self.cause.iter().chain(self.cases.iter().filter_map(|case| case.cause.as_deref()))
     }
 
+    /// The result of each attempt that was judged. A sum over several attempts is none of them.
+    pub fn judged_attempts(&self) -> impl Iterator<Item = &Self> {
+        let others = self.history.iter().filter_map(|attempt| attempt.result.as_deref());
+        others.chain((!self.is_a_sum()).then_some(self))
+    }
+
+    /// Whether its score adds up the subtasks of several attempts.
+    pub fn is_a_sum(&self) -> bool {
+        self.history.iter().filter(|attempt| attempt.counts).count() > 1
+    }
+
     pub fn mark(&self) -> Mark {
         let is_given = self.adjustments.iter().any(|step| step.kind.gives_points());
         Mark::new(self.verdict, self.score, is_given)
@@ -308,53 +320,6 @@ pub struct AttemptRecord {
     /// The attempt in full, unless the result that holds this record is just that.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub result: Option<Box<ProgramResult>>,
-}
-
-/// What is known of when an attempt came.
-#[derive(Clone, Copy, Debug, Default, Serialize, Deserialize)]
-pub struct Arrival {
-    /// Whether the course site calls it late.
-    pub late: bool,
-    /// When it came, by the course site or the roster.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub time: Option<LocalTime>,
-    /// When it came by a contest's clock.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub contest_ms: Option<i64>,
-    /// The deadline that the course site gave this author.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub extension: Option<LocalTime>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct HandedIn {
-    /// A hash of the sources' content.
-    pub digest: String,
-    /// Which of the author's attempts this is, from 1, and how many there were.
-    pub attempt: usize,
-    pub attempts: usize,
-    #[serde(flatten)]
-    pub arrival: Arrival,
-    /// The days begun since the author's deadline, if that is known or assumed.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub days_late: Option<u32>,
-    /// Whether the problem has changed since this was judged, which only 0.2.0 could leave so.
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
-    pub outdated: bool,
-    /// The score of each subtask, where the best of each are added up.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub subtasks: Vec<f64>,
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub breaches: Vec<Breach>,
-    pub sources: Vec<SourceText>,
-}
-
-/// A place where a submission breaks the problem's `languages` or `forbid`.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Breach {
-    pub path: String,
-    pub line: Option<u64>,
-    pub message: String,
 }
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]

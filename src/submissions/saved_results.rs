@@ -1,5 +1,5 @@
 //! The work in results that were saved with no copy of their submissions: by release 0.2.0, or by a
-//! merge of shards. They hold the text of each attempt that counted.
+//! merge of shards. They hold the text of each attempt that was judged.
 
 use std::collections::{BTreeSet, HashMap};
 use std::io;
@@ -31,7 +31,7 @@ impl Listing {
             authors.clone().map(|author| ((Some(&author.name), &author.id), author)).collect();
         let mut saved = [Self::default(), Self::default()];
         let was_late_work_last = was_merged(report);
-        for result in &report.results {
+        for result in report.results.iter().flat_map(ProgramResult::judged_attempts) {
             let author = by_name.get(&(result.author.as_ref(), &result.author_id));
             let Some((author, handed_in)) = author.zip(result.handed_in.as_deref()) else {
                 continue;
@@ -94,7 +94,7 @@ impl Listing {
                 author: author.clone(),
                 inner,
                 stated_problem: Some(result.problem.clone()),
-                upload: result.problem.clone(),
+                upload: format!("{} {}", result.problem, handed_in.attempt),
                 is_late: handed_in.arrival.late,
                 time: handed_in.arrival.time,
                 contest_ms: handed_in.arrival.contest_ms,

@@ -70,6 +70,7 @@ fn every_page_with_commands_has_a_test_here() {
     pages.sort();
     let tested = [
         "cluster",
+        "contests",
         "export",
         "formats",
         "kattis",
@@ -122,6 +123,25 @@ fn the_readme_and_the_teachers_guide() {
     folder.file("roster.csv", roster).file("grades/adjustments.csv", adjustments);
     folder.text("report grades --report-dir grades").exits(0).says("set to 80").says("-5 by the");
     folder.text("grade examples/class --roster roster.csv --dry-run").says("1001");
+}
+
+#[test]
+fn the_guide_to_contests() {
+    needs!("gcc");
+    let folder = crate::grading::contests::contest();
+    folder.file("runs.csv", folder.read("log.csv")).files(
+        "contest-package",
+        &[
+            ("teams.json", r#"[{"id": "1", "name": "t9"}]"#),
+            (
+                "submissions.json",
+                r#"[{"id": "1", "team_id": "1", "problem_id": "sum", "contest_time": "0:07:00"}]"#,
+            ),
+            ("submissions/1/a.sh", SUM),
+        ],
+    );
+    folder.follow(&scripts("docs/contests.md").concat()).says("Frozen at 4:00:00");
+    assert!(folder.read("rejudged/grades.csv").contains("1,t9,1,1,7,"));
 }
 
 #[test]

@@ -62,12 +62,7 @@ impl Flags {
     }
 
     pub fn paths(&self, name: &str) -> Vec<&Path> {
-        let values = self.0.get(name).into_iter().flatten();
-        let path = |value| match value {
-            &Value::Path(ref path) => Some(path.as_path()),
-            Value::Word(_) => None,
-        };
-        values.filter_map(path).collect()
+        self.0.get(name).into_iter().flatten().filter_map(Value::as_path).collect()
     }
 
     /// The flags as a command line takes them.
@@ -103,6 +98,13 @@ impl Value {
 
     pub fn word(text: impl ToString) -> Self {
         Self::Word(text.to_string().into())
+    }
+
+    fn as_path(&self) -> Option<&Path> {
+        match self {
+            Self::Path(path) => Some(path),
+            Self::Word(_) => None,
+        }
     }
 
     fn as_typed(&self) -> OsString {

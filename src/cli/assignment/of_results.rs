@@ -43,7 +43,7 @@ impl Assignment {
         flags.set("deadline", rules.is_never_late.then(|| Value::word("none")));
         flags.set(
             "late-penalty",
-            (rules.late_penalty > 0.0).then(|| Value::word(rules.late_penalty)),
+            (rules.late_penalty > 0.0).then(|| Value::word(format!("{}%", rules.late_penalty))),
         );
         flags.set("adjust", rules.file.as_ref().map(|file| path(file.as_ref())));
         flags.set("starter", grading.references.starter.iter().map(PathBuf::as_path).map(path));

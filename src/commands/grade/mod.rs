@@ -10,6 +10,7 @@ mod merge;
 mod missing;
 mod naming_faults;
 mod restrictions;
+mod same_assignment;
 mod shard;
 mod sources;
 
@@ -29,14 +30,12 @@ use crate::judge::SkipPolicy;
 use crate::layout::Loaded;
 use crate::problem::{Combine, Place, Problem, Scoring};
 use crate::report::{
-    Command, Contest, Counted, Digests, Grading, ProgramResult, ReferencePaths, Report, Shard,
-    Verdict,
+    Command, Contest, Counted, Grading, ProgramResult, ReferencePaths, Report, Shard, Verdict,
 };
 use crate::review::RuleSource;
 use crate::similarity::{self, References, Work};
 use crate::submissions::{self, Class, Exclusion};
 use crate::text::encoding::Encoding;
-use crate::text::wording::few;
 
 #[derive(Clone)]
 pub struct GradeOptions {
@@ -134,7 +133,7 @@ pub fn grade(
     let digests = |problem| problem_digests(session, problem, class_run.skips(problem));
     let digests: Vec<_> = set.problems.iter().map(digests).collect();
     if let Some(earlier) = earlier {
-        expect_same_assignment(earlier, &problems, &digests, options.has_moved_problems)?;
+        same_assignment::expect(earlier, &problems, &digests, options.has_moved_problems)?;
     }
     let Graded { results, findings: more, layers } = class_run.grade()?;
     findings.extend(more);
@@ -170,34 +169,6 @@ pub fn grade(
         likeness::review(&mut report);
     }
     Ok(report)
-}
-
-/// Refuses problems of which the report folder knows none. A problem is known by all its tests, or
-/// by its name. At a new place a name such as `tests` says little, so one test must agree too.
-fn expect_same_assignment(
-    earlier: &Report,
-    problems: &[Problem],
-    digests: &[Digests],
-    has_moved: bool,
-) -> Result<(), CommandError> {
-    let is_known = |(problem, now): (&Problem, &Digests)| {
-        earlier.problems.iter().any(|known| {
-            let before = known.digests.as_ref().filter(|before| before.version == now.version);
-            let is_named_so = known.name == problem.name || problem.aliases.contains(&known.name);
-            let shares_a_test = before.is_none_or(|before| {
-                before.tests.iter().any(|(name, test)| now.tests.get(name) == Some(test))
-            });
-            before.is_some_and(|before| before.tests == now.tests)
-                || (is_named_so && (shares_a_test || !has_moved))
-        })
-    };
-    if problems.iter().zip(digests).any(is_known) {
-        return Ok(());
-    }
-    let theirs = few(earlier.problems.iter().map(|problem| &problem.path));
-    Err(CommandError::Usage(format!(
-        "the report folder holds the grades for other problems ({theirs}); give --report-dir another folder, or pass --fresh to start this one anew"
-    )))
 }
 
 fn can_be_judged(problem: &Problem) -> bool {
@@ -282,11 +253,8 @@ fn grading(class: &Class, options: &GradeOptions, shard: Option<Shard>) -> Gradi
 }
 
 fn summary(results: &[ProgramResult]) -> String {
-    let judged = || {
-        let others = results.iter().flat_map(|result| &result.history).filter(|it| !it.counts);
-        results.iter().chain(others.filter_map(|attempt| attempt.result.as_deref()))
-    };
-    let handed_in = results.iter().filter(|result| result.verdict != Verdict::Missing).count();
+    let judged = || results.iter().flat_map(ProgramResult::judged_attempts);
+    let handed_in = judged().filter(|result| result.verdict != Verdict::Missing).count();
     let runs = || judged().flat_map(|result| &result.cases).filter(|case| case.cpu_ms.is_some());
     let cached = Some(runs().filter(|case| case.cached).count()).filter(|cached| *cached > 0);
     let cached =

@@ -126,7 +126,10 @@ fn scores(
 ) -> Strip {
     let verdict_of = |cell: Option<&ProgramResult>| match (Mark::of(cell), cell) {
         (Mark::Score(_), Some(result))
-            if has_verdicts && result.verdict.is_failure() && result.submission.is_some() =>
+            if has_verdicts
+                && result.verdict.is_failure()
+                && result.submission.is_some()
+                && !result.is_a_sum() =>
         {
             format!(" {}", result.verdict)
         }

@@ -80,6 +80,11 @@ fn shards_give_the_same_board() {
     }
     folder.run("report 1.json 2.json --report-dir g").ranks(FINAL);
     folder.run("regrade g --log log.csv").ranks(FINAL);
+
+    // With the files gone, the merged results still have every attempt.
+    std::fs::remove_dir_all(folder.also_run("report 1.json 2.json --report-dir h").path("runs"))
+        .unwrap();
+    folder.run("regrade h").ranks(FINAL);
 }
 
 #[test]

@@ -53,6 +53,7 @@ fn a_person_may_edit_the_settings_and_a_slip_is_named() {
     for (line, words) in [
         ("late_penalti = 5", "grading.toml:1: `late_penalti` is no flag"),
         ("late_penalty = 500", "it is a percentage"),
+        ("late-penalty = 0.1", "10% or 0.1%"),
         ("sandbox = \"off\"", "`sandbox` is no flag"),
     ] {
         folder
