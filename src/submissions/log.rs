@@ -43,6 +43,8 @@ pub fn read(
     }
     let (order, below) =
         (DateOrder::of(table.body().filter_map(|row| row.get(columns[2]))), by_path(items));
+    // One team may be typed in several ways, and keeps the first.
+    let mut spellings: HashMap<String, String> = HashMap::new();
     let upload = |(number, row): (usize, &Row)| {
         table.check_width(row)?;
         let [Some(name), Some(problem), Some(time), Some(path)] = columns.map(|at| row.get(at))
@@ -65,8 +67,10 @@ pub fn read(
             ));
         }
         let moment = Moment::parse(time, order).map_err(|fault| table.error(row, fault))?;
+        let plain = name.to_lowercase().split_whitespace().collect::<Vec<_>>().join(" ");
+        let name = spellings.entry(plain).or_insert_with(|| name.to_owned());
         let place = Placement {
-            author: Author { name: name.to_owned(), ..Author::default() },
+            author: Author { name: name.clone(), ..Author::default() },
             stated_problem: Some(problem.to_owned()),
             ..Placement::default()
         };

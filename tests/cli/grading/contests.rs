@@ -107,6 +107,7 @@ fn a_log_may_have_dates_and_a_slip_in_it_is_named_with_its_line() {
     folder.file("runs/1/main.sh", SUM);
     log("a;SUM;1 March 2026 10:42;1").text(line).exits(2).says("--start");
     folder.run(&format!("{line} --start '2026-03-01 10:00'")).ranks("1 a 1 42");
+    log("Red Team;sum;9;1\nred  team;sum;7;1").run(line).ranks("1 Red Team 1 7");
     for (row, words) in [
         ("a;add;1;1", "`add` is none"),
         ("a;sum;1;2", "the submissions have no `2`"),
