@@ -9,7 +9,7 @@ use super::words::{self, meaning, readable};
 pub use crate::report::Mark;
 use crate::report::Verdict;
 use crate::report::{Adjustment, Author, FileUse, ProblemSummary, ProgramResult, Report};
-use crate::units::exact::{self, tidied};
+use crate::units::exact::{self, sum, tidied};
 
 pub struct Standings<'a> {
     pub report: &'a Report,
@@ -139,10 +139,6 @@ impl<'a> Standings<'a> {
         let is_similar = self.report.command == crate::report::Command::Similar;
         readable(title.unwrap_or(if is_similar { "Submissions" } else { "Problem set" }))
     }
-}
-
-fn sum(scores: impl Iterator<Item = f64>) -> f64 {
-    tidied(scores.fold(0.0, |sum, score| sum + score))
 }
 
 fn tell_namesakes_apart(rows: &mut [Row<'_>]) {

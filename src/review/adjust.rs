@@ -142,6 +142,9 @@ fn mark_counted_files(report: &mut Report) {
             }
         }
     }
+    if counts.is_empty() {
+        return;
+    }
     for file in &mut grading.files {
         let attempt = (file.path.clone(), file.author.clone(), file.author_id.clone());
         if let Some(&counts) = counts.get(&attempt).filter(|counts| **counts != file.graded) {

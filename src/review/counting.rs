@@ -3,7 +3,7 @@
 
 use super::lateness::Deadline;
 use crate::report::{Arrival, AttemptRecord, Counted, Guess, ProgramResult, ScoreDoubt, Verdict};
-use crate::units::exact::tidied;
+use crate::units::exact::{sum, tidied};
 
 /// Makes `result` that of the attempt that counts. It must have no adjustments.
 pub fn choose(result: &mut ProgramResult, counted: Counted, deadline: Deadline) {
@@ -140,10 +140,6 @@ fn best_scores(attempts: &[&ProgramResult]) -> Vec<(usize, f64)> {
 
 fn subtasks(attempt: &ProgramResult) -> &[f64] {
     attempt.handed_in.as_ref().map_or(&[], |handed_in| &handed_in.subtasks)
-}
-
-fn sum(scores: impl Iterator<Item = f64>) -> f64 {
-    tidied(scores.sum())
 }
 
 /// Where an attempt stands in its author's history, from 0.

@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use super::icpc;
 use crate::report::{Adjustment, AdjustmentKind, Mark, ProgramResult, Report, Standing};
 use crate::text::natural_order;
-use crate::units::exact::tidied;
+use crate::units::exact::sum;
 
 /// One author's results, by problem, and the adjustments of the total.
 struct Entry<'a> {
@@ -99,7 +99,7 @@ fn add_up(entry: &Entry<'_>, report: &Report) -> Standing {
     Standing {
         author: entry.name.to_owned(),
         author_id: entry.id.map(str::to_owned),
-        total: tidied(scores.chain(steps).fold(0.0, |sum, points| sum + points)),
+        total: sum(scores.chain(steps)),
         is_final: doubt.is_none(),
         doubt,
         ..Standing::default()

@@ -38,6 +38,11 @@ pub fn tidied(score: f64) -> f64 {
     (score * 1e9).round() / 1e9 + 0.0
 }
 
+/// Adds up scores, and tidies the total. No scores give 0, and not -0.
+pub fn sum(scores: impl Iterator<Item = f64>) -> f64 {
+    tidied(scores.fold(0.0, |sum, score| sum + score))
+}
+
 /// A score for people: at most two decimals, and never rounded up to a whole it did not reach.
 pub fn show(score: f64) -> String {
     let hundredths = (score * 100.0).round();
