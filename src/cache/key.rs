@@ -13,8 +13,9 @@ use crate::files::digest;
 /// Differs between any two builds of gradebench whose source differs.
 pub const BUILD: &str = concat!(env!("CARGO_PKG_VERSION"), "+", env!("GRADEBENCH_BUILD"));
 
+/// The hasher is boxed, since it is 2 KB and a key is moved at every step.
 #[derive(Clone)]
-pub struct Key(blake3::Hasher);
+pub struct Key(Box<blake3::Hasher>);
 
 impl Key {
     /// Starts a key for a compiler's work, which every build of this version may share.
@@ -29,7 +30,7 @@ impl Key {
 
     /// Starts a hash that a saved report holds, and that every version must make alike.
     pub fn lasting() -> Self {
-        Self(blake3::Hasher::new())
+        Self(Box::default())
     }
 
     pub fn with(mut self, bytes: impl AsRef<[u8]>) -> Self {

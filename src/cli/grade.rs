@@ -11,7 +11,7 @@ use super::assignment::{self, Assignment, Flags, Value};
 use super::command_line::{Arguments, Command};
 use super::grade_flags::{GradeArguments, GradeFlags, RegradeArguments};
 use super::invocation::Invocation;
-use super::output::{self, results_in};
+use super::output::{self, Scores, results_in};
 use super::{Error, saved_report};
 use crate::commands::{self, GradeOptions, Source};
 use crate::config::Cluster;
@@ -137,9 +137,13 @@ fn open(
     let stored = Assignment::open(folder, named)?;
     let file = results_in(folder);
     let has_copies = stored.as_ref().is_some_and(|stored| !Source::lack_copies(&stored.sources));
-    let earlier =
-        if has_copies { saved_report::read_scores(&file) } else { saved_report::read(&file) };
-    let earlier = earlier.ok().filter(|report| report.grading.is_some());
+    // With no copies of the sources, the results must supply the work.
+    let earlier = if has_copies {
+        Scores::read(folder, &file).map(|scores| scores.outline)
+    } else {
+        saved_report::read(&file).ok()
+    };
+    let earlier = earlier.filter(|report| report.grading.is_some());
     let Some(report) = earlier.as_ref().filter(|_| stored.is_none()) else {
         return Ok((stored, earlier));
     };
@@ -218,13 +222,20 @@ fn judge(
         let sources = &mut assignment.borrow_mut().sources;
         let mut report =
             commands::grade(session, loaded, &options, sources, &rules, earlier.as_ref())?;
-        review::adjust(&mut report, &rules, earlier.as_ref())?;
-        if let (Some(mut earlier), Some(folder)) = (earlier.take(), report_dir) {
+        let with_results = |(outline, folder): (Report, &PathBuf)| {
+            let file = results_in(folder);
             // Only the earlier cases can say what a changed test did to a score.
-            if has_other_tests(&report, &earlier) {
-                earlier = saved_report::read(&results_in(folder)).unwrap_or(earlier);
-            }
-            commands::note_changes(&mut report, &earlier);
+            let whole = if has_other_tests(&report, &outline) {
+                saved_report::read(&file).ok()
+            } else {
+                Scores::read(folder, &file).map(Scores::into_report)
+            };
+            whole.unwrap_or(outline)
+        };
+        let earlier = earlier.take().zip(report_dir.as_ref()).map(with_results);
+        review::adjust(&mut report, &rules, earlier.as_ref())?;
+        if let Some(earlier) = &earlier {
+            commands::note_changes(&mut report, earlier);
         }
         Ok(report)
     });

@@ -99,7 +99,10 @@ impl<'a> Invocation<'a> {
         destination
             .keeping(self.assignment.map(|own| own.borrow().clone()))
             .write(&report, general)?;
-        Ok(super::exit_code(&report))
+        let code = super::exit_code(&report);
+        // The process is about to end, and freeing a large class would take half a second.
+        std::mem::forget(report);
+        Ok(code)
     }
 }
 

@@ -5,13 +5,10 @@ use std::fs::File;
 use std::io::{BufRead, BufReader};
 use std::path::Path;
 
-use serde::Deserialize;
-use serde::de::{DeserializeOwned, IgnoredAny};
 use serde_json::error::Category;
-use serde_json::{Map, Value};
 
 use super::Error;
-use crate::report::{ProgramResult, Report};
+use crate::report::Report;
 use crate::text::text_file::BYTE_ORDER_MARK;
 use crate::text::wording::reason;
 
@@ -19,62 +16,13 @@ use crate::text::wording::reason;
 const SCHEMA: u32 = 1;
 
 pub fn read(file: &Path) -> Result<Report, Error> {
-    read_as(file, |report: Report| Ok(report))
-}
-
-/// Reads saved results without their cases and sources, which are nearly all of a large class's.
-pub fn read_scores(file: &Path) -> Result<Report, Error> {
-    #[derive(Deserialize)]
-    struct Saved {
-        results: Vec<Score>,
-        #[serde(flatten)]
-        rest: Map<String, Value>,
-    }
-    #[derive(Deserialize)]
-    #[serde(try_from = "SavedResult")]
-    struct Score(ProgramResult);
-    #[derive(Deserialize)]
-    struct SavedResult {
-        #[serde(rename = "cases")]
-        _cases: IgnoredAny,
-        #[serde(rename = "history", default)]
-        _history: IgnoredAny,
-        #[serde(flatten)]
-        rest: Map<String, Value>,
-    }
-    impl TryFrom<SavedResult> for Score {
-        type Error = serde_json::Error;
-
-        fn try_from(saved: SavedResult) -> serde_json::Result<Self> {
-            let mut result: ProgramResult = with_no("cases", saved.rest)?;
-            result.handed_in.iter_mut().for_each(|handed_in| handed_in.sources = Vec::new());
-            Ok(Self(result))
-        }
-    }
-    fn with_no<T: DeserializeOwned>(
-        list: &str,
-        mut rest: Map<String, Value>,
-    ) -> serde_json::Result<T> {
-        rest.insert(list.to_owned(), Value::Array(Vec::new()));
-        serde_json::from_value(rest.into())
-    }
-    read_as(file, |saved: Saved| {
-        let results = saved.results.into_iter().map(|score| score.0).collect();
-        Ok(Report { results, ..with_no("results", saved.rest)? })
-    })
-}
-
-fn read_as<T: DeserializeOwned>(
-    file: &Path,
-    to_report: impl FnOnce(T) -> serde_json::Result<Report>,
-) -> Result<Report, Error> {
     let shown = file.display();
     let unreadable = |error| Error::Usage(format!("cannot read {shown}: {}", reason(&error)));
     let mut reader = BufReader::new(File::open(file).map_err(unreadable)?);
     if reader.fill_buf().map_err(unreadable)?.starts_with(BYTE_ORDER_MARK) {
         reader.consume(BYTE_ORDER_MARK.len());
     }
-    let mut report = serde_json::from_reader(reader).and_then(to_report).map_err(|error| {
+    let mut report: Report = serde_json::from_reader(reader).map_err(|error| {
         let fault = match error.classify() {
             Category::Io => return unreadable(error.into()),
             Category::Eof => "is cut short",

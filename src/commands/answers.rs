@@ -69,7 +69,7 @@ pub fn answers(
         result
             .cases
             .iter_mut()
-            .filter_map(|case| case.detail.as_mut())
+            .filter_map(|case| case.detail_mut())
             .for_each(|detail| detail.command = None);
     }
     Ok(Report {

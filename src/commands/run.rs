@@ -139,9 +139,10 @@ fn tests_of_another_source(problem: &Problem, result: &ProgramResult) -> Option<
     };
     let own = stem(result.name())?;
     let failed = || result.cases.iter().filter(|case| case.verdict.is_failure());
-    let other = source_of(&failed().next()?.test)?;
-    let fails_only_others = failed().all(|case| source_of(&case.test).is_some_and(|it| *it != own));
-    let has_own_tests = result.cases.iter().any(|case| source_of(&case.test) == Some(&own));
+    let other = source_of(&failed().next()?.test())?;
+    let fails_only_others =
+        failed().all(|case| source_of(case.test()).is_some_and(|it| *it != own));
+    let has_own_tests = result.cases.iter().any(|case| source_of(case.test()) == Some(&own));
     let message =
         format!("{} fails only tests that are named after another source, {other}", result.name());
     let hint = format!("if the folder holds several problems, pass --test '{own}*'");

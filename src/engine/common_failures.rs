@@ -49,7 +49,8 @@ fn would_help(cause: &Cause, result: &ProgramResult) -> bool {
         _ => other == cause,
     };
     let mut unpassed = result.cases.iter().filter(|case| case.verdict != Verdict::Accepted);
-    !cause.is_about_one_output() || unpassed.all(|case| case.cause.as_deref().is_some_and(explains))
+    !cause.is_about_one_output()
+        || unpassed.all(|case| case.remarks().cause.as_deref().is_some_and(explains))
 }
 
 /// So that `sum.in` for `sum` and `max.in` for `max` are one cause.

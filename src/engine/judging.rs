@@ -164,7 +164,7 @@ impl<'a> CachedPlan<'a> {
 
     fn lookup(&self, test: usize) -> Option<Outcome> {
         self.key.as_ref()?;
-        let known = self.cache.lookup(&keys::of_test(self.plan.problem, test)?)?;
+        let known = self.cache.lookup(keys::of_test(self.plan.problem, test)?)?;
         Some(Outcome { is_cached: true, ..known })
     }
 
@@ -226,7 +226,7 @@ impl<'a> CachedPlan<'a> {
             holds
         });
         if let (true, Some(key)) = (key_holds, keys::of_test(self.plan.problem, test)) {
-            self.cache.store(&key, outcome);
+            self.cache.store(key, outcome);
         }
     }
 }

@@ -35,8 +35,9 @@ fn of_sandbox(session: &Session<'_>, problem: &Problem) -> Option<Key> {
 
 /// One test among a program's results. The name counts, because a set may repeat a test on purpose
 /// to catch a program that is right only by luck.
-pub fn of_test(problem: &OpenProblem, index: usize) -> Option<Key> {
-    Some(of_test_content(problem, index)?.with(&problem.tests[index].name))
+pub fn of_test(problem: &OpenProblem, index: usize) -> Option<&Key> {
+    let make = || Some(of_test_content(problem, index)?.with(&problem.tests[index].name));
+    problem.test_keys[index].get_or_init(make).as_ref()
 }
 
 /// A test's files and rules, whatever its name.

@@ -3,8 +3,8 @@
 
 use std::ops::Deref;
 use std::path::Path;
-use std::sync::OnceLock;
 use std::sync::atomic::{AtomicUsize, Ordering};
+use std::sync::{Arc, OnceLock};
 
 use super::CommandError;
 use super::test_content::TestContent;
@@ -13,7 +13,7 @@ use crate::files::paths::name_of;
 use crate::judge::{JudgeTools, Outcome};
 use crate::problem::Problem;
 use crate::program::{BuildError, Builder, ProgramSource};
-use crate::report::{Code, Finding};
+use crate::report::{Code, Finding, TestName};
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub struct ProblemId(usize);
@@ -26,6 +26,8 @@ pub struct OpenProblem {
     pub(super) sandbox_key: OnceLock<Option<Key>>,
     tools: OnceLock<Result<JudgeTools, BuildError>>,
     contents: Vec<OnceLock<Option<TestContent>>>,
+    pub(super) test_keys: Vec<OnceLock<Option<Key>>>,
+    names: OnceLock<Vec<Arc<TestName>>>,
 }
 
 pub struct ProblemSet {
@@ -41,6 +43,8 @@ impl OpenProblem {
         Self {
             id: ProblemId(OPENED.fetch_add(1, Ordering::Relaxed)),
             contents: problem.tests.iter().map(|_| OnceLock::new()).collect(),
+            test_keys: problem.tests.iter().map(|_| OnceLock::new()).collect(),
+            names: OnceLock::new(),
             problem,
             timed: Vec::new(),
             sandbox_key: OnceLock::new(),
@@ -57,6 +61,22 @@ impl OpenProblem {
     /// `None` for a test that cannot be read.
     pub(super) fn content(&self, test: usize) -> Option<&TestContent> {
         self.contents[test].get_or_init(|| TestContent::read(self, &self.tests[test]).ok()).as_ref()
+    }
+
+    /// What every result calls a test.
+    pub(super) fn name_of_test(&self, test: usize) -> Arc<TestName> {
+        let all = || {
+            let mut groups = vec![None; self.tests.len()];
+            for (index, group) in self.scoring.groups.iter().enumerate().rev() {
+                if group.name.is_some() {
+                    let tests = self.scoring.tests_of(index).into_iter();
+                    tests.for_each(|test| groups[test].clone_from(&group.name));
+                }
+            }
+            let named = self.tests.iter().zip(groups);
+            named.map(|(own, group)| Arc::new(TestName { test: own.name.clone(), group })).collect()
+        };
+        Arc::clone(&self.names.get_or_init(all)[test])
     }
 
     /// The test whose run counts for `test`: an earlier one, if that is the same files.

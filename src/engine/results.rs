@@ -1,12 +1,15 @@
 //! From a program's outcomes to its result: in test order, scored, and compared with what is expected.
 
+use std::sync::Arc;
+
 use super::plan::{Built, Outcomes, RunPlan};
 use super::session::Session;
 use crate::judge::{CheckResult, Outcome, SkipPolicy, Skips, Tally, unmet_expectation};
 use crate::problem::{Expectation, Problem};
 use crate::program::{BuildError, Origin, UsedStandard};
 use crate::report::{
-    AppliedLimits, CaseResult, Code, Finding, GroupResult, ProgramResult, Severity, Verdict, millis,
+    AppliedLimits, CaseResult, Code, Finding, GroupResult, ProgramResult, Remarks, Severity,
+    TestName, Usage, Verdict, millis,
 };
 use crate::text::encoding::ENCODING_HINT;
 use crate::units::exact;
@@ -118,7 +121,7 @@ pub fn assemble(
         max_score: exact::to_float(&tally.max_score()),
         message: match &judged.built {
             Ok(_) => deciding
-                .map(|case| format!("test {}: {}", case.test, case.sentence()))
+                .map(|case| format!("test {}: {}", case.test(), case.sentence()))
                 .unwrap_or_default(),
             Err(error) => error.to_string(),
         },
@@ -176,7 +179,8 @@ pub fn on_new_input(
         }
         result.score = Some(result.max_score * outcome.check_result.credit);
         result.raw_score = result.score;
-        result.cases = vec![case_result(plan.problem, NEW_INPUT, None, outcome)];
+        let name = Arc::new(TestName { test: NEW_INPUT.to_owned(), group: None });
+        result.cases = vec![case_result(plan.problem, name, outcome)];
     }
     result.groups.clear();
     result.expected = Expectation::accepted().overall();
@@ -273,16 +277,6 @@ fn case_results(
     flags: &[String],
 ) -> Vec<CaseResult> {
     let problem = plan.problem;
-    let mut group_of: Vec<Option<&String>> = vec![None; problem.tests.len()];
-    for (index, group) in
-        problem.scoring.groups.iter().enumerate().rev().filter(|(_, group)| group.name.is_some())
-    {
-        problem
-            .scoring
-            .tests_of(index)
-            .into_iter()
-            .for_each(|test| group_of[test] = group.name.as_ref());
-    }
     let mut failures = 0;
     let result = |&index: &usize| {
         let test = &problem.tests[index];
@@ -297,35 +291,34 @@ fn case_results(
                 outcome.detail = None;
             }
         }
-        case_result(problem, &test.name, group_of[index], outcome)
+        case_result(problem, problem.name_of_test(index), outcome)
     };
     plan.tests.iter().map(result).collect()
 }
 
-fn case_result(
-    problem: &Problem,
-    test: &str,
-    group: Option<&String>,
-    outcome: Outcome,
-) -> CaseResult {
+fn case_result(problem: &Problem, name: Arc<TestName>, outcome: Outcome) -> CaseResult {
     let Outcome { check_result, usage, was_rerun, is_cached, detail, digest, .. } = outcome;
     let is_wrong_output =
         check_result.verdict == Verdict::WrongAnswer && problem.judging.task.has_one_output();
-    CaseResult {
-        test: test.to_owned(),
-        group: group.cloned(),
-        verdict: check_result.verdict,
-        cpu_ms: usage.map(|usage| millis(usage.cpu)),
-        wall_ms: usage.map(|usage| millis(usage.wall)),
-        memory_kib: usage.map(|usage| usage.memory.as_kib()),
-        credit: check_result.credit,
-        cached: is_cached,
-        rerun: was_rerun,
+    let remarks = Remarks {
         message: check_result.message,
         hint: check_result.hint,
         output_digest: if is_wrong_output { digest } else { None },
         cause: check_result.cause.map(Box::new),
         detail,
+    };
+    CaseResult {
+        name,
+        verdict: check_result.verdict,
+        usage: usage.map(|usage| Usage {
+            cpu_ms: millis(usage.cpu),
+            wall_ms: millis(usage.wall),
+            memory_kib: usage.memory.as_kib(),
+        }),
+        credit: check_result.credit,
+        cached: is_cached,
+        rerun: was_rerun,
+        remarks: remarks.if_any(),
     }
 }
 

@@ -64,7 +64,7 @@ fn missed_rule(
 ) -> Option<String> {
     let is_named = |name: &str| rule.tests.as_ref().is_none_or(|glob| glob.matches(name));
     let cases = || {
-        result.cases.iter().filter(|case| case.verdict != Verdict::Skipped && is_named(&case.test))
+        result.cases.iter().filter(|case| case.verdict != Verdict::Skipped && is_named(case.test()))
     };
     let place = rule.tests.as_ref().map(|glob| format!(" in {}", glob.text)).unwrap_or_default();
     if let Some(case) =
@@ -74,7 +74,7 @@ fn missed_rule(
             "expected only {}{place}, got {} on {}",
             either(&rule.permitted),
             case.verdict,
-            case.test
+            case.test()
         ));
     }
     if !is_complete {
@@ -86,8 +86,10 @@ fn missed_rule(
             either(&rule.required)
         ));
     }
-    if let Some(message) =
-        rule.message.as_ref().filter(|message| !cases().any(|case| case.message.contains(*message)))
+    if let Some(message) = rule
+        .message
+        .as_ref()
+        .filter(|message| !cases().any(|case| case.remarks().message.contains(*message)))
     {
         return Some(format!("expected a message{place} that holds `{message}`"));
     }

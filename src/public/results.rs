@@ -108,12 +108,12 @@ impl<'a> Shown<'a> {
 
     /// What may be said of a failure besides its verdict: the reason, and the texts around it.
     pub fn failure(&self, case: &CaseResult) -> Option<(String, Detail)> {
-        let is_sample = self.problem.samples.contains(&case.test);
+        let is_sample = self.problem.samples.contains(case.test());
         let is_open = self.reveal == Reveal::Full || (self.reveal == Reveal::Samples && is_sample);
         if !is_open || !case.verdict.is_failure() {
             return None;
         }
-        let all = case.detail.as_deref().cloned().unwrap_or_default();
+        let all = case.detail().cloned().unwrap_or_default();
         let stderr = all.stderr.map(|text| self.without_hidden_lines(&text));
         let own = Detail { stderr, transcript: all.transcript, ..Detail::default() };
         let reason = self.without_hidden_lines(&case.sentence());

@@ -41,8 +41,14 @@ pub fn total(row: &Row<'_>, standings: &Standings<'_>) -> String {
     let on_board = is_icpc.then(|| standings.report.standings.iter().find(is_theirs)).flatten();
     let solved =
         on_board.and_then(|own| Some(format!("{} solved, penalty {}", own.solved?, own.penalty?)));
-    let total =
-        row.status().or(solved).unwrap_or_else(|| words::fraction(row.points, standings.max_total));
+    let points = || {
+        let scaled = standings.out_of.map(|out_of| {
+            let grade = words::fraction(standings.scaled(row.points, Some(out_of)), out_of);
+            format!(", which is {grade} in the gradebook")
+        });
+        words::fraction(row.points, standings.max_total) + &scaled.unwrap_or_default()
+    };
+    let total = row.status().or(solved).unwrap_or_else(points);
     let steps = row.total_steps().into_iter().map(|step| format!("\n  {step}"));
     format!("Total: {total}{}", steps.collect::<String>())
 }
@@ -106,9 +112,9 @@ pub fn on_problem(
     {
         let name = match hidden {
             Some(name) if !shown.names_hidden_tests() => name,
-            _ => format!("test {}", case.test),
+            _ => format!("test {}", case.test()),
         };
-        lines.push(readable(&format!("  {name}: {}", meaning(case.verdict))));
+        lines.push(["  ", &readable(&name), ": ", meaning(case.verdict)].concat());
         lines.extend(explanation(&shown, case).iter().map(|line| format!("    {line}")));
     }
     if result.score.is_some() && result.cases.iter().any(|case| case.verdict == Verdict::Skipped) {

@@ -43,7 +43,7 @@ pub fn with_files<T>(
     options: &RenderOptions,
     save: impl FnOnce(&[FolderFile<'_>]) -> T,
 ) -> T {
-    let standings = &Standings::of(report);
+    let standings = &Standings::of(report, options);
     let mut files = Vec::new();
     let is_wanted = |format: Format| match format {
         Format::Canvas | Format::Moodle | Format::Gradescope => report.contest().is_none(),

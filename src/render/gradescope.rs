@@ -54,6 +54,7 @@ pub fn write(
     let row = standings.rows.first().ok_or_else(|| io::Error::other("there are no results"))?;
     let reveal = feedback::chosen_reveal(standings.report, options);
     let is_final = row.doubt.is_none();
+    let scaled = |points: f64| standings.scaled(points, options.out_of);
     let test = |(cell, column): (&Option<&ProgramResult>, &ProblemColumn<'_>)| {
         let mark = Mark::of(*cell);
         let passed = cell.is_some_and(|result| result.verdict == Verdict::Accepted);
@@ -61,14 +62,14 @@ pub fn write(
         lines.extend(feedback::on_problem(row, *cell, column, reveal));
         GradescopeTest {
             name: feedback::problem_name(column),
-            score: mark.points().filter(|_| is_final),
-            max_score: column.max_score,
+            score: mark.points().filter(|_| is_final).map(scaled),
+            max_score: scaled(column.max_score),
             status: if passed { "passed" } else { "failed" },
             output: lines.join("\n"),
         }
     };
     let results = Results {
-        score: is_final.then(|| standings.scaled(row.points, options.out_of)),
+        score: is_final.then(|| scaled(row.points)),
         output: feedback::total(row, standings),
         output_format: AS_TEXT,
         test_output_format: AS_TEXT,

@@ -51,10 +51,11 @@ fn of_result(result: &ProgramResult) -> Vec<Case> {
         _ => Ending::Failure,
     };
     let of_test = |case: &CaseResult| {
-        let details = case.detail.iter().flat_map(|detail| evidence(detail, None, Style::PLAIN));
+        let details =
+            case.detail().into_iter().flat_map(|detail| evidence(detail, None, Style::PLAIN));
         Case {
-            name: case.test.clone(),
-            seconds: case.cpu_ms.unwrap_or_default() / 1e3,
+            name: case.test().clone(),
+            seconds: case.cpu_ms().unwrap_or_default() / 1e3,
             ending: ending(case.verdict),
             kind: case.verdict.to_string(),
             message: case.sentence(),
@@ -123,21 +124,25 @@ fn write_suite(name: &str, cases: &[Case], out: &mut dyn Write) -> io::Result<()
         r#"  <testsuite name="{suite}" tests="{tests}" failures="{failures}" errors="{errors}" skipped="{skipped}" time="{time:.3}">"#
     )?;
     for case in cases {
-        let [name, kind, message, body] =
-            [&case.name, &case.kind, &case.message, &case.body].map(|text| as_markup(text));
-        let fault = |tag| format!(r#"<{tag} type="{kind}" message="{message}">{body}</{tag}>"#);
-        let inside = match case.ending {
-            Ending::Passed if message.is_empty() => String::new(),
-            Ending::Passed => format!("<system-out>{kind}: {message}</system-out>"),
-            Ending::Skipped => format!(r#"<skipped message="{message}"/>"#),
-            Ending::Failure => fault("failure"),
-            Ending::Error => fault("error"),
-        };
-        let time = case.seconds;
-        writeln!(
+        let (name, millis) = (as_markup(&case.name), (case.seconds * 1e3).round() as u64);
+        let (whole, part) = (millis / 1000, millis % 1000);
+        write!(
             out,
-            r#"    <testcase classname="{suite}" name="{name}" time="{time:.3}">{inside}</testcase>"#
+            r#"    <testcase classname="{suite}" name="{name}" time="{whole}.{part:03}">"#
         )?;
+        let (kind, message) = (&case.kind, as_markup(&case.message));
+        let mut fault = |tag: &str| {
+            let body = as_markup(&case.body);
+            write!(out, r#"<{tag} type="{kind}" message="{message}">{body}</{tag}>"#)
+        };
+        match case.ending {
+            Ending::Failure => fault("failure")?,
+            Ending::Error => fault("error")?,
+            Ending::Passed if message.is_empty() => {}
+            Ending::Passed => write!(out, "<system-out>{kind}: {message}</system-out>")?,
+            Ending::Skipped => write!(out, r#"<skipped message="{message}"/>"#)?,
+        }
+        out.write_all(b"</testcase>\n")?;
     }
     writeln!(out, "  </testsuite>")
 }

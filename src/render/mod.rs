@@ -7,6 +7,7 @@ mod feedback;
 mod folder;
 mod gradescope;
 mod html;
+mod json;
 mod junit;
 mod pairs;
 mod sheets;
@@ -19,10 +20,12 @@ use std::io::{self, Write};
 use std::path::Path;
 
 pub use self::folder::{FolderFile, PAGE, RESULTS, with_files};
+use self::json::write_json;
 use self::standings::Standings;
 pub use self::text::{Style, finding_lines, what_was_found};
 use crate::public::Reveal;
-use crate::report::{Command, Report};
+use crate::report::{AdjustmentRow, Command, Report};
+use crate::units::exact::show;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
 pub enum Format {
@@ -92,7 +95,7 @@ impl Format {
 
     /// What the teacher must know before a course site imports the report.
     pub fn cautions(self, report: &Report, options: &RenderOptions) -> Vec<String> {
-        let standings = Standings::of(report);
+        let standings = Standings::of(report, options);
         let (site, mut cautions) = match self {
             Self::Canvas => ("Canvas", sheets::canvas::cautions(&standings)),
             Self::Moodle => ("Moodle", sheets::moodle::cautions(&standings, options)),
@@ -115,7 +118,7 @@ impl Format {
     ) -> io::Result<()> {
         let mut buffered = io::BufWriter::with_capacity(64 << 10, out);
         let out = &mut buffered;
-        let standings = Standings::of(report);
+        let standings = Standings::of(report, options);
         match self {
             Self::Text => text::write(&standings, style, out),
             Self::Json => write_json(report, out),
@@ -132,7 +135,21 @@ impl Format {
     }
 }
 
-fn write_json(value: &impl serde::Serialize, out: &mut (impl Write + ?Sized)) -> io::Result<()> {
-    serde_json::to_writer_pretty(&mut *out, value)?;
-    writeln!(out)
+/// Questions each set score that is so low that it may be meant in the points of `--out-of`.
+pub fn scale_cautions(report: &Report, options: &RenderOptions) -> Vec<String> {
+    let Some((out_of, grading)) = options.out_of.zip(report.grading.as_ref()) else {
+        return Vec::new();
+    };
+    let standings = Standings::of(report, options);
+    let caution = |row: &AdjustmentRow| {
+        let score = row.score.filter(|score| *score > 0.0 && *score <= out_of)?;
+        let [score, scaled, out_of, most] =
+            [score, standings.scaled(score, Some(out_of)), out_of, standings.max_total].map(show);
+        Some(format!(
+            "line {} of the adjustments gives {} {score} of the tests' {most} points, which is {scaled} of {out_of} in the gradebook; a score is always written in the tests' points",
+            row.line, row.author
+        ))
+    };
+    let rows = if out_of < standings.max_total { &grading.rules.rows[..] } else { &[] };
+    rows.iter().filter_map(caution).collect()
 }

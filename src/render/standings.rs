@@ -17,6 +17,8 @@ pub struct Standings<'a> {
     /// Best first. Results without an author share one row that has no name.
     pub rows: Vec<Row<'a>>,
     pub max_total: f64,
+    /// What a full score is worth in the course's gradebook, if the user has said so.
+    pub out_of: Option<f64>,
     /// Why no total is final.
     pub caveat: Option<String>,
 }
@@ -37,6 +39,7 @@ pub struct Row<'a> {
     pub points: f64,
     /// Why `points` is not the author's grade yet.
     pub doubt: Option<String>,
+    pub has_program: bool,
     /// Equal totals share a rank. A total in doubt has none.
     pub rank: Option<usize>,
     /// The author's files that were not graded.
@@ -46,6 +49,7 @@ pub struct Row<'a> {
 }
 
 /// How one test went, over all the programs that it judged.
+#[derive(serde::Serialize)]
 pub struct TestRecord<'a> {
     pub name: &'a str,
     pub passed: usize,
@@ -57,7 +61,7 @@ pub struct TestRecord<'a> {
 }
 
 impl<'a> Standings<'a> {
-    pub fn of(report: &'a Report) -> Self {
+    pub fn of(report: &'a Report, options: &RenderOptions) -> Self {
         let mut columns: Vec<ProblemColumn<'a>> = (report.problems.iter())
             .map(|problem| ProblemColumn { problem, max_score: 0.0, results: Vec::new() })
             .collect();
@@ -103,6 +107,7 @@ impl<'a> Standings<'a> {
                 let row = &mut rows[at];
                 (row.points, row.rank, row.doubt) =
                     (standing.total, standing.rank, standing.doubt.clone());
+                row.has_program = standing.has_program;
                 places[at] = place;
             }
         }
@@ -112,7 +117,7 @@ impl<'a> Standings<'a> {
         tell_namesakes_apart(&mut rows);
         let caveat = report.caveat();
         let max_total = sum(columns.iter().map(|column| column.max_score));
-        Self { report, columns, rows, max_total, caveat }
+        Self { report, columns, rows, max_total, out_of: options.out_of, caveat }
     }
 
     pub fn has_authors(&self) -> bool {
@@ -158,6 +163,7 @@ impl<'a> Row<'a> {
             cells,
             points: 0.0,
             doubt: None,
+            has_program: true,
             rank: None,
             left_out: Vec::new(),
             adjustments: Vec::new(),
@@ -204,12 +210,6 @@ impl<'a> Row<'a> {
         self.cells.iter().map(|cell| Mark::of(*cell))
     }
 
-    /// Whether there is nothing to give a grade for: no program, and no points from the teacher.
-    pub fn has_no_program(&self) -> bool {
-        self.marks().all(|mark| mark == Mark::Missing)
-            && !self.adjustments.iter().any(|step| step.kind.gives_points())
-    }
-
     pub fn is_late(&self) -> bool {
         self.cells.iter().flatten().any(|result| words::is_late(result))
     }
@@ -225,14 +225,14 @@ impl<'a> Row<'a> {
 
     /// The total, if it is final and there was anything to grade.
     pub fn grade(&self) -> Option<f64> {
-        (self.doubt.is_none() && !self.has_no_program()).then_some(self.points)
+        (self.doubt.is_none() && self.has_program).then_some(self.points)
     }
 
     /// Why there is no grade.
     pub fn status(&self) -> Option<String> {
         match &self.doubt {
             Some(doubt) => Some(readable(&format!("not final ({doubt})"))),
-            None if !self.has_no_program() => None,
+            None if self.has_program => None,
             None if self.has_ungraded_work() => Some("no program to grade".to_owned()),
             None => Some("nothing handed in".to_owned()),
         }
@@ -272,8 +272,8 @@ impl<'a> ProblemColumn<'a> {
         let mut records: Vec<TestRecord<'a>> = Vec::new();
         let mut places = HashMap::new();
         for case in self.results.iter().flat_map(|result| &result.cases) {
-            let place = *places.entry(&case.test).or_insert_with(|| {
-                let (name, group) = (&case.test, case.group.as_deref());
+            let place = *places.entry(case.test()).or_insert_with(|| {
+                let (name, group) = (case.test(), case.name.group.as_deref());
                 records.push(TestRecord { name, passed: 0, judged: 0, skipped: 0, group });
                 records.len() - 1
             });

@@ -71,11 +71,11 @@ pub fn memory(kib: u64) -> String {
 }
 
 pub fn slowest_ms(result: &ProgramResult) -> Option<f64> {
-    result.cases.iter().filter_map(|case| case.cpu_ms).reduce(f64::max)
+    result.cases.iter().filter_map(|case| case.cpu_ms()).reduce(f64::max)
 }
 
 pub fn peak_kib(result: &ProgramResult) -> Option<u64> {
-    result.cases.iter().filter_map(|case| case.memory_kib).max()
+    result.cases.iter().filter_map(|case| case.memory_kib()).max()
 }
 
 pub fn tests_passed(result: &ProgramResult) -> usize {
@@ -135,7 +135,7 @@ pub fn steps<'a>(
 pub fn names_in_feedback(result: &ProgramResult, problem: &ProblemSummary) -> Vec<Option<String>> {
     let mut hidden = 0;
     let name = |case: &CaseResult| {
-        if problem.samples.contains(&case.test) {
+        if problem.samples.contains(case.test()) {
             return None;
         }
         hidden += 1;

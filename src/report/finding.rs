@@ -2,11 +2,12 @@
 
 use std::collections::HashMap;
 use std::fmt;
+use std::hash::Hash;
 use std::path::Path;
 
 use serde::{Deserialize, Serialize};
 
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq, Hash, Serialize, Deserialize)]
 pub struct Finding {
     pub code: Code,
     pub severity: Severity,
@@ -162,21 +163,27 @@ impl Finding {
     }
 }
 
+/// Puts findings with the same key together, at the place of the first. One with no key stays alone.
+pub fn grouped<K: Eq + Hash>(
+    findings: impl IntoIterator<Item = Finding>,
+    key: impl Fn(&Finding) -> Option<K>,
+) -> Vec<Vec<Finding>> {
+    let (mut groups, mut places) = (Vec::new(), HashMap::new());
+    for finding in findings {
+        let next = groups.len();
+        let place = key(&finding).map_or(next, |key| *places.entry(key).or_insert(next));
+        groups.resize_with(next.max(place + 1), Vec::new);
+        groups[place].push(finding);
+    }
+    groups
+}
+
 /// Makes one finding, with a count, of a fault that more than a few of a problem's files share.
 pub fn gather(findings: Vec<Finding>) -> Vec<Finding> {
     const MOST_APART: usize = 3;
-    let mut faults: Vec<Vec<Finding>> = Vec::new();
-    let mut places = HashMap::new();
-    for finding in findings {
-        let next = faults.len();
-        let place = finding.fault().map_or(next, |fault| {
-            *places
-                .entry((finding.problem.clone(), finding.code, finding.severity, fault))
-                .or_insert(next)
-        });
-        faults.resize_with(next.max(place + 1), Vec::new);
-        faults[place].push(finding);
-    }
+    let mut faults = grouped(findings, |finding| {
+        Some((finding.problem.clone(), finding.code, finding.severity, finding.fault()?))
+    });
     for same in faults.iter_mut().filter(|same| same.len() > MOST_APART) {
         let total = same.len();
         same[0].also = same.split_off(1).into_iter().filter_map(|finding| finding.path).collect();

@@ -3,26 +3,29 @@
 
 mod adjustment;
 mod analysis;
+mod case;
 mod cause;
 mod finding;
 mod grading;
 mod handed_in;
+mod result;
 mod similarity;
 mod standing;
 mod strength;
 mod verdict;
 
 use std::collections::BTreeMap;
-use std::time::Duration;
 
 use serde::{Deserialize, Serialize};
 
 pub use self::adjustment::{Adjustment, AdjustmentKind, AdjustmentRow, Rules, TotalAdjustment};
 pub use self::analysis::{Catcher, Catches, Caught, SuspectTest};
+pub use self::case::{CaseResult, Detail, Excerpt, Remarks, TestName, Usage, millis};
 pub use self::cause::Cause;
-pub use self::finding::{Code, Finding, Severity, gather};
+pub use self::finding::{Code, Finding, Severity, gather, grouped};
 pub use self::grading::{Author, Change, Counted, FileUse, Grading, Guess, ScoreDoubt, Shard};
 pub use self::handed_in::{Arrival, Breach, HandedIn};
+pub use self::result::{AppliedLimits, AttemptRecord, GroupResult, JudgedOn, ProgramResult};
 pub use self::similarity::{
     ComparedProgram, Comparison, Match, Party, Passage, ReferencePaths, SharedWrongOutput,
     SimilarPair, SourceText, percent,
@@ -32,7 +35,6 @@ pub use self::strength::{
     Disagreement, Doubt, Exposed, InputsFrom, MutantCounts, Mutation, Strength, Suspected, TestText,
 };
 pub use self::verdict::{Verdict, either};
-use crate::units::limits::LimitSource;
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Report {
@@ -225,192 +227,7 @@ impl Digests {
     pub const VERSION: u32 = 1;
 }
 
-/// One program on one problem.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct ProgramResult {
-    pub problem: String,
-    /// `None` only where nothing was submitted. `language` is `None` where there is no program.
-    pub submission: Option<String>,
-    pub language: Option<String>,
-    /// The standard of C or C++, or the mode of Pascal, that built it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub standard: Option<String>,
-    pub author: Option<String>,
-    pub author_id: Option<String>,
-    pub expected: Option<Vec<Verdict>>,
-    pub as_expected: bool,
-    pub verdict: Verdict,
-    /// What counts: `raw_score` after the `adjustments`.
-    pub score: Option<f64>,
-    /// What the tests gave.
-    #[serde(default)]
-    pub raw_score: Option<f64>,
-    #[serde(default)]
-    pub adjustments: Vec<Adjustment>,
-    /// From `grade`: the guesses that the score rests on.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub doubts: Vec<ScoreDoubt>,
-    pub max_score: f64,
-    pub message: String,
-    /// Of a compile error. A test's failure has its own.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub cause: Option<Cause>,
-    pub limits: AppliedLimits,
-    pub groups: Vec<GroupResult>,
-    pub cases: Vec<CaseResult>,
-    /// From `grade`: what was handed in.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub handed_in: Option<Box<HandedIn>>,
-    /// From `grade`: every attempt, the earliest first.
-    #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub history: Vec<AttemptRecord>,
-    /// From `grade`: where it was judged.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub machine: Option<Box<JudgedOn>>,
-}
-
-impl ProgramResult {
-    /// The causes of its compile error or of its failed tests, where they are known.
-    pub fn causes(&self) -> impl Iterator<Item = &Cause> {
-        self.cause.iter().chain(self.cases.iter().filter_map(|case| case.cause.as_deref()))
-    }
-
-    /// The result of each attempt that was judged. A sum over several attempts is none of them.
-    pub fn judged_attempts(&self) -> impl Iterator<Item = &Self> {
-        let others = self.history.iter().filter_map(|attempt| attempt.result.as_deref());
-        others.chain((!self.is_a_sum()).then_some(self))
-    }
-
-    /// Whether its score adds up the subtasks of several attempts.
-    pub fn is_a_sum(&self) -> bool {
-        self.history.iter().filter(|attempt| attempt.counts).count() > 1
-    }
-
-    pub fn mark(&self) -> Mark {
-        let is_given = self.adjustments.iter().any(|step| step.kind.gives_points());
-        Mark::new(self.verdict, self.score, is_given)
-    }
-
-    /// Whether the teacher has given it a score, which settles every doubt.
-    pub fn has_set_score(&self) -> bool {
-        self.adjustments.iter().any(|step| step.kind == AdjustmentKind::Score)
-    }
-
-    /// The submission's name; empty if there is none.
-    pub fn name(&self) -> &str {
-        self.submission.as_deref().unwrap_or_default()
-    }
-}
-
-/// One attempt at a problem. If it could not count, it is not judged, and its verdict is SK.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct AttemptRecord {
-    pub submission: String,
-    /// In a contest the time since its start, else the date and time.
-    pub time: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub contest_ms: Option<i64>,
-    pub verdict: Verdict,
-    /// The verdict that a contest's package has.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub recorded: Option<String>,
-    /// What the tests gave.
-    pub score: Option<f64>,
-    pub counts: bool,
-    /// The attempt in full, unless the result that holds this record is just that.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub result: Option<Box<ProgramResult>>,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
-pub struct JudgedOn {
-    pub name: String,
-    pub cpu: String,
-    /// The version of the compiler or interpreter.
-    pub compiler: Option<String>,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct AppliedLimits {
-    pub time_ms: u64,
-    pub memory_kib: u64,
-    pub time_from: LimitSource,
-}
-
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct GroupResult {
-    pub name: String,
-    pub verdict: Verdict,
-    pub score: Option<f64>,
-    pub max_score: f64,
-}
-
-/// One program on one test.
-#[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct CaseResult {
-    pub test: String,
-    /// The first group that holds the test.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub group: Option<String>,
-    pub verdict: Verdict,
-    pub cpu_ms: Option<f64>,
-    pub wall_ms: Option<f64>,
-    pub memory_kib: Option<u64>,
-    pub credit: f64,
-    pub cached: bool,
-    /// Whether the test was run again, alone, because load may have decided its first result.
-    pub rerun: bool,
-    pub message: String,
-    /// The likely cause of a failure, or what to do about it. It is a guess, and decides nothing.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub hint: Option<String>,
-    /// A hash of a wrong answer's output, which is the same for equal outputs.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub output_digest: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub cause: Option<Box<Cause>>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
-    pub detail: Option<Box<Detail>>,
-}
-
-impl CaseResult {
-    /// The message and the hint, as people read them.
-    pub fn sentence(&self) -> String {
-        sentence(&self.message, self.hint.as_deref())
-    }
-}
-
+/// Joins a message and its hint, as people read them.
 pub fn sentence(message: &str, hint: Option<&str>) -> String {
     hint.map_or_else(|| message.to_owned(), |hint| format!("{message}; {hint}"))
-}
-
-/// What helps to debug a case. Every text here has been through [`crate::text::wording`].
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
-pub struct Detail {
-    /// The whole input, if it is short.
-    pub input: Option<String>,
-    /// Otherwise its start.
-    #[serde(default)]
-    pub input_start: Option<String>,
-    pub expected: Option<Excerpt>,
-    pub actual: Option<Excerpt>,
-    /// The end of the program's stderr.
-    pub stderr: Option<String>,
-    pub transcript: Option<String>,
-    /// A command that runs this one test again.
-    pub command: Option<String>,
-}
-
-/// A line of a file, cut around the place where it differs.
-#[derive(Clone, Debug, Default, PartialEq, Eq, Serialize, Deserialize)]
-pub struct Excerpt {
-    pub line: u64,
-    pub before: String,
-    pub focus: String,
-    pub after: String,
-}
-
-/// Milliseconds, to the microsecond.
-pub fn millis(time: Duration) -> f64 {
-    time.as_micros() as f64 / 1e3
 }

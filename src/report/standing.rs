@@ -20,6 +20,9 @@ pub struct Standing {
     /// Why it is not final.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub doubt: Option<String>,
+    /// Whether there is anything to give a grade for: a program, or points from the teacher.
+    #[serde(skip)]
+    pub has_program: bool,
     /// Under ICPC ranking: the count of problems, and the minutes that they cost.
     #[serde(default)]
     pub solved: Option<usize>,

@@ -35,6 +35,21 @@ pub enum Verdict {
 }
 
 impl Verdict {
+    pub const ALL: [Self; 12] = [
+        Self::Accepted,
+        Self::WrongAnswer,
+        Self::Presentation,
+        Self::Partial,
+        Self::TimeLimit,
+        Self::MemoryLimit,
+        Self::OutputLimit,
+        Self::RuntimeError,
+        Self::CompileError,
+        Self::Skipped,
+        Self::Missing,
+        Self::JudgeError,
+    ];
+
     /// Whether the test ran and did not get full marks.
     pub fn is_failure(self) -> bool {
         !matches!(self, Self::Accepted | Self::Skipped)

@@ -23,7 +23,7 @@ pub fn among(results: &[&ProgramResult]) -> Option<Catches> {
         caught.map(|(_, solution)| 1.0 / solution.caught_by as f64).sum()
     };
     let mut tests: Vec<Catcher> = (wrong.first()?.cases.iter().enumerate())
-        .map(|(index, case)| Catcher { test: case.test.clone(), verdicts: verdicts(index) })
+        .map(|(index, case)| Catcher { test: case.test().clone(), verdicts: verdicts(index) })
         .filter(|test| worth(test) > 0.0)
         .collect();
     tests.sort_by(|a, b| worth(b).total_cmp(&worth(a)));

@@ -21,7 +21,7 @@ pub fn of(report: &Report) -> (Vec<Standing>, Vec<Standing>) {
         return Default::default();
     }
     let entries = entries(report);
-    let standings: Vec<Standing> = entries.iter().map(|entry| add_up(entry, report)).collect();
+    let mut standings: Vec<Standing> = entries.iter().map(|entry| add_up(entry, report)).collect();
     if let Some(contest) = report.contest().filter(|contest| contest.is_icpc()) {
         let cells: Vec<_> = entries.iter().map(|entry| &*entry.cells).collect();
         let board = |until| {
@@ -32,13 +32,10 @@ pub fn of(report: &Report) -> (Vec<Standing>, Vec<Standing>) {
         };
         return (board(i64::MAX), contest.frozen_from().map(board).unwrap_or_default());
     }
-    let mut rows: Vec<(Standing, bool)> =
-        standings.into_iter().zip(entries.iter().map(Entry::has_program)).collect();
-    rows.sort_by(|(a, has_a), (b, has_b)| b.total.total_cmp(&a.total).then(has_b.cmp(has_a)));
-    let graded =
-        rows.iter_mut().filter(|(standing, has_program)| standing.is_final && *has_program);
-    rank(graded.map(|(standing, _)| standing), |standing| standing.total);
-    (rows.into_iter().map(|(standing, _)| standing).collect(), Vec::new())
+    standings.sort_by(|a, b| b.total.total_cmp(&a.total).then(b.has_program.cmp(&a.has_program)));
+    let graded = standings.iter_mut().filter(|standing| standing.is_final && standing.has_program);
+    rank(graded, |standing| standing.total);
+    (standings, Vec::new())
 }
 
 /// Gives `standings` their ranks in order. Equal keys share one, and the next ranks stay empty.
@@ -102,6 +99,8 @@ fn add_up(entry: &Entry<'_>, report: &Report) -> Standing {
         total: sum(scores.chain(steps)),
         is_final: doubt.is_none(),
         doubt,
+        has_program: entry.adjustments.iter().any(|step| step.kind.gives_points())
+            || entry.cells.iter().any(|cell| cell.is_none_or(|own| own.mark() != Mark::Missing)),
         ..Standing::default()
     }
 }
@@ -115,13 +114,5 @@ fn what_is_open(result: &ProgramResult) -> Option<&'static str> {
             Some("judged before the problem changed")
         }
         _ => result.doubts.first().map(|doubt| doubt.about.question()),
-    }
-}
-
-impl Entry<'_> {
-    /// Whether there is anything to give a grade for: a program, or points from the teacher.
-    fn has_program(&self) -> bool {
-        self.cells.iter().any(|cell| cell.is_none_or(|result| result.mark() != Mark::Missing))
-            || self.adjustments.iter().any(|step| step.kind.gives_points())
     }
 }

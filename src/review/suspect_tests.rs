@@ -11,7 +11,7 @@ const FEWEST_ALIKE: usize = 4;
 pub fn among(results: &[&ProgramResult]) -> Vec<SuspectTest> {
     let (mut tests, mut places) = (Vec::<Vec<&CaseResult>>::new(), HashMap::new());
     for case in results.iter().flat_map(|result| &result.cases) {
-        let place = *places.entry(&case.test).or_insert(tests.len());
+        let place = *places.entry(case.test()).or_insert(tests.len());
         tests.resize_with(tests.len().max(place + 1), Vec::new);
         if !matches!(case.verdict, Verdict::Skipped | Verdict::JudgeError) {
             tests[place].push(case);
@@ -22,9 +22,10 @@ pub fn among(results: &[&ProgramResult]) -> Vec<SuspectTest> {
 
 fn suspect(cases: &[&CaseResult]) -> Option<SuspectTest> {
     let mut ways: HashMap<&str, (usize, &str)> = HashMap::new();
-    for (case, output) in cases.iter().filter_map(|case| Some((case, case.output_digest.as_ref()?)))
+    for (case, output) in
+        cases.iter().filter_map(|case| Some((case, case.remarks().output_digest.as_ref()?)))
     {
-        ways.entry(output).or_insert((0, &case.message)).0 += 1;
+        ways.entry(output).or_insert((0, &case.remarks().message)).0 += 1;
     }
     let (alike, how) = ways.into_values().max().unwrap_or_default();
     let judged = cases.len();
@@ -33,7 +34,7 @@ fn suspect(cases: &[&CaseResult]) -> Option<SuspectTest> {
     let is_suspect =
         (passed == 0 && judged > 1) || (alike >= FEWEST_ALIKE && 4 * alike >= 3 * judged);
     is_suspect.then(|| SuspectTest {
-        test: cases[0].test.clone(),
+        test: cases[0].test().clone(),
         judged,
         passed,
         alike,

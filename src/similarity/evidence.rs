@@ -58,5 +58,11 @@ type Mistake<'a> = (&'a str, &'a str, &'a str);
 
 fn mistakes(result: &ProgramResult) -> impl Iterator<Item = Mistake<'_>> {
     let cases = result.cases.iter();
-    cases.filter_map(|case| Some((&*case.test, case.output_digest.as_deref()?, &*case.message)))
+    cases.filter_map(|case| {
+        Some((
+            case.test().as_str(),
+            case.remarks().output_digest.as_deref()?,
+            &*case.remarks().message,
+        ))
+    })
 }

@@ -38,8 +38,9 @@ pub fn of(
             return Err(RosterError::SeveralTasks(problem.place.shown.clone(), tasks));
         }
     }
-    let (mut members, moodle_maximum) = members::list(senders, options)?;
-    let mut findings = doubts::folders_of_students(&members, &works);
+    let mut findings = Vec::new();
+    let (mut members, moodle_maximum) = members::list(senders, options, &mut findings)?;
+    findings.extend(doubts::folders_of_students(&members, &works));
     // Somebody whose whole folder is excluded is no author, unless the class list has them.
     members.retain(|member| {
         let is_listed = options.class_list.is_some() && member.doubt.is_none();

@@ -9,20 +9,29 @@ use super::kinds::{EXCLUDED_FOLDER, FileKind};
 use super::placement::Placement;
 use super::roster::enrol::{Member, enrol};
 use super::roster::sheet;
-use crate::report::Author;
+use crate::report::{Author, Code, Finding};
 use crate::text::natural_order;
 use crate::text::table::TableError;
+use crate::text::wording::few;
 
 /// Who gets a grade, and the class list's maximum grade.
 pub fn list(
     senders: Vec<Author>,
     options: &ReadOptions<'_>,
+    findings: &mut Vec<Finding>,
 ) -> Result<(Vec<Member>, Option<f64>), TableError> {
     let Some(file) = options.class_list else {
         let members = senders.into_iter().zip(0..).map(|(one, work)| Member::unlisted(one, work));
         return Ok((members.collect(), None));
     };
     let list = sheet::read(file, options.encoding, &senders)?;
+    let drafts = list.students.iter().filter(|student| list.drafts.contains(&student.line));
+    let names = few(drafts.map(|student| &student.person.name));
+    if !names.is_empty() {
+        let message = format!("Moodle has only a draft from {names}, which is graded as handed in");
+        let hint = "if drafts do not count, leave them out with --exclude";
+        findings.push(Finding::warning(Code::UnmatchedSubmission, message).hint(hint).at(file));
+    }
     Ok((enrol(&senders, list.students, file, options.needs_times)?, list.moodle_maximum))
 }
 

@@ -116,6 +116,7 @@ impl Destination {
         let Some(grading) = report.grading.as_ref().filter(|grading| !grading.dry_run) else {
             return;
         };
+        render::scale_cautions(report, &self.options).iter().for_each(|text| warn(text, general));
         let is_from = |id: fn(&Author) -> bool| {
             self.folder.is_some() && !grading.selected && grading.authors.iter().any(id)
         };

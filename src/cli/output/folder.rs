@@ -9,7 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use rayon::prelude::*;
 
-use super::narrowing::authors_losing_scores;
+use super::scores::{self, Scores};
 use crate::cli::assignment::{self, Assignment};
 use crate::files::{atomic_file, digest};
 use crate::render::{self, FolderFile, RenderOptions};
@@ -90,16 +90,27 @@ pub fn write(
 
     let record_file = own.join(RECORD);
     let mut update = Update::new(folder, read_record(&record_file), own.join("drafts"))?;
+    let losing_scores = || {
+        let earlier = if is_fresh { None } else { Scores::read(folder, &results_in(folder)) };
+        earlier.map(|earlier| earlier.lost_by(report)).unwrap_or_default()
+    };
     let (drafted, authors) = rayon::join(
         || render::with_files(report, options, |files| update.draft_all(files)),
-        || if is_fresh { Vec::new() } else { authors_losing_scores(&results_in(folder), report) },
+        losing_scores,
     );
     let done = drafted.and_then(|()| {
         let previous = if is_fresh || !authors.is_empty() { update.keep_previous()? } else { None };
         if let Some(previous) = &previous {
             keep_assignment(folder, previous, is_fresh)?;
         }
-        assignment.map_or(Ok(()), |assignment| assignment.save(folder))?;
+        let results = update.new.iter().find(|(name, _)| name.starts_with("results."));
+        let hash = results.and_then(|(_, hashes)| hashes.first());
+        // The scores only save time, so a failure to keep them is no failure.
+        let (saved, _) = rayon::join(
+            || assignment.map_or(Ok(()), |assignment| assignment.save(folder)),
+            || report.grading.as_ref().and(hash).map(|hash| scores::keep(folder, report, hash)),
+        );
+        saved?;
         update.commit(&record_file)?;
         Ok(previous.map(|path| (path, authors)))
     });
@@ -124,6 +135,8 @@ struct Update<'a> {
     folder: &'a Path,
     drafts: PathBuf,
     old: Record,
+    /// The files of `old` that are still ours, each with the hash that it has.
+    ours: BTreeMap<String, String>,
     new: Record,
     /// Each draft, and the path that it is to have.
     moves: Vec<(PathBuf, String)>,
@@ -135,9 +148,13 @@ impl<'a> Update<'a> {
         // Left by a run that was killed.
         let _ = fs::remove_dir_all(&drafts);
         fs::create_dir(&drafts)?;
+        let if_ours = |(name, hashes): (&String, &BTreeSet<String>)| {
+            Some((name.clone(), hash_if_ours(folder, name, hashes)?))
+        };
         Ok(Self {
             folder,
             drafts,
+            ours: old.iter().par_bridge().filter_map(if_ours).collect(),
             old,
             new: Record::new(),
             moves: Vec::new(),
@@ -147,12 +164,13 @@ impl<'a> Update<'a> {
 
     fn draft_all(&mut self, files: &[FolderFile<'_>]) -> io::Result<()> {
         let names: Vec<String> = files.iter().map(|file| self.free_name(&file.name)).collect();
-        let draft = |(number, (file, name)): (usize, (&FolderFile<'_>, &String))| {
-            self.draft(file, name, self.drafts.join(number.to_string()))
+        let draft = |(number, (file, name)): (usize, (&FolderFile<'_>, String))| {
+            Ok((self.draft(file, &name, self.drafts.join(number.to_string()))?, name))
         };
-        let each = files.par_iter().zip(&names).enumerate().with_max_len(1);
+        // A bridge takes them in order, so the large files, which are first, are spread well.
+        let each = files.iter().zip(names).enumerate().par_bridge();
         let drafted: Vec<_> = each.map(draft).collect::<io::Result<_>>()?;
-        for (name, (hash, draft)) in names.into_iter().zip(drafted) {
+        for ((hash, draft), name) in drafted {
             self.new.insert(name.clone(), [hash].into());
             self.moves.extend(draft.map(|draft| (draft, name)));
         }
@@ -171,7 +189,7 @@ impl<'a> Update<'a> {
             let mut text = Vec::new();
             (file.fill)(&mut text)?;
             let own = digest::of_reader(&text[..])?.to_string();
-            if hash(&self.folder.join(name)).is_ok_and(|there| there == own) {
+            if self.ours.get(name) == Some(&own) {
                 return Ok((own, None));
             }
             File::create_new(&draft)?.write_all(&text)?;
@@ -195,8 +213,9 @@ impl<'a> Update<'a> {
             free + "/"
         });
         let wanted = parent.unwrap_or_default() + file;
-        let is_free =
-            |name: &str| self.folder.join(name).symlink_metadata().is_err() || self.is_ours(name);
+        let is_free = |name: &str| {
+            self.ours.contains_key(name) || self.folder.join(name).symlink_metadata().is_err()
+        };
         let free = first_free(&wanted, is_free);
         self.note(&wanted, &free);
         free
@@ -208,23 +227,10 @@ impl<'a> Update<'a> {
         }
     }
 
-    fn is_ours(&self, name: &str) -> bool {
-        let path = self.folder.join(name);
-        let (Some(hashes), Ok(about)) = (self.old.get(name), path.symlink_metadata()) else {
-            return false;
-        };
-        let is_behind_link =
-            name.split_once('/').is_some_and(|(parent, _)| self.folder.join(parent).is_symlink());
-        // A power cut can leave a file of ours empty, and nothing is lost with an empty file.
-        about.is_file()
-            && !is_behind_link
-            && (about.len() == 0 || hash(&path).is_ok_and(|hash| hashes.contains(&hash)))
-    }
-
     /// Copies our files to `previous`, or `previous-2` and so on: none is ever replaced.
     fn keep_previous(&self) -> io::Result<Option<PathBuf>> {
         let draft = self.drafts.join("previous");
-        for name in self.old.keys().filter(|name| self.is_ours(name)) {
+        for name in self.ours.keys() {
             let is_results = name.starts_with("results.");
             let copy = draft.join(if is_results { render::RESULTS } else { name });
             fs::create_dir_all(copy.parent().unwrap_or(&draft))?;
@@ -252,9 +258,7 @@ impl<'a> Update<'a> {
         }
         write_record(record_file, &both)?;
         // First, since where case is ignored an old name may be a new one's.
-        for name in
-            self.old.keys().filter(|name| !self.new.contains_key(*name) && self.is_ours(name))
-        {
+        for name in self.ours.keys().filter(|name| !self.new.contains_key(*name)) {
             fs::remove_file(self.folder.join(name))?;
         }
         for (draft, name) in &self.moves {
@@ -267,6 +271,18 @@ impl<'a> Update<'a> {
         }
         write_record(record_file, &self.new)
     }
+}
+
+fn hash_if_ours(folder: &Path, name: &str, hashes: &BTreeSet<String>) -> Option<String> {
+    let path = folder.join(name);
+    let about = path.symlink_metadata().ok()?;
+    let is_behind_link =
+        name.split_once('/').is_some_and(|(parent, _)| folder.join(parent).is_symlink());
+    if !about.is_file() || is_behind_link {
+        return None;
+    }
+    // A power cut can leave a file of ours empty, and nothing is lost with an empty file.
+    hash(&path).ok().filter(|hash| about.len() == 0 || hashes.contains(hash))
 }
 
 /// `grades.csv`, else `grades.new.csv`, `grades.new2.csv` and so on.

@@ -2,7 +2,7 @@
 
 mod destination;
 mod folder;
-mod narrowing;
+mod scores;
 
 use std::io::{self, IsTerminal, Write};
 
@@ -10,6 +10,7 @@ use clap::ColorChoice;
 
 pub use self::destination::Destination;
 pub use self::folder::{results_in, wait_for_turn};
+pub use self::scores::Scores;
 use super::Error;
 use super::arguments::General;
 use crate::engine::CommandError;

@@ -153,16 +153,16 @@ fn test_changes(
     new: &Digests,
 ) -> Vec<String> {
     let earlier: HashMap<&String, &CaseResult> =
-        before.cases.iter().map(|case| (&case.test, case)).collect();
+        before.cases.iter().map(|case| (case.test(), case)).collect();
     let changed = now
         .cases
         .iter()
-        .filter(|case| old.tests.get(&case.test) != new.tests.get(&case.test))
+        .filter(|case| old.tests.get(case.test()) != new.tests.get(case.test()))
         .filter_map(|case| {
             let was = earlier
-                .get(&case.test)
+                .get(case.test())
                 .filter(|was| (was.verdict, was.credit) != (case.verdict, case.credit))?;
-            Some(format!("{} ({} to {})", case.test, was.verdict, case.verdict))
+            Some(format!("{} ({} to {})", case.test(), was.verdict, case.verdict))
         });
     let names = |digests: &Digests| digests.tests.keys().cloned().collect::<BTreeSet<String>>();
     let lists: [(Vec<String>, &str); 3] = [

@@ -1,14 +1,14 @@
 //! From a class to its results: the attempts that count become plans, and what is judged is
 //! signed with its author's name.
 
+use std::collections::HashSet;
 use std::path::Path;
 use std::sync::Arc;
 
 use rayon::prelude::*;
 
-use super::doubts::{self, Rival};
 use super::{GradeOptions, can_be_judged};
-use super::{missing, restrictions};
+use super::{doubts, history, missing, restrictions};
 use crate::cache::Key;
 use crate::engine::{
     CachePolicy, CommandError, Event, OpenProblem, Outcomes, RunPlan, Session, THIS_MACHINE,
@@ -18,10 +18,10 @@ use crate::exec::Layers;
 use crate::judge::{SkipPolicy, Tally};
 use crate::problem::{Expectation, Problem};
 use crate::program::{BuildError, Bundle, HandIn, Origin, ProgramSource};
-use crate::report::{AttemptRecord, Counted, FileUse, Finding, HandedIn, ProgramResult, Verdict};
-use crate::review::{self, Deadline, Deadlines};
-use crate::submissions::{Attempt, AttemptOrder, Class, Submission, SubmissionFiles};
-use crate::units::{contest_time, exact, local_time};
+use crate::report::{Counted, FileUse, Finding, HandedIn, ProgramResult};
+use crate::review::{Deadline, Deadlines};
+use crate::submissions::{AttemptOrder, Class, Submission, SubmissionFiles};
+use crate::units::exact;
 
 /// Submissions are read this many at a time, which bounds the memory and disk that they take.
 const BATCH: usize = 256;
@@ -103,35 +103,41 @@ impl<'a> ClassRun<'a> {
             |submission: &Submission| submission.author * problems.len() + submission.problem;
         let mut findings = Vec::new();
         let mut judged: Vec<Vec<ProgramResult>> = vec![Vec::new(); table.len()];
-        let mut record = |label: Label<'_>, outcomes: Outcomes| {
-            let own = &mut judged[cell(label.submission)];
+        let mut record = |(index, result, more): (usize, ProgramResult, Vec<Finding>)| {
             // Most have one attempt, and a large class has no room for spare places.
-            own.reserve_exact(1);
-            own.push(self.result(label, outcomes, &mut findings));
+            judged[index].reserve_exact(1);
+            judged[index].push(result);
+            findings.extend(more);
+        };
+        let assemble = |label: Label<'_>, outcomes: Outcomes| {
+            let (index, mut more) = (cell(label.submission), Vec::new());
+            (index, self.result(label, outcomes, &mut more), more)
         };
         let (mut layers, mut warning) = (None, None);
         if let Some(cluster) = &options.cluster {
+            let mut take = |label, outcomes| record(assemble(label, outcomes));
             let done =
-                crate::cluster::judge(session, cluster, &self.run_name(), batches, &mut record)?;
+                crate::cluster::judge(session, cluster, &self.run_name(), batches, &mut take)?;
             (layers, warning) = (Some(done.0), done.1);
         } else {
             for (plans, labels) in batches {
-                let outcomes = session.judge_more(&plans);
-                labels
-                    .into_iter()
-                    .zip(outcomes)
-                    .for_each(|(label, outcomes)| record(label, outcomes));
+                let each = labels.into_par_iter().zip(session.judge_more(&plans));
+                let each = each.map(|(label, outcomes)| assemble(label, outcomes));
+                session.in_parallel(|| each.collect::<Vec<_>>()).into_iter().for_each(&mut record);
             }
         }
         for (label, fault) in unjudged {
             let problem = label.submission.problem;
             session.pass_over(tests[problem]);
-            record(label, Outcomes::new(&problems[problem], Err(fault)));
+            record(assemble(label, Outcomes::new(&problems[problem], Err(fault))));
         }
         findings.extend(warning);
+        let mut seen = HashSet::new();
+        findings.retain(|finding| seen.insert(finding.clone()));
         for submission in &class.submissions {
             let index = cell(submission);
-            table[index] = self.counting(submission, std::mem::take(&mut judged[index]));
+            let judged = std::mem::take(&mut judged[index]);
+            table[index] = history::counting(submission, judged, self.rule_for(submission));
         }
 
         let ungraded: Vec<&FileUse> = class.files.iter().filter(|file| file.may_be_work).collect();
@@ -149,45 +155,6 @@ impl<'a> ClassRun<'a> {
             ));
         }
         Ok(Graded { results: table.into_iter().flatten().collect(), findings, layers })
-    }
-
-    /// The result that counts of the `judged` attempts, with all of them in its history.
-    fn counting(
-        &self,
-        submission: &Submission,
-        judged: Vec<ProgramResult>,
-    ) -> Option<ProgramResult> {
-        let (counted, deadline) = self.rule_for(submission);
-        let mut doubt = None;
-        if counted == Counted::Last && submission.order != AttemptOrder::Known {
-            let rival = |result| Rival::of(result, review::earned(result, deadline));
-            doubt =
-                doubts::about_attempts(submission.order, judged.iter().filter_map(rival).collect());
-        }
-        let record = |attempt: &Attempt| AttemptRecord {
-            submission: attempt.name.clone(),
-            time: (attempt.arrival.contest_ms.map(contest_time::show))
-                .or(attempt.arrival.time.map(local_time::show)),
-            contest_ms: attempt.arrival.contest_ms,
-            recorded: attempt.recorded.clone(),
-            verdict: Verdict::Skipped,
-            score: None,
-            counts: false,
-            result: None,
-        };
-        let mut history: Vec<AttemptRecord> = submission.attempts.iter().map(record).collect();
-        for result in judged {
-            let record = &mut history[result.handed_in.as_ref()?.attempt - 1];
-            (record.verdict, record.score) = (result.verdict, result.score);
-            record.result = Some(Box::new(result));
-        }
-        let last = history.iter_mut().rfind(|record| record.result.is_some())?;
-        last.counts = true;
-        let last = *last.result.take()?;
-        let mut result = ProgramResult { history, ..last };
-        result.doubts.extend(doubt);
-        review::choose(&mut result, counted, deadline);
-        Some(result)
     }
 
     fn rule_for(&self, submission: &Submission) -> (Counted, Deadline) {
@@ -312,7 +279,7 @@ impl<'a> ClassRun<'a> {
             outcomes.built.as_ref().map_or(language, |built| Some(built.language.clone()));
         let mut result = results::assemble(self.session, &plan, outcomes, &[], findings);
         // The source may lie in a zip, where no command can name it.
-        for detail in result.cases.iter_mut().flat_map(|case| &mut case.detail) {
+        for detail in result.cases.iter_mut().filter_map(|case| case.detail_mut()) {
             detail.command = None;
         }
         let author = &self.class.authors[submission.author];

@@ -58,7 +58,7 @@ pub fn about_unplaced<'a>(files: impl Iterator<Item = &'a FileUse>) -> Option<Sc
 /// A subtask's sum and its weakest test differ only if its tests earn different credit.
 pub fn about_scoring(problem: &Problem, result: &ProgramResult) -> Option<ScoreDoubt> {
     let is_uneven = |group: &str| {
-        let cases = result.cases.iter().filter(|case| case.group.as_deref() == Some(group));
+        let cases = result.cases.iter().filter(|case| case.name.group.as_deref() == Some(group));
         let credits: Vec<Option<f64>> = cases.map(credit).collect();
         credits.iter().any(|own| own.is_none() || *own != credits[0])
     };
@@ -73,5 +73,5 @@ pub fn about_scoring(problem: &Problem, result: &ProgramResult) -> Option<ScoreD
 
 /// Returns `None` for a test that was not run.
 fn credit(case: &CaseResult) -> Option<f64> {
-    case.cpu_ms.map(|_| case.credit)
+    case.cpu_ms().map(|_| case.credit)
 }

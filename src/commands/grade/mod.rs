@@ -5,6 +5,7 @@ mod changes;
 mod class_run;
 mod contest;
 mod doubts;
+mod history;
 mod likeness;
 mod merge;
 mod missing;
@@ -255,7 +256,7 @@ fn grading(class: &Class, options: &GradeOptions, shard: Option<Shard>) -> Gradi
 fn summary(results: &[ProgramResult]) -> String {
     let judged = || results.iter().flat_map(ProgramResult::judged_attempts);
     let handed_in = judged().filter(|result| result.verdict != Verdict::Missing).count();
-    let runs = || judged().flat_map(|result| &result.cases).filter(|case| case.cpu_ms.is_some());
+    let runs = || judged().flat_map(|result| &result.cases).filter(|case| case.cpu_ms().is_some());
     let cached = Some(runs().filter(|case| case.cached).count()).filter(|cached| *cached > 0);
     let cached =
         cached.map(|cached| format!(", {cached} of them from the cache")).unwrap_or_default();

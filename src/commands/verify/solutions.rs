@@ -168,7 +168,7 @@ fn failed_accepted(
         })
     };
     let is_unexplained = result.cases.is_empty()
-        || result.cases.iter().any(|case| case.verdict.is_failure() && !is_doubted(&case.test));
+        || result.cases.iter().any(|case| case.verdict.is_failure() && !is_doubted(case.test()));
     let is_missed = !result.as_expected
         && plan.expectation.is_accepted()
         && result.verdict.is_failure()

@@ -1,18 +1,13 @@
 //! One page that needs nothing else. The results go in as JSON, and the scripts put them on the
 //! page as text nodes, so that nothing from a submission is ever read as markup.
 
-mod board;
-mod overview;
-mod pairs;
+mod embed;
+mod parts;
 mod strength;
-mod submission;
 
 use std::io::{self, Write};
 
-use serde::Serialize;
-
-use self::overview::Overview;
-use self::submission::Submission;
+use self::embed::embed;
 use super::RenderOptions;
 use super::standings::Standings;
 use super::words::as_markup;
@@ -49,21 +44,17 @@ pub fn write(
     writeln!(out, "<style>\n{}</style>\n<body>", STYLES.concat())?;
     writeln!(out, "<noscript>This report needs JavaScript.</noscript>")?;
 
-    write!(out, r#"<script type="application/json" id="overview">"#)?;
-    write_line(&Overview::of(standings, options), out)?;
-    writeln!(out, "</script>")?;
+    let results = || standings.columns.iter().flat_map(|column| &column.results).copied();
+    embed("report", [parts::report(standings, options)].into_iter(), out)?;
+    embed("problems", standings.columns.iter().map(parts::problem), out)?;
+    embed("results", parts::results(results(), standings.has_authors()), out)?;
+    embed("standings", parts::standings(standings, results()), out)?;
+    embed("comparisons", parts::comparisons(standings.report), out)?;
     write_scripts(out)?;
 
     // Last, so that the page is drawn before the bulk of it is read. A line is parsed when it is opened.
-    write!(out, r#"<script type="application/x-ndjson" id="submissions">"#)?;
-    for result in standings.columns.iter().flat_map(|column| &column.results) {
-        write_line(&Submission::of(result), out)?;
-    }
-    write!(out, r#"</script><script type="application/x-ndjson" id="programs">"#)?;
-    for program in pairs::programs(standings.report) {
-        write_line(&program, out)?;
-    }
-    writeln!(out, "</script>")
+    embed("submissions", results().map(parts::submission), out)?;
+    embed("programs", standings.report.comparisons.iter().flat_map(|own| &own.programs), out)
 }
 
 /// The modules as one plain script, since a module would wait for the end of the page.
@@ -75,9 +66,4 @@ fn write_scripts(out: &mut dyn Write) -> io::Result<()> {
         writeln!(out, "{}", line.strip_prefix("export ").unwrap_or(line))?;
     }
     writeln!(out, "}}</script>")
-}
-
-/// With no `<` in it, nothing can end the script element.
-fn write_line(value: &impl Serialize, out: &mut dyn Write) -> io::Result<()> {
-    writeln!(out, "{}", serde_json::to_string(value)?.replace('<', "\\u003c"))
 }

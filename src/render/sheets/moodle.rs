@@ -3,6 +3,7 @@
 //!
 //! The gradebook takes a blank grade for "erase", and gives a row with a blank user to the student
 //! above it. The worksheet skips a grade above the maximum, and one dated before the site's own.
+//! The file has no `Feedback comments`, since they would replace those that the teacher has typed.
 
 use std::io::{self, Write};
 use std::iter::once;
@@ -10,7 +11,6 @@ use std::iter::once;
 use super::{Value, csv, headings};
 use crate::render::RenderOptions;
 use crate::render::standings::{Row, Standings};
-use crate::render::words::as_markup;
 use crate::report::Author;
 use crate::text::wording::few;
 use crate::units::exact::show;
@@ -29,12 +29,7 @@ pub fn write(
 ) -> io::Result<()> {
     let mut heading =
         headings(["Identifier", "Full name", "ID number", "Email address", "Username"]);
-    heading.extend(headings([
-        "Grade",
-        "Maximum Grade",
-        "Last modified (grade)",
-        "Feedback comments",
-    ]));
+    heading.extend(headings(["Grade", "Maximum Grade", "Last modified (grade)"]));
     let rows = graded(standings).0;
     // A column is filled for everybody or for nobody, so no grade can slip to the row above.
     let is_whole = USER_COLUMNS.map(|column| rows.iter().all(|row| column(&row.author).is_some()));
@@ -49,7 +44,6 @@ pub fn write(
         }
         let grade = standings.scaled(row.points, out_of).min(most);
         line.extend([Value::Score(grade), Value::Score(most), (&now).into()]);
-        line.push((&comment(row, standings)).into());
         line
     };
     csv::write_rows(once(heading).chain(rows.iter().map(line)), out)
@@ -106,14 +100,4 @@ fn graded<'a>(standings: &'a Standings<'a>) -> (Vec<&'a Row<'a>>, Vec<&'a Row<'a
         _ => |author| author.moodle_id.as_ref(),
     };
     rows().partition(|row| key(&row.author).is_some())
-}
-
-/// The scores and their adjustments. Moodle shows it as HTML.
-fn comment(row: &Row<'_>, standings: &Standings<'_>) -> String {
-    let scores = (row.marks().zip(&standings.columns)).map(|(mark, column)| {
-        format!("{}: {}", column.problem.name, mark.out_of(column.max_score))
-    });
-    let parts: Vec<String> =
-        once(scores.collect::<Vec<_>>().join(", ")).chain(row.notes()).collect();
-    as_markup(&parts.join(". "))
 }

@@ -24,6 +24,7 @@ pub fn grades<'a>(standings: &'a Standings<'_>) -> impl Iterator<Item = Vec<Valu
     heading.extend([titled("Total", standings.max_total), "Status".into()]);
     let extra = Extra::of(standings);
     heading.extend(extra.headings());
+    heading.extend(standings.out_of.map(|out_of| titled("Grade", out_of)));
 
     let line = move |row: &Row<'_>| {
         let author = &row.author;
@@ -38,6 +39,10 @@ pub fn grades<'a>(standings: &'a Standings<'_>) -> impl Iterator<Item = Vec<Valu
             row.grade().map(|_| row.raw_points()),
             row.notes().join(". "),
         ));
+        if standings.out_of.is_some() {
+            let grade = row.grade().map(|total| standings.scaled(total, standings.out_of));
+            line.push(grade.map(Value::Score).into());
+        }
         line
     };
     once(heading).chain(standings.rows.iter().map(line))
@@ -123,15 +128,16 @@ pub fn verdicts<'a>(
         if has_authors { headings(["Name", "Student ID"]) } else { headings(["Submission"]) };
     heading.push("Score".into());
     heading.extend(tests.iter().map(|test| test.name.into()));
+    let places: HashMap<&str, usize> = tests.iter().map(|test| test.name).zip(0..).collect();
 
     let line = move |result: &&ProgramResult| {
-        let verdicts: HashMap<&str, _> =
-            result.cases.iter().map(|case| (case.test.as_str(), case.verdict)).collect();
         let mut line = if has_authors { whose(result) } else { vec![result.name().into()] };
         line.push(Mark::of(Some(result)).into());
-        line.extend(
-            tests.iter().map(|test| verdicts.get(test.name).copied().map(Value::Verdict).into()),
-        );
+        let first = line.len();
+        line.resize(first + places.len(), Value::Blank);
+        for case in &result.cases {
+            line[first + places[case.test().as_str()]] = Value::Verdict(case.verdict);
+        }
         line
     };
     once(heading).chain(column.results.iter().map(line))

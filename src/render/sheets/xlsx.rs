@@ -76,16 +76,24 @@ fn add_sheet(
     let looks = Looks::new();
     let mut rows = capped(rows, MOST_ROWS, || vec![CUT.into()]).peekable();
     let mut widths: Vec<usize> = Vec::new();
+    let mut is_centred = Vec::new();
     let mut row = 0;
     while let Some(values) = rows.next() {
         widths.resize(widths.len().max(values.len().min(MOST_COLUMNS)), 0);
         for (column, value) in (0..).zip(capped(values.into_iter(), MOST_COLUMNS, || CUT.into())) {
             let place = usize::from(column);
             let width = if row == 0 {
-                let look = looks.over(rows.peek().and_then(|below| below.get(place)));
-                write_cell(sheet, row, column, &value, look)? + FILTER_BUTTON
+                let below = rows.peek().and_then(|below| below.get(place));
+                is_centred.push(!matches!(below, Some(Value::Text(_) | Value::Blank) | None));
+                let mut look = &looks.heading;
+                if is_centred[place] {
+                    sheet.set_column_format(column, &looks.figure)?;
+                    look = &looks.centred_heading;
+                }
+                write_cell(sheet, row, column, &value, Some(look))? + FILTER_BUTTON
             } else {
-                write_cell(sheet, row, column, &value, looks.of(&value))?
+                let look = looks.of(&value, is_centred.get(place) == Some(&true));
+                write_cell(sheet, row, column, &value, look)?
             };
             widths[place] = widths[place].max(width);
         }
@@ -106,28 +114,28 @@ fn write_cell(
     row: u32,
     column: u16,
     value: &Value,
-    look: &Format,
+    look: Option<&Format>,
 ) -> Result<usize, XlsxError> {
-    let shown = value.to_string();
-    match (value, shown.parse::<f64>()) {
-        (Value::Blank, _) => Ok(0),
-        (Value::Number(_) | Value::Score(_), Ok(number)) => {
-            sheet.write_number_with_format(row, column, number, look).map(|_| shown.len())
-        }
-        _ => {
-            // A row stays one line high.
-            let line = shown.trim_end().replace('\n', " ⏎ ");
-            let line: String = capped(line.chars(), LONGEST_TEXT, || '…').collect();
-            sheet.write_string_with_format(row, column, &line, look)?;
-            Ok(console::measure_text_width(&line))
-        }
+    let mut shown = value.to_string();
+    let number = matches!(value, Value::Number(_) | Value::Score(_)).then(|| shown.parse::<f64>());
+    if let Value::Text(text) = value {
+        // A row stays one line high.
+        shown =
+            capped(text.trim_end().replace('\n', " ⏎ ").chars(), LONGEST_TEXT, || '…').collect();
     }
+    match (number, look) {
+        _ if shown.is_empty() => return Ok(0),
+        (Some(Ok(number)), Some(look)) => sheet.write_number_with_format(row, column, number, look),
+        (Some(Ok(number)), None) => sheet.write_number(row, column, number),
+        (_, Some(look)) => sheet.write_string_with_format(row, column, &shown, look),
+        (_, None) => sheet.write_string(row, column, &shown),
+    }?;
+    Ok(if shown.is_ascii() { shown.len() } else { console::measure_text_width(&shown) })
 }
 
 struct Looks {
     heading: Format,
     centred_heading: Format,
-    text: Format,
     /// Stays text even when it is edited.
     quoted: Format,
     figure: Format,
@@ -145,7 +153,6 @@ impl Looks {
         Self {
             centred_heading: heading.clone().set_align(FormatAlign::Center),
             heading,
-            text: Format::new(),
             quoted: Format::new().set_quote_prefix(),
             figure: centred(),
             no_score: centred().set_italic(),
@@ -153,21 +160,15 @@ impl Looks {
         }
     }
 
-    fn of(&self, value: &Value) -> &Format {
+    /// Returns `None` where the column's own look will do. A look costs more than its cell.
+    fn of(&self, value: &Value, is_centred: bool) -> Option<&Format> {
         match value {
-            Value::Text(text) if text.starts_with(['=', '+', '-', '@']) => &self.quoted,
-            Value::Text(_) | Value::Blank => &self.text,
-            Value::NoScore(_) => &self.no_score,
-            Value::Verdict(verdict) if verdict.is_failure() => &self.failure,
-            _ => &self.figure,
-        }
-    }
-
-    /// A heading is aligned as the value below it is.
-    fn over(&self, below: Option<&Value>) -> &Format {
-        match below {
-            Some(Value::Text(_) | Value::Blank) | None => &self.heading,
-            Some(_) => &self.centred_heading,
+            Value::Text(text) if text.starts_with(['=', '+', '-', '@']) => Some(&self.quoted),
+            Value::Text(_) | Value::Blank => None,
+            Value::NoScore(_) => Some(&self.no_score),
+            Value::Verdict(verdict) if verdict.is_failure() => Some(&self.failure),
+            _ if is_centred => None,
+            _ => Some(&self.figure),
         }
     }
 }

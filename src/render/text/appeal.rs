@@ -27,10 +27,11 @@ pub fn blocks(row: &Row<'_>, standings: &Standings<'_>, style: Style) -> Vec<Vec
             }
             let alias = hidden.map(|name| format!(" ({name} in the feedback)")).unwrap_or_default();
             let verdict = style.by_verdict(meaning(case.verdict), case.verdict);
-            let title = style.bold(&format!("test {}{alias}:", case.test));
+            let title = style.bold(&format!("test {}{alias}:", case.test()));
             let mut lines = vec![format!("{title} {verdict}")];
             lines.extend(case.sentence().lines().map(|line| format!("  {}", style.plain(line))));
-            lines.extend(case.detail.iter().flat_map(|detail| evidence(detail, None, style)));
+            lines
+                .extend(case.detail().into_iter().flat_map(|detail| evidence(detail, None, style)));
             blocks.push(lines);
         }
     }

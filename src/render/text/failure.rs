@@ -47,17 +47,17 @@ pub fn blocks(report: &Report, style: Style) -> Vec<String> {
         cases.dedup_by(|next, first| {
             !style.is_verbose
                 && next.verdict == first.verdict
-                && (next.message == first.message || hits_limit(next))
+                && (next.remarks().message == first.remarks().message || hits_limit(next))
         });
         for case in
-            cases.iter().take(each).filter(|case| case.detail.is_some() || !style.is_verbose)
+            cases.iter().take(each).filter(|case| case.detail().is_some() || !style.is_verbose)
         {
             lines.extend([
                 String::new(),
                 heading(result, case.verdict, Some(case), style),
                 format!("  {}", style.plain(&case.sentence())),
             ]);
-            if let Some(detail) = &case.detail {
+            if let Some(detail) = case.detail() {
                 lines.extend(evidence(detail, report.stress.as_ref(), style));
                 lines.extend(labelled("again", plain_lines(&detail.command, style), style));
             }
@@ -82,8 +82,8 @@ fn heading(
     style: Style,
 ) -> String {
     let test = case
-        .filter(|case| case.test != "stress")
-        .map(|case| format!(", test {}", case.test))
+        .filter(|case| case.test() != "stress")
+        .map(|case| format!(", test {}", case.test()))
         .unwrap_or_default();
     let title = style.bold(&format!("{} on {}{test}", owner(result), result.problem));
     format!("{} {title}", style.by_verdict(&verdict.to_string(), verdict))

@@ -1,11 +1,10 @@
 //! Findings as lines, with many of one kind cut short.
 
 use std::cmp::Reverse;
-use std::collections::HashMap;
 
 use super::Style;
 use crate::render::concerns::Concern;
-use crate::report::{Code, Command, Finding, ProblemSummary, Report, Severity};
+use crate::report::{Code, Command, Finding, ProblemSummary, Report, Severity, grouped};
 use crate::text::wording::{count, few};
 
 /// How many findings of one kind are shown without `-v`.
@@ -19,27 +18,16 @@ pub fn of_report(report: &Report, style: Style) -> Vec<String> {
         if style.is_verbose { shown.cloned().collect() } else { said_once(shown) };
     shown.sort_by_key(|finding| Reverse(finding.severity));
     // The other commands have made one finding of each problem's widespread fault already.
-    lines(shown.iter(), &report.problems, style, report.command == Command::Run)
+    lines(shown, &report.problems, style, report.command == Command::Run)
 }
 
 /// Makes one finding of a note that is word for word the same in several problems.
 fn said_once<'a>(findings: impl Iterator<Item = &'a Finding>) -> Vec<Finding> {
-    let mut alike: Vec<Vec<&Finding>> = Vec::new();
-    for finding in findings {
-        let is_alike = |others: &&mut Vec<&Finding>| {
-            let first = others[0];
-            finding.severity == Severity::Note
-                && (first.severity, &first.message, &first.hint)
-                    == (finding.severity, &finding.message, &finding.hint)
-                && first.problem.is_some()
-                && first.path.is_some() == finding.path.is_some()
-        };
-        match alike.iter_mut().find(is_alike) {
-            Some(others) => others.push(finding),
-            None => alike.push(vec![finding]),
-        }
-    }
-    let one = |all: Vec<&Finding>| match (all[0].clone(), all.len() - 1) {
+    let alike = grouped(findings.cloned(), |own| {
+        let is_shared = own.severity == Severity::Note && own.problem.is_some();
+        is_shared.then(|| (own.message.clone(), own.hint.clone(), own.path.is_some()))
+    });
+    let one = |all: Vec<Finding>| match (all[0].clone(), all.len() - 1) {
         (only, 0) => only,
         (first, more) if first.path.is_some() => Finding {
             message: format!("{} (and {})", first.message, count(more, "more file")),
@@ -53,44 +41,36 @@ fn said_once<'a>(findings: impl Iterator<Item = &'a Finding>) -> Vec<Finding> {
 }
 
 pub fn finding_lines<'a>(
-    findings: impl Iterator<Item = &'a Finding> + Clone,
+    findings: impl Iterator<Item = &'a Finding>,
     problems: &[ProblemSummary],
     style: Style,
 ) -> Vec<String> {
-    lines(findings, problems, style, true)
+    lines(findings.cloned().collect(), problems, style, true)
 }
 
-fn lines<'a>(
-    findings: impl Iterator<Item = &'a Finding> + Clone,
+fn lines(
+    findings: Vec<Finding>,
     problems: &[ProblemSummary],
     style: Style,
     cuts_each_problem: bool,
 ) -> Vec<String> {
-    let kind = |finding: &'a Finding| match finding.code {
+    let kind = |own: &Finding| match own.code {
+        _ if style.is_verbose => None,
         // These are the same words for every problem of a contest.
         Code::NotChecked | Code::UnknownLanguage => {
-            Some((finding.code, Some(finding.message.as_str())))
+            Some((own.code, own.severity, Some(own.message.clone())))
         }
-        code => cuts_each_problem.then_some((code, finding.problem.as_deref())),
+        code => cuts_each_problem.then(|| (code, own.severity, own.problem.clone())),
     };
-    let mut totals: HashMap<_, (usize, usize)> = HashMap::new();
-    findings.clone().for_each(|finding| totals.entry(kind(finding)).or_default().0 += 1);
     let mut lines = Vec::new();
-    for finding in findings {
-        let (total, seen) = totals.entry(kind(finding)).or_default();
-        *seen += 1;
-        if style.is_verbose
-            || kind(finding).is_none()
-            || *seen <= SAME_FINDINGS
-            || *total == SAME_FINDINGS + 1
-        {
+    for all in grouped(findings, kind) {
+        let shown = if all.len() > SAME_FINDINGS + 1 { SAME_FINDINGS } else { all.len() };
+        for finding in &all[..shown] {
             lines.extend(concern_lines(&Concern::of(finding, problems), style));
-        } else if *seen == SAME_FINDINGS + 1 {
-            lines.push(style.dim(&format!(
-                "  and {} more like it ({}); -v lists them",
-                *total - SAME_FINDINGS,
-                finding.code
-            )));
+        }
+        if shown < all.len() {
+            let (more, code) = (all.len() - shown, all[0].code);
+            lines.push(style.dim(&format!("  and {more} more like it ({code}); -v lists them")));
         }
     }
     lines

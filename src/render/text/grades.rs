@@ -107,7 +107,7 @@ fn outcome(standings: &Standings<'_>, grading: &Grading) -> Vec<String> {
         let graded = rows.iter().filter(|row| row.grade().is_some()).count();
         let in_doubt = rows.iter().filter(|row| row.doubt.is_some()).count();
         let without_program = (rows.iter())
-            .filter(|row| row.doubt.is_none() && row.has_no_program() && row.has_ungraded_work())
+            .filter(|row| row.doubt.is_none() && !row.has_program && row.has_ungraded_work())
             .count();
         let absent = rows.len() - graded - in_doubt - without_program;
         let mut tally = vec![format!("{} graded", count(graded, "author"))];

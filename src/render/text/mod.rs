@@ -143,7 +143,7 @@ fn usage(cpu_ms: Option<f64>, memory_kib: Option<u64>) -> String {
 
 fn case_lines(cases: &[CaseResult], style: Style) -> Vec<String> {
     let name_width =
-        cases.iter().map(|case| width_of(&case.test)).max().unwrap_or(0).min(WIDEST_NAME);
+        cases.iter().map(|case| width_of(case.test())).max().unwrap_or(0).min(WIDEST_NAME);
     let mut lines = Vec::new();
     for case in cases {
         let verdict = padded(&style.by_verdict(&case.verdict.to_string(), case.verdict), 3);
@@ -154,15 +154,14 @@ fn case_lines(cases: &[CaseResult], style: Style) -> Vec<String> {
         );
         let line = format!(
             "      {verdict} {} {}  {}",
-            padded(&style.plain(&case.test), name_width),
-            usage(case.cpu_ms, case.memory_kib),
+            padded(&style.plain(case.test()), name_width),
+            usage(case.cpu_ms(), case.memory_kib()),
             style.dim(&note)
         );
         lines.push(line.trim_end().to_owned());
         // A failure's transcript comes with its block.
         let transcript = case
-            .detail
-            .as_ref()
+            .detail()
             .and_then(|detail| detail.transcript.as_ref())
             .filter(|_| !case.verdict.is_failure());
         lines.extend(

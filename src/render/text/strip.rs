@@ -8,7 +8,8 @@ use crate::report::Verdict;
 /// If the tests do not fit in `width`, each character stands for several, and shows their
 /// first failure.
 pub fn strip(cases: &[CaseResult], width: usize, style: Style) -> String {
-    let mut groups: Vec<&[CaseResult]> = cases.chunk_by(|a, b| a.group == b.group).collect();
+    let mut groups: Vec<&[CaseResult]> =
+        cases.chunk_by(|a, b| a.name.group == b.name.group).collect();
     if 2 * groups.len() > width {
         groups = vec![cases];
     }

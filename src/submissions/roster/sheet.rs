@@ -52,6 +52,8 @@ pub struct ClassList {
     pub students: Vec<Student>,
     /// The `Maximum Grade` of Moodle's grading worksheet.
     pub moodle_maximum: Option<f64>,
+    /// The lines at which that worksheet says that a student has only saved a draft.
+    pub drafts: Vec<u64>,
 }
 
 pub struct Student {
@@ -79,7 +81,10 @@ pub fn read(
     }
     let maximum =
         table.body().find_map(|row| table::number(row.get(under(&table, "maximumgrade"))?));
-    Ok(ClassList { students, moodle_maximum: maximum.filter(|most| *most > 0.0) })
+    let status = under(&table, "status");
+    let is_draft = |row: &&Row| row.get(status).is_some_and(|text| text.starts_with("Draft"));
+    let drafts = table.body().filter(is_draft).map(|row| row.line).collect();
+    Ok(ClassList { students, drafts, moodle_maximum: maximum.filter(|most| *most > 0.0) })
 }
 
 fn columns(table: &mut Table, authors: &[Author]) -> Result<Columns, TableError> {

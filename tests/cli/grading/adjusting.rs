@@ -32,10 +32,7 @@ fn adjustments_reach_every_report_beside_the_tests_own_score() {
     folder
         .text("report g")
         .says("Bob, sum: the tests gave 50, set to 80 by the teacher (a fair reading), +5");
-    folder
-        .text("report g --format moodle")
-        .says("\n,Ann,001,,,190,200,")
-        .says("no comments in the code");
+    folder.text("report g --format moodle").says("\n,Ann,001,,,190,200,");
 }
 
 #[test]

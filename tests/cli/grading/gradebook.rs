@@ -1,5 +1,7 @@
 //! A report folder is an assignment: it remembers what it was told, and keeps every attempt.
 
+use rustix::process::{Pid, Signal};
+
 use super::{HALF, MAX, SUM, course};
 use crate::harness::{Folder, joined};
 
@@ -211,6 +213,46 @@ fn adjustments_may_be_a_workbook_and_a_near_name_is_never_passed_over() {
 }
 
 #[test]
+fn the_gradebooks_scale_is_shown_and_a_score_that_may_be_meant_in_it_is_questioned() {
+    let folder = one_problem();
+    folder.file("class/s1/sum.sh", HALF).file("g/adjustments.csv", "author,score\ns1,8\n");
+    folder
+        .text("grade class --report-dir g --out-of 10")
+        .says("which is 0.8 of 10 in the gradebook");
+    folder
+        .file("g/adjustments.csv", "author,score\ns1,80\n")
+        .text("regrade g")
+        .never_says("warning");
+    let grades = folder.read("g/grades.csv");
+    assert!(grades.contains(",Grade (10)\r\n") && grades.ends_with(",8\r\n"), "{grades}");
+    assert!(folder.read("g/feedback/s1.txt").contains("80/100, which is 8/10"));
+    let upload: serde_json::Value = folder.read("g/gradescope.json").parse().unwrap();
+    let test = &upload["tests"][0];
+    assert_eq!([&upload["score"], &test["score"], &test["max_score"]], [8.0, 8.0, 10.0]);
+}
+
+#[test]
+fn a_draft_in_moodle_is_named_and_its_comments_are_left_alone() {
+    let folder = one_problem();
+    folder.file("moodle/s2_82_assignsubmission_file/sum.sh", SUM);
+    folder.file(
+        "sheet.csv",
+        "Identifier,Full name,Status\nParticipant 82,s2,Draft (not submitted)\n",
+    );
+    folder.run("grade moodle --roster sheet.csv --report-dir g").says("only a draft from s2");
+    assert!(!folder.read("g/moodle.csv").contains("Feedback"));
+}
+
+#[test]
+fn results_that_something_else_has_written_are_compared_as_they_are() {
+    let folder = one_problem();
+    folder.file("class/s1/sum.sh", HALF).also_run("grade class --report-dir g");
+    let first = folder.read("g/results.json");
+    folder.file("class/s1/sum.sh", SUM).also_run("regrade g").file("g/results.json", first);
+    assert_eq!(folder.run("regrade g").json["grading"]["changes"][0]["before"], 50.0);
+}
+
+#[test]
 fn two_runs_at_once_take_turns() {
     let folder = one_problem();
     let slow = format!("sleep 0.3; {SUM}");
@@ -265,7 +307,7 @@ fn a_random_term_ends_as_one_fresh_run_does() {
         let flags = "--roster roster.csv --deadline 2026-03-14 --late-penalty 5 --out-of 10";
         folder.also_run(&format!("grade class --report-dir g {flags}"));
         for step in 0..10 {
-            match random.u8(..7) {
+            match random.u8(..8) {
                 0 => hand_in("class", &mut random),
                 1 | 2 => {
                     let late = format!("late{step}");
@@ -283,7 +325,14 @@ fn a_random_term_ends_as_one_fresh_run_does() {
                     let (who, day) = (random.u8(..3), random.u8(1..28));
                     let rows = format!("author,deadline,bonus\n100{who},2026-03-{day:02},2\n");
                     folder.file("g/adjustments.csv", &rows).file("fresh/adjustments.csv", rows);
-                    folder.also_run("report g --report-dir g");
+                    assert_ne!(folder.text("report g --report-dir g").code, Some(2));
+                }
+                6 => {
+                    let mut run = folder.command("regrade g --no-cache").spawn().unwrap();
+                    std::thread::sleep(std::time::Duration::from_millis(random.u64(..400)));
+                    let signal = [Signal::INT, Signal::KILL][random.usize(..2)];
+                    rustix::process::kill_process(Pid::from_child(&run), signal).unwrap();
+                    run.wait().unwrap();
                 }
                 _ => _ = folder.also_run("grade class --update --report-dir g"),
             }

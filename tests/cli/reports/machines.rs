@@ -67,7 +67,7 @@ fn gradescope_gets_one_authors_score_as_text_and_no_hidden_test() {
         saved(&lone_author("student-01")).text("report saved.json --format gradescope --out-of 20");
     ran.exits(0).says("open-input").says("did not compile").never_says("SECRET");
     assert_eq!(ran.json["score"], 5.0);
-    assert_eq!(joined(&ran.json["tests"], "score"), "50.0 0.0");
+    assert_eq!(joined(&ran.json["tests"], "score"), "5.0 0.0");
     for format in ["output_format", "test_output_format", "test_name_format"] {
         assert_eq!(ran.json[format], "text");
     }

@@ -6,6 +6,7 @@ mod folder;
 mod graded;
 mod machines;
 mod page;
+mod page_numbers;
 mod saved;
 mod sheets;
 mod terminal;

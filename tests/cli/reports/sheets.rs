@@ -76,8 +76,8 @@ fn moodle_gets_the_worksheets_columns_and_no_grade_that_is_not_final() {
     report["grading"]["authors"][3]["moodle_id"] = "2".into();
     report["grading"]["moodle_maximum"] = 200.into();
     (saved(&report).text("report saved.json --format moodle"))
-        .says("Identifier,Full name,ID number,Email address,Username,Grade,Maximum Grade,Last modified (grade),Feedback comments\r\nParticipant 2,twin,,,,0,200,20")
-        .says(" UTC,\"sum: did not compile, maze: 0/100\"\r\n")
+        .says("Identifier,Full name,ID number,Email address,Username,Grade,Maximum Grade,Last modified (grade)\r\nParticipant 2,twin,,,,0,200,20")
+        .says(" UTC\r\n")
         .says("no row for a total that is not final: student-05")
         .never_says(",student-05");
 }

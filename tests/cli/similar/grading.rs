@@ -19,8 +19,9 @@ fn grading_points_out_a_copy_and_changes_no_score_no_exit_code_and_no_feedback()
     for (path, content) in folder.snapshot("g") {
         let text = String::from_utf8_lossy(&content).to_lowercase();
         assert!(!text.contains("plagiar"), "{path:?}");
-        let is_for_teachers =
-            ["results.json", "report.html", "junit.xml"].iter().any(|name| path.ends_with(name));
+        let is_for_teachers = ["results.json", "report.html", "junit.xml", "scores.jsonl"]
+            .iter()
+            .any(|name| path.ends_with(name));
         assert!(
             is_for_teachers || !(text.contains("alike") || text.contains("similar")),
             "{path:?}"

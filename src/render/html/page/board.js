@@ -1,24 +1,24 @@
 // A contest's board, as contestants know it.
 import { goTo } from "./address.js";
-import { report } from "./data.js";
+import { problems } from "./data.js";
 import { button, card, el } from "./dom.js";
 
 /** @import { Board, Team } from "./data.js" */
 
 /** @param {Board} board */
-export function boardCard({ title, key, teams }) {
-  const headings = ["#", "Team", "Solved", "Penalty", ...report.problems.map((problem) => problem.name)];
+export function boardCard({ title, key, teams, is_frozen: isFrozen }) {
+  const headings = ["#", "Team", "Solved", "Penalty", ...problems.map((problem) => problem.name)];
   const head = el("tr", {}, headings.map((heading) => el("th", { scope: "col" }, heading)));
-  const grid = el("table", { class: "board" }, el("thead", {}, head), el("tbody", {}, teams.map(teamRow)));
+  const grid = el("table", { class: "board" }, el("thead", {}, head), el("tbody", {}, teams.map((team) => teamRow(team, isFrozen))));
   return card(title, el("div", { class: "scroll tall" }, grid), el("p", { class: "quiet" }, key.replaceAll("   ", " · ")));
 }
 
-/** @param {Team} team */
-function teamRow({ name, owner, rank, solved, penalty, cells }) {
+/** The frozen board opens no attempt. @param {Team} team @param {boolean} isFrozen */
+function teamRow({ author: name, rank, solved, penalty, words: { owner, cells } }, isFrozen) {
   const tries = cells.map(([sign, words, state], index) => {
-    const problem = report.problems[index].name;
+    const problem = problems[index].name;
     const open = () => goTo({ open: owner, with: null, problem });
-    const content = owner !== null && sign ? button(sign, open, { "aria-label": `${name}, ${problem}, ${words}` }) : sign;
+    const content = !isFrozen && sign ? button(sign, open, { "aria-label": `${name}, ${problem}, ${words}` }) : sign;
     return el("td", { "data-state": state, title: words }, content);
   });
   return el(

@@ -2,7 +2,7 @@
 import { figure } from "./data.js";
 import { count, el } from "./dom.js";
 
-/** @import { Brief, Comparison, Pair } from "./data.js" */
+/** @import { Comparison, Pair, Result } from "./data.js" */
 
 /** @param {number} share from 0 to 1 @param {string} label @param {number} unknown a further share, hatched */
 export function meter(share, label, isAlarming = false, unknown = 0) {
@@ -37,11 +37,11 @@ export function scoreChart(caption, scores, most, steps) {
   return histogram(caption, bins);
 }
 
-/** @param {Brief[]} results */
+/** @param {Result[]} results */
 export function timeChart(results) {
   const tops = [10, 25, 50, 75, 100];
   const bins = [...tops.map((top) => ({ label: `≤${top}%`, size: 0 })), { label: "over", size: 0, isAlarming: true }];
-  for (const { slowestMs, limitMs, verdict } of results) {
+  for (const { words: { slowest_ms: slowestMs }, limits: { time_ms: limitMs }, verdict } of results) {
     if (slowestMs === null) continue;
     // A program that sleeps runs out of time with little CPU time.
     const step = verdict === "TLE" ? -1 : tops.findIndex((top) => 100 * slowestMs <= top * limitMs);

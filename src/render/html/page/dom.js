@@ -51,7 +51,7 @@ export function labelled(parts) {
 
 /** A source. The style sheet shows the lines' numbers, so that copying leaves them out. @param {string} text */
 export function listing(text) {
-  const lines = text.replace(/\n$/, "").split("\n");
+  const lines = text.replace(/\r?\n$/, "").split(/\r?\n/);
   return el("pre", { class: "listing" }, lines.map((line, index) => el("span", { class: "line", "data-line": index + 1 }, `${line}\n`)));
 }
 

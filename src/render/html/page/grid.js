@@ -1,12 +1,12 @@
 // The grid of authors by problems: sorting, searching, and moving about by keyboard.
 import { address, amendAddress, followAddress } from "./address.js";
-import { figure, outOf, report } from "./data.js";
+import { figure, outOf, problemOf, problems, report, results, scoreOf } from "./data.js";
 import { button, count, el } from "./dom.js";
-import { isFlagged } from "./pairs.js";
+import { likeness } from "./pairs.js";
 import { openSubmission } from "./submission.js";
 
-/** @import { Author } from "./data.js" */
-/** @typedef {{name: string, kind: string, note?: string, compare: (a: Author, b: Author) => number, descends?: boolean}} GridColumn */
+/** @import { Standing } from "./data.js" */
+/** @typedef {{name: string, kind: string, note?: string, compare: (a: Standing, b: Standing) => number, descends?: boolean}} GridColumn */
 
 /** More rows than these wait for a click, so that a large class opens and sorts at once. */
 const FIRST_ROWS = 100;
@@ -16,19 +16,19 @@ const PRINTED_PROBLEMS = 15;
 /** @type {Record<string, string>} */
 const PRINTED_MARKS = { MISSING: "–", CE: "CE", JE: "JE" };
 
-/** @type {Record<string, (author: Author) => boolean>} */
+/** @type {Record<string, (author: Standing) => boolean>} */
 const FILTERS = {
   Everybody: () => true,
-  "Not final": (author) => author.inDoubt,
+  "Not final": (author) => !author.final,
   "Something missing": (author) => resultsOf(author).some((result) => result.verdict === "MISSING"),
   "Sent nothing": (author) => resultsOf(author).every((result) => result.verdict === "MISSING"),
   "Did not compile": (author) => resultsOf(author).some((result) => result.verdict === "CE"),
-  Adjusted: (author) => author.notes.length > 0,
-  Similar: (author) => resultsOf(author).some(isFlagged),
-  Late: (author) => resultsOf(author).some((result) => result.late),
+  Adjusted: (author) => author.words.notes.length > 0,
+  Similar: (author) => resultsOf(author).some(likeness),
+  Late: (author) => resultsOf(author).some((result) => result.words.is_late),
 };
 
-/** @param {Author[]} authors best first */
+/** @param {Standing[]} authors best first */
 export function gradeGrid(authors) {
   const columns = gridColumns(authors);
   const search = el("input", { type: "search", placeholder: "Search names  ( / )", "aria-label": "Search authors" });
@@ -62,7 +62,7 @@ export function gradeGrid(authors) {
     const matching = chosenAuthors(authors, columns);
     const shown = matching.slice(0, most);
     body.replaceChildren();
-    for (const author of shown) body.append(authorRow(author, author.cells, false));
+    for (const author of shown) body.append(authorRow(author, author.words.cells, false));
     body.querySelector("button")?.setAttribute("tabindex", "0");
     showTally(shown.length);
     more.hidden = shown.length === matching.length;
@@ -109,13 +109,13 @@ export function gradeGrid(authors) {
   );
 }
 
-/** Those whom the address asks for, in its order. @param {Author[]} authors @param {GridColumn[]} columns */
+/** Those whom the address asks for, in its order. @param {Standing[]} authors @param {GridColumn[]} columns */
 function chosenAuthors(authors, columns) {
   const keys = address();
   const words = searchable(keys.get("search") ?? "").split(/\s+/);
   const filter = Object.entries(FILTERS).find(([name, passes]) => name === keys.get("show") && authors.some(passes));
   const matching = authors.filter(filter?.[1] ?? FILTERS.Everybody).filter((author) => {
-    const text = searchable([author.name, author.id, author.section].join(" "));
+    const text = searchable([author.author, author.author_id, author.words.section].join(" "));
     return words.every((word) => text.includes(word));
   });
   const { column, descends } = sorting(columns);
@@ -134,16 +134,16 @@ function sortKey(column) {
   return column.kind === "score" ? `score-${column.name}` : column.kind;
 }
 
-/** Tables that each fit the paper, and each have the names and the totals. @param {Author[]} authors @param {GridColumn[]} columns */
+/** Tables that each fit the paper, and each have the names and the totals. @param {Standing[]} authors @param {GridColumn[]} columns */
 function printedGrids(authors, columns) {
-  const problems = columns.filter((column) => column.kind === "score");
-  const tables = Math.max(1, Math.ceil(problems.length / PRINTED_PROBLEMS));
-  const width = Math.ceil(problems.length / tables);
+  const scores = columns.filter((column) => column.kind === "score");
+  const tables = Math.max(1, Math.ceil(scores.length / PRINTED_PROBLEMS));
+  const width = Math.ceil(scores.length / tables);
   return Array.from({ length: tables }, (_, index) => {
     const [from, to] = [index * width, (index + 1) * width];
-    const own = columns.filter((column) => column.kind !== "score" || problems.slice(from, to).includes(column));
+    const own = columns.filter((column) => column.kind !== "score" || scores.slice(from, to).includes(column));
     const head = el("thead", {}, el("tr", {}, own.map((column) => heading(column, columnLabel(column)))));
-    const rows = authors.map((author) => authorRow(author, author.cells.slice(from, to), true));
+    const rows = authors.map((author) => authorRow(author, author.words.cells.slice(from, to), true));
     const key = el("caption", {}, "– missing · CE did not compile · JE judge error · * adjusted");
     return el("table", { class: "grid" }, key, head, el("tbody", {}, rows));
   });
@@ -159,60 +159,62 @@ function columnLabel(column) {
   return el("div", {}, el("span", {}, column.name), column.note && el("small", {}, column.note));
 }
 
-/** @param {Author[]} authors @returns {GridColumn[]} */
+/** @param {Standing[]} authors @returns {GridColumn[]} */
 function gridColumns(authors) {
   const places = new Map(authors.map((author, place) => [author, place]));
   const names = new Intl.Collator(undefined, { numeric: true });
-  /** @param {(author: Author) => number} key @returns {GridColumn["compare"]} */
+  /** @param {(author: Standing) => number} key @returns {GridColumn["compare"]} */
   const by = (key) => (a, b) => key(a) - key(b);
   /** Cells without a score sort below zero, each kind together. @param {number | null} place */
   const worth = (place) => {
-    const result = place === null ? null : report.results[place];
-    return result?.score ?? -2 - ["CE", "JE", "MISSING"].indexOf(result?.verdict ?? "");
+    const result = place === null ? null : results[place];
+    return (result && scoreOf(result)) ?? -2 - ["CE", "JE", "MISSING"].indexOf(result?.verdict ?? "");
   };
   return [
     { name: "#", kind: "rank", compare: by((author) => places.get(author) ?? 0) },
-    { name: "Author", kind: "author", compare: (a, b) => names.compare(a.name, b.name) },
-    ...report.problems.map((problem, index) => ({
+    { name: "Author", kind: "author", compare: (a, b) => names.compare(a.author, b.author) },
+    ...problems.map((problem, index) => ({
       name: problem.name,
       kind: "score",
-      note: `of ${figure(problem.maxScore)}`,
-      compare: by((author) => worth(author.cells[index])),
+      note: `of ${figure(problem.words.max_score)}`,
+      compare: by((author) => worth(author.words.cells[index])),
       descends: true,
     })),
-    { name: "Total", kind: "total", note: `of ${figure(report.maxTotal)}`, compare: by((author) => author.points), descends: true },
+    { name: "Total", kind: "total", note: `of ${figure(report.words.max_total)}`, compare: by((author) => author.total), descends: true },
   ];
 }
 
-/** @param {Author} author @param {Author["cells"]} cells @param {boolean} isPrinted */
+/** @param {Standing} author @param {Standing["words"]["cells"]} cells @param {boolean} isPrinted */
 function authorRow(author, cells, isPrinted) {
-  const about = [author.id, author.section].filter(Boolean).join(" · ");
-  const total = author.status === null ? author.total : el("small", { title: author.status }, author.inDoubt ? "not final" : author.status);
+  const about = [author.author_id, author.words.section].filter(Boolean).join(" · ");
+  const total = author.words.status === null ? figure(author.total) : el("small", { title: author.words.status }, !author.final ? "not final" : author.words.status);
   return el(
     "tr",
     {},
     el("td", { class: "rank quiet" }, author.rank === null ? "–" : String(author.rank)),
-    el("th", { scope: "row", class: "author" }, el("bdi", {}, author.name), " ", about && el("small", {}, about)),
+    el("th", { scope: "row", class: "author" }, el("bdi", {}, author.author), " ", about && el("small", {}, about)),
     cells.map((place) => el("td", { class: "score" }, place === null ? el("small", {}, "not graded") : scoreCell(place, isPrinted))),
-    el("td", { class: "total" }, total, author.isTotalAdjusted && el("small", { title: "adjusted" }, " *")),
+    el("td", { class: "total" }, total, author.words.is_total_adjusted && el("small", { title: "adjusted" }, " *")),
   );
 }
 
 /** @param {number} place @param {boolean} isPrinted */
 function scoreCell(place, isPrinted) {
-  const result = report.results[place];
-  const problem = report.problems[result.problem];
-  const isScored = result.score !== null;
-  const notes = [isScored && result.verdict !== "AC" && result.verdict, result.late && "late", result.adjusted && "*", !isPrinted && isFlagged(result) && "similar"].filter(Boolean);
-  const mark = isPrinted && !isScored ? (PRINTED_MARKS[result.verdict] ?? result.mark) : result.mark;
+  const result = results[place];
+  const problem = problemOf(result);
+  const score = scoreOf(result);
+  const isScored = score !== null;
+  const isAdjusted = result.adjustments.some((step) => step.points !== 0);
+  const notes = [isScored && result.verdict !== "AC" && !result.words.is_a_sum && result.verdict, result.words.is_late && "late", isAdjusted && "*", !isPrinted && likeness(result)].filter(Boolean);
+  const mark = isScored ? figure(score) : ((isPrinted && PRINTED_MARKS[result.verdict]) || result.words.no_score);
   const cell = button(mark, () => openSubmission(place), {
     class: isScored ? "cell scored" : "cell",
     "data-verdict": result.verdict,
-    "aria-label": [result.owner, problem.name, outOf(result), ...notes].join(", ").replace(", *", ", adjusted"),
+    "aria-label": [result.words.owner, problem.name, outOf(result), ...notes].join(", ").replace(", *", ", adjusted"),
     tabindex: -1,
   });
   if (notes.length > 0) cell.append(el("small", {}, notes.join(" · ")));
-  const share = problem.maxScore > 0 ? (result.score ?? 0) / problem.maxScore : Number(result.verdict === "AC");
+  const share = problem.words.max_score > 0 ? (score ?? 0) / problem.words.max_score : Number(result.verdict === "AC");
   cell.style.setProperty("--share", String(Math.max(0, Math.min(1, share))));
   return cell;
 }
@@ -238,9 +240,9 @@ function moveFocus(body, event) {
   to.focus();
 }
 
-/** @param {Author} author */
+/** @param {Standing} author */
 function resultsOf(author) {
-  return author.cells.flatMap((place) => (place === null ? [] : [report.results[place]]));
+  return author.words.cells.flatMap((place) => (place === null ? [] : [results[place]]));
 }
 
 /** Without case and accents. @param {string} text */

@@ -1,7 +1,7 @@
 // The page, from top to bottom.
 import { boardCard } from "./board.js";
 import { scoreChart } from "./charts.js";
-import { figure, report } from "./data.js";
+import { figure, isClass, problems, report, standings } from "./data.js";
 import { button, count, el } from "./dom.js";
 import { gradeGrid } from "./grid.js";
 import { adjustmentsCard, changesCard, concernsCard, counterexampleCard, leftOutCard } from "./notices.js";
@@ -11,23 +11,23 @@ import { problemCard } from "./problems.js";
 import { strengthCard } from "./strength.js";
 import { submissionPanel } from "./submission.js";
 
-/** @import { Author } from "./data.js" */
+/** @import { Figures } from "./data.js" */
 
 document.body.prepend(
   el(
     "main",
     {},
     masthead(),
-    report.caveat && el("p", { class: "caveat", role: "alert" }, `⚠ Not final: ${report.caveat}.`),
-    report.boards.length === 0 && report.authors && summary(report.authors),
+    report.words.caveat && el("p", { class: "caveat", role: "alert" }, `⚠ Not final: ${report.words.caveat}.`),
+    report.words.boards.length === 0 && report.words.figures && summary(report.words.figures),
     concernsCard(),
     counterexampleCard(),
-    report.boards.length > 0 ? report.boards.map(boardCard) : report.authors && gradeGrid(report.authors),
+    report.words.boards.length > 0 ? report.words.boards.map(boardCard) : isClass && gradeGrid(standings),
     adjustmentsCard(),
     changesCard(),
     similarityCard(),
-    report.strength.map(strengthCard),
-    !["similar", "strengthen"].includes(report.command) && report.problems.map(problemCard),
+    report.words.strength.map(strengthCard),
+    !["similar", "strengthen"].includes(report.command) && problems.map(problemCard),
     leftOutCard(),
     el("footer", { class: "quiet" }, `Made by gradebench ${report.command}`),
   ),
@@ -43,10 +43,10 @@ function panelOf(keys) {
 }
 
 function masthead() {
-  const outcome = report.authors
-    ? `${count(report.authors.length, "author")}, `
-    : el("strong", { class: report.ok ? "" : "alarm" }, `${report.ok ? "✓" : "✗"} ${report.outcome}. `);
-  const titles = el("div", {}, el("h1", {}, report.title), el("p", { class: "quiet" }, outcome, report.found));
+  const outcome = isClass
+    ? `${count(standings.length, "author")}, `
+    : el("strong", { class: report.ok ? "" : "alarm" }, `${report.ok ? "✓" : "✗"} ${report.words.outcome}. `);
+  const titles = el("div", {}, el("h1", {}, report.words.title), el("p", { class: "quiet" }, outcome, report.words.found));
   return el("header", {}, titles, button("Light / dark", switchTheme));
 }
 
@@ -56,17 +56,16 @@ function switchTheme() {
   style.colorScheme = isDark ? "light" : "dark";
 }
 
-/** Of the final totals of those who handed something in. @param {Author[]} authors */
-function summary(authors) {
-  const totals = authors.filter((author) => author.status === null).map((author) => author.points);
-  if (totals.length === 0) return null;
-  const middle = (totals.length - 1) / 2;
+/** @param {Figures} figures */
+function summary({ graded, full, median, mean }) {
+  const most = report.words.max_total;
   const tiles = [
-    ["Graded", String(totals.length), `of ${authors.length}`],
-    ["Full marks", String(totals.filter((total) => total >= report.maxTotal).length), `of ${totals.length}`],
-    ["Median", figure((totals[Math.floor(middle)] + totals[Math.ceil(middle)]) / 2), `of ${figure(report.maxTotal)}`],
-    ["Mean", figure(totals.reduce((sum, total) => sum + total) / totals.length), `of ${figure(report.maxTotal)}`],
+    ["Graded", String(graded), `of ${standings.length}`],
+    ["Full marks", String(full), `of ${graded}`],
+    ["Median", figure(median), `of ${figure(most)}`],
+    ["Mean", figure(mean), `of ${figure(most)}`],
   ].map(([name, value, whole]) => el("li", {}, name, el("div", {}, el("strong", {}, value), ` ${whole}`)));
-  const chart = scoreChart("Authors by total", totals, report.maxTotal, 10);
+  const totals = standings.filter((standing) => standing.words.status === null).map((standing) => standing.total);
+  const chart = scoreChart("Authors by total", totals, most, 10);
   return el("section", { class: "card summary", "aria-label": "Summary" }, el("ul", { class: "tiles" }, tiles), chart);
 }

@@ -1,5 +1,5 @@
 // What a person should look at: findings, scores that moved, and files that were left out.
-import { report } from "./data.js";
+import { figure, isClass, report, standings, withId } from "./data.js";
 import { card, count, el, folded, labelled, table } from "./dom.js";
 
 /** @import { Concern } from "./data.js" */
@@ -22,28 +22,37 @@ export function concernsCard() {
         also.length > 0 && folded(`List ${count(also.length, "file")}`, () => el("pre", {}, also.join("\n"))),
       ),
     );
-  const title = report.authors ? "Needs a look" : "Findings";
-  return listCard(title, report.concerns, (some) => el("ul", { class: "concerns" }, some.map(item)));
+  const title = isClass ? "Needs a look" : "Findings";
+  return listCard(title, report.words.concerns, (some) => el("ul", { class: "concerns" }, some.map(item)));
 }
 
 export function changesCard() {
   const headings = ["Author", "Problem", "Before", "Now", "Why"];
-  return listCard("Scores that moved", report.changes, (some) => table(headings, some));
+  /** @param {number | null} score */
+  const shown = (score) => (score === null ? "no score" : figure(score));
+  const rows = report.changes.map((one) => [withId(one.author, one.author_id), one.problem, shown(one.before), shown(one.after), one.why]);
+  return listCard("Scores that moved", rows, (some) => table(headings, some));
 }
 
 export function adjustmentsCard() {
-  const adjusted = (report.authors ?? []).filter((author) => author.notes.length > 0);
-  const rows = adjusted.map(({ name, id, rawTotal, total, notes }) => [id ? `${name} (${id})` : name, rawTotal, total, el("ul", {}, notes.map((note) => el("li", {}, note)))]);
+  const adjusted = standings.filter((standing) => standing.words.notes.length > 0);
+  const rows = adjusted.map((standing) => [
+    withId(standing.author, standing.author_id),
+    figure(standing.words.raw_total),
+    standing.final ? figure(standing.total) : "not final",
+    el("ul", {}, standing.words.notes.map((note) => el("li", {}, note))),
+  ]);
   return listCard("Adjustments", rows, (some) => table(["Author", "By the tests", "Total", "Why"], some));
 }
 
 export function leftOutCard() {
-  return listCard("Files that were not graded", report.leftOut, (some) => table(["File", "Why"], some));
+  const rows = report.left_out.map(({ path, reason, hint }) => [path, [reason, hint].filter(Boolean).join("; ")]);
+  return listCard("Files that were not graded", rows, (some) => table(["File", "Why"], some));
 }
 
 export function counterexampleCard() {
-  if (!report.counterexample) return null;
-  const [input, expected, actual] = report.counterexample;
+  if (!report.stress || report.stress.input === null) return null;
+  const { input, expected, actual } = report.stress;
   return card("A failing input", labelled([["Input", input], ["Expected", expected], ["Got", actual]]));
 }
 

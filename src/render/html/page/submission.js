@@ -1,7 +1,7 @@
 // What the panel shows of one submission: its first failure, its tests and its source.
 import { goTo } from "./address.js";
 import { meter } from "./charts.js";
-import { badge, outOf, report, submissionAt } from "./data.js";
+import { badge, figure, groupsOf, outOf, problemOf, results, scoreOf, submissionAt } from "./data.js";
 import { count, duration, el, folded, labelled, listing, table } from "./dom.js";
 import { pairLinks } from "./pairs.js";
 
@@ -9,62 +9,61 @@ import { pairLinks } from "./pairs.js";
 /** @import { Child } from "./dom.js" */
 /** @import { PanelContent } from "./panel.js" */
 
-/** @param {number} place in `report.results` */
+/** @param {number} place in `results` */
 export function openSubmission(place) {
-  const { owner, problem } = report.results[place];
-  goTo({ open: owner, with: null, problem: report.problems[problem].name });
+  const { words, problem } = results[place];
+  goTo({ open: words.owner, with: null, problem });
 }
 
 /** @param {string | null} owner @param {string | null} problemName @returns {PanelContent} */
 export function submissionPanel(owner, problemName) {
-  const place = report.results.findIndex((one) => one.owner === owner && report.problems[one.problem].name === problemName);
+  const place = results.findIndex((one) => one.words.owner === owner && one.problem === problemName);
   const title = `${owner} · ${problemName}`;
   if (place < 0) return { title, lead: ["This report has no such submission."], body: [] };
-  const result = report.results[place];
-  const { facts, adjustments, breaches, message, groups, cases, sources, attempts } = submissionAt(place);
-  const failures = cases.filter(([, verdict]) => verdict !== "AC" && verdict !== "SK");
-  const deciding = failures.find(([, verdict]) => verdict === result.verdict);
-  const groupsOf = new Map(report.problems[result.problem].tests.map((test) => [test.name, test.groups]));
-  const rows = cases.map((one) => caseRow(one, groupsOf.get(one[0]) ?? [], result.limitMs));
+  const result = results[place];
+  const { message, groups, cases, sources, history: attempts, words: { facts, adjustments, breaches } } = submissionAt(place);
+  const deciding = cases.find(({ verdict }) => verdict === result.verdict && verdict !== "AC" && verdict !== "SK");
+  const problem = problemOf(result);
+  const testGroups = new Map(problem.words.tests.map((test) => [test.name, groupsOf(problem, test)]));
+  const rows = cases.map((one) => caseRow(one, testGroups.get(one.test) ?? [], result.limits.time_ms));
+  const groupRows = groups.map(({ name, verdict, score, max_score: most }) => [name, badge(verdict), score === null ? "not graded" : `${figure(score)}/${figure(most)}`]);
   const body = [
     el("p", { class: "quiet" }, result.verdict === "MISSING" ? "No program was graded." : facts.join(" · ")),
     attempts.length > 0 && [el("h3", {}, "Attempts"), table(["Attempt", "Time", "Verdict", "Score", "Counts"], attempts.map(attemptRow), "attempts")],
     adjustments.length > 0 && [el("h3", {}, "Adjustments"), el("ul", { class: "steps" }, adjustments.map((step) => el("li", {}, step)))],
     breaches.length > 0 && [el("h3", {}, "Against the rules"), el("ul", { class: "steps" }, breaches.map((one) => el("li", {}, one)))],
     pairLinks(result),
-    message !== null && [el("h3", {}, result.verdict === "CE" ? "Compiler output" : "What happened"), el("pre", {}, message)],
-    deciding && [el("h3", {}, `First failure: test ${deciding[0]}`), el("p", {}, deciding[4]), evidence(deciding)],
-    groups.length > 0 && [
-      el("h3", {}, "Groups"),
-      table(["Group", "Verdict", "Score"], groups.map(([name, verdict, score]) => [name, badge(verdict), score])),
-    ],
+    cases.length === 0 && message !== "" && [el("h3", {}, result.verdict === "CE" ? "Compiler output" : "What happened"), el("pre", {}, message)],
+    deciding && [el("h3", {}, `First failure: test ${deciding.test}`), el("p", {}, deciding.message), evidence(deciding)],
+    groups.length > 0 && cases.length > 0 && [el("h3", {}, "Groups"), table(["Group", "Verdict", "Score"], groupRows)],
     cases.length > 0 && [
-      el("h3", {}, `Passed ${result.passed} of ${count(cases.length, "test")}`),
+      el("h3", {}, `Passed ${cases.filter((one) => one.verdict === "AC").length} of ${count(cases.length, "test")}`),
       table(["Test", "Verdict", "Time", "Memory", "Note"], rows, "cases"),
     ],
-    sources.flatMap(([name, text, cut]) => [el("h3", {}, cut ? `${name} (only its start)` : name), listing(text)]),
+    (sources ?? []).flatMap(({ name, text, cut }) => [el("h3", {}, cut ? `${name} (only its start)` : name), listing(text)]),
   ];
-  return { title, lead: [badge(result.verdict, true), result.score !== null && el("strong", {}, ` ${outOf(result)}`)], body };
+  return { title, lead: [badge(result.verdict, true), scoreOf(result) !== null && el("strong", {}, ` ${outOf(result)}`)], body };
 }
 
 /** @param {Attempt} attempt */
-function attemptRow({ name, time, verdict, score, counts, full }) {
-  if (full === null) return [name, time, badge(verdict), score, counts && "yes"];
-  const failure = full.cases.find(([, own]) => own === verdict && own !== "AC");
+function attemptRow({ submission, time, verdict, score, counts, result }) {
+  const rest = [time, badge(verdict), score !== null && figure(score), counts && "yes"];
+  if (!result) return [submission, ...rest];
+  const failure = result.cases.find((one) => one.verdict === verdict && verdict !== "AC");
   const details = () =>
     el(
       "div",
       {},
-      full.message !== null && el("pre", {}, full.message),
-      failure && [el("p", {}, `Test ${failure[0]}: ${failure[4]}`), evidence(failure)],
-      full.sources.map(([, text]) => listing(text)),
+      result.cases.length === 0 && result.message !== "" && el("pre", {}, result.message),
+      failure && [el("p", {}, `Test ${failure.test}: ${failure.message}`), evidence(failure)],
+      result.handed_in?.sources.map(({ text }) => listing(text)),
     );
-  return [folded(name, details), time, badge(verdict), score, counts && "yes"];
+  return [folded(submission, details), ...rest];
 }
 
 /** @param {Case} one @param {string[]} groups @param {number} limitMs */
 function caseRow(one, groups, limitMs) {
-  const [name, verdict, ms, memory, message, hint, detail] = one;
+  const { test: name, verdict, cpu_ms: ms, memory, message, hint, detail } = one;
   const time = ms !== null && meter(ms / limitMs, duration(ms), verdict === "TLE");
   const note = detail || hint ? folded(message || "details", () => evidence(one)) : message;
   return [testName(name, groups), badge(verdict), time, memory, note];
@@ -76,7 +75,7 @@ export function testName(name, groups) {
 }
 
 /** @param {Case} one */
-function evidence([, , , , , hint, detail]) {
+function evidence({ hint, detail }) {
   /** @type {[string, Child][]} */
   const parts = [
     ["Expected", detail?.expected && excerpt(detail.expected, "ins")],

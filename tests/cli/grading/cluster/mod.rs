@@ -45,7 +45,7 @@ fn verdicts(ran: &Ran) -> Vec<String> {
 fn assert_as_local(lab: &Lab, line: &str, remote: &Ran) {
     let local = lab.folder.run(line);
     assert_eq!(verdicts(remote), verdicts(&local), "{}", remote.stdout);
-    for part in ["similarity", "comparisons"] {
+    for part in ["similarity", "comparisons", "standings"] {
         assert_eq!(remote.json[part], local.json[part]);
     }
     assert_eq!(lab.streams(""), [] as [u64; 0], "a finished run leaves nothing behind");
