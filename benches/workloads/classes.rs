@@ -28,15 +28,20 @@ impl Drop for Service {
 /// Every report is written, and a third of the submissions fail half of their tests.
 /// Each problem has `programs` different ones, so that a large class need not take a million runs.
 pub fn large(name: &str, authors: usize, programs: usize) -> io::Result<()> {
-    let root = tempfile::tempdir()?;
-    write_class(root.path(), (authors, programs), TESTS, "")?;
     let runs = authors * PROBLEMS * TESTS;
-    let (first, peak) = grade(root.path(), &["--report-dir", "grades"], runs)?;
-    let (again, later_peak) = grade(root.path(), &["--report-dir", "grades"], runs)?;
-    let resident = peak.max(later_peak) / 1024;
-    println!(
-        "| {name} {authors} authors × {PROBLEMS} problems × {TESTS} tests | {first:.1} s, and {again:.1} s again; {resident} MB resident |"
-    );
+    let twice = |tool: Tool| -> io::Result<(f64, String)> {
+        let root = tempfile::tempdir()?;
+        write_class(root.path(), (authors, programs), TESTS, "")?;
+        let once = || grade_with(tool, root.path(), &["--report-dir", "grades"], runs);
+        let ((first, _), (again, peak)) = (once()?, once()?);
+        Ok((again, format!("{first:.1} s, and {again:.1} s again in {} MB", peak / 1024)))
+    };
+    let (ours, mut result) = twice(Tool::Gradebench)?;
+    if Tool::Beside.is_installed() {
+        let (theirs, own) = twice(Tool::Beside)?;
+        result += &format!("; beside: {own}; {:.2} times as fast", theirs / ours);
+    }
+    println!("| {name} {authors} authors × {PROBLEMS} problems × {TESTS} tests | {result} |");
     Ok(())
 }
 
@@ -128,10 +133,14 @@ fn write_class(
     Ok(())
 }
 
-/// The seconds, and the peak memory in KiB.
 fn grade(folder: &Path, flags: &[&str], runs: usize) -> io::Result<(f64, u64)> {
-    let mut command = Tool::Gradebench
-        .command(folder, &["grade", "class", "-j", &JOBS.to_string(), "--sandbox", "require"])?;
+    grade_with(Tool::Gradebench, folder, flags, runs)
+}
+
+/// Returns the seconds, and the peak memory in KiB.
+fn grade_with(tool: Tool, folder: &Path, flags: &[&str], runs: usize) -> io::Result<(f64, u64)> {
+    let mut command =
+        tool.command(folder, &["grade", "class", "-j", &JOBS.to_string(), "--sandbox", "require"])?;
     let started = Instant::now();
     let peak = measure::watch(command.args(flags), &[0])?;
     let seconds = started.elapsed().as_secs_f64();

@@ -232,7 +232,9 @@ fn judge(
             };
             whole.unwrap_or(outline)
         };
-        let earlier = earlier.take().zip(report_dir.as_ref()).map(with_results);
+        // On a thread of the pool, they reuse the memory that judging has freed there.
+        let earlier = earlier.take().zip(report_dir.as_ref());
+        let earlier = session.in_parallel(|| earlier.map(with_results));
         review::adjust(&mut report, &rules, earlier.as_ref())?;
         if let Some(earlier) = &earlier {
             commands::note_changes(&mut report, earlier);

@@ -79,7 +79,8 @@ impl<'a> Gathering<'a, '_> {
         let fence =
             self.source.hand_in.as_ref().map(|hand_in| hand_in.fence(folder)).transpose()?;
         let nearby = if is_folder { list(folder, fence.is_none())? } else { Vec::new() };
-        if let Some(fence) = fence.as_ref().filter(|_| !is_folder) {
+        let content = self.source.content.as_deref();
+        if let Some(fence) = fence.as_ref().filter(|_| !is_folder && content.is_none()) {
             if !fence.holds(path) {
                 let name = name_of(path);
                 return Err(BuildError::rejected(format!(
@@ -94,12 +95,13 @@ impl<'a> Gathering<'a, '_> {
             decoding: self.build_env.decoding.as_deref(),
             fence,
             nearby: &nearby,
+            in_memory: content.map(|content| (&*whole, content)),
         };
         if is_folder { self.of_folder(path, &reach) } else { self.of_file(path, &reach) }
     }
 
     fn of_file(&self, path: &Path, reach: &Reach<'_>) -> Result<Sources<'a>, BuildError> {
-        let content = read(path)?;
+        let content = self.source.content.clone().map_or_else(|| read(path), Ok)?;
         let own_name = PathBuf::from(path.file_name().unwrap_or_default());
         let Some(language) = self.forced.or_else(|| self.languages.of_file(path, &content)) else {
             if !is_executable(path, &content) {

@@ -22,6 +22,8 @@ pub struct Reach<'a> {
     pub fence: Option<Fence<'a>>,
     /// The files in the program's folder, if it has one of its own.
     pub nearby: &'a [PathBuf],
+    /// A source that has been read already, and the path that stands for it.
+    pub in_memory: Option<(&'a Path, &'a [u8])>,
 }
 
 pub struct Found {
@@ -69,7 +71,8 @@ impl Reach<'_> {
         if let Some(text) = self.unwritten.and_then(|unwritten| unwritten.get(path)) {
             return Ok(text.clone().into());
         }
-        let content = files::read(path)?;
+        let known = self.in_memory.filter(|(known, _)| *known == path);
+        let content = known.map_or_else(|| files::read(path), |(_, content)| Ok(content.into()))?;
         Ok(match self.decoding {
             Some(decoding) => decoding.apply(path, content),
             None => content,

@@ -26,6 +26,8 @@ pub struct ProgramSource {
     pub standard: Option<Standard>,
     /// Set for a student's work, which may reach only that student's own files.
     pub hand_in: Option<Arc<HandIn>>,
+    /// The content of a lone source that is on no disk. Its path then only gives it a name.
+    pub content: Option<Vec<u8>>,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -48,6 +50,7 @@ impl ProgramSource {
             stands_alone: false,
             standard: None,
             hand_in: None,
+            content: None,
         }
     }
 

@@ -13,11 +13,12 @@ use crate::report::{Author, Report};
 pub const RESULTS: &str = "results.json";
 pub const PAGE: &str = "report.html";
 
+/// The slowest to write are first, so that no thread is left alone with one at the end.
 const FILES: [(&str, Format); 9] = [
+    ("grades.xlsx", Format::Xlsx),
     (RESULTS, Format::Json),
     (PAGE, Format::Html),
     ("grades.csv", Format::Csv),
-    ("grades.xlsx", Format::Xlsx),
     ("canvas.csv", Format::Canvas),
     ("moodle.csv", Format::Moodle),
     ("junit.xml", Format::Junit),

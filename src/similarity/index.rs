@@ -123,13 +123,20 @@ impl Index {
             }
         }
         sums.iter_mut().zip(&self.roots).for_each(|(sum, root)| *sum /= root);
-        // The best so far, in order. Nearly all of a large class fail the first test.
+        // The best so far, in order. Nearly all of a large class fail the first test, which is
+        // made on a block at a time so that it is vectorized.
+        const BLOCK: usize = 64;
         let (mut best, mut least) = (Vec::<usize>::new(), 0.0);
-        for (other, sum) in sums.iter().enumerate() {
-            if *sum > least && is_wanted(other) {
-                best.insert(best.partition_point(|better| sums[*better] >= *sum), other);
-                best.truncate(most);
-                least = best.get(most - 1).map_or(0.0, |last| sums[*last]);
+        for (start, block) in (0..).step_by(BLOCK).zip(sums.chunks(BLOCK)) {
+            if !block.iter().fold(false, |any, sum| any | (*sum > least)) {
+                continue;
+            }
+            for (other, sum) in (start..).zip(block) {
+                if *sum > least && is_wanted(other) {
+                    best.insert(best.partition_point(|better| sums[*better] >= *sum), other);
+                    best.truncate(most);
+                    least = best.get(most - 1).map_or(0.0, |last| sums[*last]);
+                }
             }
         }
         best

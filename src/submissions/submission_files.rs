@@ -16,6 +16,8 @@ use crate::text::wording::{char_start, reason};
 
 /// How much of a submission's text a report holds.
 const MOST_SHOWN: usize = 64 << 10;
+/// A staging folder that stays empty, so that a lone source finds no file beside it.
+const NOTHING: &str = "nothing";
 
 pub struct SubmissionFiles {
     /// The main one is first.
@@ -90,11 +92,32 @@ impl SubmissionFiles {
         hand_in: &Arc<HandIn>,
         staging: &Path,
     ) -> Result<Bundle, BuildError> {
-        // Making a folder for each program would cost more than all the rest.
-        let folder =
-            &staging.join(rayon::current_thread_index().map_or(0, |at| at + 1).to_string());
+        let main = self.files.first().map(|(name, _)| name.clone()).unwrap_or_default();
+        // Most programs are one file, and writing it out would cost more than all the rest.
+        let is_lone = !self.links_more && self.folders.is_empty() && main.iter().count() == 1;
+        let (folder, content) = match &self.files[..] {
+            [(_, content)] if is_lone => (staging.join(NOTHING), Some(content.clone())),
+            _ => (self.write_into(staging)?, None),
+        };
+        if !folder.exists() {
+            std::fs::create_dir_all(&folder)?;
+        }
+        let path = if self.links_more { folder } else { folder.join(&main) };
+        let source = ProgramSource {
+            language: Some(self.language.clone()),
+            hand_in: Some(Arc::clone(hand_in)),
+            entry: self.links_more.then(|| main.clone()),
+            content,
+            ..ProgramSource::new(Origin::Path(path), main.display().to_string())
+        };
+        builder.bundle(&source, build_env)
+    }
+
+    /// Writes the files into this thread's folder in `staging`, and returns that folder.
+    fn write_into(&self, staging: &Path) -> std::io::Result<PathBuf> {
+        let folder = staging.join(rayon::current_thread_index().map_or(0, |at| at + 1).to_string());
         if folder.exists() {
-            empty_folder(folder)?;
+            empty_folder(&folder)?;
         }
         self.folders.iter().try_for_each(|name| std::fs::create_dir_all(folder.join(name)))?;
         for (name, content) in &self.files {
@@ -104,14 +127,6 @@ impl SubmissionFiles {
             }
             std::fs::write(path, content)?;
         }
-        let main = self.files.first().map(|(name, _)| name.clone()).unwrap_or_default();
-        let path = if self.links_more { folder.to_owned() } else { folder.join(&main) };
-        let source = ProgramSource {
-            language: Some(self.language.clone()),
-            hand_in: Some(Arc::clone(hand_in)),
-            entry: self.links_more.then(|| main.clone()),
-            ..ProgramSource::new(Origin::Path(path), main.display().to_string())
-        };
-        builder.bundle(&source, build_env)
+        Ok(folder)
     }
 }

@@ -9,6 +9,7 @@ use std::sync::{Arc, Mutex, PoisonError, Weak};
 
 use rayon::prelude::*;
 
+use super::hashes::{Hashing, hash};
 use super::scores::{self, Scores};
 use crate::cli::assignment::{self, Assignment};
 use crate::files::{atomic_file, digest};
@@ -195,13 +196,13 @@ impl<'a> Update<'a> {
             File::create_new(&draft)?.write_all(&text)?;
             return Ok((own, Some(draft)));
         }
-        let mut out = File::create_new(&draft)?;
+        let mut out = Hashing::new(File::create_new(&draft)?);
         (file.fill)(&mut out)?;
         // The rest can be made again from this one.
         if file.name == render::RESULTS {
-            out.sync_data()?;
+            out.file.sync_data()?;
         }
-        Ok((hash(&draft)?, Some(draft)))
+        Ok((out.hash(), Some(draft)))
     }
 
     fn free_name(&mut self, usual: &str) -> String {
@@ -299,10 +300,6 @@ fn first_free(usual: &str, is_free: impl Fn(&str) -> bool) -> String {
 
 fn is_folder_or_free(path: &Path) -> bool {
     path.symlink_metadata().ok().is_none_or(|about| about.is_dir())
-}
-
-fn hash(path: &Path) -> io::Result<String> {
-    Ok(digest::of_reader(open_regular(path)?)?.to_string())
 }
 
 /// Reads the record. A damaged one is empty, so that no file is ours.

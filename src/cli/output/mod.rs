@@ -2,6 +2,7 @@
 
 mod destination;
 mod folder;
+mod hashes;
 mod scores;
 
 use std::io::{self, IsTerminal, Write};

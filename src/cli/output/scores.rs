@@ -5,8 +5,9 @@ use std::collections::HashSet;
 use std::io::{self, BufRead, BufReader, BufWriter, Write};
 use std::path::Path;
 
+use super::hashes::hash;
 use crate::cli::saved_report;
-use crate::files::{atomic_file, digest};
+use crate::files::atomic_file;
 use crate::report::{ProgramResult, Report};
 use crate::text::text_file::open_regular;
 
@@ -34,7 +35,7 @@ impl Scores {
     fn read_kept(folder: &Path, results: &Path) -> Option<Self> {
         let file = BufReader::new(open_regular(&folder.join(FILE)).ok()?);
         let mut lines = file.lines().map_while(Result::ok);
-        if lines.next()? != digest::of_reader(open_regular(results).ok()?).ok()?.to_string() {
+        if lines.next()? != hash(results).ok()? {
             return None;
         }
         let outline = serde_json::from_str(&lines.next()?).ok()?;

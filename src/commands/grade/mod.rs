@@ -228,7 +228,10 @@ fn read_class(
     let mut findings = Vec::new();
     let reader = Reader { problems, options: reading, temp, earlier, makes_copies };
     let listings = reader.read_all(sources, &mut findings)?;
-    let mut class = submissions::class_of(&listings, problems, &reading)?;
+    let save = || sources.iter().zip(&listings).try_for_each(|(source, it)| source.save_draft(it));
+    let read = || submissions::class_of(&listings, problems, &reading);
+    let (class, saved) = session.in_parallel(|| rayon::join(read, save));
+    let mut class = saved.map(|()| class)??;
     class.findings.extend(findings);
     let references = References::read(&options.references, &class.tops, &reading, temp)?;
     Ok((class, references))

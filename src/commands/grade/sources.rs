@@ -67,7 +67,7 @@ impl Reader<'_> {
                     .push(Finding::note(Code::UnmatchedSubmission, message).hint(hint).at(&top));
             }
             let own = match (fresh, &source.copy) {
-                (Some(listing), _) => (self.with_draft(source, &listing)?, listing),
+                (Some(listing), _) => (self.with_draft(source)?, listing),
                 (None, Some(copy)) => {
                     let listing = self.restore(copy, &top)?;
                     (source, listing)
@@ -79,7 +79,9 @@ impl Reader<'_> {
                 if listing.is_empty() {
                     return Ok(None);
                 }
-                let source = self.with_draft(Source::default(), &listing)?;
+                // The copy must have what is excluded too, so it cannot wait.
+                let source = self.with_draft(Source::default())?;
+                source.save_draft(&listing)?;
                 listing.exclude(self.options.exclusions);
                 Ok(Some((source, listing)))
             };
@@ -140,17 +142,21 @@ impl Reader<'_> {
         Ok(listing)
     }
 
-    fn with_draft(&self, source: Source, listing: &Listing) -> Result<Source, CommandError> {
+    fn with_draft(&self, source: Source) -> Result<Source, CommandError> {
         if !self.makes_copies {
             return Ok(source);
         }
         let draft = self.temp.new_folder()?.join("copy.zip");
-        listing.save(&draft)?;
         Ok(Source { draft: Some(draft), ..source })
     }
 }
 
 impl Source {
+    /// Writes its draft from `listing`, unless that is done.
+    pub fn save_draft(&self, listing: &Listing) -> std::io::Result<()> {
+        self.draft.iter().filter(|draft| !draft.exists()).try_for_each(|draft| listing.save(draft))
+    }
+
     /// Whether the report folder has no copy of any, so that its results must supply the work.
     pub fn lack_copies(sources: &[Self]) -> bool {
         sources.iter().all(|source| source.copy.is_none())
