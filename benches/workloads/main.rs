@@ -6,6 +6,7 @@
 
 mod authoring;
 mod classes;
+mod communication;
 mod floor;
 mod measure;
 mod options;
@@ -35,6 +36,9 @@ fn main() -> io::Result<()> {
     println!("\n| Workload | Result |\n|---|---|");
     if is_chosen("W5") {
         authoring::stress(tools.contains(&Tool::Oj))?;
+    }
+    if is_chosen("M") {
+        communication::round_trips()?;
     }
     if is_chosen("G") {
         authoring::specs()?;

@@ -97,6 +97,12 @@ fn in_folder(
     if let (Some(first), Some(pattern), []) = (first, &flags.pattern, named) {
         first.pattern = Some(pattern.clone());
     }
+    if assignment.sources.is_empty() {
+        let file = folder.join(assignment::FILE);
+        let message =
+            format!("{} names no submissions; give them after the folder", file.display());
+        return Err(Error::Usage(message));
+    }
     if !is_new {
         assignment::say(&changes, general);
     }

@@ -173,7 +173,12 @@ fn describe(problem: &Problem, all: &[Problem]) -> Result<String, Error> {
     } else if !["plain", "gradebench"].contains(&problem.layout) {
         format!("skipped {}: the package has its own settings", shown.display())
     } else if create(&path, &settings_for(problem))? {
-        format!("wrote {} for {}", shown.display(), count(problem.tests.len(), "test"))
+        let groups = layout::likely_pattern(problem).map(|(_, groups)| {
+            let count = groups.len();
+            format!("; their names suggest {count} subtasks, which its `group_pattern` turns on")
+        });
+        let tests = count(problem.tests.len(), "test");
+        format!("wrote {} for {tests}{}", shown.display(), groups.unwrap_or_default())
     } else {
         format!("kept {}, which was there already", shown.display())
     })
@@ -207,6 +212,10 @@ fn settings_for(problem: &Problem) -> String {
         .filter_map(|test| Some(test.name.split_once('/')?.0))
         .collect();
     folders.dedup();
+    let (pattern, captured) = layout::likely_pattern(problem).unzip();
+    folders.extend(captured.iter().flatten().map(String::as_str));
+    let pattern = pattern.map(|pattern| format!("\n# group_pattern = '{pattern}'\n"));
+    let pattern = pattern.unwrap_or_default();
     let groups: String = folders
         .iter()
         .filter(|_| folders.len() > 1)
@@ -221,7 +230,7 @@ fn settings_for(problem: &Problem) -> String {
     format!(
         "# {}: {}.\n# Every key is optional; remove a `#` to use one.\n\nname = {}\n# time_limit = \"{}\"\n# memory_limit = \"{}\"\n\
          # reference = {}\n\n# compare = \"tokens\"      # or \"lines\", or \"exact\"\n# tolerance = 1e-6\n# checker = \"checker.cpp\"\n\
-         # input_file = \"in.txt\"\n# output_file = \"out.txt\"\n{groups}\n\
+         # input_file = \"in.txt\"\n# output_file = \"out.txt\"\n{pattern}{groups}\n\
          # With an input.spec beside this file, `gradebench generate` makes random tests:\n# [[generate]]\n# name = \"random\"\n# count = 10\n",
         count(problem.tests.len(), "test"),
         few(problem.tests.iter().map(|test| crate::text::wording::visible(test.name.as_bytes()))),

@@ -64,18 +64,19 @@ impl<'a> Invocation<'a> {
         let config = load_config(general, paths, &self.submissions)?;
         let (languages, flags) = (Languages::new(&config)?, common.settings.to_settings());
         let temp = Arc::new(TempArea::new());
-        let options = layout::LoadOptions {
-            test_globs: &common.tests,
-            allows_empty,
-            gives_verdicts: self.gives_verdicts,
-            encoding: common.encoding,
-            ..layout::LoadOptions::new(&config, &flags, &languages)
+        let tops = paths_or_usual(paths, &config)?;
+        let load = |languages: &Languages, test_lists: Option<&layout::TestLists>| {
+            let options = layout::LoadOptions {
+                test_globs: &common.tests,
+                allows_empty,
+                gives_verdicts: self.gives_verdicts,
+                encoding: common.encoding,
+                test_lists,
+                ..layout::LoadOptions::new(&config, &flags, languages)
+            };
+            layout::load(&tops, &options, &temp)
         };
-        let mut loaded = layout::load(&paths_or_usual(paths, &config)?, &options, &temp)?;
-        loaded.findings.extend(config.passed_over.iter().map(|file| {
-            let finding = Finding::warning(Code::UnusedSetting, AMONG_SUBMISSIONS);
-            finding.hint("if it is yours, pass it as --config").at(file)
-        }));
+        let mut loaded = load(&languages, None)?;
         destination.spare(&loaded, &[paths, &self.also_reads].concat())?;
 
         let interrupt = Interrupt::install()?;
@@ -86,11 +87,19 @@ impl<'a> Invocation<'a> {
         let sandbox = if runs_others { common.sandbox.for_others() } else { common.sandbox };
         let machine = Machine { jobs, sandbox, uses_cache: !common.no_cache };
         let session = Session::new(machine, languages, &temp, &interrupt, &observer)?;
+        let test_lists = session.test_lists(&loaded);
+        if !test_lists.is_empty() {
+            loaded = load(&session.builder.languages, Some(&test_lists))?;
+        }
         if self.runs_here {
             let report_dir = Vec::from_iter(common.report.report_dir.clone());
             let private = [&self.submissions[..], &report_dir].concat();
             session.expect_confinement(&loaded.problems, &private)?;
         }
+        loaded.findings.extend(config.passed_over.iter().map(|file| {
+            let finding = Finding::warning(Code::UnusedSetting, AMONG_SUBMISSIONS);
+            finding.hint("if it is yours, pass it as --config").at(file)
+        }));
         let report = work(&session, loaded);
         progress.clear();
 

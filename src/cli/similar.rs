@@ -38,6 +38,7 @@ pub fn similar(general: &General, arguments: &SimilarArguments) -> Result<ExitCo
     let set_aside: Vec<PathBuf> =
         given.iter().filter_map(|path| path.canonicalize().ok()).collect();
     let reading = submissions::ReadOptions {
+        expected_files: crate::submissions::ExpectedFiles::NONE,
         languages: &languages,
         pattern: arguments.pattern.as_ref(),
         log: None,

@@ -13,7 +13,7 @@ use crate::cache::{CacheKind, Key};
 use crate::engine::{CachePolicy, OpenProblem, RunPlan, Session};
 use crate::files::paths::stays_inside;
 use crate::judge::{JudgeTools, SkipPolicy};
-use crate::problem::{Judging, Place, Problem, Scoring, TestCase, TestRules};
+use crate::problem::{Communication, Judging, Place, Problem, Scoring, TestCase, TestRules};
 use crate::program::{BuildError, Bundle, Origin, ProgramSource};
 use crate::units::limits::{ByteSize, Limits};
 
@@ -160,6 +160,7 @@ impl WireProblem {
             })
         };
         fits(self.limits)
+            && (1..=Communication::MOST_PROCESSES).contains(&self.judging.task.processes())
             && fits(self.judging.checker_limits)
             && self.scoring.is_sound(self.tests.len())
             && self.tests.iter().enumerate().all(is_sound)

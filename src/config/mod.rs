@@ -22,8 +22,8 @@ pub use self::language::{ImportRule, LanguageSettings};
 pub use self::scope::{Reach, Scope, Trust};
 pub use self::server_address::{Cluster, Server};
 pub use self::settings::{
-    CompareMode, ExitCodeRule, GroupScoring, GroupSettings, PlanSettings, Preset, Protocol,
-    Settings,
+    CompareMode, ExitCodeRule, GroupScoring, GroupSettings, ManagerIo, PlanSettings, Preset,
+    Protocol, Settings, Task,
 };
 pub use self::toml_file::{SettingsError, parse as parse_toml, read as read_text};
 pub use self::trust::TrustedFiles;

@@ -31,6 +31,14 @@ pub struct Settings {
     /// A program, or the name of a standard checker.
     pub checker: Option<PathBuf>,
     pub interactor: Option<PathBuf>,
+    pub task: Option<Task>,
+    pub manager: Option<PathBuf>,
+    pub processes: Option<usize>,
+    /// The names of the sources that together are one submission.
+    pub parts: Option<Vec<String>>,
+    pub manager_io: Option<ManagerIo>,
+    /// What this captures in a test's name is the test's group.
+    pub group_pattern: Option<String>,
     pub validator: Option<PathBuf>,
     pub protocol: Option<Protocol>,
     pub checker_time_limit: Option<Time>,
@@ -98,6 +106,24 @@ pub enum CompareMode {
     Ending,
 }
 
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+pub enum Task {
+    Batch,
+    OutputOnly,
+    Communication,
+    TwoSteps,
+}
+
+/// How a process of a communication task gets its two pipes.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum ManagerIo {
+    /// Their names are its first arguments.
+    Fifo,
+    Stdio,
+}
+
 /// What an exit code other than 0 means.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Deserialize, clap::ValueEnum)]
 #[serde(rename_all = "lowercase")]
@@ -138,9 +164,11 @@ pub enum Protocol {
     Hustoj,
     Qduoj,
     Syzoj,
+    Tcframe,
+    Sinol,
 }
 
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Clone, Debug, Default, Deserialize)]
 #[serde(deny_unknown_fields)]
 pub struct GroupSettings {
     pub name: String,
@@ -192,6 +220,9 @@ pub enum GroupScoring {
 pub struct SolutionSettings {
     pub verdict: Option<Verdict>,
     pub score: Option<f64>,
+    /// By each group's name.
+    #[serde(default)]
+    pub groups: BTreeMap<String, Verdict>,
 }
 
 impl Settings {
@@ -245,7 +276,8 @@ impl Settings {
         let checker = self.checker.as_mut().filter(|path| !is_standard(path));
         let lists = self.include_dirs.iter_mut().chain(&mut self.readable);
         let lists = lists.chain(self.driver.iter_mut().chain(&mut self.files).flatten());
-        for path in lists.chain(checker).chain(&mut self.interactor).chain(&mut self.validator) {
+        let tools = [&mut self.interactor, &mut self.manager, &mut self.validator];
+        for path in lists.chain(checker).chain(tools.into_iter().flatten()) {
             *path = match (path.strip_prefix("~"), std::env::home_dir()) {
                 (Ok(rest), Some(home)) => home.join(rest),
                 _ => folder.join(&*path),
@@ -261,12 +293,13 @@ impl Settings {
         let reference = self.reference.iter().map(|name| folder.join(name));
         let specs = self.group.iter().flat_map(|group| &group.get_ref().spec);
         let programs = self.generate.iter().flat_map(|plan| &plan.get_ref().program);
-        let trees: [(&str, Vec<PathBuf>); 9] = [
+        let trees: [(&str, Vec<PathBuf>); 10] = [
             ("files", self.files.clone().unwrap_or_default()),
             ("include_dirs", self.include_dirs.clone()),
             ("driver", self.driver.clone().unwrap_or_default()),
             ("checker", Vec::from_iter(checker)),
             ("interactor", Vec::from_iter(self.interactor.clone())),
+            ("manager", Vec::from_iter(self.manager.clone())),
             ("validator", Vec::from_iter(self.validator.clone())),
             ("reference", reference.collect()),
             ("spec", specs.map(|spec| folder.join(spec)).collect()),

@@ -9,7 +9,7 @@ use crate::text::text_file::{self, line_at};
 use crate::text::wording::{nearest, reason};
 
 /// A fault in a settings file of any format.
-#[derive(Debug, thiserror::Error)]
+#[derive(Clone, Debug, thiserror::Error)]
 pub struct SettingsError {
     pub path: PathBuf,
     pub line: Option<u64>,

@@ -72,7 +72,8 @@ pub fn of_validator(
 
 /// One input among a validator's findings.
 pub fn of_input(input: &[u8], rules: &InputRules) -> io::Result<Key> {
-    let key = Key::lasting().with(input).with_data(&(&rules.arguments, &rules.groups));
+    let key =
+        Key::lasting().with(input).with_data(&(&rules.arguments, &rules.groups, &rules.calls));
     with_files(key, &working_files(&[], rules.files.as_deref())?)
 }
 
@@ -82,9 +83,13 @@ pub fn of_converted(path: &Path) -> io::Result<Key> {
 }
 
 /// The inputs that one call of a generator makes, given the generator's fingerprint.
-pub fn of_generated(generator: &str, call: &GeneratorCall) -> Key {
+pub fn of_generated(generator: &str, call: &GeneratorCall) -> io::Result<Key> {
     let written: Vec<_> = call.tests.iter().map(|(_, file)| file).collect();
-    Key::for_verdict().with_data(&(generator, &call.arguments, written))
+    let key = Key::for_verdict().with_data(&(generator, &call.arguments, written, &call.retries));
+    call.frame.iter().try_fold(key, |key, file| match file {
+        Some(file) => key.with_file(file),
+        None => Ok(key.with("")),
+    })
 }
 
 /// The answers that a reference makes, whichever the tests.

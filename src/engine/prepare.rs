@@ -1,7 +1,7 @@
 //! Making, in the cache, the tests that a package describes but does not store.
 //! Afterwards each selected test is real files; one that could not be made is left out, with an error.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::fs::{self, File};
 use std::io::{self, Read};
 use std::path::{Path, PathBuf};
@@ -17,8 +17,9 @@ use super::solutions::doubt_about_reference;
 use crate::cache::{CacheKind, Key};
 use crate::files::paths::name_of;
 use crate::judge::{Case, Data, Generator, JudgeError, JudgeTools, LimitOverride};
-use crate::layout::Loaded;
-use crate::problem::{GeneratorCall, Problem, TestCase};
+use crate::layout::{Loaded, TestLists};
+use crate::problem::{GeneratorCall, Piece, Problem, TestCase};
+use crate::program::ProgramSource;
 use crate::report::{Code, Finding};
 use crate::text::line_ends::{has_cr, without_windows_marks};
 use crate::text::text_file::open_regular;
@@ -43,11 +44,30 @@ impl Session<'_> {
         let problems = loaded.problems.into_iter().map(OpenProblem::new).collect();
         ProblemSet { problems, findings: loaded.findings }
     }
+
+    /// Runs the programs that print lists of tests, for the layouts to read.
+    pub fn test_lists(&self, loaded: &Loaded) -> TestLists {
+        let list = |problem: &Problem, script: &ProgramSource| -> Result<String, JudgeError> {
+            let print = JudgeTools::fingerprint(problem, &self.builder, script);
+            let key = print.map(|print| Key::for_verdict().with("test list").with(print));
+            let (folder, names) = stored(self, problem, key, vec!["list".into()], || {
+                let script = Generator::build(problem, &self.builder, script)?;
+                Ok(vec![Data::from_bytes(script.generate(&self.executor, &[])?)])
+            })?;
+            Ok(fs::read_to_string(folder.join(&names[0]))?)
+        };
+        let of_problem = |problem: &Problem| {
+            let script = problem.generated.list_script.as_ref()?;
+            let printed = list(problem, script).map_err(|error| error.to_string());
+            Some((problem.shown(script.path()?), printed))
+        };
+        loaded.problems.iter().filter_map(of_problem).collect()
+    }
 }
 
 fn make_tests(session: &Session<'_>, loaded: &mut Loaded) {
     for problem in loaded.problems.iter_mut().filter(|problem| !problem.is_unjudgeable) {
-        let steps: [Step; 3] = [without_crlf, inputs, answers];
+        let steps: [Step; 4] = [without_crlf, copies, inputs, answers];
         let mut is_whole = true;
         for step in steps {
             match step(session, problem) {
@@ -112,6 +132,22 @@ pub(super) fn converted(
     })
 }
 
+fn copies(session: &Session<'_>, problem: &Problem) -> Result<Vec<Made>, JudgeError> {
+    let wanted: BTreeSet<&Path> = selected_files(problem).collect();
+    let copies = problem.generated.copies.iter().filter(|(path, _)| wanted.contains(&**path));
+    all(session, "copying the tests", copies.collect(), |(path, pieces)| {
+        let mut content = Vec::new();
+        for piece in pieces {
+            match piece {
+                Piece::Text(text) => content.extend(text.as_bytes()),
+                Piece::File(file) => _ = open_regular(file)?.read_to_end(&mut content)?,
+            }
+        }
+        let key = Some(Key::new().with(&content));
+        stored(session, problem, key, vec![path.clone()], || Ok(vec![Data::from_bytes(content)]))
+    })
+}
+
 fn inputs(session: &Session<'_>, problem: &Problem) -> Result<Vec<Made>, JudgeError> {
     let is_wanted =
         |call: &&GeneratorCall| call.tests.iter().any(|(test, _)| problem.tests[*test].is_selected);
@@ -124,31 +160,47 @@ fn inputs(session: &Session<'_>, problem: &Problem) -> Result<Vec<Made>, JudgeEr
         let (print, built) = &generators[source.name.as_str()];
         let print =
             print.get_or_init(|| JudgeTools::fingerprint(problem, builder, source)).as_ref();
-        let written: Vec<Option<&str>> =
-            call.tests.iter().map(|(_, file)| file.as_deref()).collect();
-        let key = print.map(|print| keys::of_generated(print, call));
-        let paths = call.tests.iter().map(|(test, _)| problem.tests[*test].input.clone());
-        stored(session, problem, key, paths.collect(), || {
+        let key = print.map(|print| keys::of_generated(print, call)).transpose()?;
+        let tests = || call.tests.iter().map(|(test, _)| &problem.tests[*test]);
+        let mut paths: Vec<PathBuf> = tests().map(|test| test.input.clone()).collect();
+        if call.may_write.is_some() {
+            paths.extend(
+                tests()
+                    .map(|test| test.answer.clone())
+                    .filter(|path| !path.exists() && !problem.generated.made(path)),
+            );
+        }
+        stored(session, problem, key, paths, || {
             let generator = built.get_or_init(|| Generator::build(problem, builder, source));
-            generator.as_ref().map_err(Clone::clone)?.make(
-                &session.executor,
-                &call.arguments,
-                &written,
-            )
+            generator.as_ref().map_err(Clone::clone)?.make(&session.executor, call)
         })
     })
 }
 
 fn answers(session: &Session<'_>, problem: &Problem) -> Result<Vec<Made>, JudgeError> {
-    let tests = problem.generated.answers.iter().map(|test| &problem.tests[*test]);
-    let tests: Vec<&TestCase> = tests.filter(|test| test.is_selected).collect();
-    if tests.is_empty() {
-        return Ok(Vec::new());
+    let generated = &problem.generated;
+    let mut by_solver: BTreeMap<&str, (&ProgramSource, Vec<&TestCase>)> = BTreeMap::new();
+    for index in &generated.answers {
+        let test = &problem.tests[*index];
+        // Its generator may have written the answer.
+        if test.is_selected && !generated.made(&test.answer) {
+            let solver = generated.solvers.get(index).map_or(problem.reference.as_ref(), Ok);
+            let solver = solver
+                .map_err(|why| JudgeError::Failed(format!("no answers are stored, and {why}")))?;
+            by_solver.entry(&solver.name).or_insert((solver, Vec::new())).1.push(test);
+        }
     }
-    let reference = problem
-        .reference
-        .as_ref()
-        .map_err(|why| JudgeError::Failed(format!("no answers are stored, and {why}")))?;
+    let each =
+        by_solver.into_values().map(|(solver, tests)| answers_by(session, problem, solver, tests));
+    Ok(each.collect::<Result<Vec<_>, _>>()?.concat())
+}
+
+fn answers_by(
+    session: &Session<'_>,
+    problem: &Problem,
+    reference: &ProgramSource,
+    tests: Vec<&TestCase>,
+) -> Result<Vec<Made>, JudgeError> {
     if let Some(doubt) = doubt_about_reference(session, problem, reference) {
         return Err(JudgeError::Failed(format!(
             "the reference {} {}",
@@ -249,9 +301,10 @@ fn stored(
 pub(super) fn adopt(problem: &mut Problem, made: Vec<Made>) {
     let mut moved = BTreeMap::new();
     for (folder, paths) in made {
-        moved.extend(
-            paths.into_iter().map(|path| (path.clone(), folder.join(problem.relative(&path)))),
-        );
+        let pairs =
+            paths.into_iter().map(|path| (path.clone(), folder.join(problem.relative(&path))));
+        // A generator need not have written the answer that it may write.
+        moved.extend(pairs.filter(|(_, made)| made.exists()));
         problem.generated.folders.insert(folder);
     }
     for path in problem.tests.iter_mut().flat_map(|test| [&mut test.input, &mut test.answer]) {

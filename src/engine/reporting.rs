@@ -69,6 +69,11 @@ fn summary(problem: &Problem) -> ProblemSummary {
         .rev()
         .find_map(|test| test.rules.comparison)
         .unwrap_or(judging.comparison);
+    let check = match &judging.check {
+        Check::Compare => comparison.to_string(),
+        Check::Standard(checker) => format!("checker {}", checker.name()),
+        Check::Programs(_) => "own checker".to_owned(),
+    };
     ProblemSummary {
         name: problem.name.clone(),
         title: problem.title.clone(),
@@ -81,13 +86,10 @@ fn summary(problem: &Problem) -> ProblemSummary {
             TaskKind::Interactive { .. } | TaskKind::MultiPass { interactor: Some(_), .. } => {
                 ProblemSummary::INTERACTIVE.to_owned()
             }
-            TaskKind::Batch | TaskKind::MultiPass { interactor: None, .. } => {
-                match &judging.check {
-                    Check::Compare => comparison.to_string(),
-                    Check::Standard(checker) => format!("checker {}", checker.name()),
-                    Check::Programs(_) => "own checker".to_owned(),
-                }
-            }
+            TaskKind::Communication(_) => ProblemSummary::COMMUNICATION.to_owned(),
+            TaskKind::Batch | TaskKind::MultiPass { interactor: None, .. } => check,
+            TaskKind::OutputOnly => format!("output-only, {check}"),
+            TaskKind::TwoSteps => format!("two steps, {check}"),
         },
         scored: problem.scoring.is_stated,
         time_note: problem.time_note.clone(),

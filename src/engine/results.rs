@@ -75,14 +75,25 @@ pub fn assemble(
         .iter()
         .map(|outcome| outcome.as_ref().map(|outcome| &outcome.check_result))
         .collect();
-    let tally = Tally::new(&problem.scoring, &check_results);
+    let has_fault = check_results.iter().flatten().any(|own| own.verdict == Verdict::JudgeError);
+    let is_graded =
+        problem.judging.grader.is_some() && is_complete && judged.built.is_ok() && !has_fault;
+    let grader = |flags: &[String], members: &[_]| {
+        problem.tools(&session.builder)?.grade_group(&session.executor, flags, members)
+    };
+    let tally = Tally::graded(&problem.scoring, &check_results, is_graded.then_some(&grader));
 
     let verdicts = plan.tests.iter().map(|test| {
         check_results[*test].map_or(Verdict::Skipped, |check_result| check_result.verdict)
     });
     let was_cut_short = plan.tests.iter().any(|test| check_results[*test].is_none());
+    let of_grader = tally.graders_verdict().filter(|_| is_graded).filter(|verdict| {
+        let has_passed_all = !verdicts.clone().any(Verdict::is_failure);
+        if verdict.is_failure() { has_passed_all } else { tally.score() == tally.max_score() }
+    });
     let verdict = match &judged.built {
-        Ok(_) => Some(Verdict::overall(verdicts))
+        Ok(_) if tally.fault.is_some() => Verdict::JudgeError,
+        Ok(_) => Some(of_grader.unwrap_or_else(|| Verdict::overall(verdicts)))
             .filter(|verdict| verdict.is_failure() || !was_cut_short)
             .unwrap_or(Verdict::Skipped),
         Err(BuildError::Rejected(_)) => Verdict::CompileError,
@@ -120,8 +131,10 @@ pub fn assemble(
         adjustments: Vec::new(),
         max_score: exact::to_float(&tally.max_score()),
         message: match &judged.built {
-            Ok(_) => deciding
-                .map(|case| format!("test {}: {}", case.test(), case.sentence()))
+            Ok(_) => (tally.fault.as_ref().map(ToString::to_string))
+                .or_else(|| {
+                    deciding.map(|case| format!("test {}: {}", case.test(), case.sentence()))
+                })
                 .unwrap_or_default(),
             Err(error) => error.to_string(),
         },
@@ -139,7 +152,18 @@ pub fn assemble(
         handed_in: None,
         machine: judged.machine.map(Box::new),
     };
-    if verdict != Verdict::JudgeError {
+    let is_taken = is_graded && tally.graders_verdict() == Some(Verdict::Accepted);
+    if is_taken
+        && verdict.is_failure()
+        && verdict != Verdict::JudgeError
+        && plan.expectation.is_accepted()
+    {
+        // The package's own grader has the last word, though it may accept a part of the score.
+        result.as_expected = true;
+        let message = format!("is accepted by the grader, but gets {verdict} on some tests");
+        let finding = Finding::warning(Code::UnexpectedVerdict, message);
+        findings.push(plan.about(finding.hint("if it is meant so, move it to partially_accepted")));
+    } else if verdict != Verdict::JudgeError {
         // A test that cannot be run catches nobody, so it is no excuse. One that was left out is.
         let had_its_chance = ran_enough && problem.tests.iter().all(|test| test.is_selected);
         let miss =

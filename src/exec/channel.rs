@@ -25,6 +25,7 @@ pub const LAUNCHER_ARGUMENT: &str = "__launcher";
 /// Where a program finds its own files and its scratch folder, given namespaces.
 pub const PROGRAM_MOUNT: &str = "/program";
 pub const SCRATCH_MOUNT: &str = "/scratch";
+pub const PIPES_MOUNT: &str = "/pipes";
 
 /// The first message. It is answered by [`Ready`] and a descriptor of the scratch folder.
 #[derive(Serialize, Deserialize)]
@@ -37,6 +38,8 @@ pub struct Setup {
     pub scratch_size: ByteSize,
     /// The scratch folder on disk. With namespaces there is none, as the launcher mounts one.
     pub scratch: Option<OsString>,
+    /// A folder of named pipes to mount, where there are namespaces.
+    pub pipes: Option<OsString>,
     /// The user to run as, where there are neither namespaces nor Landlock.
     pub user: Option<u32>,
 }

@@ -71,6 +71,12 @@ pub enum Partner {
 }
 
 impl Execution {
+    /// What stands for the run of a submission that is no program.
+    pub fn none() -> Self {
+        let (cpu, wall, memory, stderr, switches, disk_was_low) = Default::default();
+        Self { exit: Exit::Code(0), stop: None, cpu, wall, memory, stderr, switches, disk_was_low }
+    }
+
     pub fn succeeded(&self) -> bool {
         self.exit == Exit::Code(0) && self.stop.is_none()
     }

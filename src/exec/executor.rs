@@ -131,6 +131,7 @@ impl Executor {
             readable: Vec::new(),
             allows_children: false,
             scratch_size: ByteSize::mib(1),
+            has_pipes: false,
             confined: true,
         };
         let mut tier = Tier { layers: self.wanted, fallbacks: Vec::new() };

@@ -9,7 +9,7 @@ use std::path::{Path, PathBuf};
 use std::process::{Child, Command, Stdio};
 
 use super::channel::{
-    Channel, LAUNCHER_ARGUMENT, LauncherReply, LauncherRequest, PROGRAM_MOUNT, Ready,
+    Channel, LAUNCHER_ARGUMENT, LauncherReply, LauncherRequest, PIPES_MOUNT, PROGRAM_MOUNT, Ready,
     SCRATCH_MOUNT, Setup,
 };
 use super::error::ExecError;
@@ -33,6 +33,8 @@ pub struct Policy {
     /// Whether a program may start processes. Threads are always allowed.
     pub allows_children: bool,
     pub scratch_size: ByteSize,
+    /// Whether its programs are given named pipes to other sandboxes.
+    pub has_pipes: bool,
     /// False for a user's own command, which gets limits but no confinement.
     pub confined: bool,
 }
@@ -46,6 +48,8 @@ pub struct Sandbox {
     /// [`Policy::program`] and the scratch folder, as the program sees them.
     pub program_inside: PathBuf,
     pub scratch_inside: PathBuf,
+    /// The folder for named pipes, here and as the program sees it.
+    pub(super) pipes: Option<[PathBuf; 2]>,
     pub(super) policy: Policy,
     /// Started, and not known to have finished well.
     pub(super) is_busy: bool,
@@ -75,7 +79,15 @@ impl Sandbox {
         } else if !wanted.namespaces {
             on_disk = Some(temp.new_folder()?);
         }
+        // A mounted scratch folder is private to its sandbox, so pipes need a folder on disk.
+        let mut pipes = on_disk.clone().map(|folder| [folder.clone(), folder]);
+        if policy.has_pipes && wanted.namespaces {
+            let folder = temp.new_folder()?;
+            crate::files::atomic_file::set_mode(&folder, 0o755)?;
+            pipes = Some([folder, PIPES_MOUNT.into()]);
+        }
         let setup = Setup {
+            pipes: pipes.as_ref().filter(|_| wanted.namespaces).map(|[folder, _]| folder.into()),
             layers: wanted,
             program: program.clone().map(OsString::from),
             readable: policy.readable.iter().map(OsString::from).collect(),
@@ -103,6 +115,7 @@ impl Sandbox {
             },
             scratch_inside: on_disk.clone().unwrap_or_else(|| SCRATCH_MOUNT.into()),
             scratch: Scratch::new(folder, on_disk)?,
+            pipes,
             policy: policy.clone(),
             is_busy: false,
             bounds: None,
@@ -178,6 +191,12 @@ impl Sandbox {
     /// Ends the run early. [`Self::finish`] must still follow.
     pub fn stop(&mut self) -> Result<(), ExecError> {
         self.launcher.channel.send(&LauncherRequest::Stop, &[]).map_err(lost)
+    }
+
+    /// A handle with which another thread can end the run.
+    pub(super) fn stopper(&self) -> io::Result<impl Fn() + use<>> {
+        let channel = Channel(self.launcher.channel.0.try_clone()?);
+        Ok(move || _ = channel.send(&LauncherRequest::Stop, &[]))
     }
 
     /// A descriptor that becomes readable when [`Self::finish`] would not wait.

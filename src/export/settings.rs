@@ -6,7 +6,7 @@ use std::time::Duration;
 
 use super::draft::Format::{Domjudge, Hydro, Kattis, Problemtools, Student};
 use super::draft::{Draft, Format};
-use crate::config::{BuildMethod, BuildOptions};
+use crate::config::{BuildMethod, BuildOptions, Protocol};
 use crate::problem::{Authoring, Judging, Problem, TaskKind, TestCase, TestRules};
 use crate::program::BuildEnv;
 use crate::units::limits::Limits;
@@ -42,6 +42,7 @@ fn formats_for(task: &TaskKind) -> &'static [Format] {
             &[Kattis, Problemtools, Domjudge, Hydro, Student]
         }
         TaskKind::MultiPass { .. } => &[Kattis, Problemtools, Domjudge],
+        TaskKind::OutputOnly | TaskKind::Communication(_) | TaskKind::TwoSteps => &[],
     }
 }
 
@@ -52,16 +53,16 @@ fn uses(problem: &Problem) -> (Vec<Use>, Vec<Use>) {
         // The contest that takes the problem decides which attempt counts.
         counted: _,
         name: _, title: _, aliases: _, layout, place: _, own_folder: _, tests, generated: _, limits,
-        time_from: _, inference: _, time_note: _, source_name, files,
+        time_from: _, inference: _, time_note: _, source_name, files, parts,
         judging, scoring: _, solutions: _, reference: _, reference_is_stated: _, build_env,
         languages, forbid, authoring, findings: _, is_unjudgeable: _,
     } = problem;
     let Judging {
-        check: _, comparison: _, task, protocol: _, checker_limits, withholds_stdin: _, extract,
+        check: _, comparison: _, task, grader: group_grader, protocol, checker_limits, withholds_stdin: _, extract,
         input_file, output_file, ignores_exit_code, counts_stderr: _, bars_writing,
     } = judging;
     let BuildEnv {
-        include_dirs, readable, overlays, constants: _, unwritten: _, grader, decoding: _, options,
+        include_dirs, readable, overlays, constants: _, unwritten: _, grader, decoding: _, options, takes_outputs: _,
     } = build_env;
     let BuildOptions { standards, preferred: _, defines, flags, method, sanitize } = options;
     let Authoring {
@@ -73,6 +74,9 @@ fn uses(problem: &Problem) -> (Vec<Use>, Vec<Use>) {
         (input_file.is_some() || output_file.is_some(), "named input and output files", &[Hydro, Student]),
         (!files.is_empty(), "`files` in the working folder", &[Kattis, Student]),
         (true, task.described(), formats_for(task)),
+        (!parts.is_empty(), "submissions in several `parts`", &[]),
+        (group_grader.is_some(), "a custom grader", &[]),
+        (matches!(protocol, Some(Protocol::Tcframe | Protocol::Sinol)), "a tcframe or Sinol checker", &[Student]),
         (extract.is_some(), "`extract`", &[Student]),
         (*ignores_exit_code, "`exit_code = \"ignore\"`", &[Student]),
         (!overlays.is_empty(), "the files of include/", &[Kattis, Problemtools]),
@@ -104,6 +108,7 @@ fn uses(problem: &Problem) -> (Vec<Use>, Vec<Use>) {
         } = test;
         let TestRules {
             time, memory, comparison: _, checker_arguments, program_arguments, files, checker_score: _,
+            output_name: _,
         } = &**rules;
         let has_own_limits = time.is_some_and(|own| own != limits.time) || memory.is_some_and(|own| own != limits.memory);
         let of_test: [Use; 4] = [

@@ -117,7 +117,7 @@ fn define_macros(draft: &Draft<'_>, program: &mut ExportedProgram) {
 
 impl ExpectedVerdicts {
     pub fn new(expectation: &Expectation, is_pass_fail: bool) -> Self {
-        let Expectation { verdicts: _, passed_over: _, rules, score } = expectation;
+        let Expectation { verdicts: _, passed_over: _, rules, score, groups: _ } = expectation;
         let whole = || rules.iter().filter(|rule| rule.tests.is_none());
         let permitted = whole().map(|rule| words(&rule.permitted)).find(|words| !words.is_empty());
         let expected = score.or_else(|| whole().find_map(|rule| rule.score));

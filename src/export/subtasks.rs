@@ -179,6 +179,7 @@ impl Tree<'_> {
             members,
             combine,
             acceptance: _,
+            grader_flags: _,
             test_points,
             rejected_points,
             stated_max: _,

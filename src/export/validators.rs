@@ -137,12 +137,20 @@ impl InputValidators {
         test: &TestCase,
         subtask: &Subtask,
     ) -> BTreeMap<String, Vec<String>> {
-        let InputRules { arguments, groups, specs: _, conditions: _, files: _ } =
+        let InputRules { arguments, groups, specs: _, conditions: _, files: _, calls } =
             &*test.input_rules;
         let own_group = groups.iter().find(|(name, _)| subtask.name == *name);
         let of_program = |(stem, protocol): &(String, Protocol)| {
             let usual =
                 arguments.iter().find(|(name, _)| safe_name(name) == *stem).map(|(_, words)| words);
+            // Only one call of a validator can be written, and the last is the subtask's own.
+            let is_it = |name: &str| {
+                Path::new(name)
+                    .file_stem()
+                    .is_some_and(|own| safe_name(&own.to_string_lossy()) == *stem)
+            };
+            let listed = calls.iter().flatten().rfind(|(name, _)| is_it(name));
+            let usual = listed.map(|(_, words)| words).or(usual);
             let words = match (own_group.or(groups.first()), protocol) {
                 (Some((_, Some(own))), _) => own.clone(),
                 (Some((name, None)), Protocol::Testlib) => vec!["--group".to_owned(), name.clone()],

@@ -1,13 +1,16 @@
 //! A problem's checkers and interactor: building them, and calling them by their protocol.
 //! They are confined like any program, and get copies of the files that they need.
 
+use std::collections::HashMap;
 use std::ffi::OsString;
 use std::os::fd::AsFd;
 use std::path::Path;
+use std::sync::Mutex;
 use std::time::Duration;
 
 use super::feedback::{FEEDBACK_FOLDER, Feedback};
 use super::reply::{LEMON_FILES, Reply, lemon_full_score};
+use super::score::Grade;
 use super::{Case, CheckResult, Data, JudgeError, extracted, fault};
 use crate::config::Protocol;
 use crate::exec::{Bounds, Executor, Lease, Request, Scratch, stream};
@@ -31,6 +34,8 @@ pub struct JudgeTools {
     /// The problem's judging, with its programs built.
     pub(super) judging: Judging<Program>,
     pub(super) protocol: Protocol,
+    /// What the grader has said, by its arguments and its input. A class asks the same again and again.
+    pub(super) grades: Mutex<HashMap<(Vec<String>, String), Grade>>,
 }
 
 impl JudgeTools {
@@ -43,7 +48,8 @@ impl JudgeTools {
             })
         };
         let judging = problem.judging.try_map(build)?;
-        Ok(Self { protocol: judging.protocol.unwrap_or(Protocol::Testlib), judging })
+        let protocol = judging.protocol.unwrap_or(Protocol::Testlib);
+        Ok(Self { protocol, judging, grades: Default::default() })
     }
 
     pub(super) fn is_multi_pass(&self) -> bool {
@@ -181,7 +187,16 @@ impl JudgeTools {
         rules: &TestRules,
         waiting: Duration,
     ) -> Request {
-        let arguments = self.arguments(&sandbox.scratch_inside, rules);
+        self.request_with(tool, sandbox, &self.arguments(&sandbox.scratch_inside, rules), waiting)
+    }
+
+    pub(super) fn request_with(
+        &self,
+        tool: &Program,
+        sandbox: &Lease<'_>,
+        arguments: &[OsString],
+        waiting: Duration,
+    ) -> Request {
         let allowed = tool.allowed(self.judging.checker_limits);
         let bounds = Bounds {
             cpu: allowed.time,
@@ -192,7 +207,7 @@ impl JudgeTools {
             file_size: sandbox.scratch_size(),
             stderr_size: None,
         };
-        tool.request(sandbox, &arguments, bounds)
+        tool.request(sandbox, arguments, bounds)
     }
 
     fn arguments(&self, folder: &Path, rules: &TestRules) -> Vec<OsString> {
@@ -204,9 +219,9 @@ impl JudgeTools {
             Protocol::Testlib if own.first().is_some_and(|word| word == "--testset") => {
                 [own, paths(&[INPUT, OUTPUT, ANSWER])].concat()
             }
-            Protocol::Testlib => paths(&[INPUT, OUTPUT, ANSWER]),
+            Protocol::Testlib | Protocol::Sinol => paths(&[INPUT, OUTPUT, ANSWER]),
             Protocol::Kattis => [paths(&[INPUT, ANSWER, FEEDBACK_FOLDER]), own].concat(),
-            Protocol::Cms | Protocol::Hustoj => paths(&[INPUT, ANSWER, OUTPUT]),
+            Protocol::Cms | Protocol::Hustoj | Protocol::Tcframe => paths(&[INPUT, ANSWER, OUTPUT]),
             Protocol::Lemon => {
                 let full = vec![lemon_full_score(rules.checker_score).to_string().into()];
                 [paths(&[INPUT, OUTPUT, ANSWER]), full, paths(&LEMON_FILES)].concat()

@@ -1,7 +1,7 @@
 //! Holding a solution's results to what is expected of it.
 
 use super::Tally;
-use crate::problem::{Expectation, ExpectedScore, Rule};
+use crate::problem::{Expectation, ExpectedScore, GroupVerdict, Rule};
 use crate::report::{CaseResult, ProgramResult};
 use crate::report::{Verdict, either};
 use crate::units::exact::{self, show};
@@ -32,7 +32,22 @@ pub fn unmet_expectation(
         .or_else(|| {
             expectation.rules.iter().find_map(|rule| missed_rule(rule, result, tally, is_complete))
         })
+        .or_else(|| {
+            let missed = expectation.groups.iter().filter_map(|own| missed_group(own, tally));
+            Some(missed.collect::<Vec<_>>().join("; ")).filter(|missed| !missed.is_empty())
+        })
         .or_else(score)
+}
+
+fn missed_group(expected: &GroupVerdict, tally: &Tally<'_>) -> Option<String> {
+    let (verdict, tests) = tally.verdicts_in(&expected.group)?;
+    let (verdict, wanted) = (verdict?, &expected.verdicts);
+    let may_have_it = |own: &Verdict| wanted.contains(own) || *own == Verdict::Skipped;
+    let is_kept =
+        wanted.contains(&verdict) || (expected.on_any_test && tests.iter().any(may_have_it));
+    (!is_kept && !tests.is_empty()).then(|| {
+        format!("expected {} in group `{}`, got {verdict}", either(wanted), expected.group)
+    })
 }
 
 fn missed_verdict(

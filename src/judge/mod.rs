@@ -10,6 +10,7 @@ mod expectation;
 mod extracted;
 mod fault;
 mod feedback;
+mod group_grader;
 mod kinds;
 mod named_files;
 mod outcome;
@@ -19,6 +20,7 @@ mod running;
 mod runtime;
 mod score;
 mod skips;
+mod tool;
 mod tools;
 
 use std::io;

@@ -24,6 +24,24 @@ pub(super) struct RunResult {
     pub feedback: Feedback,
 }
 
+impl RunResult {
+    pub fn new(execution: Execution, output: Data, check_result: Option<CheckResult>) -> Self {
+        let (misplaced_io, transcript, was_rerun, feedback) = Default::default();
+        Self { execution, output, check_result, misplaced_io, transcript, was_rerun, feedback }
+    }
+
+    /// Takes in the usage of an earlier run on the same test. Limits hold for each, so the greater counts.
+    pub fn take_in(&mut self, earlier: Self) {
+        let Execution { cpu, wall, memory, .. } = &mut self.execution;
+        *cpu = earlier.execution.cpu.max(*cpu);
+        *wall = earlier.execution.wall.max(*wall);
+        *memory = earlier.execution.memory.max(*memory);
+        self.was_rerun |= earlier.was_rerun;
+        let both = earlier.transcript.zip(self.transcript.take());
+        self.transcript = both.map(|(first, second)| format!("{first}\n---\n{second}"));
+    }
+}
+
 /// A verdict with its reasons.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct CheckResult {

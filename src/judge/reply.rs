@@ -47,6 +47,10 @@ impl Reply<'_> {
             }
             (None, Exit::Code(code), Protocol::Kattis) => self.kattis(code, score, is_multi_pass),
             (None, Exit::Code(0), Protocol::Cms) => cms(self.stdout, &stderr),
+            (None, Exit::Code(0), Protocol::Tcframe) => {
+                tcframe(if self.role == "interactor" { &stderr } else { self.stdout })
+            }
+            (None, Exit::Code(0..=2), Protocol::Sinol) => sinol(self.stdout),
             (None, Exit::Code(0), Protocol::Lemon) => self.lemon(lemon_full_score(score)),
             (None, Exit::Code(0), Protocol::Syzoj) => first_number(self.stdout)
                 .ok_or_else(|| "printed no score from 0 to 100".to_owned())
@@ -98,7 +102,7 @@ impl Reply<'_> {
             };
         }
         match (points, share, score) {
-            (None, None, _) if code == 43 => {
+            (None | Some(0.0), None, _) if code == 43 => {
                 let said = || one_line(&self.execution.stderr.bytes());
                 let message = if message.is_empty() { said() } else { message };
                 Ok(rejection(Verdict::WrongAnswer, message, self.role))
@@ -263,9 +267,43 @@ fn cms(stdout: &[u8], stderr: &[u8]) -> Result<CheckResult, String> {
             "translate:success" => "the output is correct".to_owned(),
             "translate:wrong" => "the output is not correct".to_owned(),
             "translate:partial" => "the output is partly correct".to_owned(),
+            // This is how the testlib.h of tps fails.
+            other if other.starts_with("Judge Failure") => return Err(BLAME.to_owned()),
             other => other.to_owned(),
         };
     with_share(share.ok_or("printed no score from 0 to 1 on its first line")?, message)
+}
+
+/// `AC`, `WA`, or `OK` and then a percentage.
+fn tcframe(stdout: &[u8]) -> Result<CheckResult, String> {
+    let text = String::from_utf8_lossy(stdout);
+    let mut words = text.split_whitespace();
+    let share = match (words.next(), words.next().and_then(|word| word.strip_suffix('%'))) {
+        (Some("AC"), _) => Some(1.0),
+        (Some("WA"), _) => Some(0.0),
+        (Some("OK"), Some(percent)) => percent.parse::<f64>().ok().map(|percent| percent / 100.0),
+        _ => None,
+    };
+    with_share(
+        share.ok_or("printed neither AC, nor WA, nor OK and a percentage")?,
+        one_line(stdout),
+    )
+}
+
+/// `OK` or `WRONG`, perhaps a comment, and perhaps a percentage, each on a line.
+fn sinol(stdout: &[u8]) -> Result<CheckResult, String> {
+    let text = String::from_utf8_lossy(stdout);
+    let mut lines = text.lines().map(str::trim);
+    let (word, comment) = (lines.next(), lines.next().unwrap_or_default());
+    let share = match (word, lines.next().filter(|line| !line.is_empty())) {
+        (Some("OK"), None) => Some(1.0),
+        (Some("OK"), Some(percent)) => percent.parse::<f64>().ok().map(|percent| percent / 100.0),
+        (Some("WRONG"), _) => Some(0.0),
+        _ => None,
+    };
+    let share =
+        share.ok_or("printed neither WRONG, nor OK with at most a comment and a percentage")?;
+    with_share(share, one_line(comment.as_bytes()))
 }
 
 /// The number that is the whole first line.

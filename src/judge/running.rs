@@ -8,8 +8,8 @@ use std::sync::atomic::Ordering;
 
 use super::fault::{self, Doubt};
 use super::{Case, Judge, JudgeError, RunResult};
-use crate::exec::{Bounds, Lease, Request, Sandbox, Stop, memory_kills};
-use crate::problem::{Judging, TestRules};
+use crate::exec::{Bounds, Lease, Policy, Request, Sandbox, Stop, memory_kills};
+use crate::problem::{Judging, TaskKind, TestRules};
 use crate::report::Verdict;
 use crate::units::limits::{ByteSize, Limits};
 
@@ -35,8 +35,10 @@ impl Judge<'_> {
             let request = self.request(&sandbox, &case.rules, limits);
             run(&mut sandbox, &request, self.program.allowed(limits))
         };
+        let processes = self.problem.judging.task.processes() as u64;
         let memory_semaphore = &self.executor.memory_semaphore;
-        let permit = memory_semaphore.admit(self.program.allowed(limits).memory);
+        let permit =
+            memory_semaphore.admit(ByteSize(self.program.allowed(limits).memory.0 * processes));
         let first = run()?;
         drop(permit);
 
@@ -87,7 +89,11 @@ impl Judge<'_> {
     }
 
     /// A sandbox with the files that the test puts in the working folder.
-    fn furnished_sandbox(&self, case: &Case, limits: Limits) -> Result<Lease<'_>, JudgeError> {
+    pub(super) fn furnished_sandbox(
+        &self,
+        case: &Case,
+        limits: Limits,
+    ) -> Result<Lease<'_>, JudgeError> {
         let extras = self.problem.working_files(&case.rules)?;
         let Judging { task, input_file, .. } = &self.problem.judging;
         let named_input = if task.program_reads_input() { input_file.as_ref() } else { None };
@@ -101,8 +107,11 @@ impl Judge<'_> {
 
         // Rounded, so that most tests ask for the same sandbox.
         let size = (placed + limits.output.0).next_multiple_of(SPARE_SCRATCH.0);
-        let mut sandbox =
-            self.executor.lease(&self.program.policy(ByteSize(size) + SPARE_SCRATCH))?;
+        let policy = Policy {
+            has_pipes: matches!(task, TaskKind::Communication(_)),
+            ..self.program.policy(ByteSize(size) + SPARE_SCRATCH)
+        };
+        let mut sandbox = self.executor.lease(&policy)?;
         if let Some(name) = named_input {
             sandbox.scratch.put(&name.0, case.input.content())?;
         }
@@ -122,7 +131,7 @@ impl Judge<'_> {
         Ok(sandbox)
     }
 
-    fn request(&self, sandbox: &Sandbox, rules: &TestRules, limits: Limits) -> Request {
+    pub(super) fn request(&self, sandbox: &Sandbox, rules: &TestRules, limits: Limits) -> Request {
         let allowed = self.program.allowed(limits);
         let bounds = Bounds {
             cpu: fault::overrun(allowed.time),

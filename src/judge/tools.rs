@@ -1,26 +1,13 @@
 //! Outside generators and input validators. They are built, limited and confined like checkers.
 
-use std::ffi::OsString;
-use std::fs::File;
-use std::os::fd::AsFd;
 use std::path::{Path, PathBuf};
 
-use super::checker::build_tool;
-use super::reply::last_line;
+use super::tool::{Tool, ending};
 use super::{Data, JudgeError};
 use crate::config::Protocol;
-use crate::exec::{Bounds, Execution, Executor, Exit, Lease, stream};
-use crate::problem::{InputRules, Problem, Validator, WorkingFiles, files_below};
-use crate::program::{BuildError, Builder, Program, ProgramSource};
-use crate::units::limits::{ByteSize, Limits};
-
-const SCRATCH: ByteSize = ByteSize::mib(512);
-
-struct Tool {
-    name: String,
-    program: Program,
-    limits: Limits,
-}
+use crate::exec::{Executor, Exit, Lease};
+use crate::problem::{GeneratorCall, InputRules, Problem, Validator, WorkingFiles, files_below};
+use crate::program::{BuildError, Builder, ProgramSource};
 
 pub struct Generator(Tool);
 
@@ -57,7 +44,7 @@ impl Generator {
         executor: &Executor,
         arguments: &[String],
     ) -> Result<Vec<u8>, JudgeError> {
-        let output = self.make(executor, arguments, &[None])?.pop().unwrap_or_default();
+        let (output, _) = self.run(executor, arguments)?;
         if output.size == 0 {
             return Err(
                 self.fault(arguments, "printed nothing; a generator writes its test to stdout")
@@ -66,13 +53,40 @@ impl Generator {
         Ok(output.to_vec()?)
     }
 
-    /// One run's tests: for each of `files` the file that it wrote, or else what it printed.
-    pub fn make(
+    /// The tests of one call, and then the answer if it has written one.
+    pub fn make(&self, executor: &Executor, call: &GeneratorCall) -> Result<Vec<Data>, JudgeError> {
+        let mut run = self.run(executor, &call.arguments);
+        for arguments in &call.retries {
+            run = run.or_else(|_| self.run(executor, arguments));
+        }
+        let (output, sandbox) = run?;
+        let written = |name: String| {
+            let file = sandbox.scratch.open(name)?;
+            Some(Data::new(file).and_then(|data| data.to_vec()).map(Data::from_bytes))
+        };
+        let own_file = |ending: &str| {
+            call.may_write.and_then(|stem| written(format!("{stem}.{ending}"))).transpose()
+        };
+        let test = |(_, file): &(usize, Option<String>)| -> Result<Data, JudgeError> {
+            let Some(name) = file else {
+                let input = own_file("in")?.map_or_else(|| output.share(), Ok)?;
+                return Ok(framed(input, &call.frame)?);
+            };
+            // A test's number may be padded.
+            let found = ["", "0", "00"].iter().find_map(|zeros| written(format!("{zeros}{name}")));
+            let fault = || self.fault(&call.arguments, &format!("wrote no file `{name}`"));
+            Ok(found.ok_or_else(fault)??)
+        };
+        let mut made = call.tests.iter().map(test).collect::<Result<Vec<_>, _>>()?;
+        made.extend(own_file("ans")?);
+        Ok(made)
+    }
+
+    fn run<'a>(
         &self,
-        executor: &Executor,
+        executor: &'a Executor,
         arguments: &[String],
-        files: &[Option<&str>],
-    ) -> Result<Vec<Data>, JudgeError> {
+    ) -> Result<(Data, Lease<'a>), JudgeError> {
         let (execution, output, sandbox) =
             self.0.run(executor, arguments, b"", &WorkingFiles::new())?;
         if output.size > self.0.limits.output.0 {
@@ -80,22 +94,20 @@ impl Generator {
         } else if !execution.succeeded() {
             return Err(self.fault(arguments, &ending(&execution, b"")));
         }
-        let test = |file: &Option<&str>| {
-            let Some(name) = file else { return Ok(output.share()?) };
-            // A test's number may be padded.
-            let written = ["", "0", "00"]
-                .iter()
-                .find_map(|zeros| sandbox.scratch.open(format!("{zeros}{name}")));
-            let written =
-                written.ok_or_else(|| self.fault(arguments, &format!("wrote no file `{name}`")))?;
-            Ok(Data::from_bytes(Data::new(written)?.to_vec()?))
-        };
-        files.iter().map(test).collect()
+        Ok((output, sandbox))
     }
 
     fn fault(&self, arguments: &[String], what: &str) -> JudgeError {
         JudgeError::Failed(format!("the generator {} {} {what}", self.0.name, arguments.join(" ")))
     }
+}
+
+fn framed(input: Data, [header, footer]: &[Option<PathBuf>; 2]) -> std::io::Result<Data> {
+    if header.is_none() && footer.is_none() {
+        return Ok(input);
+    }
+    let read = |file: &Option<PathBuf>| file.as_ref().map_or(Ok(Vec::new()), std::fs::read);
+    Ok(Data::from_bytes([read(header)?, input.to_vec()?, read(footer)?].concat()))
 }
 
 impl InputValidator {
@@ -159,6 +171,10 @@ impl InputValidator {
         if self.convention == Convention::Checktestdata {
             return vec![Vec::new()];
         }
+        if let Some(calls) = &rules.calls {
+            let own = calls.iter().filter(|(name, _)| *name == self.tool.name);
+            return own.map(|(_, arguments)| arguments.clone()).collect();
+        }
         let usual = rules.arguments.get(&self.stem).or_else(|| rules.arguments.get(""));
         let usual = usual.cloned().unwrap_or_default();
         if rules.groups.is_empty() {
@@ -173,49 +189,4 @@ impl InputValidator {
         calls.dedup();
         calls
     }
-}
-
-impl Tool {
-    fn build(
-        problem: &Problem,
-        builder: &Builder,
-        role: &str,
-        source: &ProgramSource,
-    ) -> Result<Self, BuildError> {
-        let program = build_tool(problem, builder, role, source)?;
-        Ok(Self { name: source.name.clone(), program, limits: problem.judging.checker_limits })
-    }
-
-    fn run<'a>(
-        &self,
-        executor: &'a Executor,
-        arguments: &[String],
-        stdin: &[u8],
-        files: &WorkingFiles,
-    ) -> Result<(Execution, Data, Lease<'a>), JudgeError> {
-        let allowed = self.program.allowed(self.limits);
-        let _permit = executor.memory_semaphore.admit(ByteSize::mib(256));
-        let mut sandbox = executor.lease(&self.program.policy(SCRATCH))?;
-        for (name, path) in files {
-            sandbox.scratch.put(name, File::open(path)?)?;
-        }
-        let bounds = Bounds {
-            stack: self.limits.memory,
-            stderr_size: None,
-            ..Bounds::for_tool(allowed.time, allowed.memory, allowed.output)
-        };
-        let arguments: Vec<OsString> = arguments.iter().map(OsString::from).collect();
-        let (request, stdout) =
-            (self.program.request(&sandbox, &arguments, bounds), stream::output()?);
-        let execution = sandbox.run(&request, &stream::input(stdin)?, Some(stdout.as_fd()))?;
-        Ok((execution, Data::new(stdout)?, sandbox))
-    }
-}
-
-/// How a tool ended, with its last words.
-fn ending(execution: &Execution, stdout: &[u8]) -> String {
-    let said = [last_line(&execution.stderr.bytes()), last_line(stdout)]
-        .into_iter()
-        .find(|said| !said.is_empty());
-    format!("{}{}", execution.ending(), said.map(|said| format!(": {said}")).unwrap_or_default())
 }

@@ -175,12 +175,25 @@ fn owner<'a>(root: &Path, file: &'a Path) -> &'a Path {
     for folder in owner.ancestors().take(depth) {
         let name = folder.file_name().unwrap_or_default().to_string_lossy();
         if naming::holds_tests_at_any_depth(&name)
-            || (folder == owner && naming::may_be_part_of_a_problem(&name))
+            || (folder == owner && (naming::may_be_part_of_a_problem(&name) || is_one_test(folder)))
         {
             owner = folder.parent().unwrap_or(folder);
         }
     }
     owner
+}
+
+/// Whether `folder` is like `Test01`, and holds a single input.
+fn is_one_test(folder: &Path) -> bool {
+    let name = name_of(folder).to_lowercase();
+    let word = name.trim_end_matches(|c: char| c.is_ascii_digit());
+    let is_input = |file: &PathBuf| {
+        let parsed = Naming::BUILT_IN.parse(name_of(file).as_ref());
+        parsed.is_some_and(|parsed| parsed.role == Role::Input)
+    };
+    word.len() < name.len()
+        && ["test", "case", "testcase"].contains(&word.trim_end_matches(['_', '-', ' ']))
+        && listing::children(folder).into_iter().filter(is_input).take(2).count() == 1
 }
 
 fn advice(path: &Path, is_folder: bool, findings: &[Finding]) -> String {

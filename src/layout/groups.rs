@@ -1,16 +1,85 @@
 //! The `[[group]]` tables of `problem.toml`, and the even split that applies without them.
 
+use std::collections::BTreeMap;
 use std::sync::Arc;
 
 use num_traits::{Signed, Zero};
 use toml::Spanned;
 
 use super::naming;
+use super::task::plain_name;
 use crate::config::{GroupScoring, GroupSettings, Settings, SettingsError};
 use crate::problem::{Combine, Condition, Group, GroupRules, Member, Problem, Scoring, TestGlob};
 use crate::report::{Code, Finding};
+use crate::text::natural_order;
 use crate::text::wording::{did_you_mean, few};
 use crate::units::exact::{self, Exact};
+
+/// Returns `own` with a table for each group that `group_pattern` finds, and with the tests of each.
+pub fn with_pattern(
+    problem: &Problem,
+    own: &Settings,
+    defaults: &Settings,
+) -> Result<Settings, SettingsError> {
+    const KEY: &str = "group_pattern";
+    let (mut own, stated) = (own.clone(), if own.group_pattern.is_some() { own } else { defaults });
+    let Some(pattern) = &stated.group_pattern else { return Ok(own) };
+    let found = captured(problem, pattern).map_err(|fault| stated.error(KEY, fault))?;
+    if found.is_empty() && !problem.tests.is_empty() {
+        let names = few(problem.tests.iter().map(|test| &test.name));
+        return Err(stated.error(KEY, format!("`{KEY}` matches no test; the tests are [{names}]")));
+    }
+    let has_tables = !own.group.is_empty();
+    for (name, tests) in found {
+        let mut tables = own.group.iter_mut().map(Spanned::get_mut);
+        match tables.find(|group| plain_name(&group.name) == plain_name(&name)) {
+            Some(group) => _ = group.tests.get_or_insert(tests),
+            None if has_tables => {
+                let message = format!(
+                    "`{KEY}` puts {} in the group `{name}`; give that a [[group]] table too",
+                    few(&tests)
+                );
+                return Err(stated.error(KEY, message));
+            }
+            None => {
+                let group = GroupSettings { name, tests: Some(tests), ..GroupSettings::default() };
+                own.group.push(Spanned::new(0..0, group));
+            }
+        }
+    }
+    Ok(own)
+}
+
+/// Each group that `pattern` captures, in order, with the names of its tests. Samples are in none.
+fn captured(problem: &Problem, pattern: &str) -> Result<Vec<(String, Vec<String>)>, String> {
+    let regex = regex::bytes::RegexBuilder::new(pattern).unicode(false).build();
+    let regex =
+        regex.map_err(|error| format!("`group_pattern` is no regular expression: {error}"))?;
+    if regex.captures_len() != 2 {
+        return Err("`group_pattern` needs one pair of parentheses, around the group".to_owned());
+    }
+    let mut groups: BTreeMap<_, (String, Vec<String>)> = BTreeMap::new();
+    for test in problem.tests.iter().filter(|test| !test.is_sample) {
+        if let Some(name) = regex.captures(test.name.as_bytes()).and_then(|found| found.get(1)) {
+            let name = String::from_utf8_lossy(name.as_bytes());
+            let group = groups.entry(natural_order::key(&plain_name(&name)));
+            group.or_insert_with(|| (name.into(), Vec::new())).1.push(test.name.clone());
+        }
+    }
+    Ok(groups.into_values().collect())
+}
+
+/// A `group_pattern` that every test's name fits, and the groups that it gives.
+pub fn likely_pattern(problem: &Problem) -> Option<(&'static str, Vec<String>)> {
+    let count = problem.tests.iter().filter(|test| !test.is_sample).count();
+    [r"(\d+)[-_]\d+$", r"(\d+)[a-z]*$"].into_iter().find_map(|pattern| {
+        let groups = captured(problem, pattern).ok()?;
+        let has_folders = groups.iter().flat_map(|(_, tests)| tests).any(|it| it.contains('/'));
+        let fits = groups.iter().map(|(_, tests)| tests.len()).sum::<usize>() == count;
+        (fits && !has_folders && (2..count).contains(&groups.len()))
+            .then(|| (pattern, groups.into_iter().map(|(name, _)| name).collect()))
+    })
+}
 
 /// A test in several groups gets the tightest of their limits.
 pub fn apply_limits(problem: &mut Problem, own: &Settings) -> Result<(), SettingsError> {

@@ -13,16 +13,21 @@ mod pairing;
 mod protocol;
 mod restrictions;
 mod solutions;
+mod task;
 mod test_extras;
 mod unused_checker;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use self::discover::Site;
-use self::formats::{cms, hydro, kattis, lemon, library_checker, luogu, plain, polygon};
+use self::formats::{
+    cms, hydro, kattis, lemon, library_checker, luogu, plain, polygon, rime, sinol, tcframe, tps,
+};
+pub use self::groups::likely_pattern;
 pub use self::listing::children;
+pub use self::task::is_output_for;
 use crate::config::{Config, Preset, Reach, Scope, Settings, SettingsError, Trust};
 use crate::files::archive::UnpackError;
 use crate::files::paths::real;
@@ -64,8 +69,12 @@ impl Layout {
 }
 
 /// The first that marks a folder reads it. `problem.toml` is laid over any of them.
-const LAYOUTS: [&Layout; 9] = [
+const LAYOUTS: [&Layout; 13] = [
     &polygon::LAYOUT,
+    &tps::LAYOUT,
+    &sinol::LAYOUT,
+    &tcframe::LAYOUT,
+    &rime::LAYOUT,
     &luogu::LAYOUT,
     &hydro::LAYOUT,
     &kattis::LAYOUT,
@@ -93,7 +102,11 @@ pub struct LoadOptions<'a> {
     pub gives_verdicts: bool,
     /// Of the solutions that are not Unicode.
     pub encoding: Option<Encoding>,
+    pub test_lists: Option<&'a TestLists>,
 }
+
+/// What each program that lists a problem's tests has printed, or why it failed, by its shown path.
+pub type TestLists = BTreeMap<PathBuf, Result<String, String>>;
 
 impl<'a> LoadOptions<'a> {
     /// For every test of each problem that has any.
@@ -108,6 +121,7 @@ impl<'a> LoadOptions<'a> {
             allows_empty: false,
             gives_verdicts: false,
             encoding: None,
+            test_lists: None,
         }
     }
 }
@@ -234,21 +248,28 @@ fn read(
         overlay::apply(problem, preset.settings(), LimitSource::Default)?;
     }
     overlay::apply(problem, options.defaults, LimitSource::Config)?;
+    task::apply(problem, options.defaults)?;
     let reading = Reading { options, own: &own, site };
     (site.layout.read)(problem, &reading)?;
-    overlay::apply(problem, &own, LimitSource::Problem)?;
-    groups::apply_limits(problem, &own)?;
+    if problem.generated.list_script.is_some() {
+        return Ok(());
+    }
+    let own = &groups::with_pattern(problem, &own, options.defaults)?;
+    overlay::apply(problem, own, LimitSource::Problem)?;
+    task::apply(problem, own)?;
+    groups::apply_limits(problem, own)?;
     overlay::apply(problem, options.flags, LimitSource::Flag)?;
 
     overlay::name_files(problem);
-    let layers = [options.flags, &own, options.defaults];
+    task::settle(problem);
+    let layers = [options.flags, own, options.defaults];
     assignment::read(problem, layers, options.languages)?;
     restrictions::read(problem, layers, options.languages)?;
-    protocol::settle(problem, &own)?;
-    groups::apply_scoring(problem, &own)?;
+    protocol::settle(problem, own)?;
+    groups::apply_scoring(problem, own)?;
     assignment::read_points(problem, layers)?;
     authoring::read(problem, layers, options.languages)?;
-    solutions::gather(problem, &own, options.languages)?;
+    solutions::gather(problem, own, options.languages)?;
     assignment::keep_solutions_hidden(problem, layers)?;
     unused_checker::report(problem, &reading);
     overlay::check(problem, options.flags);
@@ -344,7 +365,8 @@ fn distinct_names(sites: &[Site]) -> Vec<String> {
 }
 
 fn select(problems: &mut Vec<Problem>, globs: &[String]) -> Result<(), LoadError> {
-    if globs.is_empty() || problems.is_empty() {
+    let awaits_list = problems.iter().any(|problem| problem.generated.list_script.is_some());
+    if globs.is_empty() || problems.is_empty() || awaits_list {
         return Ok(());
     }
     let globs: Vec<TestGlob> = globs.iter().map(|glob| TestGlob::new(glob)).collect();

@@ -151,7 +151,7 @@ fn apply_judging(problem: &mut Problem, settings: &Settings) -> Result<(), Setti
     Ok(())
 }
 
-fn jury_program(
+pub fn jury_program(
     problem: &Problem,
     settings: &Settings,
     key: &str,

@@ -31,7 +31,10 @@ pub fn settle(problem: &mut Problem, own: &Settings) -> Result<(), SettingsError
         }
         Some(protocol)
             if judging.task.interactor().is_some()
-                && !matches!(protocol, Protocol::Testlib | Protocol::Kattis) =>
+                && !matches!(
+                    protocol,
+                    Protocol::Testlib | Protocol::Kattis | Protocol::Tcframe
+                ) =>
         {
             Err(own.error("protocol", "an interactor speaks the testlib or the kattis protocol"))
         }

@@ -6,7 +6,7 @@ use super::listing::children;
 use crate::compare::Spacing;
 use crate::config::{Settings, SettingsError};
 use crate::files::paths::name_of;
-use crate::problem::{Expectation, ExpectedScore, JurySolution, Problem, TestGlob};
+use crate::problem::{Expectation, ExpectedScore, GroupVerdict, JurySolution, Problem, TestGlob};
 use crate::program::{Languages, ProgramSource};
 use crate::report::Verdict;
 use crate::text::wording::few;
@@ -15,8 +15,11 @@ const SOLUTION_FOLDERS: [&str; 3] = ["solutions", "submissions", "sol"];
 
 /// How a word in the name of a program starts that is not a solution.
 pub const CHECKER_WORDS: [&str; 4] = ["check", "chk", "spj", "interactor"];
-const TOOL_WORDS: [&str; 8] =
-    ["gen", "valid", "verif", "grader", "stress", "tester", "testlib", "interact"];
+#[rustfmt::skip]
+const TOOL_WORDS: [&str; 14] = [
+    "gen", "valid", "verif", "grader", "stress", "tester", "testlib", "interact", "manager", "scorer", "server",
+    "analyze", "eval", "template",
+];
 
 /// Adds the solutions that the layout has not, and settles the reference.
 pub fn gather(
@@ -32,6 +35,17 @@ pub fn gather(
             }));
         }
         add_loose(problem, &folder, languages);
+        // A script beside a real source is there to run or test it, unless it is filed.
+        let is_script = |own: &JurySolution| own.source.name.ends_with(".sh");
+        let is_named = |solution: &JurySolution| {
+            let mut globs = own.solutions.keys().map(|key| TestGlob::new(key.get_ref()));
+            globs.any(|glob| glob.matches(&solution.source.name))
+        };
+        if !problem.solutions.iter().all(is_script) {
+            problem
+                .solutions
+                .retain(|it| !is_script(it) || it.source.name.contains('/') || is_named(it));
+        }
     }
     apply_expectations(problem, own)?;
     problem.reference_is_stated = own.reference.is_some() || problem.reference.is_ok();
@@ -196,6 +210,19 @@ fn apply_expectations(problem: &mut Problem, own: &Settings) -> Result<(), Setti
                 format!("`{}` matches no solution; the solutions are [{names}]", glob.text),
             ));
         }
+        let known: Vec<&str> =
+            problem.scoring.groups.iter().flat_map(|it| it.name.as_deref()).collect();
+        let by_group = expected.groups.iter().map(|(name, verdict)| {
+            let is_it = |own: &&&str| **own == name || own.strip_prefix("subtask ") == Some(name);
+            let group = known.iter().find(is_it).ok_or_else(|| {
+                own.error_in(
+                    key,
+                    format!("there is no group `{name}`; the groups are [{}]", few(&known)),
+                )
+            })?;
+            Ok(GroupVerdict::new(group, &[*verdict]))
+        });
+        let by_group: Vec<GroupVerdict> = by_group.collect::<Result<_, SettingsError>>()?;
         for solution in
             problem.solutions.iter_mut().filter(|solution| glob.matches(&solution.source.name))
         {
@@ -204,6 +231,9 @@ fn apply_expectations(problem: &mut Problem, own: &Settings) -> Result<(), Setti
                     score: solution.expectation.score,
                     ..Expectation::verdict(&[verdict])
                 };
+            }
+            if !by_group.is_empty() {
+                solution.expectation.groups.clone_from(&by_group);
             }
             solution.expectation.score = expected
                 .score
@@ -233,12 +263,8 @@ fn implied_reference(problem: &Problem) -> Result<ProgramSource, String> {
         return Ok(accepted.source.clone());
     }
     let unfiled = |solution: &&JurySolution| solution.expectation.is_empty();
-    let mut candidates: Vec<&ProgramSource> =
+    let candidates: Vec<&ProgramSource> =
         problem.solutions.iter().filter(unfiled).map(|solution| &solution.source).collect();
-    // A script beside a real source is there to run or test it.
-    if candidates.iter().any(|source| !source.name.ends_with(".sh")) {
-        candidates.retain(|source| !source.name.ends_with(".sh"));
-    }
     match candidates[..] {
         [only] => Ok(only.clone()),
         [] => {

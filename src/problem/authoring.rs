@@ -78,6 +78,13 @@ pub struct InputRules {
     pub conditions: Vec<Condition>,
     /// A folder to copy into a validator's working folder.
     pub files: Option<PathBuf>,
+    /// Where a package lists them, every call that is made: a validator's name, and its arguments.
+    pub calls: Option<Vec<(String, Vec<String>)>>,
+}
+
+impl InputRules {
+    /// As an argument of a validator, this names a copy of the input.
+    pub const INPUT_FILE: &str = "tm_validation_file";
 }
 
 /// How a new test is run and how its input is validated.

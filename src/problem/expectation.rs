@@ -12,6 +12,23 @@ pub struct Expectation {
     pub passed_over: Vec<Verdict>,
     pub rules: Vec<Rule>,
     pub score: Option<ExpectedScore>,
+    pub groups: Vec<GroupVerdict>,
+}
+
+/// What one group must come to.
+#[derive(Clone, Debug)]
+pub struct GroupVerdict {
+    pub group: String,
+    /// The first test with the least credit gets one of these.
+    pub verdicts: Vec<Verdict>,
+    /// Whether it is enough that any of the group's tests does.
+    pub on_any_test: bool,
+}
+
+impl GroupVerdict {
+    pub fn new(group: &str, verdicts: &[Verdict]) -> Self {
+        Self { group: group.to_owned(), verdicts: verdicts.to_vec(), on_any_test: false }
+    }
 }
 
 /// An expectation about each test, or about those that a glob names.
@@ -59,7 +76,10 @@ impl Expectation {
     }
 
     pub fn is_empty(&self) -> bool {
-        self.verdicts.is_empty() && self.rules.is_empty() && self.score.is_none()
+        self.verdicts.is_empty()
+            && self.rules.is_empty()
+            && self.score.is_none()
+            && self.groups.is_empty()
     }
 
     pub fn is_accepted(&self) -> bool {
@@ -71,6 +91,8 @@ impl Expectation {
 
     /// Whether a test that no longer matters to the score may still matter here.
     pub fn needs_every_test(&self) -> bool {
-        !self.passed_over.is_empty() || !self.rules.is_empty()
+        !self.passed_over.is_empty()
+            || !self.rules.is_empty()
+            || self.groups.iter().any(|group| group.on_any_test)
     }
 }

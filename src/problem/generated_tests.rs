@@ -9,6 +9,12 @@ use crate::program::ProgramSource;
 #[derive(Clone, Debug, Default)]
 pub struct GeneratedTests {
     pub inputs: Vec<GeneratorCall>,
+    /// The files that are put together from others, each by the path that it would have.
+    pub copies: Vec<(PathBuf, Vec<Piece>)>,
+    /// The tests whose answer another program than the reference gives.
+    pub solvers: BTreeMap<usize, ProgramSource>,
+    /// A program that prints the list of tests. The problem has none until it is read again with that.
+    pub list_script: Option<ProgramSource>,
     /// The tests whose answer is the reference's output.
     pub answers: Vec<usize>,
     /// Whether CRLF only shows where the package was built, so that tests are used with LF.
@@ -24,6 +30,26 @@ pub struct GeneratorCall {
     pub arguments: Vec<String>,
     /// Each test that it makes, with the file that it writes that to unless it prints it.
     pub tests: Vec<(usize, Option<String>)>,
+    /// Other arguments to try in turn, if it fails.
+    pub retries: Vec<Vec<String>>,
+    /// Files whose content goes before and after what it prints.
+    pub frame: [Option<PathBuf>; 2],
+    /// The stem of an `.in` that it may write and not print, and of an `.ans` that is then the answer.
+    pub may_write: Option<&'static str>,
+}
+
+#[derive(Clone, Debug)]
+pub enum Piece {
+    File(PathBuf),
+    Text(String),
+}
+
+impl GeneratorCall {
+    /// The call that prints one test.
+    pub fn new(generator: ProgramSource, arguments: Vec<String>, test: usize) -> Self {
+        let (retries, frame, may_write) = Default::default();
+        Self { generator, arguments, tests: vec![(test, None)], retries, frame, may_write }
+    }
 }
 
 /// What the tests must come out as.

@@ -18,6 +18,8 @@ pub struct Judging<P = ProgramSource> {
     pub check: Check<P>,
     pub comparison: Comparison,
     pub task: TaskKind<P>,
+    /// The program of a Kattis package that gives some groups their verdicts and scores.
+    pub grader: Option<P>,
     /// Known for every loaded problem that has a checker program or an interactor.
     pub protocol: Option<Protocol>,
     pub checker_limits: Limits,
@@ -48,6 +50,7 @@ impl Default for Judging {
             check: Check::Compare,
             comparison: Comparison::default(),
             task: TaskKind::Batch,
+            grader: None,
             protocol: None,
             checker_limits: Limits {
                 time: Duration::from_secs(20),
@@ -77,7 +80,7 @@ impl<P> Judging<P> {
 
     /// Lists the checkers, and the programs that the kind of task has.
     pub fn tools(&self) -> impl Iterator<Item = &P> {
-        self.checkers().iter().chain(self.task.tools())
+        self.checkers().iter().chain(self.task.tools()).chain(&self.grader)
     }
 
     /// Lists the checkers that are programs.
@@ -104,6 +107,7 @@ impl<P> Judging<P> {
         Ok(Judging {
             check,
             comparison: self.comparison,
+            grader: self.grader.as_ref().map(|grader| convert("grader", grader)).transpose()?,
             task: self.task.try_map(convert)?,
             protocol: self.protocol,
             checker_limits: self.checker_limits,

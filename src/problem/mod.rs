@@ -21,17 +21,17 @@ pub use self::authoring::{
     Authoring, Condition, GeneratorPlan, GroupRules, InputRules, NewTestRules, Plan, PlanSource,
     Probe, ProbeKind, Validator,
 };
-pub use self::expectation::{Expectation, ExpectedScore, Rule};
-pub use self::generated_tests::{ExpectedHashes, GeneratedTests, GeneratorCall};
+pub use self::expectation::{Expectation, ExpectedScore, GroupVerdict, Rule};
+pub use self::generated_tests::{ExpectedHashes, GeneratedTests, GeneratorCall, Piece};
 pub use self::judging::{Check, Judging};
 pub use self::scoring::{Acceptance, Combine, Group, Member, Scoring};
-pub use self::task_kind::TaskKind;
+pub use self::task_kind::{Communication, TaskKind};
 pub use self::test_glob::TestGlob;
 pub use self::working_files::{WorkingFiles, files_below, working_files};
 use crate::compare::Comparison;
 use crate::config::FileName;
 use crate::program::{BuildEnv, ProgramSource};
-use crate::report::{Counted, Finding};
+use crate::report::{Code, Counted, Finding};
 use crate::units::limits::{ByteSize, LimitSource, Limits};
 
 #[derive(Clone, Debug)]
@@ -54,6 +54,8 @@ pub struct Problem {
     pub time_note: Option<String>,
     /// What the judge wants a source to be called, without its extension.
     pub source_name: Option<FileName>,
+    /// The names of the sources that together are one submission, if there are several.
+    pub parts: Vec<String>,
     /// Files and folders for every run's working folder.
     pub files: Vec<PathBuf>,
     pub judging: Judging,
@@ -114,6 +116,8 @@ pub struct TestRules {
     /// A folder to copy into the program's working folder.
     pub files: Option<PathBuf>,
     pub checker_score: CheckerScore,
+    /// In an output-only problem, what the name of its output must come to. An empty one takes any file.
+    pub output_name: Option<String>,
 }
 
 /// What the number means that a checker may give.
@@ -166,6 +170,7 @@ impl Problem {
             inference: None,
             time_note: None,
             source_name: None,
+            parts: Vec::new(),
             files: Vec::new(),
             judging: Judging::default(),
             scoring: Scoring::default(),
@@ -200,6 +205,13 @@ impl Problem {
 
     pub fn can_judge(&self, test: &TestCase) -> bool {
         test.has_answer || !self.judging.needs_answer()
+    }
+
+    /// The refusal of a search for inputs, if its submissions cannot be tried on any.
+    pub fn takes_no_new_input(&self) -> Option<Finding> {
+        let message = "an output-only problem has no programs to try on new inputs";
+        let finding = Finding::error(Code::UnsupportedSetting, message).in_problem(&self.name);
+        self.judging.task.is_output_only().then_some(finding)
     }
 
     /// What the working folder holds on a test with these rules, besides a named input.

@@ -47,8 +47,8 @@ impl Problem {
 impl NewTestRules {
     /// Takes a stored test's rules, without those of its groups.
     pub fn of(test: &TestCase) -> Self {
-        let InputRules { arguments, files, .. } = InputRules::clone(&test.input_rules);
-        let input = InputRules { arguments, files, ..InputRules::default() };
+        let InputRules { arguments, files, calls, .. } = InputRules::clone(&test.input_rules);
+        let input = InputRules { arguments, files, calls, ..InputRules::default() };
         Self { run: Arc::clone(&test.rules), input }
     }
 

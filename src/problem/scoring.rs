@@ -39,6 +39,8 @@ pub struct Group {
     pub stops_at_rejection: bool,
     /// Groups that must be passed in full for this one to earn anything.
     pub requires: Vec<usize>,
+    /// The arguments for the problem's grader, if that takes the place of `combine` and `acceptance`.
+    pub grader_flags: Option<Vec<String>>,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]

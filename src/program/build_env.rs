@@ -20,6 +20,8 @@ pub struct BuildEnv {
     pub unwritten: BTreeMap<PathBuf, String>,
     pub grader: Option<Grader>,
     pub options: BuildOptions,
+    /// Whether a submission is outputs, and no program.
+    pub takes_outputs: bool,
     /// `None` leaves the sources' bytes as they are.
     pub decoding: Option<Arc<Decoding>>,
 }

@@ -15,7 +15,7 @@ use super::language::Languages;
 use super::origin::{Origin, ProgramSource};
 use super::recipe::Recipe;
 use super::runnable::Program;
-use super::sources::Sources;
+use super::sources::{SourceKind, Sources};
 use super::tools::{Known, OnceMap};
 use super::{attempts, windows_format};
 use crate::cache::{Cache, CacheKind, Key};
@@ -64,7 +64,10 @@ impl Builder {
             Origin::Path(_) | Origin::Bundle(_) => {
                 let purpose = if source.is_jurys { Purpose::Jury } else { Purpose::Submission };
                 let build = |sources: &Sources<'_>| self.build_sources(sources, &readable, purpose);
-                attempts::build(self.sources(source, env)?, &self.languages, build)?
+                match self.sources(source, env)? {
+                    Sources { kind: SourceKind::Outputs, files, .. } => Program::of_outputs(files),
+                    sources => attempts::build(sources, &self.languages, build)?,
+                }
             }
         };
         if let Origin::Bundle(bundle) = &source.origin {
@@ -83,6 +86,9 @@ impl Builder {
             _ => None,
         };
         let (sources, readable) = (self.sources(source, env).ok()?, absolute(&env.readable));
+        if let SourceKind::Outputs = sources.kind {
+            return Some(Key::new().with_data(&sources.files).hex());
+        }
         let settings = sources.language().map(|language| &language.settings);
         let key = self.build_key(&sources, &readable).ok()?.with_data(&(settings, allowance));
         Some(self.with_libraries(key, &sources, &readable).hex())

@@ -30,6 +30,7 @@ enum BundleKind {
     #[default]
     Executable,
     Scripted,
+    Outputs,
 }
 
 impl Bundle {
@@ -40,8 +41,13 @@ impl Bundle {
             SourceKind::In(language) => BundleKind::In(language.name.clone()),
             SourceKind::Executable => BundleKind::Executable,
             SourceKind::Scripted => BundleKind::Scripted,
+            SourceKind::Outputs => BundleKind::Outputs,
         };
         Self { kind, files, entry, units, options, allowance }
+    }
+
+    pub fn of_outputs(files: Files) -> Self {
+        Self::new(Sources::outputs(files))
     }
 
     pub fn language(&self) -> Option<&str> {
@@ -79,6 +85,7 @@ impl Bundle {
             }
             BundleKind::Executable => SourceKind::Executable,
             BundleKind::Scripted => SourceKind::Scripted,
+            BundleKind::Outputs => SourceKind::Outputs,
         };
         Ok(Sources { kind, files, entry, units, options })
     }

@@ -56,6 +56,7 @@ impl<'a> Compiler<'a> {
     pub fn run(&self, command: Vec<OsString>, files: &Files) -> Result<Workspace<'a>, BuildError> {
         let _pass = self.executor.memory_semaphore.admit(USUAL_MEMORY);
         let mut sandbox = self.executor.lease(&Policy {
+            has_pipes: false,
             program: None,
             readable: self.readable.clone(),
             allows_children: true,

@@ -13,7 +13,7 @@ use super::imports::{self, Reach};
 use super::language::{Language, Languages, pattern};
 use super::origin::ProgramSource;
 use super::sources::{SourceKind, Sources};
-use super::{jvm, make};
+use super::{jvm, make, outputs};
 use crate::config::BuildMethod;
 use crate::files::paths::{name_of, normalize};
 use crate::text::encoding::to_text;
@@ -27,6 +27,11 @@ pub fn gather<'a>(
     build_env: &BuildEnv,
     languages: &'a Languages,
 ) -> Result<Sources<'a>, BuildError> {
+    // A student's source is no answer to an output-only problem, so it is never run.
+    let is_handed_in = source.hand_in.is_some();
+    if build_env.takes_outputs && (is_handed_in || !outputs::is_program(path, languages)) {
+        return Ok(Sources::outputs(outputs::read(path, !is_handed_in)?));
+    }
     let forced = source.language.as_deref().map(|name| languages.named(name)).transpose();
     let forced = forced.map_err(BuildError::UnknownLanguage)?;
     let mut sources = Gathering { source, build_env, languages, forced }.own_files(path)?;

@@ -59,8 +59,10 @@ impl Grader {
     ) -> Result<(), BuildError> {
         let mut own: Vec<&PathBuf> = self.files.keys().filter(|name| language.owns(name)).collect();
         let beside = sources.entry.parent().unwrap_or(Path::new("")).to_owned();
-        let mut main =
-            own.iter().copied().find(|name| name.with_extension("").as_os_str() == "grader");
+        let is_main = |name: &&PathBuf| {
+            name.file_stem().is_some_and(|stem| stem == "grader" || stem == "stub")
+        };
+        let mut main = own.iter().copied().find(is_main);
         match &self.linking {
             _ if own.is_empty() && self.is_required() => return Err(self.refusal(language)),
             Linking::Offered if own.is_empty() || own_main::is_in(sources) => {

@@ -63,6 +63,7 @@ impl Prober<'_> {
         let mut readable: Vec<PathBuf> = tools.flat_map(installation).collect();
         readable.push(tool.to_owned());
         let mut sandbox = self.executor.lease(&Policy {
+            has_pipes: false,
             program: None,
             readable,
             allows_children: true,

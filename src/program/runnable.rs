@@ -6,6 +6,7 @@ use std::path::PathBuf;
 
 use super::allowance::Allowance;
 use super::error::{Absence, BuildError};
+use super::files::Files;
 use super::language::missing_name;
 use super::probe::on_path;
 use super::recipe::UsedStandard;
@@ -44,6 +45,8 @@ pub struct Program {
     pub macros: Vec<String>,
     /// The files that came with its sources and are not code. They go in its working folder.
     pub data_files: Vec<(PathBuf, Vec<u8>)>,
+    /// Set if it is no program, but the outputs of an output-only problem.
+    pub outputs: Option<Files>,
 }
 
 impl Program {
@@ -52,6 +55,14 @@ impl Program {
             language: "builtin".to_owned(),
             command: vec![own_binary.into(), "solve".into(), solver.into()],
             readable: vec![own_binary.clone()],
+            ..Self::default()
+        }
+    }
+
+    pub(super) fn of_outputs(files: Files) -> Self {
+        Self {
+            language: super::outputs::OUTPUTS.to_owned(),
+            outputs: Some(files),
             ..Self::default()
         }
     }
@@ -86,6 +97,7 @@ impl Program {
             readable: self.readable.clone(),
             allows_children: self.allows_children,
             scratch_size,
+            has_pipes: false,
             confined: !self.is_users_command,
         }
     }

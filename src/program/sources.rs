@@ -25,11 +25,17 @@ pub enum SourceKind<'a> {
     Executable,
     /// A folder with a `run` script, or a `build` script that makes one.
     Scripted,
+    /// No program, but the outputs of an output-only problem.
+    Outputs,
 }
 
 impl<'a> Sources<'a> {
     pub fn new(kind: SourceKind<'a>, files: Files, entry: PathBuf, units: Vec<PathBuf>) -> Self {
         Self { kind, files, entry, units, options: BuildOptions::default() }
+    }
+
+    pub fn outputs(files: Files) -> Self {
+        Self::new(SourceKind::Outputs, files, super::outputs::OUTPUTS.into(), Vec::new())
     }
 
     /// A program of one file, named `Sample`, with the language's usual extension.
@@ -53,6 +59,7 @@ impl<'a> Sources<'a> {
             SourceKind::In(language) => &language.name,
             SourceKind::Executable => "executable",
             SourceKind::Scripted => "script",
+            SourceKind::Outputs => super::outputs::OUTPUTS,
         }
     }
 

@@ -42,7 +42,7 @@ impl Builder {
     fn tools_for<'a>(&'a self, sources: &Sources<'a>) -> Result<Vec<Tools<'a>>, BuildError> {
         Ok(match sources.kind {
             SourceKind::In(language) => vec![self.tools(language)?],
-            SourceKind::Executable => Vec::new(),
+            SourceKind::Executable | SourceKind::Outputs => Vec::new(),
             SourceKind::Scripted => {
                 let script = sources.files.get(Path::new("build")).map_or(&[][..], Vec::as_slice);
                 let mut names = vec!["python", "cpp"];

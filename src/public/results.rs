@@ -117,7 +117,7 @@ impl<'a> Shown<'a> {
         let stderr = all.stderr.map(|text| self.without_hidden_lines(&text));
         let own = Detail { stderr, transcript: all.transcript, ..Detail::default() };
         let reason = self.without_hidden_lines(&case.sentence());
-        if self.problem.judging == ProblemSummary::INTERACTIVE && self.reveal != Reveal::Full {
+        if self.problem.hides_input() && self.reveal != Reveal::Full {
             // The interactor's input is secret, and its message may repeat that.
             use Verdict::{MemoryLimit, OutputLimit, RuntimeError, TimeLimit};
             let is_ours =

@@ -206,8 +206,14 @@ pub struct ProblemSummary {
 }
 
 impl ProblemSummary {
-    /// The `judging` of a problem with an interactor.
+    /// The `judging` of a problem with an interactor, and of one with a manager.
     pub const INTERACTIVE: &str = "interactive";
+    pub const COMMUNICATION: &str = "communication";
+
+    /// Whether only a program of the jury's reads the input, which is then a secret.
+    pub fn hides_input(&self) -> bool {
+        [Self::INTERACTIVE, Self::COMMUNICATION].contains(&self.judging.as_str())
+    }
 }
 
 /// Hashes that change when a part of a problem does, and are the same on every machine.

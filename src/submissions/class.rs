@@ -64,9 +64,14 @@ pub fn of(
     let mut makefiles = Makefiles::new(items, problems, &catalog, options.languages);
     let mut submissions = Vec::new();
     for (work, authors) in sharers {
-        let mut choices =
-            programs::choose(&pieces(&works[work], items), &catalog, options.languages);
+        let (named, code): (Vec<_>, Vec<_>) =
+            (pieces(&works[work], items).into_iter()).partition(|piece| {
+                !options.expected_files.takers(piece).is_empty()
+                    || piece.item.kind == FileKind::Output
+            });
+        let mut choices = programs::choose(&code, &catalog, options.languages);
         makefiles.attach(&works[work], &mut choices);
+        options.expected_files.choose(&named, &catalog, &mut choices);
         let people: Vec<&Author> = authors.iter().map(|author| &members[*author].person).collect();
         ledger.account_for(&people, &works[work], &choices);
         for (&problem, choice) in &choices {

@@ -10,7 +10,6 @@ use serde::{Deserialize, Serialize};
 use zip::write::SimpleFileOptions;
 use zip::{CompressionMethod, ZipWriter};
 
-use super::LARGEST_SOURCE;
 use super::gather::SET_ASIDE;
 use super::item::{EMPTY_FOLDER, Item};
 use super::kinds::{EXCLUDED_FOLDER, EXCLUDED_OTHER, EXCLUDED_WORK, FileKind, LEFT_BY_A_TOOL};
@@ -23,8 +22,9 @@ use crate::text::text_file::open_regular;
 
 const INDEX: &str = "files.json";
 
-const KINDS: [(&str, FileKind); 9] = [
+const KINDS: [(&str, FileKind); 10] = [
     ("source", FileKind::Source),
+    ("output", FileKind::Output),
     ("header", FileKind::Header),
     ("other", FileKind::Other),
     ("empty-folder", EMPTY_FOLDER),
@@ -67,8 +67,7 @@ impl Listing {
                 kind => KINDS.iter().find(|(_, own)| own == kind).map_or("other", |(name, _)| name),
             };
             if is_needed(item) && !numbers.contains_key(&*item.stored) {
-                // One byte past the limit is enough to show that a source is too large.
-                match open_regular(&item.stored).map(|file| file.take(LARGEST_SOURCE.0 + 1)) {
+                match open_regular(&item.stored).map(|file| file.take(item.kind.most_bytes())) {
                     Ok(mut content) => {
                         zip.start_file(numbers.len().to_string(), options)?;
                         io::copy(&mut content, &mut zip)?;

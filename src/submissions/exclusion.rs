@@ -39,7 +39,7 @@ impl Exclusion {
             item.kind = match item.kind {
                 FileKind::Ignored(_) => continue,
                 _ if depth < item.parts.len() => EXCLUDED_FOLDER,
-                FileKind::Source | FileKind::Unusable(..) => EXCLUDED_WORK,
+                FileKind::Source | FileKind::Output | FileKind::Unusable(..) => EXCLUDED_WORK,
                 _ => EXCLUDED_OTHER,
             };
         }

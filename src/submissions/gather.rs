@@ -12,7 +12,7 @@ use unicode_normalization::UnicodeNormalization;
 use super::copies::without_copies;
 use super::item::{EMPTY_FOLDER, Item};
 use super::kinds::{FileKind, LEFT_BY_A_TOOL, is_left_by_a_tool};
-use super::{LARGEST_SOURCE, ReadOptions, RosterError};
+use super::{ReadOptions, RosterError};
 use crate::files::archive::{Zip, ZipEntry, is_zip};
 use crate::program::is_for_make;
 use crate::text::encoding::decode;
@@ -84,6 +84,15 @@ pub fn gather(
 }
 
 impl Gatherer<'_> {
+    fn kind_of(&self, name: &str) -> FileKind {
+        match FileKind::of(name, self.options.languages) {
+            FileKind::Other if self.options.expected_files.problems_of(name).next().is_some() => {
+                FileKind::Output
+            }
+            kind => kind,
+        }
+    }
+
     fn folder(&mut self, folder: &Path, above: &[String]) -> io::Result<()> {
         let entries = fs::read_dir(folder)?.collect::<io::Result<Vec<_>>>()?;
         let names: Vec<String> =
@@ -95,7 +104,7 @@ impl Gatherer<'_> {
             let (path, is_link) = (entry.path(), entry.file_type()?.is_symlink());
             let about = path.metadata();
             let mut item = Item {
-                kind: FileKind::of(name, self.options.languages),
+                kind: self.kind_of(name),
                 parts: [above, std::slice::from_ref(name)].concat(),
                 is_folder: about.as_ref().is_ok_and(fs::Metadata::is_dir),
                 modified: about.as_ref().map_or(0, MetadataExt::mtime),
@@ -152,7 +161,7 @@ impl Gatherer<'_> {
                 .collect();
             let Some(last) = own.last() else { continue };
             let mut item = Item {
-                kind: FileKind::of(last, self.options.languages),
+                kind: self.kind_of(last),
                 is_folder: false,
                 modified: entry.modified,
                 ..Item::empty_folder([above, &own].concat())
@@ -175,11 +184,10 @@ impl Gatherer<'_> {
                 || item.kind == FileKind::Zip
                 || (item.kind == FileKind::Other && is_for_make(last.as_ref()))
             {
-                // One byte past the limit is enough to show that a source is too large.
                 let most = if item.kind == FileKind::Zip {
                     FOR_THE_CLASS.most_bytes.0
                 } else {
-                    LARGEST_SOURCE.0 + 1
+                    item.kind.most_bytes()
                 };
                 budget.spend(entry.size.min(most), 0)?;
                 match self.keep(&mut zip, entry, most) {

@@ -3,7 +3,8 @@
 use std::path::Path;
 
 use crate::files::ignored::is_ignored;
-use crate::program::Languages;
+use crate::program::outputs::LARGEST_OUTPUTS;
+use crate::program::{LARGEST_SOURCE, Languages};
 
 /// A folder that ends so may be a login, such as `maria.o`.
 const COMPILED_ENDINGS: [&str; 6] = [".exe", ".o", ".obj", ".class", ".pyc", ".gch"];
@@ -17,6 +18,8 @@ const OTHER_LANGUAGES: [&str; 17] = [
 pub enum FileKind {
     Source,
     Header,
+    /// Named as the output for a test of an output-only problem.
+    Output,
     Zip,
     /// It may well be someone's work, but it cannot be graded: why, and what the teacher can do.
     Unusable(String, Option<&'static str>),
@@ -68,8 +71,19 @@ impl FileKind {
         [EXCLUDED_WORK, EXCLUDED_FOLDER, EXCLUDED_OTHER].contains(self)
     }
 
+    /// Whether it can be a part of a submission.
     pub fn is_code(&self) -> bool {
-        matches!(self, Self::Source | Self::Header)
+        self.is_work() || *self == Self::Header
+    }
+
+    /// Whether it can be a submission by itself.
+    pub fn is_work(&self) -> bool {
+        matches!(self, Self::Source | Self::Output)
+    }
+
+    /// How much of such a file is kept. One byte past the limit is enough to show that it is too large.
+    pub fn most_bytes(&self) -> u64 {
+        1 + if *self == Self::Output { LARGEST_OUTPUTS.0 } else { LARGEST_SOURCE.0 }
     }
 }
 

@@ -109,6 +109,23 @@ impl<'a> Ledger<'a> {
                     let reason = "is a header that no graded program includes";
                     entry.leave_out(Some(if is_wanted { Warning } else { Note }), reason, None);
                 }
+                FileKind::Source
+                    if problem.is_some_and(|own| self.options.expected_files.has(own)) =>
+                {
+                    let reason = "is a program, and its problem takes only outputs";
+                    entry.leave_out(Some(if is_wanted { Warning } else { Note }), reason, None);
+                }
+                FileKind::Output if problem.is_some() => {
+                    entry.leave_out(Some(Note), NOT_A_SOURCE, None);
+                }
+                FileKind::Output => {
+                    let hint = "move it into a folder with its problem's name";
+                    entry.leave_out(
+                        Some(Error),
+                        "may be an output for several problems",
+                        Some(hint),
+                    );
+                }
                 FileKind::Source if is_script_name(&name) => {
                     entry.leave_out(Some(Note), "is a script for building or testing", None);
                 }

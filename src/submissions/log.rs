@@ -91,10 +91,12 @@ pub fn place(items: Vec<Item>, uploads: Vec<Upload>) -> (Vec<Item>, Vec<Option<P
             is_used[index] = true;
         }
         // An attempt that cannot be judged would change the penalty, so it must not go unseen.
-        if !own
-            .iter()
-            .any(|index| matches!(items[*index].kind, FileKind::Source | FileKind::Unusable(..)))
-        {
+        if !own.iter().any(|index| {
+            matches!(
+                items[*index].kind,
+                FileKind::Source | FileKind::Output | FileKind::Unusable(..)
+            )
+        }) {
             let mut item = Item::empty_folder(path);
             if !item.parts.is_empty() {
                 item.kind = FileKind::unusable(

@@ -10,6 +10,7 @@ mod copies;
 mod copy_file;
 mod doubts;
 mod exclusion;
+mod expected_files;
 mod exports;
 mod gather;
 mod item;
@@ -22,6 +23,7 @@ mod makefiles;
 mod members;
 mod names;
 mod other_tasks;
+
 mod pattern;
 mod placement;
 mod places;
@@ -38,6 +40,7 @@ use std::sync::Arc;
 pub use self::attempts::AttemptOrder;
 pub use self::catalog::key;
 pub use self::exclusion::Exclusion;
+pub use self::expected_files::ExpectedFiles;
 pub use self::listing::Listing;
 pub use self::loose::loose_programs;
 pub use self::names::{is_main_name, stem};
@@ -57,6 +60,7 @@ use crate::text::wording;
 #[derive(Clone, Copy)]
 pub struct ReadOptions<'a> {
     pub languages: &'a Languages,
+    pub expected_files: &'a ExpectedFiles,
     pub pattern: Option<&'a Pattern>,
     /// A table of who handed in which file, and when.
     pub log: Option<&'a Path>,

@@ -6,7 +6,6 @@ use std::str::FromStr;
 use regex::{Regex, RegexBuilder};
 
 use super::item::Item;
-use super::kinds::FileKind;
 use super::placement::Placement;
 use crate::report::Author;
 use crate::units::contest_time::Moment;
@@ -88,7 +87,7 @@ impl Matcher {
             let skipped = |Item { parts, .. }: &Item| {
                 (0..parts.len()).find(|depth| regex.is_match(&parts[*depth..].join("/")))
             };
-            items.iter().filter(|item| item.kind == FileKind::Source).filter_map(skipped).min()
+            items.iter().filter(|item| item.kind.is_work()).filter_map(skipped).min()
         };
         let depth = self.regexes.iter().find_map(least_skipped).unwrap_or(0);
         let places: Vec<Option<Placement>> = items
@@ -98,9 +97,7 @@ impl Matcher {
             })
             .collect();
         let mut ways: BTreeMap<Author, BTreeSet<&[String]>> = BTreeMap::new();
-        for (item, place) in
-            items.iter().zip(&places).filter(|(item, _)| item.kind == FileKind::Source)
-        {
+        for (item, place) in items.iter().zip(&places).filter(|(item, _)| item.kind.is_work()) {
             place.iter().for_each(|place| {
                 _ = ways.entry(place.author.clone()).or_default().insert(&item.parts[..depth])
             });

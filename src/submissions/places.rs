@@ -26,7 +26,7 @@ pub fn place(items: &[Item], top: &str, pattern: Option<&Matcher>, catalog: &Cat
             places: pattern.place_all(items, stem(top)),
         };
     }
-    let code = || items.iter().filter(|item| item.kind == FileKind::Source);
+    let code = || items.iter().filter(|item| item.kind.is_work());
     for export in &EXPORTS {
         let fitting: Vec<Placement> =
             code().filter_map(|item| export.place(top, &item.parts)).collect();
@@ -80,7 +80,7 @@ impl<'a> Plain<'a> {
             .collect();
         let sources: Vec<&[String]> = items
             .iter()
-            .filter(|item| item.kind == FileKind::Source)
+            .filter(|item| item.kind.is_work())
             .filter_map(|item| item.parts.strip_prefix(&wrapper[..]))
             .collect();
         let is_nameless = |parts: &[String]| {
@@ -137,7 +137,7 @@ impl<'a> Plain<'a> {
         let with_code: BTreeSet<String> = items
             .iter()
             .zip(&places)
-            .filter(|(item, _)| item.kind == FileKind::Source)
+            .filter(|(item, _)| item.kind.is_work())
             .filter_map(|(_, place)| Some(place.as_ref()?.0.author.name.clone()))
             .collect();
         for (item, slot) in items.iter().zip(&mut places) {
@@ -160,8 +160,7 @@ impl<'a> Plain<'a> {
             }
         }
         join_spellings(&mut places);
-        let of_sources =
-            items.iter().zip(&places).filter(|(item, _)| item.kind == FileKind::Source);
+        let of_sources = items.iter().zip(&places).filter(|(item, _)| item.kind.is_work());
         let ways: BTreeSet<&str> =
             of_sources.filter_map(|(_, place)| Some(place.as_ref()?.1)).collect();
         Placed {
@@ -253,10 +252,8 @@ fn wrapper(items: &[Item], catalog: &Catalog) -> Vec<String> {
         };
         let folders: BTreeSet<&String> =
             here().filter(|(_, parts)| parts.len() > 1).map(|(_, parts)| &parts[0]).collect();
-        let sources: Vec<&[String]> = here()
-            .filter(|(item, _)| item.kind == FileKind::Source)
-            .map(|(_, parts)| parts)
-            .collect();
+        let sources: Vec<&[String]> =
+            here().filter(|(item, _)| item.kind.is_work()).map(|(_, parts)| parts).collect();
         let is_contest = contest == Some(&wrapper[..]);
         let holds_everybody = |folder: &&&String| {
             let is_usual = ["source", "submissions"].contains(&key(folder_name(folder)).as_str());

@@ -7,7 +7,7 @@ use super::Attempt;
 use crate::cache::Key;
 use crate::files::temp_area::empty_folder;
 use crate::program::{
-    BuildEnv, BuildError, Builder, Bundle, HandIn, LARGEST_SOURCE, Languages, Origin, ProgramSource,
+    BuildEnv, BuildError, Builder, Bundle, HandIn, Languages, Origin, ProgramSource, outputs,
 };
 use crate::report::SourceText;
 use crate::text::encoding::to_text;
@@ -38,18 +38,27 @@ impl SubmissionFiles {
         let mut size = 0;
         for (name, path) in &attempt.files {
             size += path.metadata().map_or(0, |about| about.len());
-            HandIn::check_size(size)?;
+            if build_env.takes_outputs {
+                outputs::check_size(size)?;
+            } else {
+                HandIn::check_size(size)?;
+            }
             let unreadable = |error| {
                 BuildError::Failed(format!("cannot read {}: {}", name.display(), reason(&error)))
             };
-            let mut content = to_utf8(read_bounded(path, LARGEST_SOURCE).map_err(unreadable)?);
-            if let Some(decoding) = &build_env.decoding {
+            let mut content =
+                to_utf8(read_bounded(path, outputs::LARGEST_OUTPUTS).map_err(unreadable)?);
+            if let Some(decoding) = build_env.decoding.as_ref().filter(|_| !build_env.takes_outputs)
+            {
                 content = decoding.apply(name, content);
             }
             files.push((name.clone(), content));
         }
         let language = files.first().and_then(|(name, content)| languages.of_file(name, content));
-        let language = language.map(|language| language.name.clone()).unwrap_or_default();
+        let language = match language {
+            _ if build_env.takes_outputs => outputs::OUTPUTS.to_owned(),
+            language => language.map(|language| language.name.clone()).unwrap_or_default(),
+        };
         Ok(Self {
             files,
             language,
@@ -92,6 +101,9 @@ impl SubmissionFiles {
         hand_in: &Arc<HandIn>,
         staging: &Path,
     ) -> Result<Bundle, BuildError> {
+        if build_env.takes_outputs {
+            return Ok(Bundle::of_outputs(self.files.iter().cloned().collect()));
+        }
         let main = self.files.first().map(|(name, _)| name.clone()).unwrap_or_default();
         // Most programs are one file, and writing it out would cost more than all the rest.
         let is_lone = !self.links_more && self.folders.is_empty() && main.iter().count() == 1;

@@ -1,4 +1,4 @@
-//! Reading the first sheet of an xlsx file as rows of text.
+//! Reading the one sheet of an xlsx file as rows of text.
 
 use std::collections::BTreeMap;
 use std::io::Cursor;
@@ -18,8 +18,25 @@ pub fn rows(bytes: &[u8]) -> Result<BTreeMap<u64, Vec<String>>, XlsxError> {
         return Err(XlsxError::Unexpected("it unpacks to far more than a table does"));
     }
     let mut workbook = Xlsx::new(Cursor::new(bytes))?;
-    let name = workbook.sheet_names().into_iter().next().unwrap_or_default();
-    let mut cells = workbook.worksheet_cells_reader(&name)?;
+    let mut filled = BTreeMap::new();
+    for name in workbook.sheet_names() {
+        let rows = rows_of(&mut workbook, &name)?;
+        if filled.is_empty() {
+            filled = rows;
+        } else if !rows.is_empty() {
+            let why =
+                "several of its sheets hold something; save the right one in a file of its own";
+            return Err(XlsxError::Unexpected(why));
+        }
+    }
+    Ok(filled)
+}
+
+fn rows_of(
+    workbook: &mut Xlsx<Cursor<&[u8]>>,
+    sheet: &str,
+) -> Result<BTreeMap<u64, Vec<String>>, XlsxError> {
+    let mut cells = workbook.worksheet_cells_reader(sheet)?;
     let mut rows: BTreeMap<u64, Vec<String>> = BTreeMap::new();
     while let Some(cell) = cells.next_cell()? {
         let (row, column) = cell.get_position();

@@ -116,7 +116,7 @@ fn the_readme_and_the_teachers_guide() {
     ran.says(shown.lines().next().unwrap()).says(shown.lines().last().unwrap());
     assert!(folder.path("grades/report.html").exists());
     // The first command must need no compiler but Rust's.
-    folder.run("run").results("language", "rust rust rust builtin rust");
+    folder.run("run").results("language", "rust rust rust builtin rust rust rust");
     let [adjustments, roster] = &blocks("docs/teachers.md", &["csv"])[..] else {
         panic!("the guide has changed")
     };

@@ -22,6 +22,7 @@ mod init;
 mod interaction;
 mod judges;
 mod kattis;
+mod kinds;
 mod languages;
 #[cfg(target_os = "linux")]
 mod leftovers;

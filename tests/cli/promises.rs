@@ -115,7 +115,7 @@ fn digests_change_only_with_their_version() {
     let [test, class] = [&digests["tests"]["small/01"], &new["grading"]["shard"]["submissions"]];
     assert_eq!(
         format!("{} {test} {class}", parts.join(" ")).replace('"', ""),
-        "1 8d29e31400cbc98fdece6649ffc45ea5 a6b6f05c7d72b6af31caf03e7b4a5df8 254667cc78c48df7347ace714c780ae0 0f9c75f3a6203234349a5acfe815aa2a 399e9ad1da8d347e8ab74040f3364640"
+        "1 8d29e31400cbc98fdece6649ffc45ea5 e0e6861735c5a521677a71c9439b6904 a6665c8574359112b7ae5b1b789479d6 c8e29ebc86e56c58198a3c41788b3c9d 399e9ad1da8d347e8ab74040f3364640"
     );
     let digest = |report: &Value| report["results"][0]["handed_in"]["digest"].clone();
     assert!(digest(&old).is_string());

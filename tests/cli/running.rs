@@ -196,12 +196,12 @@ fn the_built_in_solver_runs_alone_and_as_a_solution() {
 #[test]
 fn the_shipped_set_is_as_it_promises() {
     let problems = concat!(env!("CARGO_MANIFEST_DIR"), "/problems");
-    Folder::new().run(&format!("run '{problems}'")).gets("AC AC AC AC AC").exits(0);
+    Folder::new().run(&format!("run '{problems}'")).gets("AC AC AC AC AC AC AC").exits(0);
     needs!("gcc", "g++", "python3");
     Folder::new()
         .run(&format!("verify '{problems}'"))
-        .finds("not-checked")
         .exits(0)
+        .never_says("\"warning\"")
         .says("\"TLE\"");
     Folder::new().run(&format!("generate '{problems}' --check")).finds("").exits(0);
 }

@@ -95,3 +95,56 @@ fn a_test_is_not_put_in_a_group_whose_bounds_are_unknown() {
     folder.file("problem.toml", "[[group]]\nname = 'all'\ntests = ['a/*']\n");
     folder.run("stress -s five.sh --save tests").finds("").says("tests/a/stress-1.in");
 }
+
+#[test]
+fn a_pattern_takes_groups_from_the_tests_names_and_init_only_proposes_it() {
+    for names in [
+        ["z.in.1a", "z.in.1b", "z.in.2a"],
+        ["1-01.in", "1-02.in", "2-01.in"],
+        ["abc1a.in", "abc1b.in", "abc2a.in"],
+    ] {
+        let folder = Folder::new();
+        for (name, answer) in names.into_iter().zip(["3", "3", "4"]) {
+            folder.file(name, "1").file(name.replace(".in", ".out"), answer);
+        }
+        let groups =
+            |line: &str| folder.run(line).json["results"][0]["groups"].as_array().unwrap().len();
+        folder.file("three.sh", "echo 3").text("init").says("2 subtasks");
+        assert_eq!(groups("run"), 0);
+        let proposed = folder.read("problem.toml").replace("# group_pattern", "group_pattern");
+        folder.file("problem.toml", proposed);
+        folder.run("run").results("score", "50.0");
+    }
+}
+
+#[test]
+fn a_solution_is_held_to_its_verdicts_by_group() {
+    let folder = Folder::new();
+    folder.test("1a", "1 2", "3").test("2a", "2 2", "4").file("three.sh", "echo 3");
+    let settings = |groups: &str| {
+        format!(
+            "group_pattern = '(\\d+)[a-z]$'\n[solutions]\n'three.sh' = {{ groups = {{ {groups} }} }}"
+        )
+    };
+    folder.file("problem.toml", settings("1 = 'AC', 2 = 'WA'")).run("run --all").exits(0);
+    folder
+        .file("problem.toml", settings("2 = 'TLE'"))
+        .run("run --all")
+        .exits(1)
+        .says("expected TLE in group `2`, got WA");
+    folder
+        .file("problem.toml", settings("3 = 'TLE'"))
+        .run("run --all")
+        .says("there is no group `3`");
+}
+
+#[test]
+fn a_folder_for_each_test_is_one_problem_and_helpers_are_no_solutions() {
+    let folder = Folder::new();
+    for test in ["Test01", "Test02"] {
+        folder.file(format!("SUM/{test}/SUM.INP"), "1 2").file(format!("SUM/{test}/SUM.OUT"), "3");
+    }
+    folder.file("SUM/sum.py", "print(3)").file("SUM/gen.py", "").file("SUM/run_all.sh", "");
+    needs!("python3");
+    folder.run("run --all").exits(0).gets("AC").cases("verdict", "AC AC");
+}

@@ -25,6 +25,7 @@ use crate::units::exact;
 
 /// Submissions are read this many at a time, which bounds the memory and disk that they take.
 const BATCH: usize = 256;
+const BATCH_OF_OUTPUTS: usize = 8;
 /// How many failures keep their details, besides those on samples. A class has too many to keep all.
 const DETAILED_FAILURES: usize = 3;
 
@@ -82,21 +83,23 @@ impl<'a> ClassRun<'a> {
 
         let staging = session.temp.new_folder()?;
         let mut unjudged = Vec::new();
-        let batches = attempts.chunks(BATCH).map(|batch| {
-            let stage = |(submission, attempt): &(&'a Submission, usize)| {
-                self.stage(submission, *attempt, &staging)
-            };
-            let mut ready = (Vec::new(), Vec::new());
-            for (program, label) in
-                session.in_parallel(|| batch.par_iter().map(stage).collect::<Vec<_>>())
-            {
-                match program {
-                    Ok(program) => ready.extend([(self.plan(&label, program), label)]),
-                    Err(fault) => unjudged.push((label, fault)),
+        let has_outputs = problems.iter().any(|problem| problem.build_env.takes_outputs);
+        let batches =
+            attempts.chunks(if has_outputs { BATCH_OF_OUTPUTS } else { BATCH }).map(|batch| {
+                let stage = |(submission, attempt): &(&'a Submission, usize)| {
+                    self.stage(submission, *attempt, &staging)
+                };
+                let mut ready = (Vec::new(), Vec::new());
+                for (program, label) in
+                    session.in_parallel(|| batch.par_iter().map(stage).collect::<Vec<_>>())
+                {
+                    match program {
+                        Ok(program) => ready.extend([(self.plan(&label, program), label)]),
+                        Err(fault) => unjudged.push((label, fault)),
+                    }
                 }
-            }
-            ready
-        });
+                ready
+            });
         let mut table: Vec<Option<ProgramResult>> =
             vec![None; class.authors.len() * problems.len()];
         let cell =

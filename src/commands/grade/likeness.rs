@@ -46,7 +46,9 @@ fn identical_sets(report: &Report) -> Vec<Vec<&ProgramResult>> {
         .collect();
     let mut same: BTreeMap<(&str, &str), Vec<&ProgramResult>> = BTreeMap::new();
     for result in &report.results {
+        // Right outputs are all alike.
         if let Some(handed) = &result.handed_in
+            && result.language.as_deref() != Some(crate::program::outputs::OUTPUTS)
             && handed.sources.iter().any(|source| !source.text.trim().is_empty())
             && !too_short.contains(&(&result.problem, result.name()))
         {

@@ -161,8 +161,11 @@ pub fn grade(
         let compare = |(index, problem): (usize, &Problem)| {
             similarity::compare(problem, &Work::all_of(&class, index), &references, None)
         };
-        let (comparisons, pairs): (Vec<_>, Vec<_>) =
-            session.in_parallel(|| problems.par_iter().enumerate().map(compare).unzip());
+        let has_programs =
+            |(_, problem): &(usize, &Problem)| !problem.judging.task.is_output_only();
+        let (comparisons, pairs): (Vec<_>, Vec<_>) = session.in_parallel(|| {
+            problems.par_iter().enumerate().filter(has_programs).map(compare).unzip()
+        });
         report.comparisons = comparisons;
         report.similarity = Some(pairs.into_iter().flatten().collect());
     }
@@ -213,6 +216,7 @@ fn read_class(
     let set_aside: Vec<PathBuf> =
         folders.chain(others).chain(tops).filter_map(|path| path.canonicalize().ok()).collect();
     let reading = submissions::ReadOptions {
+        expected_files: &submissions::ExpectedFiles::of(problems),
         languages: &session.builder.languages,
         pattern: None,
         log: options.log.as_deref(),

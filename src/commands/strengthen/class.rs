@@ -29,6 +29,7 @@ pub fn candidates(
     let folders = problems.iter().filter_map(|problem| problem.place.folder.canonicalize().ok());
     let languages = &session.builder.languages;
     let reading = submissions::ReadOptions {
+        expected_files: crate::submissions::ExpectedFiles::NONE,
         languages,
         pattern: options.pattern.as_ref(),
         log: None,

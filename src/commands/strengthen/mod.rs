@@ -15,7 +15,7 @@ use self::suspects::{Candidate, Suspects};
 use crate::engine::inputs::Inputs;
 use crate::engine::{CommandError, OpenProblem, ProblemSet, Session, SolutionChoice};
 use crate::layout::Loaded;
-use crate::report::{Command, Finding, Report, Strength};
+use crate::report::{Command, Finding, Report, Severity, Strength};
 use crate::testset::input_source::InputSource;
 use crate::testset::maker::TestMaker;
 use crate::testset::manifest::DEFAULT_SEED;
@@ -60,7 +60,9 @@ pub fn strengthen(
     session.infer_time_limits(&mut set.problems);
     for (problem, submissions) in set.problems.iter().zip(submissions) {
         tally.findings.extend(problem.missing_answers());
-        if !problem.is_unjudgeable && !session.interrupt.is_raised() {
+        if let Some(finding) = problem.takes_no_new_input() {
+            tally.findings.push(Finding { severity: Severity::Warning, ..finding });
+        } else if !problem.is_unjudgeable && !session.interrupt.is_raised() {
             strengthen_one(session, problem, submissions, choice, options, &mut tally)?;
         }
     }

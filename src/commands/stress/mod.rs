@@ -53,6 +53,9 @@ pub fn stress(
 ) -> Result<Report, CommandError> {
     let set = open_one(session, loaded, options)?;
     let problem = &set.problems[0];
+    if let Some(finding) = problem.takes_no_new_input() {
+        return Err(set.nothing_to_do(vec![finding]));
+    }
     let source = choice.trusted(session, problem)?;
     let source = source.map_err(|finding| CommandError::Usage(finding.sentence()))?;
     let trusted = match choice.reference_for(session, problem, &source) {

@@ -58,7 +58,8 @@ pub fn audit(session: &Session<'_>, problem: &OpenProblem, inputs: &Inputs<'_>) 
         findings.extend(faults.into_iter().map(|finding| problem.about(place, finding)));
     }
     let untried = match &problem.judging.task {
-        TaskKind::Batch => return findings,
+        TaskKind::Batch | TaskKind::OutputOnly | TaskKind::TwoSteps => return findings,
+        TaskKind::Communication(_) => "the manager was not tried on nonsense",
         TaskKind::Interactive { .. } | TaskKind::MultiPass { interactor: Some(_), .. } => {
             "the interactor was not tried on nonsense"
         }

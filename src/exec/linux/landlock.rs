@@ -10,6 +10,7 @@ use landlock::{
 };
 
 use super::root::DEVICES;
+use crate::exec::channel::PIPES_MOUNT;
 use crate::exec::layers::Layers;
 
 pub const FIRST_WITH_SCOPES: i64 = 6;
@@ -26,6 +27,7 @@ pub fn abi() -> i64 {
 
 /// A ruleset for each run to enter. The launcher stays outside it, out of a program's reach.
 pub fn ruleset(readable: &[PathBuf], layers: Layers) -> io::Result<OwnedFd> {
+    let pipes = layers.namespaces.then_some(PIPES_MOUNT);
     let build = || -> Result<Option<OwnedFd>, RulesetError> {
         let mut ruleset = Ruleset::default()
             .handle_access(AccessFs::from_all(KNOWN))?
@@ -38,6 +40,7 @@ pub fn ruleset(readable: &[PathBuf], layers: Layers) -> io::Result<OwnedFd> {
             .add_rules(path_beneath_rules(readable, AccessFs::from_read(KNOWN)))?
             .add_rules(path_beneath_rules(["/proc"], AccessFs::from_read(KNOWN)))?
             .add_rules(path_beneath_rules(DEVICES, AccessFs::from_file(KNOWN)))?
+            .add_rules(path_beneath_rules(pipes, AccessFs::from_file(KNOWN)))?
             .add_rules(path_beneath_rules(["."], AccessFs::from_all(KNOWN)))?;
         Ok(ruleset.into())
     };

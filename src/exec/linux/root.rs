@@ -12,7 +12,7 @@ use rustix::fs::StatVfsMountFlags;
 use rustix::mount::{self, MountFlags, MountPropagationFlags, UnmountFlags};
 
 use super::step::step;
-use crate::exec::channel::{PROGRAM_MOUNT, SCRATCH_MOUNT, Setup};
+use crate::exec::channel::{PIPES_MOUNT, PROGRAM_MOUNT, SCRATCH_MOUNT, Setup};
 use crate::exec::scratch::MOST_ENTRIES;
 
 pub const DEVICES: [&str; 5] =
@@ -35,6 +35,7 @@ const HARMLESS: MountFlags = MountFlags::NOSUID.union(MountFlags::NODEV);
 pub fn build(setup: &Setup, readable: &[PathBuf]) -> io::Result<()> {
     let view = View::of(readable);
     let program = setup.program.as_ref().map(fs::canonicalize).transpose()?;
+    let pipes = setup.pipes.as_ref().map(fs::canonicalize).transpose()?;
 
     step("make an empty root", pivot_to_empty_root())?;
     for path in &view.mounts {
@@ -42,6 +43,10 @@ pub fn build(setup: &Setup, readable: &[PathBuf]) -> io::Result<()> {
     }
     if let Some(program) = program {
         step("mount the program", bind_read_only(&program, Path::new(PROGRAM_MOUNT)))?;
+    }
+    // A pipe can be written on a read-only mount, and no file can be made there.
+    if let Some(pipes) = pipes {
+        step("mount the pipes", bind_read_only(&pipes, Path::new(PIPES_MOUNT)))?;
     }
     for device in DEVICES.map(Path::new) {
         step("mount a device", bind(device, device))?;

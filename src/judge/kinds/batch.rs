@@ -3,7 +3,6 @@
 use std::os::fd::AsFd;
 
 use crate::exec::{Request, Sandbox, stream};
-use crate::judge::feedback::Feedback;
 use crate::judge::{Case, CheckResult, Data, Judge, JudgeError, RunResult, fault, named_files};
 use crate::report::{Cause, Verdict};
 use crate::units::limits::{ByteSize, Limits};
@@ -48,13 +47,5 @@ fn run_once(
     let output = if wanted.is_some() { written.unwrap_or_default() } else { stdout };
     let misplaced_io = named_files::misplaced_io(judge, &sandbox.scratch, &stdin, case, &output)
         .or_else(|| printed_instead.then_some(Cause::StandardStreams));
-    Ok(RunResult {
-        execution,
-        output,
-        check_result,
-        misplaced_io,
-        transcript: None,
-        was_rerun: false,
-        feedback: Feedback::default(),
-    })
+    Ok(RunResult { misplaced_io, ..RunResult::new(execution, output, check_result) })
 }

@@ -33,6 +33,8 @@ const MANY_TURNS: u64 = 1000;
 const PROGRAM_MARK: char = '>';
 const INTERACTOR_MARK: char = '<';
 
+pub const DEADLOCK: &str = "both sides waited for each other, so flush the output after every line";
+
 struct Ending {
     program: Execution,
     interactor: Execution,
@@ -195,27 +197,26 @@ fn first_cause(
         None => interactors,
         // The program waited for an interactor that hung.
         Some(_) if only_waited && interactor.stop.is_some() => interactors,
-        Some(_) if only_waited && program.stop == Some(Stop::Partner) => out_of_time(ending),
+        Some(_) if only_waited && program.stop == Some(Stop::Partner) => {
+            out_of_time(program, "interactor")
+        }
         Some(own) if only_waited && *has_unread_replies => {
             own.with_hint("it did not read the interactor's replies")
         }
-        Some(own) if only_waited && !interactor_was_first => {
-            own.with_hint("both sides waited for each other, so flush the output after every line")
-        }
+        Some(own) if only_waited && !interactor_was_first => own.with_hint(DEADLOCK),
         Some(own) => own,
     }
 }
 
-/// The verdict where the interactor used up its time, and still ended when its input did.
-fn out_of_time(ending: &Ending) -> CheckResult {
-    let time = show_duration(ending.program.wall);
-    if ending.program.switches >= MANY_TURNS {
-        let message =
-            format!("the program was still asking after {time}, all the interactor's time");
+/// The verdict where the jury's program used up its time, and still ended when its input did.
+pub fn out_of_time(program: &Execution, role: &str) -> CheckResult {
+    let time = show_duration(program.wall);
+    if program.switches >= MANY_TURNS {
+        let message = format!("the program was still asking after {time}, all the {role}'s time");
         return CheckResult::new(Verdict::TimeLimit, message);
     }
     let message = format!(
-        "the interactor ran out of time after {time}; make it faster, or raise the time limit and `checker_time_limit`"
+        "the {role} ran out of time after {time}; make it faster, or raise the time limit and `checker_time_limit`"
     );
     CheckResult::new(Verdict::JudgeError, message)
 }

@@ -2,7 +2,6 @@
 //! leaves it another input. Limits hold for each pass, and only the jury keeps anything between.
 
 use super::{batch, interactive};
-use crate::exec::Execution;
 use crate::judge::feedback::Feedback;
 use crate::judge::{Case, CheckResult, Data, Judge, JudgeError, RunResult};
 use crate::program::Program;
@@ -29,7 +28,7 @@ pub fn run(
             None => judge.tools.run_checkers(judge.executor, &case, &run.output, &feedback)?,
         };
         if let Some(earlier) = earlier {
-            take_in(&mut run, earlier);
+            run.take_in(earlier);
         }
         match feedback.take_next_input().filter(|_| check_result.is_taken()) {
             Some(input) if pass < most => {
@@ -49,14 +48,4 @@ pub fn run(
         }
         return Ok(RunResult { check_result: Some(check_result), ..run });
     }
-}
-
-fn take_in(run: &mut RunResult, earlier: RunResult) {
-    let Execution { cpu, wall, memory, .. } = &mut run.execution;
-    *cpu = earlier.execution.cpu.max(*cpu);
-    *wall = earlier.execution.wall.max(*wall);
-    *memory = earlier.execution.memory.max(*memory);
-    run.was_rerun |= earlier.was_rerun;
-    let both = earlier.transcript.zip(run.transcript.take());
-    run.transcript = both.map(|(first, second)| format!("{first}\n---\n{second}"));
 }

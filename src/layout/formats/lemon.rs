@@ -12,7 +12,7 @@ use crate::config::{FileName, Preset, Protocol, SettingsError};
 use crate::files::paths::name_of;
 use crate::layout::listing::children;
 use crate::layout::{Layout, Reading};
-use crate::problem::{Check, CheckerScore, Problem, TestRules};
+use crate::problem::{Check, CheckerScore, Problem, TaskKind, TestRules};
 use crate::program::{Grader, Linking};
 use crate::text::text_file::{read_start, to_utf8};
 use crate::units::exact;
@@ -107,6 +107,14 @@ fn read(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsErro
         let subtask = read_subtask(problem, &case, &all)?;
         all.push(subtask);
     }
+    if problem.judging.task.is_output_only() {
+        let ending = task.text("answerFileExtension")?.unwrap_or_else(|| "out".to_owned());
+        for test in 0..problem.tests.len() {
+            let file = format!("{}.{ending}", stem_of(&problem.tests[test].input));
+            package::name_output(problem, test, &file)
+                .map_err(|fault| task.error("answerFileExtension", fault))?;
+        }
+    }
     subtasks::hoist_limits(problem);
     problem.own_folder = folder_of_tests(problem);
     subtasks::score(problem, all).map_err(|fault| task.error("testCases", fault))
@@ -179,8 +187,8 @@ fn read_standards(problem: &mut Problem, task: &Table) -> Result<(), SettingsErr
 
 fn read_type(problem: &mut Problem, task: &Table) -> Result<(), SettingsError> {
     let data = problem.place.folder.join("data");
-    let kind = match task.text("taskType")?.as_deref().unwrap_or("0") {
-        "0" => return Ok(()),
+    match task.text("taskType")?.as_deref().unwrap_or("0") {
+        "0" => {}
         // What LemonLime calls interaction is a grader with its header.
         "2" => {
             let path = |key| task.needed(key, |name| existing(&data, name));
@@ -192,24 +200,35 @@ fn read_type(problem: &mut Problem, task: &Table) -> Result<(), SettingsError> {
                 module: "solution".to_owned(),
                 linking: Linking::Required,
             });
-            return Ok(());
         }
-        "1" => "answers-only",
-        "3" | "4" => "communication",
+        "1" => problem.judging.task = TaskKind::OutputOnly,
+        "3" => read_parts(problem, task)?,
+        "4" => {
+            let message = "a grader that starts the programs itself is not supported, so the task was not judged";
+            unsupported(problem, task.error("taskType", message), true);
+        }
         other => {
             return Err(
                 task.error("taskType", format!("`taskType` is {other}, but must be from 0 to 4"))
             );
         }
-    };
-    unsupported(
-        problem,
-        task.error(
-            "taskType",
-            format!("{kind} tasks are not supported, so this one was not judged"),
-        ),
-        true,
-    );
+    }
+    Ok(())
+}
+
+/// In LemonLime's first kind of communication, several sources and the jury's make one program.
+fn read_parts(problem: &mut Problem, task: &Table) -> Result<(), SettingsError> {
+    let data = problem.place.folder.join("data");
+    let list = |key: &str| task.words(key).map(Option::unwrap_or_default);
+    let mut grader = Grader::new([], "solution", Linking::Required);
+    for (name, path) in list("graderFilesName")?.iter().zip(list("graderFilesPath")?) {
+        let name: FileName = name.parse().map_err(|fault| task.error("graderFilesName", fault))?;
+        let path = existing(&data, &path).map_err(|fault| task.error("graderFilesPath", fault))?;
+        grader.files.insert(name.0.into(), path);
+    }
+    problem.build_env.grader = Some(grader);
+    let name = |path: &String| path.rsplit(['/', '\\']).next().unwrap_or_default().to_owned();
+    problem.parts = list("sourceFilesPath")?.iter().map(name).collect();
     Ok(())
 }
 

@@ -1,11 +1,11 @@
 //! Library Checker problems: `info.toml` lists generators, and no test is stored but the examples.
 
 use std::path::{Path, PathBuf};
-use std::time::Duration;
 
 use serde_json::Value;
 
 use super::package::{self, existing, inside};
+use super::recipe::TOOL_TIME;
 use super::subtasks::{self, stem_of};
 use super::table::{Table, scalar};
 use crate::compare::Spacing;
@@ -27,8 +27,6 @@ const KNOWN_KEYS: &[&str] =
 
 /// The format states none; this is what the site gives.
 const USUAL_MEMORY: ByteSize = ByteSize::mib(1024);
-/// The original sets its generators and checkers no limit.
-const TOOL_TIME: Duration = Duration::from_secs(120);
 
 /// The original's word for each kind of failure, the key that allows it, and our verdicts.
 const FAILURES: [(&str, &str, &[Verdict]); 3] = [
@@ -174,11 +172,7 @@ fn read_tests(problem: &mut Problem, family: &Table) -> Result<(), SettingsError
         } else if !is_stored {
             let (generator, arguments) =
                 (ProgramSource::at(&source, &folder), vec![seed.to_string()]);
-            problem.generated.inputs.push(GeneratorCall {
-                generator,
-                arguments,
-                tests: vec![(index, None)],
-            });
+            problem.generated.inputs.push(GeneratorCall::new(generator, arguments, index));
         }
         problem.generated.answers.push(index);
         let answer = folder.join(format!("out/{name}.out"));

@@ -2,15 +2,17 @@
 //! limits in each judge's units, and saying what is not supported.
 
 use std::path::{Component, Path, PathBuf};
+use std::sync::Arc;
 use std::time::Duration;
 
 use super::plain::has_own_marker;
 use super::table::Table;
 use crate::compare::{Comparison, Spacing};
-use crate::config::{Protocol, SettingsError};
+use crate::config::{ManagerIo, Protocol, SettingsError, read_text};
 use crate::layout::Reading;
 use crate::layout::listing::children;
-use crate::problem::{Check, Problem};
+use crate::layout::task::output_name;
+use crate::problem::{Check, Communication, Problem, TaskKind};
 use crate::program::{Languages, ProgramSource};
 use crate::report::{Code, Finding};
 use crate::text::text_file::read_start;
@@ -95,6 +97,54 @@ pub fn check_with(problem: &mut Problem, checker: &Path, protocol: Protocol) {
 pub fn interact_with(problem: &mut Problem, interactor: &Path) {
     problem.judging.task.set_interactor(Some(ProgramSource::at(interactor, &problem.place.folder)));
     problem.judging.protocol = Some(Protocol::Testlib);
+}
+
+/// A process is told its index only if it is one of several, unless `always_gets_index`.
+pub fn communicate_with(
+    problem: &mut Problem,
+    manager: &Path,
+    (processes, io): (usize, ManagerIo),
+    always_gets_index: bool,
+) {
+    let manager = ProgramSource::at(manager, &problem.place.folder);
+    problem.judging.task =
+        TaskKind::Communication(Communication { manager, processes, io, always_gets_index });
+}
+
+/// CMS's `user_io`.
+pub fn manager_io(word: &str) -> Result<ManagerIo, String> {
+    match word {
+        "fifo_io" => Ok(ManagerIo::Fifo),
+        "std_io" => Ok(ManagerIo::Stdio),
+        _ => Err(format!("`{word}` is neither `fifo_io` nor `std_io`")),
+    }
+}
+
+/// Says that the output for `test` is handed in as `file`.
+pub fn name_output(problem: &mut Problem, test: usize, file: &str) -> Result<(), String> {
+    let name = output_name(file.as_ref()).ok_or_else(|| {
+        format!("`{file}` would not be known as an output; end its name in .out, .ans or .txt")
+    })?;
+    Arc::make_mut(&mut problem.tests[test].rules).output_name = Some(name);
+    Ok(())
+}
+
+/// A script's text without its comments, which start with `mark`.
+pub fn without_comments(file: &Path, mark: &str) -> Result<String, SettingsError> {
+    let text = read_text(file)?;
+    Ok(text
+        .lines()
+        .map(|line| line.split(mark).next().unwrap_or_default())
+        .collect::<Vec<_>>()
+        .join("\n"))
+}
+
+/// What the first group of `pattern` captures, at each match in `text`.
+pub fn captures<'a>(pattern: &str, text: &'a str) -> Vec<&'a str> {
+    let regex = regex::bytes::RegexBuilder::new(pattern).unicode(false).build();
+    let regex = regex.expect("the pattern is valid");
+    let found = regex.captures_iter(text.as_bytes());
+    found.filter_map(|found| text.get(found.get(1)?.range())).collect()
 }
 
 pub fn state_limits(problem: &mut Problem, time: Option<Duration>, memory: Option<ByteSize>) {

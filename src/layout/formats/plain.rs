@@ -14,7 +14,7 @@ pub(in crate::layout) const OWN: Layout = Layout::new("gradebench", has_own_mark
 pub(in crate::layout) const UNREAD: Layout =
     Layout::new("plain", |folder| unread_marker(folder).is_some(), read_unread);
 
-/// The top files of DMOJ and Sinol, and of judges that only look like one that we read.
+/// The top files of DMOJ, and of judges that only look like one that we read.
 /// A common name counts only if it holds one of the keys given.
 const UNREAD_MARKERS: [(&str, &[&str]); 4] = [
     ("problem.xml", &["<problem"]),
@@ -104,15 +104,7 @@ fn unread_marker(folder: &Path) -> Option<&'static str> {
             text.lines().any(|line| keys.iter().any(|key| line.trim_start().starts_with(key)))
         })
     };
-    let is_sinol = || {
-        ["prog", "in"].iter().all(|name| folder.join(name).is_dir())
-            && folder.join("config.yml").is_file()
-    };
-    UNREAD_MARKERS
-        .into_iter()
-        .find(fits)
-        .map(|(name, _)| name)
-        .or_else(|| is_sinol().then_some("config.yml"))
+    UNREAD_MARKERS.into_iter().find(fits).map(|(name, _)| name)
 }
 
 fn naming<'a>(reading: &Reading<'a>) -> Result<Naming<'a>, SettingsError> {

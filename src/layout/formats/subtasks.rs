@@ -21,13 +21,15 @@ pub struct Subtask {
     pub tests: Vec<(usize, Exact)>,
     /// Other subtasks, by their place in the list.
     pub requires: Vec<usize>,
+    /// Whether the jury has named it, so that it is shown however small it is.
+    pub is_named: bool,
 }
 
 impl Subtask {
     /// Worth `points`, of which it earns the least share that any of its tests gets.
     pub fn weakest(name: String, points: &Exact, tests: impl IntoIterator<Item = usize>) -> Self {
         let tests = tests.into_iter().map(|test| (test, points.clone())).collect();
-        Self { name, combine: Combine::Min, tests, requires: Vec::new() }
+        Self { name, combine: Combine::Min, tests, ..Self::default() }
     }
 }
 
@@ -111,7 +113,8 @@ pub fn score(problem: &mut Problem, subtasks: Vec<Subtask>) -> Result<(), String
     let are_shown = subtasks.len() > 1
         && subtasks.iter().any(|subtask| subtask.tests.len() > 1 || !subtask.requires.is_empty());
     let group = |subtask: &Subtask| Group {
-        name: (are_shown && !subtask.name.is_empty()).then(|| subtask.name.clone()),
+        name: ((are_shown || subtask.is_named) && !subtask.name.is_empty())
+            .then(|| subtask.name.clone()),
         requires: subtask.requires.clone(),
         ..group_of(problem, subtask, &mut scoring)
     };

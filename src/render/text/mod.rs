@@ -12,6 +12,7 @@ mod ranking;
 mod strength;
 mod strip;
 mod style;
+mod subtasks;
 
 use std::collections::BTreeSet;
 use std::io::{self, Write};
@@ -54,6 +55,7 @@ fn lines(standings: &Standings<'_>, style: Style) -> Vec<String> {
         lines.push(what_was_found(&report.problems));
         for column @ ProblemColumn { problem, .. } in &standings.columns {
             lines.extend(table(column, style));
+            lines.extend(subtasks::table(&column.results, style));
             if report.command == Command::Verify {
                 lines.extend(
                     problem.catches.iter().flat_map(|catches| audit::catches(catches, style)),

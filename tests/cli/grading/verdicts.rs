@@ -83,10 +83,10 @@ fn the_example_class_gets_its_grades() {
     ran.exits(0).finds("identical-submissions");
     assert!(
         ran.table().starts_with(
-            "student-01 (1001): 100 100 100 100 100; student-02 (1002): 100 20 - - 100;"
+            "student-01 (1001): 100 100 100 100 100 100 100; student-02 (1002): 100 20 - - - - 100;"
         ),
         "{}",
         ran.table()
     );
-    assert!(ran.table().ends_with("student-07 (1007): - - - - -"), "{}", ran.table());
+    assert!(ran.table().ends_with("student-07 (1007): - - - - - - -"), "{}", ran.table());
 }

@@ -1,5 +1,6 @@
 use super::RUNS_INPUT;
 use crate::harness::{Folder, c};
+use crate::kinds::communication::{MANAGER, ON_STDIO};
 
 const STREAMS: &str = "infile: ''\noutfile: ''\n";
 
@@ -109,8 +110,8 @@ fn a_pascal_submission_is_a_unit_beside_the_graders_own() {
 #[test]
 fn what_is_broken_or_unsupported_is_said_with_its_place() {
     let table = [
-        ("output_only: True", "gen/notes", "", "task.yaml:5: output-only tasks"),
-        ("", "check/manager", "", "check/manager: communication tasks"),
+        ("output_only_testcases: 0", "gen/notes", "", "task.yaml:5: partly output-only tasks"),
+        ("", "check/controller.cpp", "", "check/controller.cpp: controller tasks"),
         (
             "score_type: GroupThreshold\nscore_type_parameters: []",
             "gen/notes",
@@ -158,4 +159,13 @@ fn a_score_type_without_n_input_is_ignored_as_cms_ignores_it() {
         .results("score", "0.0")
         .finds("unsupported-setting")
         .says("and `n_input` are all given");
+}
+
+#[test]
+fn a_task_may_be_output_only_or_have_a_manager() {
+    let folder = task("output_only: True", &["", ""]);
+    folder.file("mine/output_001.txt", folder.read("t/output/output1.txt"));
+    folder.run("run t -s mine").cases("verdict", "WA AC");
+    let folder = task("num_processes: 2", &["41\n"]);
+    folder.file("t/check/manager.sh", MANAGER).judge("a.sh", ON_STDIO, "t").gets("AC");
 }

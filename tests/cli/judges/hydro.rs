@@ -1,5 +1,6 @@
 use super::RUNS_INPUT;
 use crate::harness::{Folder, Ran};
+use crate::kinds::communication::{MANAGER, ON_STDIO};
 
 /// Each test is answered by `a b`.
 fn problem(config: &str, tests: &[(&str, &str)]) -> Folder {
@@ -109,7 +110,7 @@ fn an_interactive_problem_needs_no_outputs() {
 fn what_is_broken_or_unsupported_is_said_with_its_line() {
     let case = "cases: [{input: 1.in, output: 1.out}]";
     let table = [
-        ("time: 1s\ntype: communication".to_owned(), "config.yaml:2: `communication` problems"),
+        ("time: 1s\ntype: objective".to_owned(), "config.yaml:2: `objective` problems"),
         ("time: 1s\nmulti_pass: 2".to_owned(), "config.yaml:2: `multi_pass`"),
         ("time: 1s\nmemory: [".to_owned(), "is not YAML"),
         (format!("subtasks:\n  - time: 1s\n    {case}\n  - time: soon"), "config.yaml:4: `time`"),
@@ -196,4 +197,23 @@ fn a_last_line_of_blanks_counts_as_on_hydro() {
     {
         folder.judge("a.sh", &format!("printf '{output}'"), "p").gets(verdict);
     }
+}
+
+#[test]
+fn answers_are_submitted_as_one_text_or_as_named_files() {
+    let folder =
+        problem("type: submit_answer\ntime: 1s", &[("1", "first.txt"), ("2", "second.txt")]);
+    folder.judge("answer.txt", "a b", "p").gets("AC");
+    folder.file("mine/second.txt", "a b").file("mine/ans1.out", "a b");
+    folder.file("p/config.yaml", "type: submit_answer\nsubType: multi");
+    folder.run("run p -s mine").cases("verdict", "WA AC");
+    folder.file("p/config.yaml", "type: submit_answer\nsubType: multi\nfilename: 'ans#.out'");
+    folder.run("run p -s mine").cases("verdict", "AC WA");
+}
+
+#[test]
+fn a_manager_talks_to_processes_on_their_stdio() {
+    let config = "type: communication\nmanager: manager.sh\nnum_processes: 2";
+    let folder = problem(config, &[("1", "41\n")]);
+    folder.file("p/manager.sh", MANAGER).judge("a.sh", ON_STDIO, "p").gets("AC");
 }

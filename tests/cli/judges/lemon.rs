@@ -126,7 +126,7 @@ fn an_interaction_task_is_compiled_with_its_grader() {
 #[test]
 fn a_broken_or_unsupported_task_does_not_stop_the_others() {
     let table = [
-        (json!({"taskType": 1}), "unsupported-setting"),
+        (json!({"taskType": 4}), "unsupported-setting"),
         (json!({"comparisonMode": 9}), "invalid-setting"),
         (
             json!({"testCases": [{"inputFiles": ["../mine.sh"], "outputFiles": ["a/1.out"]}]}),
@@ -152,4 +152,22 @@ fn a_broken_or_unsupported_task_does_not_stop_the_others() {
         .says("day1.cdf:3: is not JSON");
     folder.file("day1.cdf", "").text("run").exits(2).says("day1.cdf:1: is not JSON");
     folder.file("day1.cdf", b"\x20\x11\x11\x27").text("run").exits(2).says("old binary format");
+}
+
+#[test]
+fn answers_only_and_communication_tasks_take_their_named_files() {
+    let folder = contest(json!({"taskType": 1, "answerFileExtension": "ans"}), &[""]);
+    folder.file("source/bob/1.ans", "1.5 2").run("grade . --author bob").gets("AC MISSING");
+    needs!("cc");
+    let folder = contest(
+        json!({"taskType": 3, "sourceFilesPath": ["a/Alice.c", "a/Bob.c"], "graderFilesPath": ["a/g.c"], "graderFilesName": ["grader.c"]}),
+        &[""],
+    );
+    folder.file(
+        "data/a/g.c",
+        "#include <stdio.h>\nint f(), g(); int main() { printf(\"1.5 %d\", f() + g()); }",
+    );
+    folder.file("source/bob/a/Alice.c", "int f() { return 1; }");
+    folder.file("source/bob/a/Bob.c", "int g() { return 1; }");
+    folder.run("grade . --author bob").gets("AC MISSING");
 }

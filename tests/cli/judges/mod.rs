@@ -8,6 +8,8 @@ pub mod library_checker;
 mod luogu;
 mod multi_pass;
 pub mod polygon;
+mod repositories;
+mod tps;
 mod unread;
 
 use crate::harness::{Folder, Ran, joined};

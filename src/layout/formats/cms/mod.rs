@@ -1,18 +1,21 @@
 //! CMS tasks in the italy_yaml format: `task.yaml`, numbered files, and conventional folders.
 
+mod checks;
 mod scoring;
+mod test_list;
+mod tests;
 
 use std::path::{Path, PathBuf};
 
 use super::package::{self, unsupported};
-use super::subtasks::{self, stem_of};
+use super::subtasks::stem_of;
 use super::table::{Table, top_keys};
 use crate::compare::Spacing;
-use crate::config::{FileName, Preset, Protocol, SettingsError};
+use crate::config::{FileName, ManagerIo, Preset, Protocol, SettingsError};
 use crate::files::paths::name_of;
 use crate::layout::listing::children;
 use crate::layout::{Layout, Reading};
-use crate::problem::{Expectation, JurySolution, Problem, TestRules};
+use crate::problem::{Communication, Expectation, JurySolution, Problem, TaskKind};
 use crate::program::{Grader, Languages, Linking, ProgramSource};
 use crate::report::Counted;
 use crate::units::limits::parse_duration;
@@ -41,8 +44,10 @@ const JUDGING_KEYS: [&str; 10] = [
     "score_type",
     "score_type_parameters",
 ];
+const ORIGINAL: &str = "task.yaml.orig";
 const CHECKERS: [&str; 2] = ["check/checker", "cor/correttore"];
 const MANAGERS: [&str; 2] = ["check/manager", "cor/manager"];
+const CONTROLLERS: [&str; 2] = ["check/controller", "cor/controller"];
 
 fn marks(folder: &Path) -> bool {
     if ["task.yaml", "input/input0.txt"].iter().all(|name| folder.join(name).is_file()) {
@@ -52,10 +57,12 @@ fn marks(folder: &Path) -> bool {
         && top_keys(&settings_file(folder)).iter().any(|key| TELLING_KEYS.contains(&key.as_str()))
 }
 
-/// Older contests keep it beside the task's folder, under the task's name.
+/// task-maker writes `task.yaml` from `task.yaml.orig`. Older contests keep the file beside the
+/// task's folder, under the task's name.
 fn settings_file(folder: &Path) -> PathBuf {
-    let usual = folder.join("task.yaml");
-    if usual.exists() { usual } else { folder.with_file_name(format!("{}.yaml", name_of(folder))) }
+    let own = ["task.yaml", ORIGINAL].map(|name| folder.join(name));
+    let beside = || folder.with_file_name(format!("{}.yaml", name_of(folder)));
+    own.into_iter().find(|file| file.exists()).unwrap_or_else(beside)
 }
 
 fn read(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsError> {
@@ -89,9 +96,8 @@ fn read(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsErro
     problem.aliases.push(name);
     problem.authoring.test_list = Some(task.path.clone());
 
-    let outline = scoring::Outline::read(&problem.place.folder, &task)?;
-    let tests = read_tests(problem, outline.count)?;
-    outline.apply(problem, &task, &tests)
+    tests::read(problem, &task, reading.options.languages)?;
+    checks::read(problem)
 }
 
 fn score_mode(name: &str) -> Result<Counted, String> {
@@ -110,9 +116,9 @@ fn read_judging(
     languages: &Languages,
 ) -> Result<(), SettingsError> {
     package::compare_by(problem, Spacing::Breaks);
-    // Only an empty name means a standard stream.
+    // In `task.yaml`, only an empty name means a standard stream.
     let file = |key: &str, usual: &str| match task.entries.get(key) {
-        None => Ok(Some(FileName(usual.to_owned()))),
+        None => Ok((!task.path.ends_with(ORIGINAL)).then(|| FileName(usual.to_owned()))),
         Some(_) => task
             .parsed(key, |name| (!name.is_empty()).then(|| name.parse()).transpose())
             .map(Option::flatten),
@@ -121,17 +127,29 @@ fn read_judging(
         (file("infile", "input.txt")?, file("outfile", "output.txt")?);
 
     let folder = problem.place.folder.clone();
-    if let Some(checker) = tool(&folder, CHECKERS) {
-        let program = package::runnable(&checker.with_extension(""), languages)
-            .map_err(|fault| SettingsError::new(&checker, None, fault))?;
-        package::check_with(problem, &program, Protocol::Cms);
-    }
+    let program = |names| {
+        let runnable = |file: PathBuf| {
+            package::runnable(&file.with_extension(""), languages)
+                .map_err(|fault| SettingsError::new(&file, None, fault))
+        };
+        tool(&folder, names).map(runnable).transpose()
+    };
     let refusal =
         |kind: &str| format!("{kind} tasks are not supported, so this one was not judged");
+    if let Some(checker) = program(CHECKERS)? {
+        package::check_with(problem, &checker, Protocol::Cms);
+    }
     if task.flag("output_only")? {
-        unsupported(problem, task.error("output_only", refusal("output-only")), true);
-    } else if let Some(manager) = tool(&folder, MANAGERS) {
-        unsupported(problem, SettingsError::new(&manager, None, refusal("communication")), true);
+        problem.judging.task = TaskKind::OutputOnly;
+    } else if let Some(manager) = program(MANAGERS)? {
+        let processes = task.parsed("num_processes", Communication::count_of_processes)?;
+        let has_stub = tool(&folder, ["sol/stub"; 2]).is_some();
+        let usual = if has_stub { ManagerIo::Fifo } else { ManagerIo::Stdio };
+        let io = task.parsed("user_io", package::manager_io)?.unwrap_or(usual);
+        package::compare_by(problem, Spacing::Breaks);
+        package::communicate_with(problem, &manager, (processes.unwrap_or(1), io), false);
+    } else if let Some(controller) = tool(&folder, CONTROLLERS) {
+        unsupported(problem, SettingsError::new(&controller, None, refusal("controller")), true);
     } else if task.get("output_only_testcases").is_some() {
         unsupported(
             problem,
@@ -153,17 +171,19 @@ fn tool(folder: &Path, names: [&str; 2]) -> Option<PathBuf> {
 /// is known to be right.
 fn read_programs(problem: &mut Problem, task_name: &str, languages: &Languages) {
     let folder = problem.place.folder.join("sol");
+    let main =
+        if matches!(problem.judging.task, TaskKind::Communication(_)) { "stub" } else { "grader" };
     let (mut graders, mut headers) = (Vec::new(), Vec::new());
     for path in children(&folder).into_iter().filter(|path| path.is_file()) {
         let stem = stem_of(&path);
         if package::is_header(&path) || name_of(&path).ends_with("lib.pas") {
             headers.push(path);
         } else if languages.by_extension(&path).is_none()
-            || stem == "stub"
+            || (["stub", "grader"].contains(&stem.as_str()) && stem != main)
             || stem.starts_with("template")
         {
             continue;
-        } else if stem == "grader" {
+        } else if stem == main {
             graders.push(path);
         } else {
             let is_official = ["solution", "soluzione"].contains(&stem.as_str());
@@ -179,35 +199,4 @@ fn read_programs(problem: &mut Problem, task_name: &str, languages: &Languages) 
         problem.build_env.grader =
             Some(Grader::new([graders, headers].concat(), &module, Linking::Required));
     }
-}
-
-/// By number, each test unless its input is lost.
-fn read_tests(problem: &mut Problem, count: usize) -> Result<Vec<Option<usize>>, SettingsError> {
-    let folder = problem.place.folder.clone();
-    if !folder.join("input").is_dir() {
-        let message = "does not exist; make the tests first, with cmsMake or task-maker";
-        return Err(SettingsError::new(&folder.join("input"), None, message));
-    }
-    let files =
-        |number| ["input", "output"].map(|side| folder.join(format!("{side}/{side}{number}.txt")));
-    let [beyond, _] = files(count);
-    if beyond.exists() {
-        let message = format!(
-            "is not run, here or by CMS, since `n_input` or gen/GEN gives only {count} tests"
-        );
-        package::warn(
-            problem,
-            crate::report::Code::UnusedSetting,
-            SettingsError::new(&beyond, None, message),
-        );
-    }
-    let add = |number| {
-        subtasks::add_test(
-            problem,
-            &scoring::test_name(number),
-            files(number),
-            TestRules::default(),
-        )
-    };
-    Ok((0..count).map(add).collect())
 }

@@ -1,22 +1,18 @@
-//! How many tests a CMS task has and what they earn: from `gen/GEN`, or from `task.yaml`.
+//! How many tests a CMS task has and what they earn: from its list of tests, or from `task.yaml`.
 
-use std::path::Path;
-
-use num_traits::Zero;
 use serde_json::Value;
 
-use crate::config::{SettingsError, read_text};
+use super::test_list::{Part, TestList};
+use crate::config::SettingsError;
+use crate::files::paths::name_of;
 use crate::layout::formats::package::unsupported;
 use crate::layout::formats::subtasks::{self, Subtask};
 use crate::layout::formats::table::{Table, scalar};
 use crate::problem::{Problem, Scoring};
-use crate::units::exact::{self, Exact};
+use crate::units::exact;
 
 /// Only all three together replace the scoring that `gen/GEN` gives.
 const OVERRIDE_KEYS: [&str; 3] = ["score_type", "score_type_parameters", "n_input"];
-
-/// A subtask's points, and the numbers of its tests.
-type Part = (Exact, Vec<usize>);
 
 pub struct Outline {
     pub count: usize,
@@ -24,65 +20,24 @@ pub struct Outline {
 }
 
 impl Outline {
-    pub fn read(folder: &Path, task: &Table) -> Result<Self, SettingsError> {
-        let (file, stated) =
-            (folder.join("gen/GEN"), task.parsed("n_input", subtasks::test_count)?);
-        if !file.exists() || is_overridden(task) {
-            let count = stated.ok_or_else(|| {
-                task.error(
-                    "n_input",
-                    "there is no gen/GEN, so `n_input` must give the count of tests",
-                )
-            })?;
-            return Ok(Self { count, parts: Vec::new() });
-        }
-        let outline = Self::of_gen(&file)?;
-        match stated.filter(|stated| *stated != outline.count) {
-            Some(stated) => Err(task.error(
-                "n_input",
-                format!(
-                    "`n_input` is {stated}, but gen/GEN has {} tests; make them agree",
-                    outline.count
-                ),
-            )),
-            None => Ok(outline),
-        }
+    pub fn of_count(count: usize) -> Self {
+        Self { count, parts: Vec::new() }
     }
 
-    fn of_gen(file: &Path) -> Result<Self, SettingsError> {
-        let mut outline = Self { count: 0, parts: Vec::new() };
-        for (number, line) in (1..).zip(read_text(file)?.lines()) {
-            let error = |message: String| SettingsError::new(file, Some(number), message);
-            let (call, comment) = line.split_once('#').unwrap_or((line, ""));
-            let is_test = !call.trim().is_empty() || comment.trim().starts_with("COPY:");
-            if let Some(points) = comment.trim().strip_prefix("ST:") {
-                if is_test || (outline.parts.is_empty() && outline.count > 0) {
-                    return Err(error(
-                        "a test comes before its `# ST:` line; move it below".to_owned(),
-                    ));
-                }
-                outline.parts.push((subtasks::points(points.trim()).map_err(error)?, Vec::new()));
-            } else if is_test {
-                outline
-                    .parts
-                    .last_mut()
-                    .into_iter()
-                    .for_each(|(_, tests)| tests.push(outline.count));
-                outline.count += 1;
-            }
+    pub fn new(task: &Table, list: Option<&mut TestList>) -> Result<Self, SettingsError> {
+        let stated = task.parsed("n_input", subtasks::test_count)?;
+        let Some(list) = list else {
+            let message = "there is neither input/ nor gen/GEN; restore one of them";
+            let count = stated.ok_or_else(|| task.error("n_input", message))?;
+            return Ok(Self::of_count(count));
+        };
+        let (count, name) = (list.tests.len(), name_of(&list.file));
+        if let Some(stated) = stated.filter(|stated| *stated != count) {
+            let message =
+                format!("`n_input` is {stated}, but gen/{name} has {count} tests; make them agree");
+            return Err(task.error("n_input", message));
         }
-        if outline.count > subtasks::MOST_TESTS {
-            return Err(SettingsError::new(
-                file,
-                None,
-                format!("has more than {} tests", subtasks::MOST_TESTS),
-            ));
-        }
-        match outline.parts.iter().position(|(points, tests)| tests.is_empty() && !points.is_zero())
-        {
-            Some(empty) => Err(SettingsError::new(file, None, subtasks::without_tests(empty + 1))),
-            None => Ok(outline),
-        }
+        Ok(Self { count, parts: std::mem::take(&mut list.parts) })
     }
 
     /// `tests` gives the problem's test for each number.
@@ -123,12 +78,10 @@ impl Outline {
                 true,
             ),
         }
-        let subtask = |(number, (points, own)): (usize, &Part)| {
-            Subtask::weakest(
-                format!("subtask {number}"),
-                points,
-                own.iter().filter_map(|number| tests[*number]),
-            )
+        let subtask = |(number, part): (usize, &Part)| {
+            let name = part.name.clone().unwrap_or_else(|| format!("subtask {number}"));
+            let own = part.tests.iter().filter_map(|number| tests[*number]);
+            Subtask { is_named: part.name.is_some(), ..Subtask::weakest(name, &part.points, own) }
         };
         let mut all: Vec<Subtask> = (1..).zip(&self.parts).map(subtask).collect();
         if all.is_empty() {
@@ -161,7 +114,7 @@ impl Outline {
                     (std::mem::replace(&mut next, end)..end).collect()
                 }
             };
-            (!tests.is_empty()).then_some((points, tests))
+            (!tests.is_empty()).then_some(Part { points, tests, ..Part::default() })
         };
         let pairs = task.get("score_type_parameters").and_then(Value::as_array);
         pairs.and_then(|pairs| pairs.iter().map(&mut part).collect()).ok_or_else(|| {
@@ -176,6 +129,6 @@ pub fn test_name(number: usize) -> String {
     format!("{number:03}")
 }
 
-fn is_overridden(task: &Table) -> bool {
+pub fn is_overridden(task: &Table) -> bool {
     OVERRIDE_KEYS.iter().all(|key| task.get(key).is_some())
 }

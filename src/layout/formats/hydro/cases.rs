@@ -7,7 +7,7 @@ use std::sync::Arc;
 use num_traits::{Signed, Zero};
 
 use super::limits;
-use crate::config::SettingsError;
+use crate::config::{SettingsError, read_text};
 use crate::files::paths::name_of;
 use crate::layout::formats::package::{self, inside};
 use crate::layout::formats::subtasks::{self, Subtask, stem_of};
@@ -76,8 +76,36 @@ pub fn read(
         .map(|(draft, points)| settle(draft, points, &drafts))
         .collect::<Result<_, _>>()?;
     tell_checker_the_points(problem, &all);
+    if problem.judging.task.is_output_only() {
+        drafts.iter().try_for_each(|draft| name_outputs(problem, config, draft))?;
+    }
     subtasks::hoist_limits(problem);
     subtasks::score(problem, all).map_err(|fault| config.error("if", fault))
+}
+
+/// With `subType: multi` each case has a file: `filename` with its id for `#`, or else the one that
+/// its input names. Otherwise one file is the output for all.
+fn name_outputs(problem: &mut Problem, config: &Table, draft: &Draft) -> Result<(), SettingsError> {
+    let pattern = config.text("filename")?.filter(|name| name.contains('#'));
+    let listed = [draft.settings.tables("cases")?, config.tables("cases")?].concat();
+    for (place, (test, _)) in draft.cases.iter().enumerate() {
+        let Some(test) = *test else { continue };
+        if config.text("subType")?.as_deref() != Some("multi") {
+            Arc::make_mut(&mut problem.tests[test].rules).output_name = Some(String::new());
+            continue;
+        }
+        let id = listed.get(place).map(|case| case.text("id")).transpose()?.flatten();
+        let file = match &pattern {
+            Some(pattern) => {
+                pattern.replacen('#', &id.unwrap_or_else(|| (place + 1).to_string()), 1)
+            }
+            None => read_text(&problem.tests[test].input)?
+                .replace(|c: char| !c.is_ascii_alphanumeric() && !"_.-".contains(c), ""),
+        };
+        package::name_output(problem, test, &file)
+            .map_err(|fault| config.error("subType", fault))?;
+    }
+    Ok(())
 }
 
 fn combine(word: &str) -> Result<Combine, String> {
@@ -186,6 +214,7 @@ fn settle(draft: &Draft, points: Exact, all: &[Draft]) -> Result<Subtask, Settin
     Ok(Subtask {
         name: format!("subtask {}", draft.id),
         combine: draft.combine,
+        is_named: false,
         tests: draft
             .cases
             .iter()

@@ -10,10 +10,10 @@ use serde_json::Value;
 use super::package::{self, existing, inside, unsupported};
 use super::table::{Table, top_keys};
 use crate::compare::{Spacing, StandardChecker};
-use crate::config::{FileName, Preset, Protocol, SettingsError};
+use crate::config::{FileName, ManagerIo, Preset, Protocol, SettingsError};
 use crate::layout::listing::children;
 use crate::layout::{Layout, Reading};
-use crate::problem::{Check, Problem, Validator};
+use crate::problem::{Check, Communication, Problem, TaskKind, Validator};
 use crate::program::{Grader, Linking, ProgramSource, ToolCode};
 use crate::units::limits::ByteSize;
 
@@ -87,7 +87,9 @@ fn read(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsErro
     package::state_limits(problem, time, memory);
 
     read_judging(problem, &config, &data)?;
-    if let Some(stem) = config.text("filename")?.filter(|stem| !stem.is_empty()) {
+    if let Some(stem) = config.text("filename")?.filter(|stem| !stem.is_empty())
+        && !problem.judging.task.is_output_only()
+    {
         let file = |ending| {
             format!("{stem}.{ending}")
                 .parse::<FileName>()
@@ -145,6 +147,13 @@ fn read_judging(problem: &mut Problem, config: &Table, data: &Path) -> Result<()
         "default" => {}
         "interactive" => {
             package::interact_with(problem, &program("interactor")?);
+            return Ok(());
+        }
+        "submit_answer" => problem.judging.task = TaskKind::OutputOnly,
+        "communication" => {
+            let processes = config.needed("num_processes", Communication::count_of_processes)?;
+            let links = (processes, ManagerIo::Stdio);
+            package::communicate_with(problem, &program("manager")?, links, true);
             return Ok(());
         }
         other => {

@@ -7,10 +7,12 @@ use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
+use super::generators::{self, Plan, Planned};
 use super::{Package, report_unknown_keys, unsupported};
 use crate::compare::{Comparison, Spacing, Tolerance};
 use crate::config::SettingsError;
 use crate::files::paths::{name_of, normalize};
+use crate::layout::formats::package::warn;
 use crate::layout::formats::table::Table;
 use crate::layout::listing::{self, Listed};
 use crate::problem::{CheckerScore, InputRules, NewTestRules, Problem, TestCase, TestRules};
@@ -79,18 +81,70 @@ pub fn read(problem: &mut Problem, package: &Package) -> Result<Folder, Settings
             }
         }
     }
+    let plan = match generators::read(problem) {
+        Err(error) if pairs.keys().any(|stem| stem.starts_with("secret")) => {
+            let message = format!("{}, so only the stored tests are known", error.message);
+            warn(problem, Code::UnusedSetting, SettingsError { message, ..error });
+            Plan::default()
+        }
+        plan => plan?,
+    };
+    let to_make = add_planned(&mut pairs, &plan, &root, problem.judging.needs_answer())?;
     let pairs: Vec<_> = pairs.into_iter().collect();
-    let generators =
-        Table::read_with(&problem.place.folder.join("generators/generators.yaml"), |text| {
-            fill_in_constants(text, &problem.build_env.constants)
-        })
-        .ok();
-    let tree = Walk { problem, package, root: &root, inherited: Vec::new(), generators }
-        .folder(Path::new(""), &pairs)?;
+    let tree =
+        Walk { problem, package, root: &root, inherited: Vec::new(), unwritten: &plan.settings }
+            .folder(Path::new(""), &pairs)?;
+    give_recipes(problem, &to_make);
     if let Some(comparison) = problem.tests.last().and_then(|test| test.rules.comparison) {
         problem.judging.comparison = comparison;
     }
     Ok(tree)
+}
+
+/// Adds the planned tests that are not stored, with the paths that their files would have. Returns
+/// those that must be made.
+fn add_planned<'a>(
+    pairs: &mut Pairs,
+    plan: &'a Plan,
+    root: &Path,
+    needs_answers: bool,
+) -> Result<BTreeMap<&'a Path, &'a Planned>, SettingsError> {
+    let stored = pairs.clone();
+    let stored = |stem: &Path| stored.get(stem).filter(|files| files[0].is_some());
+    let mut to_make = BTreeMap::new();
+    for (stem, test) in plan.tests.iter().filter(|(stem, _)| stored(stem).is_none()) {
+        if let Some(included) = stored(&test.stem) {
+            pairs.insert(stem.clone(), included.clone());
+        } else if test.input.as_ref().map_err(Clone::clone)?.is_some() {
+            let file = |ending: &str| Listed {
+                path: root.join(&test.stem).with_added_extension(ending),
+                fault: None,
+            };
+            let files = pairs.entry(stem.clone()).or_default();
+            files[0] = Some(file("in"));
+            files[1] =
+                files[1].take().or((needs_answers || test.answer.is_some()).then(|| file("ans")));
+            to_make.insert(stem.as_path(), test);
+        }
+    }
+    Ok(to_make)
+}
+
+fn give_recipes(problem: &mut Problem, to_make: &BTreeMap<&Path, &Planned>) {
+    for index in 0..problem.tests.len() {
+        let test = &problem.tests[index];
+        let Some(planned) = to_make.get(Path::new(&test.name)) else { continue };
+        let generated = &mut problem.generated;
+        match &planned.answer {
+            _ if !test.has_answer || test.answer.exists() => {}
+            Some(answer) => generated.copies.push((test.answer.clone(), vec![answer.clone()])),
+            None => generated.answers.push(index),
+        }
+        generated.solvers.extend(planned.solution.clone().map(|solution| (index, solution)));
+        if let Ok(Some(recipe)) = &planned.input {
+            recipe.clone().give_to(problem, index);
+        }
+    }
 }
 
 /// Version 2025-09 treats a file with any other name as absent.
@@ -107,7 +161,8 @@ struct Walk<'a> {
     root: &'a Path,
     /// The settings of the folders above, outermost first.
     inherited: Vec<Table>,
-    generators: Option<Table>,
+    /// BAPCtools keeps settings in `generators.yaml`, and leaves their own files out of git.
+    unwritten: &'a BTreeMap<PathBuf, Table>,
 }
 
 impl Walk<'_> {
@@ -127,8 +182,8 @@ impl Walk<'_> {
         let file = Some(path.join("test_group.yaml"))
             .filter(|file| file.exists())
             .unwrap_or_else(|| path.join("testdata.yaml"));
-        let settings = match self.unwritten_settings(name).filter(|_| !file.exists()) {
-            Some(settings) => settings,
+        let settings = match self.unwritten.get(name).filter(|_| !file.exists()) {
+            Some(settings) => settings.clone(),
             None => self.settings(&file)?,
         };
         self.inherited.push(settings.clone());
@@ -182,8 +237,11 @@ impl Walk<'_> {
         let [input, answer] = [(&files[0], input), (&files[1], answer)]
             .map(|(file, usual)| file.as_ref().map_or(usual, |file| file.path.clone()));
         let (mut rules, mut input_rules) = shared.clone();
-        if !self.package.is_legacy && (own_settings.exists() || extra_files.is_dir()) {
-            let settings = self.settings(&own_settings)?;
+        let unwritten = self.unwritten.get(stem).filter(|_| !own_settings.exists());
+        if !self.package.is_legacy
+            && (own_settings.exists() || unwritten.is_some() || extra_files.is_dir())
+        {
+            let settings = unwritten.cloned().map_or_else(|| self.settings(&own_settings), Ok)?;
             self.inherited.push(settings);
             rules = Arc::new(TestRules {
                 files: Some(extra_files).filter(|folder| folder.is_dir()),
@@ -215,17 +273,6 @@ impl Walk<'_> {
         })?;
         report_unknown_keys(self.problem, &settings, KNOWN_KEYS);
         Ok(settings)
-    }
-
-    /// BAPCtools keeps a folder's settings in `generators.yaml`, and leaves them out of git.
-    fn unwritten_settings(&self, folder: &Path) -> Option<Table> {
-        let inner =
-            |table: Table, name: &OsStr| table.table("data").ok()?.table(name.to_str()?).ok();
-        let table = folder.iter().try_fold(self.generators.clone()?, inner)?;
-        let key = ["test_group.yaml", "testdata.yaml"]
-            .into_iter()
-            .find(|key| table.get(key).is_some())?;
-        table.table(key).ok()
     }
 
     fn input_rules(&self) -> Result<InputRules, SettingsError> {
@@ -303,12 +350,15 @@ fn default_comparison(flags: &[String]) -> Result<Comparison, String> {
 
 /// Olympiad packages link one test into several groups. It is run once, for one verdict.
 pub fn mark_shared_tests(problem: &mut Problem) {
-    let identity = |path: &Path| path.metadata().ok().map(|about| (about.dev(), about.ino()));
+    // A file that is still to be made is known by its path.
+    let identity = |path: &Path| {
+        path.metadata().map(|about| (about.dev(), about.ino())).map_err(|_| path.to_owned())
+    };
     let mut first_with = HashMap::new();
     for index in 0..problem.tests.len() {
         let test = &problem.tests[index];
-        let first =
-            *first_with.entry((identity(&test.input), identity(&test.answer))).or_insert(index);
+        let answer = test.has_answer.then(|| identity(&test.answer));
+        let first = *first_with.entry((identity(&test.input), answer)).or_insert(index);
         problem.tests[index].same_as = Some(first).filter(|first| *first != index);
     }
 }

@@ -5,6 +5,7 @@
 
 mod data;
 mod domjudge;
+mod generators;
 mod scoring;
 mod submissions;
 mod validators;

@@ -1,4 +1,4 @@
-//! Scoring, from legacy `testdata.yaml` as the default grader reads it, or from
+//! Scoring, from legacy `testdata.yaml` as the default grader or a custom one reads it, or from
 //! 2025-09 `test_group.yaml`.
 
 use std::sync::Arc;
@@ -9,7 +9,10 @@ use super::data::{self, Folder, Item};
 use super::{Package, unsupported};
 use crate::config::SettingsError;
 use crate::layout::formats::table::Table;
+use crate::layout::listing::children;
+use crate::layout::solutions::may_be_program;
 use crate::problem::{Acceptance, CheckerScore, Combine, Group, Member, Problem, Scoring};
+use crate::program::ProgramSource;
 use crate::units::exact::{self, Exact};
 
 const LEGACY_KEYS: [&str; 6] =
@@ -83,6 +86,7 @@ fn legacy_group<'a>(
     above.push(&folder.settings);
     let mut group = legacy_settings(problem, above)?;
     let ignores_sample = above.len() == 1
+        && group.grader_flags.is_none()
         && folder
             .settings
             .words("grader_flags")?
@@ -113,14 +117,16 @@ fn legacy_group<'a>(
         }
         // In a sum the tests may be worth different amounts, so no one score is known to be full.
         let is_known = !is_required
-            || (group.stated_max.is_some() && (group.combine != Combine::Sum || test_count == 1));
+            || (group.stated_max.is_some()
+                && group.grader_flags.is_none()
+                && (group.combine != Combine::Sum || test_count == 1));
         let full = is_known.then(|| exact::to_float(&group.test_points));
         let_checker_score(
             problem,
             &group.members,
             CheckerScore::Points { full, is_required, is_capped: false },
         );
-    } else {
+    } else if group.grader_flags.is_none() {
         // `range` is inherited, and only bounds a score; the tests say what can be reached.
         group.stated_max = None;
     }
@@ -148,9 +154,18 @@ fn legacy_settings(problem: &mut Problem, tables: &[&Table]) -> Result<Group, Se
         ..Group::default()
     };
     if nearest("grading").text("grading")?.is_some_and(|grading| grading == "custom") {
-        let error = nearest("grading")
-            .error("grading", "custom graders are not supported, so the problem was not judged");
-        unsupported(problem, error, true);
+        let folder = problem.place.folder.clone();
+        let mut programs = children(&folder.join("graders"));
+        programs.retain(|path| may_be_program(path));
+        let [grader] = &programs[..] else {
+            return Err(nearest("grading")
+                .error("grading", "`grading: custom` needs one program in graders/"));
+        };
+        problem.judging.grader = Some(ProgramSource::at(grader, &folder));
+        group.grader_flags =
+            Some(nearest("grader_flags").words("grader_flags")?.unwrap_or_default());
+        // Nothing is known of the grader, so no failure may settle the group before it is asked.
+        group.acceptance = Acceptance::Always;
         return Ok(group);
     }
     let (flags, mut always, mut any) = (nearest("grader_flags"), false, false);

@@ -194,7 +194,10 @@ impl<'a> Testset<'a> {
             .find(|call| call.arguments == arguments && call.generator == generator)
         {
             Some(call) => call.tests.push(made),
-            None => calls.push(GeneratorCall { generator, arguments, tests: vec![made] }),
+            None => calls.push(GeneratorCall {
+                tests: vec![made],
+                ..GeneratorCall::new(generator, arguments, 0)
+            }),
         }
         Ok(())
     }

@@ -1,6 +1,6 @@
 // A card for each problem: how a class did on it, or how the jury's solutions did.
 import { meter, scoreChart, timeChart } from "./charts.js";
-import { badge, groupsOf, isClass, outOf, results, scoreOf } from "./data.js";
+import { badge, figure, groupsOf, isClass, outOf, results, scoreOf } from "./data.js";
 import { button, card, count, duration, el, folded, table } from "./dom.js";
 import { openSubmission, testName } from "./submission.js";
 
@@ -17,6 +17,7 @@ export function problemCard(problem) {
     problem.title ?? problem.name,
     el("p", { class: "quiet" }, problem.title && `${problem.name}: `, problem.words.facts),
     isClass ? classFigures(problem, places.map((place) => results[place])) : places.length > 0 && solutionTable(places),
+    !isClass && subtaskTable(places.map((place) => results[place])),
     problem.catches && catchTable(problem.catches),
     timing.length > 0 && el("h3", { class: "judgement" }, timing[0]),
     notes.length > 0 && el("ul", { class: "quiet notes" }, notes.map((note) => el("li", {}, note))),
@@ -88,6 +89,21 @@ function solutionTable(places) {
   return table(["Program", "Verdict", "As expected", "Score", "Slowest test"], rows);
 }
 
+/** @param {Result[]} own */
+function subtaskTable(own) {
+  const ran = own.filter((result) => result.words.slowest_ms !== null);
+  if (ran.length === 0 || ran[0].groups.length < 2) return null;
+  const headings = ran[0].groups.map((group) => el("span", {}, group.name, el("small", {}, count(Number(figure(group.max_score)), "point"))));
+  const rows = ran.map((result) => [
+    result.words.owner,
+    ...result.groups.map(({ score, verdict }) => (score ? figure(score) : badge(verdict))),
+    result.score !== null && el("strong", {}, figure(result.score)),
+  ]);
+  const grid = table(["Program", ...headings, "Total"], rows, "matrix subtasks");
+  grid.style.setProperty("--columns", String(headings.length + 1));
+  return el("figure", {}, el("figcaption", {}, "Points by subtask"), grid);
+}
+
 /** @param {Catches} catches */
 function catchTable({ solutions, tests }) {
   const headings = solutions.map(({ submission: name, caught_by: catchers }) =>
@@ -95,7 +111,7 @@ function catchTable({ solutions, tests }) {
   );
   const rows = tests.map(({ test, verdicts }) => [test, ...verdicts.map((verdict) => (verdict === "AC" ? "·" : badge(verdict)))]);
   const caption = el("figcaption", {}, "Which tests catch which wrong solutions, the most needed first");
-  const grid = table(["Test", ...headings], rows, "catches");
+  const grid = table(["Test", ...headings], rows, "matrix catches");
   grid.classList.add("tall");
   grid.style.setProperty("--columns", String(solutions.length));
   return el("figure", {}, caption, grid);

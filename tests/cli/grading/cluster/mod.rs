@@ -9,6 +9,7 @@ use serde_json::Value;
 use self::lab::Lab;
 use super::{HALF, MAX, SUM, course};
 use crate::harness::{Folder, Ran, SUM_C};
+use crate::kinds::communication::{MANAGER, ON_STDIO};
 
 /// Twelve jobs that take a while.
 fn slow_class() -> Lab {
@@ -73,6 +74,29 @@ fn three_workers_judge_checkers_interaction_and_groups_as_one_machine_does() {
         !machines(&ran).is_empty() && machines(&ran).is_subset(&["one", "two", "three"].into())
     );
     assert!(ran.json["results"][0]["machine"]["compiler"].as_str().unwrap().contains("Python"));
+}
+
+#[test]
+fn a_worker_judges_outputs_and_talks_to_a_manager() {
+    needs!("nats-server");
+    let folder = Folder::new();
+    let settings =
+        "task = 'communication'\nmanager = 'manager.sh'\nprocesses = 2\nmanager_io = 'stdio'";
+    folder.file("problems/relay/problem.toml", settings).file("problems/relay/1.in", "41\n");
+    folder.file("problems/relay/manager.sh", MANAGER).file("class/a/relay.sh", ON_STDIO);
+    folder.file("problems/show/problem.toml", "task = 'output-only'").test(
+        "problems/show/1",
+        "",
+        "7",
+    );
+    folder.file("class/a/show/1.out", "7").file("class/b/show/1.out", "8");
+    let lab = Lab::new(folder, "");
+    let _worker = lab.worker("one", "");
+    assert_as_local(
+        &lab,
+        "grade class",
+        lab.start("grade class").finish().gets("AC AC MISSING WA"),
+    );
 }
 
 #[test]
