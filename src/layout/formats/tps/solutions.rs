@@ -11,6 +11,7 @@ use crate::program::ProgramSource;
 use crate::report::Verdict;
 
 const MODEL: &str = "model_solution";
+const SAMPLES: &str = "samples";
 
 /// tps cannot tell a crash from a lack of memory.
 fn verdicts(word: &str) -> Result<&'static [Verdict], String> {
@@ -50,8 +51,14 @@ pub fn read(problem: &mut Problem, subtasks: &[String]) -> Result<(), SettingsEr
         let in_group = |subtask: &String| {
             Ok(GroupVerdict::new(subtask, exceptions.parsed(subtask, verdicts)?.unwrap_or(usual)))
         };
-        let groups: Vec<_> = subtasks.iter().map(in_group).collect::<Result<_, SettingsError>>()?;
-        let expectation = if groups.iter().all(|group| group.verdicts == [Verdict::Accepted]) {
+        // A wrong solution may well pass the samples, and few juries note that it does.
+        let is_held = |subtask: &&String| {
+            *subtask != SAMPLES || usual == [Verdict::Accepted] || exceptions.get(subtask).is_some()
+        };
+        let groups = subtasks.iter().filter(is_held).map(in_group);
+        let groups: Vec<_> = groups.collect::<Result<_, SettingsError>>()?;
+        let is_right = |group: &GroupVerdict| group.verdicts == [Verdict::Accepted];
+        let expectation = if groups.len() == subtasks.len() && groups.iter().all(is_right) {
             Expectation::accepted()
         } else if exceptions.entries.is_empty() {
             // Juries leave out the subtasks that such a solution passes.
