@@ -19,7 +19,7 @@ pub struct General {
     /// Settings to use in place of the nearest config.toml
     #[arg(long, global = true, value_name = "FILE")]
     pub config: Option<PathBuf>,
-    /// Show every test, every failure, and interactive transcripts
+    /// Show every test and failure, stderr, transcripts and the compiler's warnings
     #[arg(short, long, global = true)]
     pub verbose: bool,
     /// Show only what went wrong, and the last line
@@ -38,6 +38,15 @@ pub struct RunArguments {
     /// Judge every jury solution, and hold each to its expected verdict
     #[arg(long)]
     pub all: bool,
+    /// Show every line in which a wrong output differs
+    #[arg(long)]
+    pub diff: bool,
+    /// Save the outputs and the built program in this folder
+    #[arg(long, value_name = "DIR")]
+    pub keep: Option<PathBuf>,
+    /// Run again whenever a source or a test changes
+    #[arg(long)]
+    pub watch: bool,
     #[command(flatten)]
     pub skipping: Skipping,
     #[command(flatten)]
@@ -82,9 +91,12 @@ pub struct GenerateArguments {
     /// Write nothing, and fail if the files are not what the plans give
     #[arg(long)]
     pub check: bool,
-    /// Replace default tests that an older generator made
+    /// Choose the default tests anew, with today's generator and reference
     #[arg(long, conflicts_with = "check")]
     pub upgrade: bool,
+    /// Choose the default tests from this many inputs [default: up to 2000, by the language]
+    #[arg(long, value_name = "N", value_parser = clap::value_parser!(u64).range(1..=1_000_000))]
+    pub iterations: Option<u64>,
     /// The same as --reference
     #[arg(short, long, conflicts_with_all = ["reference", "command"])]
     pub solution: Option<PathBuf>,
@@ -235,7 +247,7 @@ fn seeds() -> clap::builder::RangedU64ValueParser {
 /// What every command takes that runs programs on problems.
 #[derive(Args)]
 pub struct BatchArguments {
-    /// A problem, a set of them, a folder of tests, or a zip [default: problems/, else .]
+    /// A problem, a set, a folder of tests or a zip; for `run`, also a source [default: problems/, else .]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     /// Your own command, run as given in the current folder: limited, but not confined
@@ -252,7 +264,7 @@ pub struct BatchArguments {
 }
 
 /// What `grade` takes too.
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct CommonArguments {
     /// Only the tests with this name, in this folder, or matching this glob
     #[arg(long = "test", value_name = "GLOB")]

@@ -21,7 +21,7 @@ use super::similar_flags::SimilarArguments;
 With no command, `run` is meant.
 
 Examples:
-  gradebench run tests/ -s mine.cpp       judge a solution
+  gradebench mine.cpp                     judge a solution on the tests beside it
   gradebench answers inputs/ -s good.py   write the expected outputs
   gradebench grade class.zip              grade a class
 
@@ -40,6 +40,7 @@ pub enum Command {
     #[command(after_help = "\
 Examples:
   gradebench run                             each problem's reference solution
+  gradebench mine.cpp --diff --watch         a source, on the tests beside it, at each save
   gradebench run tests.zip -s mine.cpp -t 1s one solution, with a time limit
   gradebench run contest/ --all              every jury solution, held to its folder's verdict
   gradebench run tests/ -- ./a.out --fast    your own command")]

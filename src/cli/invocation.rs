@@ -59,11 +59,30 @@ impl<'a> Invocation<'a> {
         &self,
         work: impl FnOnce(&Session<'_>, Loaded) -> Result<Report, CommandError>,
     ) -> Result<ExitCode, Error> {
+        let (general, destination) = (self.general, Destination::new(&self.common.report)?);
+        // It holds the new copies of the submissions until the report folder has them.
+        let temp = Arc::new(TempArea::new());
+        let mut report = self.perform(&destination, &temp, work)?;
+        crate::review::analyse(&mut report);
+        destination
+            .keeping(self.assignment.map(|own| own.borrow().clone()))
+            .write(&report, general)?;
+        let code = super::exit_code(&report);
+        // The process is about to end, and freeing a large class would take half a second.
+        std::mem::forget(report);
+        Ok(code)
+    }
+
+    /// Loads the problems and does the work, without showing what comes of it.
+    pub fn perform<T>(
+        &self,
+        destination: &Destination,
+        temp: &Arc<TempArea>,
+        work: impl FnOnce(&Session<'_>, Loaded) -> Result<T, CommandError>,
+    ) -> Result<T, Error> {
         let Self { general, common, paths, allows_empty, .. } = *self;
-        let destination = Destination::new(&common.report)?;
         let config = load_config(general, paths, &self.submissions)?;
         let (languages, flags) = (Languages::new(&config)?, common.settings.to_settings());
-        let temp = Arc::new(TempArea::new());
         let tops = paths_or_usual(paths, &config)?;
         let load = |languages: &Languages, test_lists: Option<&layout::TestLists>| {
             let options = layout::LoadOptions {
@@ -74,7 +93,7 @@ impl<'a> Invocation<'a> {
                 test_lists,
                 ..layout::LoadOptions::new(&config, &flags, languages)
             };
-            layout::load(&tops, &options, &temp)
+            layout::load(&tops, &options, temp)
         };
         let mut loaded = load(&languages, None)?;
         destination.spare(&loaded, &[paths, &self.also_reads].concat())?;
@@ -86,7 +105,7 @@ impl<'a> Invocation<'a> {
         let runs_others = self.runs_here && !self.submissions.is_empty();
         let sandbox = if runs_others { common.sandbox.for_others() } else { common.sandbox };
         let machine = Machine { jobs, sandbox, uses_cache: !common.no_cache };
-        let session = Session::new(machine, languages, &temp, &interrupt, &observer)?;
+        let session = Session::new(machine, languages, temp, &interrupt, &observer)?;
         let test_lists = session.test_lists(&loaded);
         if !test_lists.is_empty() {
             loaded = load(&session.builder.languages, Some(&test_lists))?;
@@ -100,18 +119,9 @@ impl<'a> Invocation<'a> {
             let finding = Finding::warning(Code::UnusedSetting, AMONG_SUBMISSIONS);
             finding.hint("if it is yours, pass it as --config").at(file)
         }));
-        let report = work(&session, loaded);
+        let outcome = work(&session, loaded);
         progress.clear();
-
-        let mut report = report?;
-        crate::review::analyse(&mut report);
-        destination
-            .keeping(self.assignment.map(|own| own.borrow().clone()))
-            .write(&report, general)?;
-        let code = super::exit_code(&report);
-        // The process is about to end, and freeing a large class would take half a second.
-        std::mem::forget(report);
-        Ok(code)
+        Ok(outcome?)
     }
 }
 

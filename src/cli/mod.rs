@@ -25,8 +25,10 @@ mod setting_flags;
 mod similar;
 mod similar_flags;
 mod solve;
+mod sources;
 mod spec;
 mod trust;
+mod watch;
 mod worker;
 
 use std::ffi::OsString;

@@ -3,19 +3,22 @@
 use std::path::PathBuf;
 use std::process::ExitCode;
 
-use super::Error;
 use super::arguments::{
     AnswersArguments, BatchArguments, General, GenerateArguments, RunArguments,
     StrengthenArguments, StressArguments, VerifyArguments,
 };
-use super::invocation::Invocation;
+use super::invocation::{Invocation, load_config};
+use super::watch::Watched;
+use super::{Error, output, sources};
 use crate::commands;
 use crate::commands::{
-    ClassOptions, GenerateOptions, RunOptions, StrengthenOptions, StressOptions, VerifyOptions,
+    ClassOptions, Debugging, GenerateOptions, RunOptions, StrengthenOptions, StressOptions,
+    VerifyOptions,
 };
 use crate::engine::{CommandError, Session, SolutionChoice};
+use crate::exec::Interrupt;
 use crate::layout::Loaded;
-use crate::program::{Origin, ProgramSource};
+use crate::program::{Languages, Origin, ProgramSource};
 use crate::render::Format;
 use crate::report::Report;
 
@@ -24,16 +27,57 @@ pub fn run(
     arguments: &RunArguments,
     flags: Vec<String>,
 ) -> Result<ExitCode, Error> {
-    let choice = choice(&arguments.batch, &arguments.solutions, flags);
-    let options = RunOptions {
-        all: arguments.all,
-        skips: arguments.skipping.policy(),
-        keeps_transcripts: general.verbose,
+    let RunArguments { batch, diff, keep, .. } = arguments;
+    let (paths, mut solutions) = sources::split(general, &batch.paths)?;
+    solutions.extend(arguments.solutions.iter().cloned());
+    let (choice, report) = (choice(batch, &solutions, flags), &batch.common.report);
+    let is_page = |file: &PathBuf| file.extension().is_some_and(|ending| ending == "html");
+    let has_page = report.format == Some(Format::Html)
+        || report.output.iter().any(is_page)
+        || report.report_dir.is_some();
+    let debugging = Debugging {
+        diff: *diff || has_page,
+        is_verbose: general.verbose,
+        keep: keep.clone(),
+        ..Debugging::default()
     };
-    let handed_in = if choice.are_handed_in { &arguments.solutions[..] } else { &[] };
-    perform(general, &arguments.batch, Tests::Judged, handed_in, |session, loaded| {
-        commands::run(session, loaded, &choice, &options)
-    })
+    let mut options =
+        RunOptions { all: arguments.all, skips: arguments.skipping.policy(), debugging };
+    let handed_in = if choice.are_handed_in { &solutions[..] } else { &[] };
+    let invocation =
+        Invocation { paths: &paths, ..invocation(general, batch, Tests::Judged, handed_in)? };
+    if !arguments.watch {
+        return invocation.run(|session, loaded| {
+            check_language(session, batch)?;
+            commands::run(session, loaded, &choice, &options)
+        });
+    }
+    let interrupt = Interrupt::install()?;
+    loop {
+        let own_files = report.output.as_deref().or(report.report_dir.as_deref());
+        let mut watched = Watched::new(&paths, &solutions, own_files);
+        let mut before = watched.state();
+        output::start_afresh(general)?;
+        let languages =
+            load_config(general, &paths, &[]).and_then(|config| Ok(Languages::new(&config)?));
+        let outcome = languages.and_then(|languages| {
+            invocation.run(|session, loaded| {
+                watched.add(&loaded, &solutions, languages);
+                before = watched.state();
+                check_language(session, batch)?;
+                let report = commands::run(session, loaded, &choice, &options)?;
+                options.debugging.remember(&report);
+                Ok(report)
+            })
+        });
+        if let Err(error) = outcome {
+            output::complain(&error, general);
+        }
+        output::say_waiting(general);
+        if !watched.wait(&before, &interrupt) {
+            return Ok(ExitCode::from(crate::exec::interrupt::EXIT_CODE));
+        }
+    }
 }
 
 pub fn answers(general: &General, arguments: &AnswersArguments) -> Result<ExitCode, Error> {
@@ -62,6 +106,7 @@ pub fn generate(general: &General, arguments: &GenerateArguments) -> Result<Exit
         count: arguments.count,
         checks: arguments.check,
         upgrades: arguments.upgrade,
+        iterations: arguments.iterations,
     };
     perform(general, &arguments.batch, Tests::Generated, &[], |session, loaded| {
         commands::generate(session, loaded, &choice, &options)
@@ -144,6 +189,23 @@ fn perform(
     submissions: &[PathBuf],
     work: impl FnOnce(&Session<'_>, Loaded) -> Result<Report, CommandError>,
 ) -> Result<ExitCode, Error> {
+    invocation(general, arguments, tests, submissions)?.run(|session, loaded| {
+        check_language(session, arguments)?;
+        work(session, loaded)
+    })
+}
+
+fn check_language(session: &Session<'_>, arguments: &BatchArguments) -> Result<(), CommandError> {
+    let known = arguments.language.as_ref().map(|name| session.builder.languages.named(name));
+    known.transpose().map(drop).map_err(CommandError::Usage)
+}
+
+fn invocation<'a>(
+    general: &'a General,
+    arguments: &'a BatchArguments,
+    tests: Tests,
+    submissions: &[PathBuf],
+) -> Result<Invocation<'a>, Error> {
     let makes_inputs = matches!(tests, Tests::Generated | Tests::Unused);
     if makes_inputs && !arguments.common.tests.is_empty() {
         return Err(Error::Usage(
@@ -154,16 +216,10 @@ fn perform(
     {
         return Err(Error::Usage(refusal.to_owned()));
     }
-    let invocation = Invocation {
+    Ok(Invocation {
         allows_empty: makes_inputs,
         gives_verdicts: matches!(tests, Tests::Judged | Tests::Unused),
         submissions: submissions.to_vec(),
         ..Invocation::new(general, &arguments.common, &arguments.paths)
-    };
-    invocation.run(|session, loaded| {
-        if let Some(name) = &arguments.language {
-            session.builder.languages.named(name).map_err(CommandError::Usage)?;
-        }
-        work(session, loaded)
     })
 }

@@ -12,7 +12,7 @@ use crate::config::{
     Preset, Protocol, Settings, Size, Standard, Time, ToleranceValue,
 };
 
-#[derive(Args)]
+#[derive(Args, Default)]
 pub struct SettingFlags {
     /// CPU time, as 2s, 1.5 or 1500ms; the wall limit is twice that plus 1 s [default: 2s]
     #[arg(short, long, value_name = "TIME", help_heading = "Limits")]

@@ -1,21 +1,20 @@
-//! `infer` and `validate`: a spec from the tests, and an input against a spec. Neither runs a
-//! program. Only the spec goes to stdout, so that it can be redirected.
+//! `infer` and `validate`: a spec from the tests, and an input against a spec. Only the spec goes
+//! to stdout, so that it can be redirected.
 
 use std::io::{self, Read, Write};
 use std::path::{Path, PathBuf};
 use std::process::ExitCode;
+use std::sync::Arc;
 
-use super::arguments::{General, InferArguments};
-use super::invocation::{load_config, paths_or_usual};
-use super::output::{self, unless_closed};
+use super::arguments::{CommonArguments, General, InferArguments};
+use super::invocation::Invocation;
+use super::output::{self, Destination, unless_closed};
 use super::{Error, FAILED};
-use crate::config::Settings;
 use crate::engine::CommandError;
 use crate::engine::inputs::read_spec;
 use crate::files::temp_area::TempArea;
-use crate::layout::{self, SPEC_FILE};
+use crate::layout::SPEC_FILE;
 use crate::problem::Problem;
-use crate::program::Languages;
 use crate::report::{Code, Finding, Severity};
 use crate::spec::{Culprit, Ranges};
 use crate::testset::{inferred, writing};
@@ -27,27 +26,27 @@ const INVALID: u8 = 43;
 
 pub fn infer(general: &General, arguments: &InferArguments) -> Result<ExitCode, Error> {
     let InferArguments { paths, write, exact, tests } = arguments;
-    let config = load_config(general, paths, &[])?;
-    let (languages, flags) = (Languages::new(&config)?, Settings::default());
-    let options = layout::LoadOptions {
-        test_globs: tests,
-        ..layout::LoadOptions::new(&config, &flags, &languages)
-    };
-    let temp = TempArea::new();
-    let loaded = layout::load(&paths_or_usual(paths, &config)?, &options, &temp)?;
-    let (mut findings, mut done) = (loaded.findings.clone(), 0);
-    for problem in &loaded.problems {
-        let found =
-            match inferred::infer(problem, if *exact { Ranges::Observed } else { Ranges::Rounded })
-            {
-                Ok(found) => found,
-                Err(fault) => {
-                    findings.push(fault);
-                    continue;
-                }
-            };
+    let common = CommonArguments { tests: tests.clone(), ..CommonArguments::default() };
+    let invocation =
+        Invocation { gives_verdicts: false, ..Invocation::new(general, &common, paths) };
+    let ranges = if *exact { Ranges::Observed } else { Ranges::Rounded };
+    let (problems, specs, mut findings) = invocation.perform(
+        &Destination::new(&common.report)?,
+        &Arc::new(TempArea::new()),
+        |session, loaded| {
+            let set = session.open(loaded);
+            let specs =
+                set.problems.iter().map(|problem| inferred::tried(session, problem, ranges));
+            let specs: Vec<_> = specs.collect();
+            let problems: Vec<_> = set.problems.iter().map(|own| Problem::clone(own)).collect();
+            Ok((problems, specs, set.findings))
+        },
+    )?;
+    let mut done = 0;
+    for (problem, found) in problems.iter().zip(specs) {
+        let Ok(found) = found.map_err(|fault| findings.push(fault)) else { continue };
         findings.extend(found.findings);
-        let whose = if loaded.problems.len() > 1 {
+        let whose = if problems.len() > 1 {
             format!(" of {}", output::style(general, &io::stdout()).plain(&problem.name))
         } else {
             String::new()
@@ -56,9 +55,12 @@ pub fn infer(general: &General, arguments: &InferArguments) -> Result<ExitCode, 
             "# Inferred from {}{whose}; check it against the statement.",
             count(found.tests, "test")
         );
-        let mut text = format!("{head}\n{}", found.inferred.text);
+        let passed = found.passed.map(|(valid, drawn)| {
+            format!("# The validators accept {valid} of {} made from it.\n", count(drawn, "input"))
+        });
+        let mut text = format!("{head}\n{}{}", passed.unwrap_or_default(), found.inferred.text);
         if *write {
-            match save(problem, &loaded.problems, &text) {
+            match save(problem, &problems, &text) {
                 Ok(path) => text += &format!("# wrote {}\n", problem.shown(&path).display()),
                 Err(fault) => findings.push(fault),
             }

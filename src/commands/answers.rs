@@ -50,7 +50,7 @@ pub fn answers(
         return Err(set.nothing_to_do(findings));
     }
     let ledger = Mutex::default();
-    let outcomes = session.judge_with("answering", &plans, |judge, test| {
+    let outcomes = session.judge_with("answering", &plans, |judge, _, test| {
         answer(judge, &judge.problem.tests[test], force, &ledger)
     });
 

@@ -15,7 +15,7 @@ pub use self::answers::answers;
 pub use self::export::export;
 pub use self::generate::{GenerateOptions, generate};
 pub use self::grade::{GradeOptions, ShardChoice, Source, grade, merge, note_changes};
-pub use self::run::{RunOptions, run};
+pub use self::run::{Debugging, RunOptions, run};
 pub use self::similar::{SimilarOptions, similar};
 pub use self::strengthen::{ClassOptions, StrengthenOptions, strengthen};
 pub use self::stress::{StressOptions, stress};

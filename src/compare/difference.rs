@@ -95,7 +95,7 @@ fn count_chars(bytes: &[u8]) -> u64 {
 }
 
 /// The number of the line that holds `offset`, and the offset at which that line starts.
-fn line_of(source: &dyn Source, offset: u64) -> io::Result<(u64, u64)> {
+pub fn line_of(source: &dyn Source, offset: u64) -> io::Result<(u64, u64)> {
     let (mut line, mut line_start) = (1, 0);
     let mut window = Window::new(source)?;
     while window.offset() < offset && window.peek().is_some() {

@@ -1,6 +1,7 @@
 //! Comparing an output with its answer, on bytes, in constant memory whatever their size.
 //! Nothing is parsed as a number unless a tolerance asks for it.
 
+mod diff;
 mod difference;
 mod ending;
 mod extract;

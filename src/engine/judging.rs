@@ -88,15 +88,16 @@ impl Session<'_> {
         }
     }
 
-    /// The same pass with no cache, for a command that has its own use for each run.
+    /// The same pass with no cache, for a command that has its own use for each run. `work` gets the
+    /// positions of the plan and of the test.
     pub fn judge_with(
         &self,
         doing: &'static str,
         plans: &[RunPlan<'_>],
-        work: impl Fn(&Judge<'_>, usize) -> Result<Outcome, JudgeError> + Sync,
+        work: impl Fn(&Judge<'_>, usize, usize) -> Result<Outcome, JudgeError> + Sync,
     ) -> Vec<Outcomes> {
         self.announce(doing, plans);
-        matrix::run(self, &plans.iter().collect::<Vec<_>>(), &|judge, _, test| work(judge, test))
+        matrix::run(self, &plans.iter().collect::<Vec<_>>(), &work)
     }
 
     fn announce(&self, doing: &'static str, plans: &[RunPlan<'_>]) {
@@ -193,9 +194,8 @@ impl<'a> CachedPlan<'a> {
 
     /// The run from which the time limit was inferred, if it also kept within that limit.
     fn timed(&self, judge: &Judge<'_>, test: usize) -> Option<Outcome> {
-        let RunPlan { problem, source, limits, cache, keeps_transcripts, .. } = self.plan;
-        let wants_transcript = *keeps_transcripts && problem.judging.task.interactor().is_some();
-        if *limits != LimitOverride::NONE || *cache == CachePolicy::SecondRun || wants_transcript {
+        let RunPlan { problem, source, limits, cache, .. } = self.plan;
+        if *limits != LimitOverride::NONE || *cache == CachePolicy::SecondRun {
             return None;
         }
         let is_same = |timed: &ProgramSource| {

@@ -62,9 +62,9 @@ impl<'a> Matrix<'a> {
         let ahead = (PROGRAMS_AHEAD_PER_JOB * self.session.machine.jobs).min(plans.len());
         let rest = plans.iter().enumerate().flat_map(move |(index, plan)| {
             let next = Some(index + ahead).filter(|next| *next < plans.len());
-            next.into_iter()
-                .flat_map(builds)
-                .chain(plan.tests.iter().map(move |test| Job::Test(index, *test)))
+            let others = plan.tests.iter().filter(|test| plan.first.binary_search(test).is_err());
+            let tests = plan.first.iter().chain(others);
+            next.into_iter().flat_map(builds).chain(tests.map(move |test| Job::Test(index, *test)))
         });
         let jobs = (0..ahead).flat_map(builds).chain(rest);
         jobs.take_while(|_| !self.session.interrupt.is_raised())

@@ -57,7 +57,6 @@ pub enum Event<'a> {
     /// The machines of a cluster that are there now.
     #[cfg_attr(not(feature = "cluster"), expect(dead_code))]
     Workers(&'a [String]),
-    #[cfg_attr(not(feature = "cluster"), expect(dead_code))]
     Notice(&'a str),
 }
 

@@ -22,6 +22,8 @@ pub struct RunPlan<'a> {
     pub expectation: Expectation,
     /// In order.
     pub tests: Vec<usize>,
+    /// Those of `tests` that are run before the others.
+    pub first: Vec<usize>,
     pub limits: LimitOverride,
     pub skips: SkipPolicy,
     pub cache: CachePolicy,
@@ -72,6 +74,7 @@ impl<'a> RunPlan<'a> {
             source,
             expectation: Expectation::default(),
             tests: problem.judged_tests(),
+            first: Vec::new(),
             limits: LimitOverride::NONE,
             skips: SkipPolicy::Never,
             cache: CachePolicy::Off,

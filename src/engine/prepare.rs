@@ -223,7 +223,7 @@ fn answers_by(
             })?;
             let input = Case::open(problem, &TestCase { has_answer: false, ..(*test).clone() })?;
             let failed = |error| JudgeError::Failed(format!("on test {}, {error}", test.name));
-            Ok(vec![judge.answer(&input).map_err(failed)?.answer])
+            Ok(vec![judge.answer(&input).map_err(failed)?.0.answer])
         })
     })
 }

@@ -310,7 +310,9 @@ fn case_results(
             failures += 1;
             if failures <= plan.detailed_failures || test.is_shown() {
                 let command = command_for("run", plan, &[&only(&test.name)[..], flags].concat());
-                outcome.detail.get_or_insert_default().command = Some(command);
+                let detail = outcome.detail.get_or_insert_default();
+                detail.command = Some(command);
+                detail.input_path = input_path(plan, index);
             } else {
                 outcome.detail = None;
             }
@@ -318,6 +320,22 @@ fn case_results(
         case_result(problem, problem.name_of_test(index), outcome)
     };
     plan.tests.iter().map(result).collect()
+}
+
+/// A submission's result has no path, since it must read the same on every machine.
+fn input_path(RunPlan { problem, source, .. }: &RunPlan<'_>, test: usize) -> Option<String> {
+    let is_own = !matches!(source.origin, Origin::Bundle(_));
+    is_own.then(|| problem.shown(&problem.tests[test].input).display().to_string())
+}
+
+/// Returns the cases of a plan whose tests have no answers, and so are no part of any score.
+pub fn unanswered(plan: &RunPlan<'_>, mut judged: Outcomes) -> Vec<CaseResult> {
+    let case = |test: &usize| {
+        let mut outcome = judged.by_test[*test].take()?;
+        outcome.detail.get_or_insert_default().input_path = input_path(plan, *test);
+        Some(case_result(plan.problem, plan.problem.name_of_test(*test), outcome))
+    };
+    plan.tests.iter().filter_map(case).collect()
 }
 
 fn case_result(problem: &Problem, name: Arc<TestName>, outcome: Outcome) -> CaseResult {

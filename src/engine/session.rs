@@ -17,9 +17,10 @@ use crate::program::{BuildError, Builder, Languages, ProgramSource};
 use crate::report::{Code, Finding};
 use crate::text::wording::reason;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, clap::ValueEnum)]
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, clap::ValueEnum)]
 pub enum SandboxMode {
     /// The best confinement there is; `require` for other people's programs
+    #[default]
     Auto,
     /// Refuse to run unless answers and your files are out of reach, and the network is shut
     Require,

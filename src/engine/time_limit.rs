@@ -10,7 +10,7 @@ use crate::judge::{LimitOverride, SkipPolicy};
 use crate::problem::{Inference, Problem, TestCase, TestGlob};
 use crate::program::ProgramSource;
 use crate::report::Verdict;
-use crate::units::limits::{LimitSource, show_duration};
+use crate::units::limits::{ByteSize, LimitSource, show_duration};
 
 /// The limit under which solutions are timed. One that passes it does not count.
 const TIMING_LIMIT: Duration = Duration::from_secs(20);
@@ -62,7 +62,7 @@ impl Session<'_> {
                 tests: (0..problem.tests.len())
                     .filter(|test| counts(&problem.tests[*test]))
                     .collect(),
-                limits: problem.limits_for_answers(),
+                limits: problem.limits_for_reference(),
                 skips: SkipPolicy::AfterTimeLimit,
                 cache: CachePolicy::On,
                 ..RunPlan::new(problem, source.clone())
@@ -85,9 +85,20 @@ impl OpenProblem {
 
     /// The limits for a reference that only has to finish. A time limit that is yet to be
     /// inferred is a generous one.
-    pub fn limits_for_answers(&self) -> LimitOverride {
+    pub fn limits_for_reference(&self) -> LimitOverride {
         let least_time = if self.inference.is_some() { TIMING_LIMIT } else { Duration::ZERO };
         LimitOverride { least_time, ..LimitOverride::NONE }
+    }
+
+    /// Returns the limits for `answers`, which holds a trusted solution to none that nobody set.
+    pub fn limits_for_answers(&self) -> LimitOverride {
+        let has_time = self.inference.is_none() && self.time_from != LimitSource::Default;
+        let has_memory = self.is_memory_stated || !matches!(self.layout, "plain" | "gradebench");
+        LimitOverride {
+            time_factor: 1,
+            least_time: if has_time { Duration::ZERO } else { Duration::from_secs(24 * 3600) },
+            least_memory: if has_memory { ByteSize(0) } else { ByteSize::mib(4096) },
+        }
     }
 }
 

@@ -12,6 +12,8 @@ use crate::units::limits::ByteSize;
 pub struct Request {
     /// The first is the path of the executable; no `PATH` is searched.
     pub arguments: Vec<OsString>,
+    /// What the program sees as its first argument, if not its path.
+    pub name: Option<OsString>,
     pub environment: Vec<(OsString, OsString)>,
     /// The working folder, if it is not the scratch folder.
     pub folder: Option<OsString>,

@@ -21,6 +21,7 @@ impl Platform for Portable {
         let limits = resource_limits(&request.bounds);
         let mut command = Command::new(&request.arguments[0]);
         command.args(&request.arguments[1..]).env_clear().envs(request.environment.iter().cloned());
+        command.arg0(request.name.as_ref().unwrap_or(&request.arguments[0]));
         command.stdin(stdin?).stdout(stdout?).stderr(stderr?);
         // SAFETY: the closure makes only system calls, which are safe between fork and exec.
         unsafe {

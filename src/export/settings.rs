@@ -53,7 +53,7 @@ fn uses(problem: &Problem) -> (Vec<Use>, Vec<Use>) {
         // The contest that takes the problem decides which attempt counts.
         counted: _,
         name: _, title: _, aliases: _, layout, place: _, own_folder: _, tests, generated: _, limits,
-        time_from: _, inference: _, time_note: _, source_name, files, parts,
+        time_from: _, is_memory_stated: _, inference: _, time_note: _, source_name, files, parts,
         judging, scoring: _, solutions: _, reference: _, reference_is_stated: _, build_env,
         languages, forbid, authoring, findings: _, is_unjudgeable: _,
     } = problem;

@@ -259,9 +259,17 @@ pub(super) fn build_tool(
         match error {
             BuildError::Interrupted => error,
             BuildError::Rejected(rejection) if rejection.missing.as_deref() == Some("testlib.h") => {
-                BuildError::Failed(format!(
-                    "the {role} {name} needs testlib.h; put it beside the {role}, or in a folder that `include_dirs` or --include-dir names"
-                ))
+                let header = source.path().map(|path| path.with_file_name("testlib.h"));
+                let remedy = match header.and_then(|path| path.read_link().ok()) {
+                    Some(target) => format!(
+                        "the one beside it is a link to {}, which is not there. If that is in a submodule, run `git submodule update --init`",
+                        target.display()
+                    ),
+                    None => format!(
+                        "put it beside the {role}, or in a folder that `include_dirs` or --include-dir names"
+                    ),
+                };
+                BuildError::Failed(format!("the {role} {name} needs testlib.h; {remedy}"))
             }
             BuildError::UnknownLanguage(why) => BuildError::UnknownLanguage(unbuilt(&why)),
             BuildError::NotInstalled(mut absence) => {

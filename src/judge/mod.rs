@@ -11,6 +11,7 @@ mod extracted;
 mod fault;
 mod feedback;
 mod group_grader;
+mod inspection;
 mod kinds;
 mod named_files;
 mod outcome;
@@ -32,6 +33,7 @@ use serde::Serialize;
 pub use self::checker::JudgeTools;
 pub use self::data::{Case, Data};
 pub use self::expectation::unmet_expectation;
+pub use self::inspection::Inspection;
 use self::outcome::RunResult;
 pub use self::outcome::{CheckResult, Evaluation, Outcome, ResourceUsage};
 pub use self::reference::NoAnswer;
@@ -145,7 +147,7 @@ impl<'a> Judge<'a> {
             detail: has_detail
                 .then(|| Box::new(detail::gather(&self.program, case, &mut run, excerpts))),
         };
-        Ok(Evaluation { outcome, output: run.output, has_run_well })
+        Ok(Evaluation { outcome, output: run.output, stderr: run.execution.stderr, has_run_well })
     }
 }
 

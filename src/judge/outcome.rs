@@ -7,7 +7,7 @@ use serde::{Deserialize, Serialize};
 use super::data::Data;
 use super::feedback::Feedback;
 use crate::compare::Mismatch;
-use crate::exec::Execution;
+use crate::exec::{Capture, Execution};
 use crate::report::{Cause, Detail, Excerpt, Verdict};
 use crate::units::limits::ByteSize;
 
@@ -83,6 +83,7 @@ pub struct ResourceUsage {
 pub struct Evaluation {
     pub outcome: Outcome,
     pub output: Data,
+    pub stderr: Capture,
     /// Whether the run ended well, so that any fault lies in the output.
     pub has_run_well: bool,
 }

@@ -1,5 +1,7 @@
 //! Taking a trusted program's output as the answer. Every command that makes answers does it here.
 
+use std::time::Duration;
+
 use super::{Case, CheckResult, Evaluation, Judge, JudgeError, fault, runtime};
 use crate::problem::Check;
 use crate::report::Verdict;
@@ -16,19 +18,21 @@ pub enum NoAnswer {
 
 impl Judge<'_> {
     /// Runs the reference on a case's input, and returns that case with the reference's answer.
-    /// Where the task needs no answer, the reference only has to pass.
-    pub fn answer(&self, case: &Case) -> Result<Case, NoAnswer> {
+    /// Where the task needs no answer, the reference only has to pass. Also returns its CPU time.
+    pub fn answer(&self, case: &Case) -> Result<(Case, Duration), NoAnswer> {
+        let cpu = |run: &Evaluation| run.outcome.usage.map(|usage| usage.cpu).unwrap_or_default();
         let input = case.input.share().map_err(JudgeError::from)?;
         let input = Case::without_answer(input, &case.rules);
         if self.problem.judging.needs_answer() {
             let evaluation = self.evaluate_reference(&input)?;
-            return self.take_answer(input, evaluation);
+            let time = cpu(&evaluation);
+            return Ok((self.take_answer(input, evaluation)?, time));
         }
         let evaluation = self.evaluate(&input)?;
         if evaluation.outcome.verdict().is_failure() {
             return Err(NoAnswer::ReferenceFailed(Box::new(evaluation)));
         }
-        Ok(input)
+        Ok((input, cpu(&evaluation)))
     }
 
     /// Evaluates a program whose output will be trusted. It has failed if it exits well but wrote

@@ -24,10 +24,12 @@ impl Tool {
     pub fn build(
         problem: &Problem,
         builder: &Builder,
-        role: &str,
+        role: &'static str,
         source: &ProgramSource,
     ) -> Result<Self, BuildError> {
-        let program = build_tool(problem, builder, role, source)?;
+        let mut program = build_tool(problem, builder, role, source)?;
+        // A validator on BAPCtools' header turns into a generator when its name says so.
+        program.own_name = Some(role);
         Ok(Self { name: source.name.clone(), program, limits: problem.judging.checker_limits })
     }
 

@@ -105,3 +105,8 @@ pub fn is_compressed_test(path: &Path) -> bool {
 pub fn is_test_files(path: &Path) -> bool {
     path.extension().is_some_and(|ending| ending == "files")
 }
+
+/// Lists the files that a walk for tests would see.
+pub fn files_below(root: &Path) -> impl Iterator<Item = PathBuf> + use<> {
+    list(root, |_| false).files.into_iter().map(|file| file.path)
+}

@@ -27,6 +27,7 @@ use self::formats::{
 };
 pub use self::groups::likely_pattern;
 pub use self::listing::children;
+pub use self::listing::files_below;
 pub use self::task::is_output_for;
 use crate::config::{Config, Preset, Reach, Scope, Settings, SettingsError, Trust};
 use crate::files::archive::UnpackError;

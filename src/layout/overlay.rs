@@ -81,7 +81,7 @@ fn apply_limits(problem: &mut Problem, settings: &Settings, source: LimitSource)
         change_rules(problem, |rules| rules.time = None);
     }
     if let Some(memory) = settings.memory_limit {
-        problem.limits.memory = memory.0;
+        (problem.limits.memory, problem.is_memory_stated) = (memory.0, true);
         change_rules(problem, |rules| rules.memory = None);
     }
     if let Some(output) = settings.output_limit {

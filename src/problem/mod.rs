@@ -49,6 +49,8 @@ pub struct Problem {
     pub generated: GeneratedTests,
     pub limits: Limits,
     pub time_from: LimitSource,
+    /// Whether a flag or a settings file gives the memory limit.
+    pub is_memory_stated: bool,
     /// Set while the time limit is still to be found by running solutions.
     pub inference: Option<Inference>,
     pub time_note: Option<String>,
@@ -154,6 +156,12 @@ pub struct JurySolution {
 }
 
 impl Problem {
+    /// True if the jury has filed this program as an accepted solution.
+    pub fn has_accepted(&self, program: &ProgramSource) -> bool {
+        let mut accepted = self.solutions.iter().filter(|own| own.expectation.is_accepted());
+        accepted.any(|own| own.source.origin == program.origin)
+    }
+
     pub fn new(name: String, layout: &'static str, place: Place) -> Self {
         Self {
             name,
@@ -167,6 +175,7 @@ impl Problem {
             generated: GeneratedTests::default(),
             limits: Limits::DEFAULT,
             time_from: LimitSource::Default,
+            is_memory_stated: false,
             inference: None,
             time_note: None,
             source_name: None,

@@ -22,6 +22,12 @@ use crate::cache::{Cache, CacheKind, Key};
 use crate::config::BuildOptions;
 use crate::exec::{Execution, Executor};
 
+const DEBUG_FLAGS: [(&str, &str); 3] = [
+    ("c", "-g -Wall -Wextra -Wno-error"),
+    ("cpp", "-g -Wall -Wextra -Wno-error"),
+    ("rust", "-g -Cstrip=none"),
+];
+
 pub struct Builder {
     pub languages: Languages,
     pub cache: Cache,
@@ -75,6 +81,21 @@ impl Builder {
         }
         program.readable.extend(readable);
         Ok(program)
+    }
+
+    /// Builds the program with the usual warnings on, and with what a debugger needs. It is never
+    /// the build that is judged, since a problem's `-Werror` would then change the verdict.
+    pub fn build_to_debug(
+        &self,
+        source: &ProgramSource,
+        env: &BuildEnv,
+    ) -> Result<Program, BuildError> {
+        let mut env = env.clone();
+        for (language, flags) in DEBUG_FLAGS {
+            let own = env.options.flags.entry(language.to_owned()).or_default();
+            own.extend(flags.split(' ').map(str::to_owned));
+        }
+        self.build(source, &env)
     }
 
     /// A hash that changes whenever the program or a library that it uses would. It costs no
@@ -227,4 +248,13 @@ impl Builder {
 
 fn absolute(paths: &[PathBuf]) -> Vec<PathBuf> {
     paths.iter().filter_map(|path| std::path::absolute(path).ok()).collect()
+}
+
+/// Hashes a program's source and the local files that it names. It needs no toolchain.
+pub fn digest_of_sources(
+    source: &ProgramSource,
+    env: &BuildEnv,
+    languages: &Languages,
+) -> Option<String> {
+    Some(Key::new().with_data(&gather(source.path()?, source, env, languages).ok()?.files).hex())
 }

@@ -14,6 +14,7 @@ use super::recipe::{Recipe, UsedStandard};
 use super::sources::{SourceKind, Sources};
 use super::tools::Tools;
 use super::{jvm, make, sanitizer};
+use crate::text::wording::visible_lines;
 
 /// What the cache holds about a program, besides its files.
 #[derive(Clone, Default, Serialize, Deserialize)]
@@ -21,6 +22,9 @@ pub struct Record {
     /// The JVM class with `main`, if the language has one.
     pub class: String,
     pub standard: Option<UsedStandard>,
+    /// What the compiler said, although it built the program.
+    #[serde(default)]
+    pub warnings: String,
 }
 
 /// A build on the disk.
@@ -82,7 +86,8 @@ pub fn compile<'a>(
             let Some(class) = class else {
                 return Ok(refused("no class has a `public static void main(String[])` method"));
             };
-            let record = Record { class, standard: recipe.standard.as_ref().map(used) };
+            let warnings = visible_lines(workspace.execution.stderr.bytes().trim_ascii());
+            let record = Record { class, standard: recipe.standard.as_ref().map(used), warnings };
             return Ok(built(record, workspace, None));
         }
         let complaint = rejection(&workspace, Some(tools.language), &command);

@@ -73,6 +73,7 @@ impl<'a> Compiler<'a> {
         }
         let request = Request {
             arguments: command,
+            name: None,
             environment: Blanks::new(&sandbox, MEMORY).environment(&self.environment),
             folder: None,
             bounds: Bounds::for_tool(TIME, MEMORY, LARGEST_FILE),

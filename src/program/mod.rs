@@ -38,7 +38,7 @@ mod tools;
 mod windows_format;
 
 pub use self::build_env::{BuildEnv, fill_in_constants};
-pub use self::builder::Builder;
+pub use self::builder::{Builder, digest_of_sources};
 pub use self::bundle::Bundle;
 pub use self::decoding::Decoding;
 pub use self::error::BuildError;

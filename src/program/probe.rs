@@ -79,6 +79,7 @@ impl Prober<'_> {
         environment.push(("TMPDIR".into(), sandbox.scratch_inside.clone().into()));
         let request = Request {
             arguments: [tool.into()].into_iter().chain(arguments.iter().map(Into::into)).collect(),
+            name: None,
             environment,
             folder: None,
             bounds: Bounds::for_tool(TIME, MEMORY, LARGEST_ANSWER),

@@ -1,8 +1,9 @@
 //! A built program: how to start it, and what its runtime's last words mean.
 
 use std::ffi::{OsStr, OsString};
+use std::io;
 use std::os::unix::ffi::OsStrExt;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use super::allowance::Allowance;
 use super::error::{Absence, BuildError};
@@ -20,6 +21,7 @@ use crate::units::limits::{ByteSize, Limits};
 pub struct Program {
     pub language: String,
     pub standard: Option<UsedStandard>,
+    pub warnings: String,
     /// With `{dir}` and the limits' placeholders still to fill in, as in `environment`.
     pub(super) command: Vec<OsString>,
     pub(super) environment: Vec<(OsString, OsString)>,
@@ -29,6 +31,8 @@ pub struct Program {
     pub readable: Vec<PathBuf>,
     pub allows_children: bool,
     pub is_users_command: bool,
+    /// The name that a compiled program sees as its own.
+    pub own_name: Option<&'static str>,
     pub(super) allowance: Allowance,
     pub(super) options: BuildOptions,
     pub(super) is_sanitized: bool,
@@ -91,6 +95,18 @@ impl Program {
         Some(paths.iter().try_fold(Key::new(), add)?.hex())
     }
 
+    /// Copies what was built into `folder`. Returns the command that runs the copy, if there is one.
+    pub fn copy_to(&self, folder: &Path, memory: ByteSize) -> io::Result<Option<Vec<OsString>>> {
+        let Some(files) = &self.files else { return Ok(None) };
+        for path in super::files::list(files, false).map_err(io::Error::other)? {
+            let copy = folder.join(path.strip_prefix(files).unwrap_or(&path));
+            std::fs::create_dir_all(copy.parent().unwrap_or(folder))?;
+            std::fs::copy(&path, copy)?;
+        }
+        let blanks = Blanks::at(folder, folder, memory);
+        Ok(Some(self.command.iter().map(|word| blanks.fill(word)).collect()))
+    }
+
     pub fn policy(&self, scratch_size: ByteSize) -> Policy {
         Policy {
             program: self.files.clone(),
@@ -112,6 +128,7 @@ impl Program {
         if self.is_users_command {
             return Request {
                 arguments: self.command.iter().chain(arguments).cloned().collect(),
+                name: None,
                 environment: std::env::vars_os().collect(),
                 folder: std::env::current_dir().ok().map(OsString::from),
                 bounds,
@@ -121,6 +138,7 @@ impl Program {
         let command = self.command.iter().map(|word| blanks.fill(word));
         Request {
             arguments: command.chain(arguments.iter().cloned()).collect(),
+            name: self.own_name.filter(|_| self.command.len() == 1).map(OsString::from),
             environment: blanks.environment(&self.environment),
             folder: None,
             bounds,
@@ -148,11 +166,15 @@ impl Program {
 /// The values of the placeholders that depend on the sandbox and on the memory limit.
 pub(super) struct Blanks<'a> {
     values: [(&'static str, OsString); 5],
-    sandbox: &'a Sandbox,
+    home: &'a Path,
 }
 
 impl<'a> Blanks<'a> {
     pub fn new(sandbox: &'a Sandbox, memory: ByteSize) -> Self {
+        Self::at(&sandbox.program_inside, &sandbox.scratch_inside, memory)
+    }
+
+    fn at(program: &Path, home: &'a Path, memory: ByteSize) -> Self {
         let memory_mb = memory.as_mib().max(8);
         // A runtime must notice an overflow before the kernel does, and Java takes 1 GB at most.
         let stack_kb = (memory.as_kib() * 15 / 16).clamp(256, 1 << 20);
@@ -161,9 +183,9 @@ impl<'a> Blanks<'a> {
             ("{heap_mb}", (memory_mb - memory_mb / 8).to_string().into()),
             ("{spare_mb}", (memory_mb / 8).to_string().into()),
             ("{stack_kb}", stack_kb.to_string().into()),
-            ("{dir}", sandbox.program_inside.clone().into()),
+            ("{dir}", program.into()),
         ];
-        Self { values, sandbox }
+        Self { values, home }
     }
 
     fn fill(&self, word: &OsStr) -> OsString {
@@ -172,8 +194,7 @@ impl<'a> Blanks<'a> {
 
     /// `variables` filled in, with the scratch folder for a home.
     pub fn environment(&self, variables: &[(OsString, OsString)]) -> Vec<(OsString, OsString)> {
-        let scratch = &self.sandbox.scratch_inside;
-        let homes = ["HOME", "TMPDIR"].map(|name| (name.into(), scratch.into()));
+        let homes = ["HOME", "TMPDIR"].map(|name| (name.into(), self.home.into()));
         variables
             .iter()
             .map(|(name, value)| (name.clone(), self.fill(value)))

@@ -104,6 +104,7 @@ impl Builder {
         let mut program = Program {
             language: sources.language_name().to_owned(),
             standard: stored.record.standard,
+            warnings: stored.record.warnings,
             environment,
             files: Some(stored.files),
             _unkept: stored.unkept,

@@ -128,7 +128,8 @@ impl<'a> Shown<'a> {
             !self.is_hidden(&format!("{before}{focus}{after}"))
         };
         let actual = all.actual.filter(is_own);
-        Some((reason, Detail { input: all.input, expected: all.expected, actual, ..own }))
+        let output = all.output.map(|text| self.without_hidden_lines(&text));
+        Some((reason, Detail { input: all.input, expected: all.expected, actual, output, ..own }))
     }
 
     fn is_hidden(&self, line: &str) -> bool {

@@ -1,7 +1,7 @@
 //! The words for what `strengthen` found, shared by the terminal and the page.
 
 use super::words;
-use crate::report::{Doubt, Exposed, InputsFrom, MutantCounts, Strength, Verdict};
+use crate::report::{Disagreement, Doubt, Exposed, InputsFrom, MutantCounts, Strength, Verdict};
 use crate::text::wording::{count, few};
 
 pub fn facts(strength: &Strength) -> String {
@@ -41,10 +41,26 @@ pub fn title(strength: &Strength, test: usize) -> String {
     format!("New test {} catches {}", test + 1, parts.join(" and "))
 }
 
+pub const QUESTION: &str = "Is this a valid input? If so, it shows a fault";
+
+/// Groups the disagreements by their input.
+pub fn questions(strength: &Strength) -> impl Iterator<Item = &[Disagreement]> {
+    strength.disagreements.chunk_by(|one, next| one.input == next.input)
+}
+
 pub fn doubt(doubt: &Doubt) -> String {
-    let how = if !doubt.alike {
-        "of the jury fail, in different ways"
-    } else if doubt.verdict == Verdict::RuntimeError {
+    if doubt.jury || !doubt.alike {
+        let names = few(&doubt.agreeing);
+        return match doubt.verdict {
+            Verdict::WrongAnswer => {
+                format!("The jury's solutions differ: the reference and {names}")
+            }
+            verdict => format!(
+                "The jury's solutions differ: the reference answers, and {names} got {verdict}"
+            ),
+        };
+    }
+    let how = if doubt.verdict == Verdict::RuntimeError {
         "crash"
     } else {
         "agree against the reference"
@@ -55,4 +71,13 @@ pub fn doubt(doubt: &Doubt) -> String {
         doubt.asked,
         few(&doubt.agreeing)
     )
+}
+
+/// Labels the output that a doubt shows.
+pub fn who(doubt: &Doubt) -> &'static str {
+    match doubt.agreeing.len() {
+        1 => "the other",
+        _ if doubt.alike => "they",
+        _ => "the first",
+    }
 }

@@ -171,13 +171,48 @@ pub struct Detail {
     /// Otherwise its start.
     #[serde(default)]
     pub input_start: Option<String>,
+    /// Where the input is.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub input_path: Option<String>,
     pub expected: Option<Excerpt>,
     pub actual: Option<Excerpt>,
+    /// The start of the output, where no comparison has pointed at a place in it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub output: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub diff: Option<Diff>,
     /// The end of the program's stderr.
     pub stderr: Option<String>,
     pub transcript: Option<String>,
     /// A command that runs this one test again.
     pub command: Option<String>,
+}
+
+/// The lines in which an output differs from the answer, with those around them.
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Diff {
+    pub lines: Vec<DiffLine>,
+    /// How many more lines differ.
+    pub more: usize,
+    /// Whether the files go on beyond what was compared.
+    pub cut: bool,
+}
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct DiffLine {
+    pub side: Side,
+    #[serde(flatten)]
+    pub text: Excerpt,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Side {
+    Both,
+    Expected,
+    Got,
+    /// It stands for lines that agree, and are left out.
+    Gap,
 }
 
 /// A line of a file, cut around the place where it differs.

@@ -46,6 +46,8 @@ pub enum Code {
     NoSolution,
     UnknownLanguage,
     OtherStandard,
+    CompilerWarning,
+    Kept,
     IgnoredMakefile,
     DoubtfulReference,
     WeakTests,

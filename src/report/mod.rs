@@ -20,7 +20,9 @@ use serde::{Deserialize, Serialize};
 
 pub use self::adjustment::{Adjustment, AdjustmentKind, AdjustmentRow, Rules, TotalAdjustment};
 pub use self::analysis::{Catcher, Catches, Caught, SuspectTest};
-pub use self::case::{CaseResult, Detail, Excerpt, Remarks, TestName, Usage, millis};
+pub use self::case::{
+    CaseResult, Detail, Diff, DiffLine, Excerpt, Remarks, Side, TestName, Usage, millis,
+};
 pub use self::cause::Cause;
 pub use self::finding::{Code, Finding, Severity, gather, grouped};
 pub use self::grading::{Author, Change, Counted, FileUse, Grading, Guess, ScoreDoubt, Shard};

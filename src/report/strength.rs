@@ -59,6 +59,11 @@ pub struct Disagreement {
     #[serde(flatten)]
     pub failure: Exposed,
     pub input: String,
+    /// What the reference prints, and the start of what the program does.
+    #[serde(default)]
+    pub answer: String,
+    #[serde(default)]
+    pub output: String,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]
@@ -85,7 +90,7 @@ pub struct MutantCounts {
     pub unproven: usize,
 }
 
-/// An input on which most of the other programs go against the reference.
+/// An input on which accepted solutions, or most of the other programs, go against the reference.
 #[derive(Clone, Debug, Serialize, Deserialize)]
 pub struct Doubt {
     pub input: String,
@@ -98,4 +103,7 @@ pub struct Doubt {
     pub asked: usize,
     /// Whether they all fail as the first does.
     pub alike: bool,
+    /// Whether they are accepted solutions of the jury. Then one is enough.
+    #[serde(default)]
+    pub jury: bool,
 }

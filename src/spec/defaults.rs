@@ -1,95 +1,104 @@
-//! The tests of a spec for which nobody wrote plans: many small ones, a few large ones, and no
-//! two alike. Any change to what they hold needs a new `GENERATOR_VERSION`.
+//! The kinds of test for a spec that has no plans, and variants of each. Which of them become
+//! tests depends on what the reference makes of them. Any change to what a path gives needs a new
+//! `GENERATOR_VERSION`.
 
-use std::collections::HashSet;
 use std::sync::Arc;
 
-use rayon::prelude::*;
-
 use super::SpecError;
-use super::generate::{self, Random};
-use super::model::{Model, Role};
+use super::generate::{self, Generated, Random};
+use super::model::{Model, Role, VariableKind};
 use super::params::{GenParams, Pick, Split};
-use super::shapes::{ARRAY_SHAPES, GRID_SHAPES, Mix, Shapes, TREE_SHAPES, WORD_SHAPES, WordShape};
-use super::style::{LONG_INTERVALS, SHORT_INTERVALS, Style, greatest_size, neighbours};
+use super::shapes::{
+    ARRAY_SHAPES, GRID_SHAPES, Mix, Reuse, Shapes, TREE_SHAPES, WORD_SHAPES, WordShape,
+};
+use super::style::{self, LONG_INTERVALS, SHORT_INTERVALS, Style, greatest_size, neighbours};
 
-/// Room for all triples over three values.
-const TINY_TESTS_WITHOUT_SIZES: usize = 27;
-const TINY_TESTS: usize = 10;
 const MEDIUM_SIZES: [i128; 8] = [20, 30, 50, 100, 200, 500, 1000, 2000];
-/// A test that repeats an earlier one is drawn again this often, and then left out.
-const REDRAWS: u64 = 6;
 
-#[derive(Debug, Default)]
-pub struct DefaultTests {
-    /// Each input, with the name of its plan.
-    pub tests: Vec<(&'static str, Vec<u8>)>,
-    /// How to draw each of `tests` again. The tiny ones come last, and have no entry.
-    pub params: Vec<GenParams>,
-    /// The rule that kept most of the large tests from being large.
-    pub obstacle: Option<SpecError>,
-    /// Why some tests are left out.
-    pub fault: Option<SpecError>,
+#[derive(Clone, Copy)]
+pub struct DefaultPlan {
+    pub name: &'static str,
+    /// It tries what a reference's answers cannot show, such as a slow program's worst case.
+    pub is_needed: bool,
+}
+
+impl DefaultPlan {
+    /// True if its input reaches the bounds, so that no variant can stand in for it.
+    pub fn is_extreme(self) -> bool {
+        matches!(self.name, "min" | "max")
+    }
 }
 
 type Recipe = (&'static str, GenParams);
 
-pub fn tests(
-    model: &Arc<Model>,
-    tiniest: &[Vec<u8>],
-    seed: u64,
-) -> Result<DefaultTests, SpecError> {
-    let random = &mut Random::for_test(seed, "styles", 0);
+pub fn plans(model: &Arc<Model>) -> Vec<DefaultPlan> {
+    let (recipes, needed) = recipes(model, 0);
+    let plan = |(at, (name, _)): (usize, Recipe)| DefaultPlan { name, is_needed: at < needed };
+    recipes.into_iter().enumerate().map(plan).collect()
+}
+
+pub fn draw(model: &Arc<Model>, seed: u64, path: &[u64]) -> Result<Generated, SpecError> {
+    let (mut recipes, _) = recipes(model, seed);
+    let (plan, variants) = path.split_first().unwrap_or((&0, &[]));
+    let (name, mut params) = recipes.swap_remove(*plan as usize % recipes.len());
+    for variant in variants {
+        style::change_one_thing(&mut params, &mut Random::for_test(seed, "variant", *variant));
+    }
+    let number = plan + (variants.last().map_or(0, |last| last + 1) << 32);
+    generate::test(model, &params, Random::for_test(seed, name, number), 0)
+}
+
+/// Lists the recipes, and says how many of them, from the first, are needed.
+fn recipes(model: &Arc<Model>, seed: u64) -> (Vec<Recipe>, usize) {
     let has_sizes = model.variables.iter().any(|variable| variable.is_size);
     let mut least = Style::new(Pick::Min, Pick::Min);
     least.shapes.mix = Mix::Only(0);
     let mut recipes = vec![("min", least.params(model))];
     recipes.extend(largest(model, has_sizes));
-    let large = 1..recipes.len();
-    recipes.extend(if has_sizes { smaller(model, random) } else { single_values(model, random) });
-
-    let make = |at: usize, (name, params): &Recipe, draw: u64| {
-        generate::test(model, params, Random::for_test(seed, name, at as u64 + (draw << 32)), 0)
-    };
-    let made: Vec<_> = recipes.par_iter().enumerate().map(|(at, r)| make(at, r, 0)).collect();
-    let obstacles = made[large.clone()].iter().flatten().flat_map(|test| &test.obstacle);
-    let obstacles: Vec<_> = obstacles.collect();
-    let mut set = DefaultTests::default();
-    if has_sizes && 2 * obstacles.len() > large.len() {
-        set.obstacle = Some(obstacles[0].clone());
+    let mut others = Vec::new();
+    if has_sizes {
+        others = smaller(model, &mut Random::for_test(seed, "styles", 0));
     }
-
-    let mut seen = HashSet::new();
-    let mut is_new = |input: &Vec<u8>| seen.insert(blake3::hash(input));
-    for (at, (recipe, test)) in recipes.iter().zip(made).enumerate() {
-        let Ok(first) = test.map_err(|fault| _ = set.fault.get_or_insert(fault)) else { continue };
-        let redraws = if first.input.len() < 1 << 16 { REDRAWS } else { 0 };
-        let again = (1..=redraws).filter_map(|draw| Some(make(at, recipe, draw).ok()?.input));
-        if let Some(input) = [first.input].into_iter().chain(again).find(&mut is_new) {
-            set.tests.push((recipe.0, input));
-            set.params.push(recipe.1.clone());
-        }
+    if model.roles.contains(&Role::Cases) {
+        // A file full of small cases is as strong as hundreds of tests.
+        recipes.insert(2, others.remove(0));
+        recipes.extend(others.drain(..5));
     }
-    let tiny = if has_sizes { TINY_TESTS } else { TINY_TESTS_WITHOUT_SIZES };
-    let tiny = tiniest.iter().take(tiny).filter(|input| is_new(input));
-    set.tests.extend(tiny.map(|input| ("tiny", input.clone())));
-    match set.fault {
-        Some(fault) if set.tests.is_empty() => Err(fault),
-        _ => Ok(set),
+    // Plain chance, which a choice by traits would pass over for the corners.
+    for (sizes, values) in [
+        (Pick::Near(200), Pick::Uniform),
+        (Pick::Spread, Pick::Spread),
+        (Pick::Near(9), Pick::Uniform),
+    ] {
+        let style = Style { enough_bytes: 128 << 10, ..Style::new(sizes, values) };
+        recipes.extend(vec![("random", style.params(model)); 2]);
     }
+    let needed = recipes.len();
+    recipes.extend(others);
+    (recipes, needed)
 }
 
+/// A subtask may get only the first few.
 fn largest(model: &Arc<Model>, has_sizes: bool) -> Vec<Recipe> {
     let has = |role| model.roles.contains(&role);
     let has_values = has(Role::Value) || has(Role::Limit);
     let utmost = |values| Style { split: Split::OneHuge, ..Style::new(Pick::Max, values) };
     let mut styles = vec![("max", utmost(Pick::Max))];
     if has_sizes {
+        styles.insert(0, ("max-random", Style::largest(Pick::Uniform)));
+        styles[0].1.enough_bytes = 16 << 20;
+        styles.extend(shaped(model));
         styles.push(("max-low", utmost(Pick::Min)));
-        styles.push((
-            "max-random",
-            Style { enough_bytes: 16 << 20, ..Style::largest(Pick::Uniform) },
-        ));
+    }
+    let is_repeated =
+        |id: usize| model.variables[id].scope != 0 || !model.variables[id].is_scalar();
+    let is_word = |id: &usize| matches!(model.variables[*id].kind, VariableKind::Word(_));
+    if (0..model.variables.len()).filter(is_word).any(is_repeated) {
+        // The last word of a line is often the one that it brings in, so that one stays new.
+        let several = (0..model.variables.len()).filter(is_word).count() > 1;
+        let mut style = Style::largest(Pick::Uniform);
+        style.shapes.reuse = Reuse::UntilLate(!u8::from(several));
+        styles.push(("repeats", style));
     }
     if has_sizes && has_values {
         let near =
@@ -99,9 +108,6 @@ fn largest(model: &Arc<Model>, has_sizes: bool) -> Vec<Recipe> {
     }
     if has_sizes && has(Role::Start) {
         styles.push(("max-high", Style::largest(Pick::Max)));
-    }
-    if has_sizes {
-        styles.extend(shaped(model));
     }
     if has(Role::Cases) || !model.totals.is_empty() {
         let most = Style { split: Split::ManyTiny, ..Style::new(Pick::Max, Pick::Uniform) };
@@ -199,26 +205,5 @@ fn smaller(model: &Arc<Model>, random: &mut Random) -> Vec<Recipe> {
         let style = Style { cases: Pick::Around(2000 / size, 0), ..style };
         recipes.push(("medium", style.varied(model, size, random)));
     }
-    for values in [Pick::Uniform, Pick::Spread, Pick::Uniform] {
-        recipes.push(("random", Style::new(Pick::Spread, values).params(model)));
-    }
     recipes
-}
-
-/// For an input of a fixed length, every test is cheap.
-fn single_values(model: &Arc<Model>, random: &mut Random) -> Vec<Recipe> {
-    let plans = [
-        ("small", 4, Pick::Near(10)),
-        ("small", 2, Pick::Near(100)),
-        ("random", 4, Pick::Uniform),
-        ("random", 4, Pick::Spread),
-        ("neighbours", 2, neighbours(model, random)),
-        ("neighbours", 2, Pick::High(2)),
-        ("neighbours", 1, Pick::Low(2)),
-        ("extremes", 3, Pick::Extremes),
-        ("notable", 8, Pick::Notable),
-    ];
-    let recipes =
-        |(name, count, values)| vec![(name, Style::new(values, values).params(model)); count];
-    plans.into_iter().flat_map(recipes).collect()
 }

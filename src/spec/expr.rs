@@ -66,7 +66,9 @@ pub struct Values {
 #[derive(Clone, Debug, Default)]
 pub struct Table {
     pub elements: Vec<i128>,
-    pub columns: usize,
+    columns: usize,
+    /// For a word, how often each ASCII letter occurs.
+    counts: Vec<u32>,
 }
 
 impl Expr {
@@ -81,8 +83,9 @@ impl Expr {
                 .element(1, at.value(values)?)
                 .ok_or(Undefined::OutsideArray),
             Self::Count(variable, set) => {
-                let letters = values.tables[*variable].elements.iter();
-                Ok(letters.filter(|letter| set >> **letter & 1 == 1).count() as i128)
+                let counts = values.tables[*variable].counts.iter().zip(0..);
+                let counted = counts.filter(|(_, letter)| set >> letter & 1 == 1);
+                Ok(counted.map(|(count, _): (_, u32)| i128::from(*count)).sum())
             }
             Self::Abs(inner) => inner.value(values)?.checked_abs().ok_or(Undefined::Overflow),
             Self::IsPrime(inner) => primality(inner.value(values)?),
@@ -223,11 +226,20 @@ impl Values {
 }
 
 impl Table {
+    pub fn of_numbers(elements: Vec<i128>, columns: usize) -> Self {
+        Self { elements, columns, counts: Vec::new() }
+    }
+
     pub fn of_letters(word: &[u8]) -> Self {
-        Self {
-            elements: word.iter().map(|letter| i128::from(*letter)).collect(),
-            columns: word.len(),
-        }
+        let mut counts = vec![0; 128];
+        word.iter().for_each(|letter| counts[usize::from(*letter)] += 1);
+        let elements = word.iter().map(|letter| i128::from(*letter)).collect();
+        Self { elements, columns: word.len(), counts }
+    }
+
+    pub fn set_letter(&mut self, at: usize, letter: i128) {
+        self.counts[std::mem::replace(&mut self.elements[at], letter) as usize] -= 1;
+        self.counts[letter as usize] += 1;
     }
 
     fn element(&self, row: i128, column: i128) -> Option<i128> {

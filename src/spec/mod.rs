@@ -3,6 +3,7 @@
 
 mod alphabet;
 mod conditions;
+mod constants;
 mod constraint;
 mod corners;
 mod decimal;
@@ -28,27 +29,32 @@ mod span;
 mod style;
 #[cfg(test)]
 mod tests;
+mod traits;
+mod vary;
 mod windows;
 
 use std::collections::BTreeMap;
 use std::ops::ControlFlow;
 use std::sync::{Arc, OnceLock};
 
+pub use self::constants::Constants;
 use self::constraint::Constraint;
 pub use self::corners::is_large;
-pub use self::defaults::DefaultTests;
+pub use self::defaults::DefaultPlan;
 use self::generate::Random;
-pub use self::generate::{GENERATOR_VERSION, derive_seed};
+pub use self::generate::{GENERATOR_VERSION, Generated, derive_seed};
 pub use self::infer::{Inferred, Ranges, infer};
 use self::model::Model;
 use self::params::Pick;
 pub use self::params::{GenParams, RecipeError};
 pub use self::reached::{Reached, Unreached};
 use self::style::Style;
+pub use self::traits::{Trait, trait_of};
 
 #[derive(Clone, Debug)]
 pub struct Spec {
     model: Arc<Model>,
+    digest: blake3::Hash,
     tiniest: OnceLock<Vec<Vec<u8>>>,
 }
 
@@ -82,18 +88,26 @@ impl Spec {
     pub fn parse(text: &str) -> Result<Self, SpecError> {
         let mut model = parse::model(text)?;
         model.analyse();
-        Ok(Self::of(model))
+        Ok(Self::of(model, parse::words(text)?))
     }
 
-    fn of(model: Model) -> Self {
-        Self { model: Arc::new(model), tiniest: OnceLock::new() }
+    fn of<T: AsRef<[u8]>>(model: Model, words: impl IntoIterator<Item = T>) -> Self {
+        let mut hasher = blake3::Hasher::new();
+        words.into_iter().for_each(|word| _ = hasher.update(word.as_ref()).update(b" "));
+        Self { model: Arc::new(model), digest: hasher.finalize(), tiniest: OnceLock::new() }
+    }
+
+    /// Returns a hash of what the spec says. Comments and spacing are no part of it.
+    pub fn digest(&self) -> String {
+        self.digest.to_hex()[..32].to_owned()
     }
 
     /// The spec of the inputs that also meet a group's `where`.
     pub fn restricted(&self, condition: &str) -> Result<Self, RecipeError> {
         let mut model = Model::clone(&self.model);
         narrow::restrict(&mut model, condition).map_err(RecipeError)?;
-        Ok(Self::of(model))
+        let words = parse::words(condition).unwrap_or_default();
+        Ok(Self::of(model, [&[&*self.digest()], &words[..]].concat()))
     }
 
     /// The spec of the inputs in which `name` is as a plan's `set` would have it.
@@ -101,7 +115,7 @@ impl Spec {
         let mut model = Model::clone(&self.model);
         narrow::apply(&mut model, name, &Constraint::of_setting(name, text))
             .map_err(|why| RecipeError::about_setting(name, text, &why))?;
-        Ok(Self::of(model))
+        Ok(Self::of(model, [&self.digest(), name, text]))
     }
 
     /// How to make the tests of a stated plan.
@@ -140,9 +154,25 @@ impl Spec {
         generate::test(&self.model, params, random, index).map(|made| made.input)
     }
 
-    /// The tests to use when the problem has no plans. It fails only if none can be made.
-    pub fn default_tests(&self, seed: u64) -> Result<DefaultTests, SpecError> {
-        defaults::tests(&self.model, self.tiniest(), seed)
+    /// Lists the kinds of test that a problem with no plans may get, the most needed first.
+    pub fn default_plans(&self) -> Vec<DefaultPlan> {
+        defaults::plans(&self.model)
+    }
+
+    /// Draws an input of a default plan. `path` holds the plan's position, and then a number for
+    /// each time that its recipe is varied.
+    pub fn draw_default(&self, seed: u64, path: &[u64]) -> Result<Generated, SpecError> {
+        defaults::draw(&self.model, seed, path)
+    }
+
+    /// Changes a small input a little. Returns `None` if no change that was tried is valid.
+    pub fn vary(&self, input: &[u8], constants: &Constants, seed: u64) -> Option<Vec<u8>> {
+        vary::vary(&self.model, input, constants, Random::for_test(seed, "vary", 0))
+    }
+
+    /// Lists what a program might treat differently in a valid input.
+    pub fn traits(&self, input: &[u8], constants: &Constants) -> Vec<Trait> {
+        traits::of_input(&self.model, input, constants)
     }
 
     /// How to make more tests than the default ones.

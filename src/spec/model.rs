@@ -3,6 +3,7 @@
 
 use super::SpecError;
 use super::alphabet::Alphabet;
+use super::decimal;
 use super::expr::{Expr, Values, VariableId};
 use super::formula::{Formula, Position};
 use super::grid::Grid;
@@ -70,6 +71,8 @@ pub enum Statement {
 pub enum Item {
     Literal(String),
     Variable(VariableId),
+    /// A `~`: the items on both sides are pieces of one token.
+    Glue,
 }
 
 #[derive(Clone, Debug)]
@@ -85,6 +88,8 @@ pub struct Repeat {
     pub until: Option<Until>,
     pub index: Option<VariableId>,
     pub graph: Option<Graph>,
+    /// All its repetitions share one line.
+    pub is_inline: bool,
     pub body: Vec<Statement>,
 }
 
@@ -104,6 +109,9 @@ pub struct Graph {
     pub connected: bool,
     pub directed: bool,
     pub acyclic: bool,
+    /// Only a group's `where` asks for these two kinds of tree.
+    pub is_path: bool,
+    pub is_star: bool,
 }
 
 #[derive(Clone, Debug)]
@@ -162,6 +170,7 @@ pub struct Variable {
     pub low: Formula,
     pub high: Formula,
     pub digits: u32,
+    pub form: Form,
     pub dimensions: Vec<Formula>,
     pub order: SortOrder,
     /// Some rule looks at single elements or letters, so they have to be kept.
@@ -184,11 +193,26 @@ pub enum VariableKind {
     Counter,
 }
 
+/// How a value is written.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Form {
+    #[default]
+    Plain,
+    /// An integer, with leading zeros up to this many digits.
+    Padded(usize),
+    /// A word that may hold spaces, and takes the rest of its line.
+    Text,
+    /// A word of digits with no leading zero.
+    LongNumber,
+}
+
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub struct SortOrder {
     pub distinct: bool,
     pub sorted: bool,
     pub descending: bool,
+    /// All the values are the same. It comes with `sorted`.
+    pub equal: bool,
 }
 
 impl Model {
@@ -227,7 +251,30 @@ impl Model {
     }
 }
 
+pub fn each_statement(body: &mut [Statement], visit: &mut impl FnMut(&mut Statement)) {
+    for statement in body {
+        visit(statement);
+        if let Statement::Repeat(repeat) = statement {
+            each_statement(&mut repeat.body, visit);
+        }
+    }
+}
+
+/// True if the token of the item at `position` goes on after it.
+pub fn is_open(items: &[Item], position: usize) -> bool {
+    matches!(items.get(position + 1), Some(Item::Glue))
+}
+
 impl Variable {
+    /// Appends one of its numbers as the input has it.
+    #[inline]
+    pub fn write(&self, out: &mut Vec<u8>, value: i128) {
+        match self.form {
+            Form::Padded(width) => out.extend(format!("{value:0width$}").bytes()),
+            _ => decimal::write(out, value, self.digits),
+        }
+    }
+
     pub fn is_scalar(&self) -> bool {
         self.dimensions.is_empty()
     }
@@ -252,9 +299,21 @@ impl Variable {
     }
 }
 
+impl Form {
+    /// True if a word starts and ends as this form demands.
+    pub fn allows(self, word: &[u8]) -> bool {
+        match self {
+            Self::LongNumber => !matches!(word, [b'0', _, ..]),
+            Self::Text => word.trim_ascii() == word,
+            Self::Plain | Self::Padded(_) => true,
+        }
+    }
+}
+
 impl SortOrder {
     pub fn word(self) -> &'static str {
         match (self.sorted, self.distinct, self.descending) {
+            _ if self.equal => "equal",
             (false, ..) => "distinct",
             (true, false, false) => "sorted",
             (true, false, true) => "sorted descending",
@@ -264,7 +323,9 @@ impl SortOrder {
     }
 
     pub fn arrange(self, elements: &mut [i128]) {
-        if self.sorted {
+        if self.equal && !elements.is_empty() {
+            elements.fill(elements[0]);
+        } else if self.sorted {
             elements.sort_unstable();
         }
         if self.descending {

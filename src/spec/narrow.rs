@@ -5,7 +5,7 @@ use super::alphabet::Alphabet;
 use super::constraint::Constraint;
 use super::expr::{Operator, VariableId};
 use super::formula::Formula;
-use super::model::{Alternative, Item, Model, Statement, VariableKind};
+use super::model::{Alternative, Item, Model, Statement, VariableKind, each_statement};
 use super::parse;
 use crate::text::wording::{few, nearest};
 
@@ -149,15 +149,6 @@ fn choose_lines(model: &mut Model, wanted: &[&str]) -> Result<(), String> {
     model.unused_lines.extend(dropped);
     model.analyse();
     Ok(())
-}
-
-fn each_statement(body: &mut [Statement], visit: &mut impl FnMut(&mut Statement)) {
-    for statement in body {
-        visit(statement);
-        if let Statement::Repeat(repeat) = statement {
-            each_statement(&mut repeat.body, visit);
-        }
-    }
 }
 
 /// Lines of an `either` may each have a variable of the same name.

@@ -27,10 +27,10 @@ pub struct Unreached {
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub(super) struct Extremes {
-    seen: Option<Span>,
+    pub seen: Option<Span>,
     /// A value was equal to its bound as written.
-    met_low: bool,
-    met_high: bool,
+    pub met_low: bool,
+    pub met_high: bool,
 }
 
 impl Reached {

@@ -29,9 +29,9 @@ impl History {
         let key = key(model, relation, values);
         let digits = relation.ends.map_or(0, |ends| model.variables[ends[0]].digits);
         let show = |value| decimal::show(value, digits);
-        let SortOrder { distinct, sorted, descending } = relation.order;
+        let SortOrder { distinct, sorted, descending, equal } = relation.order;
         if let Some((_, (_, before))) = self.log.last().filter(|_| sorted)
-            && if descending { low > *before } else { low < *before }
+            && ((low > *before && (descending || equal)) || (low < *before && !descending))
         {
             return Err(format!("{} comes after {}", show(low), show(*before)));
         }

@@ -9,6 +9,19 @@ pub struct Shapes {
     pub word: WordShape,
     pub grid: GridShape,
     pub mix: Mix,
+    pub reuse: Reuse,
+    /// It chooses the few letters that shaped words use. With `None` they are the alphabet's first.
+    pub palette: Option<[u8; 3]>,
+}
+
+/// How often a token repeats an earlier one.
+#[derive(Clone, Copy, Debug, Default, PartialEq)]
+pub enum Reuse {
+    #[default]
+    Never,
+    Often,
+    /// Always until the last eighth of a list, for the variables of this mask.
+    UntilLate(u8),
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -36,7 +49,7 @@ pub enum ArrayShape {
     Mountain,
 }
 
-/// All but the default use the first letters of the alphabet, so that words share them.
+/// All but the default keep to a few letters of the alphabet, so that words share them.
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
 pub enum WordShape {
     /// As the shape of arrays has it.
@@ -49,6 +62,8 @@ pub enum WordShape {
     Palindrome,
     /// One letter, and now and then any other.
     RareLetters,
+    /// Runs of a few letters, of any length.
+    Runs,
 }
 
 #[derive(Clone, Copy, Debug, Default, PartialEq)]
@@ -86,12 +101,13 @@ pub const ARRAY_SHAPES: [(&str, ArrayShape); 6] = [
     ("few-values", ArrayShape::FewValues),
     ("mountain", ArrayShape::Mountain),
 ];
-pub const WORD_SHAPES: [(&str, WordShape); 5] = [
+pub const WORD_SHAPES: [(&str, WordShape); 6] = [
     ("one-letter", WordShape::OneLetter),
     ("periodic", WordShape::Periodic),
     ("two-letters", WordShape::TwoLetters),
     ("rare-letters", WordShape::RareLetters),
     ("palindrome", WordShape::Palindrome),
+    ("runs", WordShape::Runs),
 ];
 pub const GRID_SHAPES: [(&str, GridShape); 3] =
     [("open", GridShape::Open), ("maze", GridShape::Maze), ("spiral", GridShape::Spiral)];

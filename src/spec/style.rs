@@ -4,9 +4,9 @@
 use std::sync::Arc;
 
 use super::generate::Random;
-use super::model::{Model, Role};
+use super::model::{Model, Role, VariableKind};
 use super::params::{GenParams, Pick, Split};
-use super::shapes::{ARRAY_SHAPES, GRID_SHAPES, Mix, Shapes, TREE_SHAPES, WORD_SHAPES};
+use super::shapes::{ARRAY_SHAPES, GRID_SHAPES, Mix, Reuse, Shapes, TREE_SHAPES, WORD_SHAPES};
 
 /// Without a `total`, the most cases of the greatest size can come to gigabytes.
 const ENOUGH_BYTES: usize = 4 << 20;
@@ -87,9 +87,11 @@ impl Style {
         let shapes = Shapes {
             tree: any_shape(random, &TREE_SHAPES, 2),
             array: any_shape(random, &ARRAY_SHAPES, 3),
-            word: if random.one_in(4) { Default::default() } else { random.choose(&WORD_SHAPES).1 },
+            word: if random.one_in(3) { Default::default() } else { random.choose(&WORD_SHAPES).1 },
             grid: any_shape(random, &GRID_SHAPES, 3),
             mix: random.choose(&mixes),
+            reuse: if random.one_in(4) { any_reuse(random) } else { Reuse::Never },
+            palette: any_palette(random),
         };
         Self {
             cases: Pick::Near(size.isqrt().min(4)),
@@ -105,10 +107,10 @@ impl Style {
     /// Like [`Self::params`], but some values, and some sizes, have a way of their own.
     pub fn varied(self, model: &Arc<Model>, size: i128, random: &mut Random) -> GenParams {
         let mut params = self.params(model);
-        if random.one_in(2) {
-            for id in model.with_role(Role::Value) {
-                params.picks[id] = any_values(model, size, random);
-            }
+        match random.below(6) {
+            0..=2 => give_each_a_scale(&mut params, size, random),
+            3 => set_one_apart(&mut params, random),
+            _ => {}
         }
         let sizes = model.sizes();
         if sizes.len() > 1 && random.one_in(3) {
@@ -116,6 +118,69 @@ impl Style {
         }
         params
     }
+}
+
+/// Varies a recipe in one respect, and keeps the sizes and the shapes that it was made for.
+pub fn change_one_thing(params: &mut GenParams, random: &mut Random) {
+    let model = Arc::clone(&params.model);
+    let (size, values) = (greatest_size(&model), free_values(&model));
+    let inner_sizes: Vec<_> = model.with_role(Role::InnerSize).collect();
+    match random.below(8) {
+        0 if !inner_sizes.is_empty() => {
+            let ways = [Pick::Low(2), Pick::Near(size.isqrt()), Pick::Middle, Pick::High(2)];
+            params.picks[random.choose(&inner_sizes)] = random.choose(&ways);
+        }
+        1 => params.shapes.reuse = any_reuse(random),
+        _ if model.has_words() && (values.is_empty() || random.one_in(2)) => {
+            params.shapes.palette = any_palette(random);
+            if params.shapes.word == Default::default() {
+                params.shapes.word = random.choose(&WORD_SHAPES).1;
+            }
+        }
+        2 | 3 if !values.is_empty() => {
+            params.picks[random.choose(&values)] = any_values(&model, size, random);
+        }
+        4 | 5 => set_one_apart(params, random),
+        _ => give_each_a_scale(params, size, random),
+    }
+}
+
+/// Lists the numbers that are neither sizes nor bound to a shape.
+fn free_values(model: &Model) -> Vec<usize> {
+    let is_free = |id: &usize| {
+        matches!(model.roles[*id], Role::Value | Role::Limit | Role::Start | Role::End)
+            && model.variables[*id].kind == VariableKind::Number
+    };
+    (0..model.roles.len()).filter(is_free).collect()
+}
+
+fn give_each_a_scale(params: &mut GenParams, size: i128, random: &mut Random) {
+    for id in free_values(&params.model) {
+        // Positions are mostly left to the style, which makes intervals long or short.
+        if params.model.roles[id] == Role::Value || random.one_in(2) {
+            params.picks[id] = any_values(&params.model, size, random);
+        }
+    }
+}
+
+/// Makes one value great and the others tiny, or the other way round.
+fn set_one_apart(params: &mut GenParams, random: &mut Random) {
+    let values = free_values(&params.model);
+    let great = random.choose(&[Pick::Max, Pick::High(9), Pick::Uniform]);
+    let tiny = Pick::Near(random.choose(&[1, 3, 10]));
+    let (own, others) = if random.one_in(3) { (tiny, great) } else { (great, tiny) };
+    values.iter().for_each(|id| params.picks[*id] = others);
+    if !values.is_empty() {
+        params.picks[random.choose(&values)] = own;
+    }
+}
+
+fn any_reuse(random: &mut Random) -> Reuse {
+    if random.one_in(2) { Reuse::Often } else { Reuse::UntilLate(random.below(256) as u8) }
+}
+
+fn any_palette(random: &mut Random) -> Option<[u8; 3]> {
+    Some([(); 3].map(|()| random.below(256) as u8))
 }
 
 /// Narrow ranges bring out ties, and the ends of a range bring out overflow.

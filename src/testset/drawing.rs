@@ -10,7 +10,7 @@ use crate::engine::inputs::spec_fault;
 use crate::judge::Data;
 use crate::problem::Problem;
 use crate::report::{Code, Finding};
-use crate::spec::{GenParams, Spec, derive_seed};
+use crate::spec::{SpecError, derive_seed};
 use crate::text::wording::reason;
 
 /// Drawing ends after this many inputs, or this many bytes in all.
@@ -97,15 +97,15 @@ impl Target<'_> {
     ) -> Result<Vec<u8>, Finding> {
         let plan = &self.plan.name;
         let seed = if draw == 0 { self.seed } else { derive_seed(self.seed, "redraw", draw) };
-        let make_with = |spec: &Spec, params: &GenParams| {
-            spec.generate(params, seed, plan, self.index).map_err(|error| {
-                let fault = spec_fault(error);
-                let message = format!("{} (in plan `{plan}`)", fault.message);
-                let path = problem.authoring.spec.as_ref().unwrap_or(&problem.place.folder);
-                problem.about(path, Finding { message, ..fault })
-            })
+        let unmade = |error: SpecError| {
+            let fault = spec_fault(error);
+            let message = format!("{} (in plan `{plan}`)", fault.message);
+            let path = problem.authoring.spec.as_ref().unwrap_or(&problem.place.folder);
+            problem.about(path, Finding { message, ..fault })
         };
-        let make = |Recipe { spec, params }: &Recipe| make_with(spec, params);
+        let make = |Recipe { spec, params }: &Recipe| {
+            spec.generate(params, seed, plan, self.index).map_err(unmade)
+        };
         match &self.plan.source {
             Source::Spec(of_problem, of_group) => {
                 let input = make(of_problem)?;
@@ -113,13 +113,10 @@ impl Target<'_> {
                 let fitted = of_group.as_ref().filter(is_misfit).and_then(|group| make(group).ok());
                 Ok(fitted.unwrap_or(input))
             }
-            Source::Default(tests, more) => match tests.get(self.index as usize) {
-                Some(test) => match &test.params {
-                    Some(params) if draw > 0 => {
-                        Ok(make_with(&more.spec, params).unwrap_or_else(|_| test.input.clone()))
-                    }
-                    _ => Ok(test.input.clone()),
-                },
+            Source::Default(tests, own_seed, more) => match tests.get(self.index as usize) {
+                Some(test) => {
+                    test.input(&more.spec, if draw == 0 { *own_seed } else { seed }).map_err(unmade)
+                }
                 None => make(more),
             },
             Source::Stored(more) => {
@@ -137,8 +134,11 @@ impl Target<'_> {
     fn stored_input(&self, problem: &Problem, record: &Record) -> Result<Vec<u8>, Finding> {
         let [path, _] = files_of(problem, &self.name);
         let fault = match digest_of(&path) {
-            None => Finding::error(Code::StaleGenerated, "is missing, and generator 1 made it")
-                .hint("restore it, or have new default tests with `gradebench generate --upgrade`"),
+            None => Finding::error(
+                Code::StaleGenerated,
+                "is missing, and an older generator made it",
+            )
+            .hint("restore it, or have new default tests with `gradebench generate --upgrade`"),
             Some(digest) if digest != record.input => {
                 Finding::warning(Code::StaleGenerated, "was edited by hand, and is left alone")
                     .hint("move it out of the plan's folder")

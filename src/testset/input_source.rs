@@ -1,26 +1,38 @@
-//! Where a search's inputs come from: a spec or generators. Small inputs can also be varied, one
-//! token at a time.
+//! Where a search's inputs come from: a spec or generators. Small inputs can also be varied.
 
-use super::inferred;
 use super::maker::tool_fault;
+use super::{constants, inferred};
 use crate::engine::Session;
 use crate::engine::inputs::{Inputs, spec_fault};
 use crate::judge::Generator;
-use crate::problem::{GeneratorPlan, Problem};
+use crate::problem::{GeneratorPlan, Problem, TestCase};
+use crate::program::Program;
 use crate::report::{Code, Finding, InputsFrom};
-use crate::spec::{self, Ranges, Spec, derive_seed};
+use crate::spec::{self, Constants, Ranges, Spec, derive_seed};
+use crate::text::text_file::read_bounded;
+use crate::units::limits::ByteSize;
+
+/// Only so small an input is varied token by token.
+pub const LARGEST_SMALL: usize = 2048;
 
 pub struct InputSource<'a> {
     pub from: InputsFrom,
     /// Inputs are shrunk and varied by it, and made from it if there are no generators.
     pub spec: Option<Spec>,
     pub seed: u64,
+    /// They are planted in the inputs that are varied.
+    pub constants: Constants,
     session: &'a Session<'a>,
     problem: &'a Problem,
     generators: Vec<(Generator, GeneratorPlan)>,
 }
 
 impl<'a> InputSource<'a> {
+    pub fn of_spec(session: &'a Session<'a>, problem: &'a Problem, spec: Spec, seed: u64) -> Self {
+        let (from, constants) = (InputsFrom::Spec, Constants::default());
+        Self { from, spec: Some(spec), seed, constants, session, problem, generators: Vec::new() }
+    }
+
     /// Builds the generators. There must be a spec or a generator.
     pub fn new(
         session: &'a Session<'a>,
@@ -37,7 +49,7 @@ impl<'a> InputSource<'a> {
         let generators: Vec<_> =
             generators.into_iter().map(build).collect::<Result<_, Finding>>()?;
         let from = if generators.is_empty() { InputsFrom::Spec } else { InputsFrom::Generator };
-        Ok(Self { from, spec, seed, session, problem, generators })
+        Ok(Self { from, spec, seed, constants: Constants::default(), session, problem, generators })
     }
 
     /// Takes the problem's spec, else its generators, else a spec that is inferred from its tests.
@@ -49,27 +61,28 @@ impl<'a> InputSource<'a> {
         findings: &mut Vec<Finding>,
     ) -> Result<Self, Finding> {
         if let Some(spec) = inputs.spec() {
-            return Self::new(session, problem, Some(spec.clone()), Vec::new(), seed);
+            return Ok(Self::of_spec(session, problem, spec.clone(), seed));
         }
         let generators = problem.authoring.seeded_generators();
         let infer = || inferred::infer(problem, Ranges::Observed);
         if generators.is_empty() {
             let inferred = infer()?;
             findings.extend(inferred.findings);
-            let source =
-                Self::new(session, problem, Some(inferred.inferred.spec), generators, seed);
-            return Ok(Self { from: InputsFrom::Inferred, ..source? });
+            let source = Self::of_spec(session, problem, inferred.inferred.spec, seed);
+            return Ok(Self { from: InputsFrom::Inferred, ..source });
         }
         // A generator's input may be changed only if the validators can check the result.
         let inferred = if inputs.runs_every_validator() { infer().ok() } else { None };
         Self::new(session, problem, inferred.map(|found| found.inferred.spec), generators, seed)
     }
 
-    /// Makes tests like those that `generate` would write, if the inputs come from a spec.
-    pub fn default_tests(&self) -> Vec<Vec<u8>> {
-        let seed = derive_seed(self.seed, "opening", 0);
-        let tests = self.session.in_parallel(|| self.spec_to_make_from()?.default_tests(seed).ok());
-        tests.into_iter().flat_map(|set| set.tests).map(|(_, input)| input).collect()
+    pub fn with_constants_of<'p>(self, programs: impl IntoIterator<Item = &'p Program>) -> Self {
+        Self { constants: constants::of(programs), ..self }
+    }
+
+    /// True if something that a person wrote says that each input is valid.
+    pub fn is_vouched_for(&self, inputs: &Inputs<'_>) -> bool {
+        self.from != InputsFrom::Inferred || inputs.runs_every_validator()
     }
 
     /// Makes the input with this number. The same seed and number always give the same input.
@@ -96,41 +109,18 @@ impl<'a> InputSource<'a> {
         self.generators.is_empty() && spec::is_large(number)
     }
 
-    fn spec_to_make_from(&self) -> Option<&Spec> {
+    pub fn spec_to_make_from(&self) -> Option<&Spec> {
         self.spec.as_ref().filter(|_| self.generators.is_empty())
     }
 
-    /// Changes one token of `input`. Returns `None` if the result does not fit the spec.
+    /// Changes `input` a little. Returns `None` if no change fits the spec.
     pub fn vary(&self, input: &[u8], number: u64) -> Option<Vec<u8>> {
-        let spec = self.spec.as_ref()?;
-        let text = std::str::from_utf8(input).ok()?;
-        let mut lines: Vec<Vec<String>> =
-            text.lines().map(|line| line.split_whitespace().map(str::to_owned).collect()).collect();
-        let places = lines
-            .iter()
-            .enumerate()
-            .flat_map(|(at, line)| (0..line.len()).map(move |word| (at, word)));
-        let places: Vec<(usize, usize)> = places.collect();
-        let draw = |what: &str, below: usize| {
-            (derive_seed(self.seed, what, number) as usize).checked_rem(below)
-        };
-        let (one, other) =
-            (places[draw("token", places.len())?], places[draw("other", places.len())?]);
-        let (own, others) = (lines[one.0][one.1].clone(), lines[other.0][other.1].clone());
-        lines[one.0][one.1] = match (draw("change", 6)?, own.parse::<i64>().map(i128::from)) {
-            (0, _) => others,
-            (1, _) => std::mem::replace(&mut lines[other.0][other.1], own),
-            (change, Ok(value)) => {
-                [value + 1, value - 1, -value, value / 2][change - 2].to_string()
-            }
-            (_, Err(_)) => {
-                let mut letters: Vec<char> = own.chars().collect();
-                let at = draw("letter", letters.len())?;
-                letters[at] = others.chars().nth(draw("source", others.chars().count())?)?;
-                letters.into_iter().collect()
-            }
-        };
-        let varied: String = lines.iter().map(|line| line.join(" ") + "\n").collect();
-        spec.validate(varied.as_bytes()).is_ok().then(|| varied.into_bytes())
+        self.spec.as_ref()?.vary(input, &self.constants, derive_seed(self.seed, "vary", number))
     }
+}
+
+/// Reads those of `tests` whose inputs are small enough to vary.
+pub fn small_inputs<'t>(tests: impl IntoIterator<Item = &'t TestCase>) -> Vec<Vec<u8>> {
+    let read = |test: &TestCase| read_bounded(&test.input, ByteSize(LARGEST_SMALL as u64)).ok();
+    tests.into_iter().filter(|test| test.is_selected).filter_map(read).collect()
 }

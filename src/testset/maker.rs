@@ -1,5 +1,7 @@
 //! From an input to a test: it is validated, and then the reference answers it.
 
+use std::time::Duration;
+
 use crate::engine::inputs::Inputs;
 use crate::judge::{Case, Data, Evaluation, Judge, JudgeError, NoAnswer};
 use crate::problem::NewTestRules;
@@ -18,6 +20,8 @@ pub struct NewTest {
     pub case: Case,
     /// The values that the input reaches, if the problem has a spec.
     pub reached: Option<Reached>,
+    /// The CPU time that the reference took.
+    pub time: Duration,
 }
 
 /// Why an input makes no test.
@@ -52,12 +56,13 @@ impl TestMaker<'_> {
     /// Makes the test for an input that has been validated.
     pub fn answer(&self, input: Vec<u8>, rules: &NewTestRules) -> Result<NewTest, Unusable> {
         let mut case = Case::without_answer(Data::from_bytes(input), &rules.run);
+        let mut time = Duration::ZERO;
         if let Some(reference) = self.reference {
-            case = reference.answer(&case)?;
+            (case, time) = reference.answer(&case)?;
             let answer = case.answer.to_vec().map_err(|error| NoAnswer::Tool(error.into()))?;
             case.answer = Data::from_bytes(answer);
         }
-        Ok(NewTest { case, reached: None })
+        Ok(NewTest { case, reached: None, time })
     }
 }
 

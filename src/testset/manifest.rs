@@ -1,7 +1,7 @@
 //! `generated.toml`: which tests were generated, from which seed, and with what content.
 //! A file is ours to replace or remove only while it still has the hash recorded here.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 use std::io;
 use std::path::{Path, PathBuf};
 
@@ -11,6 +11,7 @@ use crate::judge::Data;
 use crate::problem::Problem;
 use crate::report::{Code, Finding};
 use crate::spec::GENERATOR_VERSION;
+use crate::testset::choice::Choice;
 use crate::testset::writing;
 use crate::text::encoding::to_text;
 use crate::text::text_file::{line_at, open_regular, read_bounded};
@@ -18,6 +19,11 @@ use crate::units::limits::ByteSize;
 
 const HEADER: &str = "# Written by `gradebench generate`. A test that is not here, or that was edited, is left alone.\n";
 pub const DEFAULT_SEED: u64 = 1;
+/// The names that the default plans of generator 2 could have.
+const SECOND_DEFAULTS: &str = "min tiny small medium random max max-low max-high max-random \
+    max-small max-middling thin many-cases split neighbours extremes notable path star caterpillar \
+    binary deep open maze spiral one-letter periodic two-letters rare-letters long-intervals \
+    short-intervals equal sorted reversed queries";
 
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
 pub struct Manifest {
@@ -28,6 +34,11 @@ pub struct Manifest {
     /// Each plan's count as it was stated, whatever a flag made of it.
     #[serde(default)]
     pub counts: BTreeMap<String, u64>,
+    /// The default plans of an older generator. Their tests are kept, and cannot be made again.
+    #[serde(default, skip_serializing_if = "BTreeSet::is_empty")]
+    pub older_plans: BTreeSet<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub defaults: Vec<Choice>,
     /// By `plan/number`.
     #[serde(default)]
     pub tests: BTreeMap<String, Record>,
@@ -47,11 +58,19 @@ pub struct Record {
 impl Manifest {
     pub const LARGEST: ByteSize = ByteSize::mib(256);
 
-    /// Whether it lists the default tests of generator 1, which always had these plans.
-    pub fn has_first_defaults(&self) -> bool {
-        let plans = [("min", 1), ("small", 5), ("random", 5), ("max", 1), ("max-random", 1)];
-        self.generator_version == 1
-            && plans.iter().all(|(name, count)| self.counts.get(*name) == Some(count))
+    /// Notes which plans are the default ones of an older generator, since it did not say.
+    fn find_older_plans(&mut self) {
+        let has = |(name, count): &(&str, u64)| self.counts.get(*name) == Some(count);
+        let first = [("min", 1), ("small", 5), ("random", 5), ("max", 1), ("max-random", 1)];
+        let is_older = |plan: &&String| match self.generator_version {
+            1 => first.iter().all(has),
+            _ => {
+                let (group, name) = plan.split_at(plan.rfind('/').map_or(0, |slash| slash + 1));
+                self.counts.contains_key(&format!("{group}min"))
+                    && SECOND_DEFAULTS.split(' ').any(|known| known == name)
+            }
+        };
+        self.older_plans = self.counts.keys().filter(is_older).cloned().collect();
     }
 
     pub fn path(problem: &Problem) -> PathBuf {
@@ -65,6 +84,8 @@ impl Manifest {
                 generator_version: GENERATOR_VERSION,
                 seed: DEFAULT_SEED,
                 counts: BTreeMap::new(),
+                older_plans: BTreeSet::new(),
+                defaults: Vec::new(),
                 tests: BTreeMap::new(),
             });
         }
@@ -79,7 +100,7 @@ impl Manifest {
         let bytes = read_bounded(&path, Self::LARGEST)
             .map_err(|error| fault(&crate::text::wording::reason(&error), None))?;
         let text = to_text(&bytes).into_owned();
-        let manifest: Self = toml::from_str(&text).map_err(|error| {
+        let mut manifest: Self = toml::from_str(&text).map_err(|error| {
             fault(error.message(), error.span().map(|span| line_at(&text, span.start)))
         })?;
         if !(1..=GENERATOR_VERSION).contains(&manifest.generator_version) {
@@ -90,7 +111,13 @@ impl Manifest {
             return Err(problem
                 .about(&path, Finding::error(Code::InvalidSetting, message).hint("upgrade it")));
         }
-        match manifest.tests.keys().find(|name| split_name(name).is_none()) {
+        if manifest.generator_version < 3 && manifest.older_plans.is_empty() {
+            manifest.find_older_plans();
+        }
+        let chosen = manifest.defaults.iter().flat_map(|choice| choice.plans.keys());
+        let mut names = chosen.chain(&manifest.older_plans).map(|plan| test_name(plan, 0));
+        let is_foreign = |name: &String| split_name(name).is_none();
+        match names.find(is_foreign).or_else(|| manifest.tests.keys().cloned().find(is_foreign)) {
             Some(name) => {
                 Err(fault(&format!("`{name}` is not the name of a generated test"), None))
             }

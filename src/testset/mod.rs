@@ -1,6 +1,8 @@
 //! New tests. One maker validates and answers each input, one search looks for inputs that programs
 //! fail, and the plans and the manifest say which generated tests are on disk.
 
+pub mod choice;
+mod constants;
 pub mod drawing;
 pub mod extras;
 pub mod inferred;
@@ -11,5 +13,6 @@ pub mod manifest;
 pub mod plans;
 pub mod saving;
 pub mod search;
+pub mod survey;
 pub mod targets;
 pub mod writing;

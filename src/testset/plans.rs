@@ -1,6 +1,8 @@
 //! From a problem's plans, groups and spec to the plans that are ready to make inputs.
 
+use super::choice::{Choice, Chosen};
 use super::manifest::Manifest;
+use super::survey::{Allowance, Surveyor};
 use crate::engine::Session;
 use crate::engine::inputs::{Inputs, spec_fault};
 use crate::judge::Generator;
@@ -23,16 +25,11 @@ pub enum Source {
     /// The second is the spec of the plan's group, for an input of the first that does not fit it.
     Spec(Recipe, Option<Recipe>),
     Program(Box<Generator>, GeneratorPlan),
-    /// Default tests, and how to make more.
-    Default(Vec<DefaultTest>, Recipe),
-    /// Default tests that generator 1 stored, which cannot be made again; and how to make more.
+    /// Default tests, their seed, and how to make more.
+    Default(Vec<Chosen>, u64, Recipe),
+    /// Default tests that cannot be made again, since they are of an older generator or spec; and
+    /// how to make more.
     Stored(Recipe),
-}
-
-pub struct DefaultTest {
-    pub input: Vec<u8>,
-    /// How to draw another of its kind, if there are others.
-    pub params: Option<GenParams>,
 }
 
 #[derive(Clone)]
@@ -46,83 +43,162 @@ pub struct Plans {
     pub all: Vec<ReadyPlan>,
     /// About default tests that could not be made, or not as large as they should be.
     pub findings: Vec<Finding>,
+    pub choices: Vec<Choice>,
 }
 
-/// The problem's own plans, then the default ones that it is to have.
+/// The default tests that a problem, or one of its groups, is to have.
+struct Defaults<'a> {
+    problem: &'a Problem,
+    group: Option<&'a GroupRules>,
+    spec: Spec,
+}
+
+/// Lists the problem's own plans, then the default ones. Where the manifest has no choice of default
+/// tests for the spec and the seed, `surveyor` makes one.
 pub fn read(
     session: &Session<'_>,
     problem: &Problem,
     inputs: &Inputs<'_>,
     manifest: &Manifest,
+    surveyor: Option<&Surveyor<'_>>,
 ) -> Result<Plans, Finding> {
     let authoring = &problem.authoring;
     let stated = authoring.plans.iter().map(|plan| stated(session, problem, inputs, plan));
-    let mut plans = Plans { all: stated.collect::<Result<_, _>>()?, findings: Vec::new() };
+    let mut plans = Plans { all: stated.collect::<Result<_, _>>()?, ..Plans::default() };
     let Some(spec) = inputs.spec() else { return Ok(plans) };
-    if authoring.has_default_tests && plans.all.is_empty() && manifest.has_first_defaults() {
-        let stored = |(name, count): (&String, &u64)| ReadyPlan {
-            name: name.clone(),
-            count: *count,
-            rules: problem.rules_for_plan(name),
-            source: Source::Stored(Recipe::random(spec)),
-        };
-        plans.all.extend(manifest.counts.iter().map(stored));
-    } else if authoring.has_default_tests {
-        session.in_parallel(|| plans.add_defaults(problem, spec, None, manifest.seed))?;
+    if authoring.has_default_tests {
+        plans.add(&Defaults { problem, group: None, spec: spec.clone() }, manifest, surveyor)?;
     }
     for group in authoring.groups.iter().filter(|group| group.has_default_tests) {
         let own = group.spec.as_ref().map_or(spec, |path| &inputs.specs[path]);
-        let own = restricted(own, &problem.rules_for_plan(&format!("{}/max", group.name)).input)
+        let spec = restricted(own, &problem.rules_for_plan(&format!("{}/max", group.name)).input)
             .map_err(|error| group_fault(problem, group, &error))?;
-        session.in_parallel(|| plans.add_defaults(problem, &own, Some(group), manifest.seed))?;
+        plans.add(&Defaults { problem, group: Some(group), spec }, manifest, surveyor)?;
     }
     Ok(plans)
 }
 
 impl Plans {
-    /// A stated plan takes the place of a default one with its name.
-    fn add_defaults(
+    fn add(
         &mut self,
-        problem: &Problem,
-        spec: &Spec,
-        group: Option<&GroupRules>,
-        seed: u64,
+        defaults: &Defaults<'_>,
+        manifest: &Manifest,
+        surveyor: Option<&Surveyor<'_>>,
     ) -> Result<(), Finding> {
+        let more = || Recipe::random(&defaults.spec);
+        let prefix = defaults.name_of("");
+        let older = manifest.counts.iter().filter_map(|(plan, count)| {
+            let name = plan.strip_prefix(&prefix).filter(|name| !name.contains('/'))?;
+            manifest.older_plans.contains(plan).then_some((name, *count))
+        });
+        let older: Vec<(&str, u64)> = older.collect();
+        if older.iter().any(|(name, _)| !self.has(&defaults.name_of(name))) {
+            older.iter().for_each(|(name, count)| {
+                self.push(defaults, name, *count, Source::Stored(more()))
+            });
+            return Ok(());
+        }
+        let group = defaults.group.map(|group| group.name.clone());
+        let recorded = manifest.defaults.iter().find(|choice| choice.group == group);
+        let is_current = |choice: &&Choice| {
+            choice.spec == Some(defaults.spec.digest()) && choice.seed == manifest.seed
+        };
+        let choice = match (recorded.filter(is_current), surveyor) {
+            (Some(choice), _) => choice.clone(),
+            (None, Some(surveyor)) => {
+                defaults.choose(surveyor, manifest.seed, &mut self.findings)?
+            }
+            (None, None) => {
+                for (name, tests) in recorded.iter().flat_map(|choice| &choice.plans) {
+                    self.push(defaults, name, tests.len() as u64, Source::Stored(more()));
+                }
+                self.findings.extend(recorded.map(|_| defaults.out_of_date()));
+                return Ok(());
+            }
+        };
+        for (name, tests) in &choice.plans {
+            let source = Source::Default(tests.clone(), choice.seed, more());
+            self.push(defaults, name, tests.len() as u64, source);
+        }
+        // The tests that `--count` adds go here.
+        self.push(defaults, "random", 0, Source::Default(Vec::new(), choice.seed, more()));
+        self.choices.push(choice);
+        Ok(())
+    }
+
+    fn has(&self, name: &str) -> bool {
+        self.all.iter().any(|ready| ready.name.eq_ignore_ascii_case(name))
+    }
+
+    /// A stated plan takes the place of a default one with its name.
+    fn push(&mut self, defaults: &Defaults<'_>, plan: &str, count: u64, source: Source) {
+        let name = defaults.name_of(plan);
+        if !self.has(&name) {
+            let rules = defaults.problem.rules_for_plan(&name);
+            self.all.push(ReadyPlan { name, count, rules, source });
+        }
+    }
+}
+
+impl Defaults<'_> {
+    fn name_of(&self, plan: &str) -> String {
+        self.group.map_or(plan.to_owned(), |group| format!("{}/{plan}", group.name))
+    }
+
+    fn whose(&self) -> String {
+        self.group.map(|group| format!(" of group `{}`", group.name)).unwrap_or_default()
+    }
+
+    fn about_spec(&self, finding: Finding) -> Finding {
+        let Self { problem, group, .. } = self;
         let path = group.and_then(|group| group.spec.as_ref()).or(problem.authoring.spec.as_ref());
-        let located = |finding| problem.about(path.unwrap_or(&problem.place.folder), finding);
-        let whose = group.map(|group| format!(" of group `{}`", group.name)).unwrap_or_default();
+        problem.about(path.unwrap_or(&problem.place.folder), finding)
+    }
+
+    fn out_of_date(&self) -> Finding {
+        let message = format!("the default tests{} were not chosen for this spec", self.whose());
+        self.about_spec(
+            Finding::warning(Code::StaleGenerated, message).hint("run `gradebench generate`"),
+        )
+    }
+
+    fn choose(
+        &self,
+        surveyor: &Surveyor<'_>,
+        seed: u64,
+        findings: &mut Vec<Finding>,
+    ) -> Result<Choice, Finding> {
+        let whose = self.whose();
         let unmade = |error: SpecError| {
             let fault = spec_fault(error);
             let message = format!("{} (in the default tests{whose})", fault.message);
-            located(Finding { message, ..fault })
+            self.about_spec(Finding { message, ..fault })
         };
-        let made = spec.default_tests(seed).map_err(unmade)?;
-        self.findings.extend(made.fault.map(unmade));
-        self.findings.extend(made.obstacle.map(|rule| {
+        let allowance = match self.group {
+            None => Allowance::PROBLEM,
+            Some(group) if group.has_bounds() => Allowance::NARROW_GROUP,
+            Some(_) => Allowance::OPEN_GROUP,
+        };
+        let rules = self.problem.rules_for_plan(&self.name_of("max"));
+        let survey = surveyor.survey(&self.spec, rules, seed, allowance).map_err(unmade)?;
+        if surveyor.session.interrupt.is_raised() {
+            return Err(Finding::error(Code::ToolFailed, "interrupted"));
+        }
+        let is_final = survey.findings.is_empty() && survey.fault.is_none();
+        findings.extend(survey.findings.into_iter().map(|own| own.in_problem(&self.problem.name)));
+        findings.extend(survey.fault.map(unmade));
+        findings.extend(survey.obstacle.map(|rule| {
             let message = format!("the largest tests{whose} came out small: {}", rule.message);
             let finding = Finding::warning(Code::BoundNotReached, message)
                 .hint("say it as a range, an order or a total, or add a plan with a `program`");
-            located(finding.on_line(Some(rule.line as u64)))
+            self.about_spec(finding.on_line(Some(rule.line as u64)))
         }));
-        let mut params = made.params.into_iter();
-        for (plan, input) in made.tests {
-            let input = DefaultTest { input, params: params.next() };
-            let name = group.map_or(plan.to_owned(), |group| format!("{}/{plan}", group.name));
-            match self.all.iter_mut().find(|ready| ready.name.eq_ignore_ascii_case(&name)) {
-                Some(ReadyPlan { count, source: Source::Default(inputs, _), .. }) => {
-                    inputs.push(input);
-                    *count += 1;
-                }
-                Some(_) => {}
-                None => self.all.push(ReadyPlan {
-                    rules: problem.rules_for_plan(&name),
-                    name,
-                    count: 1,
-                    source: Source::Default(vec![input], Recipe::random(spec)),
-                }),
-            }
-        }
-        Ok(())
+        Ok(Choice {
+            group: self.group.map(|group| group.name.clone()),
+            spec: is_final.then(|| self.spec.digest()),
+            seed,
+            plans: survey.plans,
+        })
     }
 }
 

@@ -43,8 +43,8 @@ fn the_commands_that_need_a_spec_name_infer_and_init_shows_it() {
     folder.text("generate").exits(2).says("gradebench infer --write");
     folder.file("other.sh", COUNT_SH);
     folder
-        .text("stress -s other.sh --reference count.sh")
-        .exits(2)
+        .text("stress -s other.sh --reference count.sh --iterations 20")
+        .exits(0)
         .says("gradebench infer --write");
     folder.text("init").exits(0).says("a[n]: 1..100").says("gradebench infer --write");
     assert!(!folder.path("input.spec").exists());
@@ -67,4 +67,14 @@ fn validate_exits_as_a_kattis_validator_does() {
     assert_eq!(["5\n", "6\n"].map(|n| validate("good.spec --where 'n < 6'", n).0), [42, 43]);
     let (code, said) = validate("bad.spec", "1\n");
     assert!(code == 2 && said.contains("bad.spec:1"), "{said}");
+}
+
+#[test]
+fn the_spec_is_tried_against_the_validators() {
+    let folder = arrays();
+    folder.file("problem.toml", "validator = \"check.sh\"\n");
+    folder.file("check.sh", "read n; [ $n -ge 2 ] && exit 42; exit 43");
+    folder.text("infer").exits(0).says("accept 60 of 60 inputs").says("n: 2..5");
+    folder.file("check.sh", "read n; [ $n != 4 ] && exit 42; echo four >&2; exit 43");
+    folder.text("infer").exits(0).says("a validator rejects").never_says("60 of 60");
 }

@@ -82,6 +82,10 @@ fn every_json_field_keeps_its_name_and_its_type() {
     // Nothing is left to write in a set that is generated already.
     std::fs::remove_dir_all(folder.path("problems/sum/tests")).unwrap();
     types(&folder.run("generate problems/sum").json, "", &mut new);
+    // Only a large failing input is shrunk.
+    folder.file("large.sh", "echo 4; echo 300 200 100 250");
+    let line = "stress problems/sum -s class/student-2/sum.sh --generator large.sh";
+    types(&folder.run(line).json, "", &mut new);
     assert!(old.len() > 120, "{}", old.len());
     for (path, kinds) in &old {
         let now = new.get(path).unwrap_or_else(|| panic!("{path} is gone"));
@@ -194,6 +198,6 @@ fn old_default_tests_stay_until_their_owner_asks_for_new_ones() {
     std::fs::remove_file(folder.path(format!("{tests}/max/01.in"))).unwrap();
     folder.text("generate problems/half").exits(1).says("max/01.in").says("generate --upgrade");
     folder.text("generate problems/half --upgrade").exits(0).never_says("--upgrade");
-    assert!(folder.read(&format!("{tests}/generated.toml")).contains("generator_version = 2"));
+    assert!(folder.read(&format!("{tests}/generated.toml")).contains("generator_version = 3"));
     folder.run("generate --check").exits(0).finds("");
 }

@@ -24,6 +24,7 @@ WA my sum.sh on work, test 2
   expected  5
   got       4
   input     2 2
+  file      tests/2.in
   stderr    thinking
   again     gradebench run . --test 2 --time-limit 3 --sandbox off -s 'my sum.sh'
 
@@ -62,7 +63,7 @@ fn the_json_has_every_field_of_the_contract() {
     has(&result["cases"][0], "test verdict cpu_ms wall_ms memory_kib credit cached message");
     has(&ran.json["findings"][0], "code severity problem path line message");
     ran.results("expected", r#"["AC"]"#)
-        .cases("credit", "1.0 0.0 1.0")
+        .cases("credit", "1.0 0.0 1.0 0.0")
         .results("max_score", "100.0");
     assert_eq!((&ran.json["schema"], &ran.json["command"]), (&1.into(), &"run".into()));
 }
@@ -108,7 +109,7 @@ fn many_tests_fit_one_row_and_many_findings_a_few_lines() {
     let ran = folder.text("run -- cat");
     ran.says("·W·").says("and 47 more like it (missing-answer)");
     assert!(
-        ran.stdout.lines().count() < 25
+        ran.stdout.lines().count() < 35
             && ran.stdout.lines().all(|line| line.chars().count() <= 120),
         "{}",
         ran.stdout

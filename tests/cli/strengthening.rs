@@ -71,12 +71,13 @@ fn a_count_of_inputs_and_a_seed_give_the_same_finds_at_any_number_of_jobs() {
 #[test]
 fn a_reference_that_most_programs_agree_against_is_in_doubt_and_nobody_is_accused() {
     let folder = with_class(max3(), &[MAX, MAX, MAX, STRICT]);
+    std::fs::remove_dir_all(folder.path("max3/solutions")).unwrap();
     let ran = folder.run(&format!("{CLASS} --save max3/tests --reference class/s3/max3.sh"));
     let found = strength(
         ran.exits(1).says("the reference is in doubt").finds("doubtful-reference not-checked"),
     );
     assert_eq!((&found["exposed"], &ran.json["written"]), (&json!([]), &json!([])));
-    assert_eq!(found["doubts"][0]["agreeing"].as_array().unwrap().len(), 4);
+    assert_eq!(found["doubts"][0]["agreeing"].as_array().unwrap().len(), 3);
 }
 
 #[test]
@@ -92,7 +93,7 @@ fn an_input_that_most_of_the_jury_fail_in_different_ways_accuses_nobody_but_a_cl
     let ran = jury.run(&format!("{command} --save max3/tests"));
     assert_eq!((&strength(&ran)["exposed"], &ran.json["written"]), (&json!([]), &json!([])));
     jury.text(command)
-        .says("In doubt: 3 of 4 programs of the jury fail, in different ways")
+        .says("The jury's solutions differ: the reference and accepted/other0.sh")
         .exits(1);
 
     let class = with_class(max3(), &sources.each_ref().map(String::as_str));
@@ -104,7 +105,7 @@ fn a_find_from_an_inferred_spec_needs_checking_though_a_validator_passes_it() {
     let folder = with_class(max3(), &[FROM_ZERO]);
     std::fs::remove_file(folder.path("max3/input.spec")).unwrap();
     folder.file("max3/problem.toml", "validator = 'any.sh'").file("max3/any.sh", "exit 42");
-    folder.text(CLASS).says("a person must check each").exits(1);
+    folder.text(CLASS).says("check each against the statement").exits(1);
 }
 
 #[test]
@@ -125,9 +126,9 @@ fn a_coach_with_tests_and_one_solution_learns_whether_a_pupil_is_right() {
     folder.file("good.sh", MAX).file("pupil.sh", FROM_ZERO).file("lazy.sh", "echo 3");
     let command = "strengthen max3/tests --reference good.sh --iterations 80 -s";
     let ran = folder.run(&format!("{command} pupil.sh"));
-    ran.exits(1).says("pupil.sh passes the tests, but is wrong").says("a person must check each");
+    ran.exits(0).says("nobody is called wrong");
     assert_eq!(strength(&ran)["inputs_from"], "inferred");
-    let input = strength(&ran)["tests"][0]["input"].as_str().unwrap().to_owned();
+    let input = strength(&ran)["disagreements"][0]["input"].as_str().unwrap().to_owned();
     assert!(
         input.split_whitespace().all(|word| (-5..0).contains(&word.parse().unwrap())),
         "{input}"

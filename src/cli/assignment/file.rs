@@ -173,8 +173,8 @@ fn read_flags<'a>(table: &'a toml::Table, folder: &Path) -> Result<Flags, (&'a s
 /// Puts the source's newest copy among the `copies`, and returns its path there.
 fn save_copy(source: &Source, copies: &Path) -> io::Result<Option<PathBuf>> {
     let own = source.copy.as_deref().map(real).filter(|copy| copy.parent() == Some(copies));
-    let newest = source.draft.as_ref().or(source.copy.as_ref().filter(|_| own.is_none()));
-    let Some(newest) = newest.filter(|newest| newest.exists()) else { return Ok(own) };
+    let elsewhere = source.copy.as_ref().filter(|copy| own.is_none() && copy.exists());
+    let Some(newest) = source.draft.as_ref().or(elsewhere) else { return Ok(own) };
     let mut names = (1..).map(|number| copies.join(format!("{number}.zip")));
     let Some(path) = own.or_else(|| names.find(|path| !path.exists())) else { return Ok(None) };
     fs::create_dir_all(copies)?;

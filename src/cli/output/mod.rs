@@ -66,3 +66,14 @@ pub fn style(general: &General, stream: &impl IsTerminal) -> Style {
         .map_or(Style::PLAIN.width, |(_, columns)| columns.into());
     Style { has_color, width, is_verbose: general.verbose, is_quiet: general.quiet }
 }
+
+/// Clears a terminal for the next round of `--watch`.
+pub fn start_afresh(general: &General) -> io::Result<()> {
+    let terminal = console::Term::stdout();
+    if terminal.is_term() && !general.quiet { terminal.clear_screen() } else { Ok(()) }
+}
+
+pub fn say_waiting(general: &General) {
+    let line = style(general, &io::stderr()).dim("waiting for a change; Ctrl-C ends it");
+    let _ = writeln!(io::stderr(), "{line}");
+}

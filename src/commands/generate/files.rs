@@ -131,7 +131,7 @@ impl Generation<'_> {
         (result.verdict != Verdict::Accepted).then(|| self.problem.about(path, finding))
     }
 
-    fn write(
+    pub(super) fn write(
         &self,
         path: &Path,
         data: &Data,

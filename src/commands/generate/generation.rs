@@ -2,7 +2,6 @@
 
 use std::collections::HashMap;
 use std::path::Path;
-use std::sync::Arc;
 
 use crate::engine::{OpenProblem, Session};
 use crate::problem::{InputRules, NewTestRules, TestCase};
@@ -20,8 +19,10 @@ pub struct GenerateOptions {
     pub count: Option<u64>,
     /// Write nothing, and report what would change.
     pub checks: bool,
-    /// Replace the default tests of an older generator.
+    /// Choose the default tests anew.
     pub upgrades: bool,
+    /// How many inputs to choose them from.
+    pub iterations: Option<u64>,
 }
 
 /// What was done, or with `--check` would be.
@@ -120,10 +121,7 @@ impl Generation<'_> {
     fn rules_of(&self, target: &Target<'_>) -> NewTestRules {
         let [input, _] = files_of(self.problem, &target.name);
         match self.stored_tests.get(self.problem.relative(&input)) {
-            Some(test) => NewTestRules {
-                run: Arc::clone(&test.rules),
-                input: InputRules::clone(&test.input_rules),
-            },
+            Some(test) => rules_of_stored(test),
             None => target.plan.rules.clone(),
         }
     }
@@ -167,10 +165,14 @@ impl Generation<'_> {
     }
 }
 
+pub fn rules_of_stored(test: &TestCase) -> NewTestRules {
+    NewTestRules { input: InputRules::clone(&test.input_rules), ..NewTestRules::of(test) }
+}
+
 fn invalid(target: &Target<'_>, fault: Finding) -> Finding {
     let with =
         |what: &str| Finding { message: format!("{what}: {}", fault.message), ..fault.clone() };
-    if target.plan.is_stored() {
+    if !target.plan.is_stated() {
         with("is no longer valid").hint("`gradebench generate --upgrade` replaces it")
     } else {
         with("was not written, as what was generated is not valid")

@@ -2,6 +2,7 @@
 
 mod files;
 mod generation;
+mod samples;
 
 pub use self::generation::GenerateOptions;
 use self::generation::{Changes, Generation};
@@ -10,10 +11,12 @@ use crate::engine::{CommandError, OpenProblem, Session, SolutionChoice, doubt_ab
 use crate::layout::Loaded;
 use crate::report::{Code, Command, Finding, Report};
 use crate::spec::GENERATOR_VERSION;
+use crate::testset::input_source::small_inputs;
 use crate::testset::journal;
 use crate::testset::maker::TestMaker;
 use crate::testset::manifest::Manifest;
-use crate::testset::plans::{self, ReadyPlan, Source};
+use crate::testset::plans;
+use crate::testset::survey::Surveyor;
 use crate::text::wording::{count, reason};
 
 pub fn generate(
@@ -120,22 +123,17 @@ fn generate_problem(
     let stored = Manifest::read(problem).map_err(|fault| vec![fault])?;
     let mut manifest = Manifest { seed: options.seed.unwrap_or(stored.seed), ..stored.clone() };
     // To ask for another seed is to ask for other bytes.
-    if options.upgrades || (manifest.seed != stored.seed && stored.has_first_defaults()) {
-        manifest.generator_version = GENERATOR_VERSION;
+    if options.upgrades || manifest.seed != stored.seed {
+        manifest.older_plans.clear();
+        manifest.defaults.clear();
     }
     journal::recover(problem, &mut manifest);
-    let plans = plans::read(session, problem, &inputs, &manifest).map_err(|fault| vec![fault])?;
-    if plans.all.iter().any(|plan| matches!(plan.source, Source::Default(..))) {
-        manifest.generator_version = GENERATOR_VERSION;
-    }
-    changes.has_old_defaults |= plans.all.iter().any(ReadyPlan::is_stored);
-    changes.findings.extend(plans.findings);
     changes.findings.extend(inputs.not_run.iter().cloned());
     problem.tools(&session.builder).map_err(|error| failed(error.to_string()))?;
     let reference = match reference {
         Err(_) if !problem.judging.needs_answer() => None,
         Ok(source) => {
-            Some(session.build_judge(problem, &source, problem.limits_for_answers()).map_err(
+            Some(session.build_judge(problem, &source, problem.limits_for_reference()).map_err(
                 |error| {
                     failed(format!("the reference {} could not be built: {error}", source.name))
                 },
@@ -150,10 +148,29 @@ fn generate_problem(
         }
     };
     let maker = TestMaker { inputs: &inputs, reference: reference.as_ref() };
+    let hand_written = samples::hand_written(problem, &manifest);
+    let surveyor = Surveyor {
+        session,
+        problem,
+        maker,
+        samples: small_inputs(hand_written.iter().copied()),
+        iterations: options.iterations,
+    };
+    let plans = plans::read(session, problem, &inputs, &manifest, Some(&surveyor));
+    let plans = plans.map_err(|fault| vec![fault])?;
+    if !plans.choices.is_empty() {
+        manifest.generator_version = GENERATOR_VERSION;
+    }
+    manifest.defaults = plans.choices;
+    let is_stored = |name: &String| plans.all.iter().any(|it| it.name == *name && it.is_stored());
+    manifest.older_plans.retain(is_stored);
+    changes.has_old_defaults |= !manifest.older_plans.is_empty();
+    changes.findings.extend(plans.findings);
     let stored_tests =
         problem.tests.iter().map(|test| (problem.relative(&test.input), test)).collect();
     let generation =
         Generation { session, problem, options, maker, manifest: &manifest, stored_tests };
     generation.run(&plans.all, &stored, changes);
+    generation.answer_hand_written(&hand_written, changes);
     Ok(())
 }

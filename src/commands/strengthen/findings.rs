@@ -1,14 +1,12 @@
 //! What a search and its proof come to, for the report.
 
+use std::collections::BTreeSet;
+
 use super::proof::{Catch, Proof};
 use super::suspects::Suspects;
 use crate::problem::Problem;
-use crate::report::{
-    Code, Disagreement, Doubt, Exposed, Finding, InputsFrom, MutantCounts, Strength, Suspected,
-    TestText,
-};
-use crate::testset::maker::NewTest;
-use crate::testset::search::{Dissent, Found, Obstacle, SetAside, Trials};
+use crate::report::{Code, Exposed, Finding, InputsFrom, MutantCounts, Strength, Suspected};
+use crate::testset::search::{Found, Obstacle, SetAside, Trials};
 use crate::text::wording::{clipped, count, few};
 
 /// A finished search on one problem.
@@ -24,18 +22,15 @@ impl Conclusion<'_> {
         let Self { problem, trials, suspects, found } = *self;
         let all = &suspects.all;
         let exposed = |Catch { suspect, test, failure, varies }: &Catch| Exposed {
-            program: all[*suspect].named(),
             mutation: all[*suspect].mutation().cloned(),
             test: *test,
-            verdict: failure.verdict(),
-            message: failure.message(),
             varies: *varies,
+            ..failure.exposing(all[*suspect].named())
         };
         let (proven, unproven): (&[Catch], &[Catch]) =
-            if self.is_unchecked() { (&[], &proof.catches) } else { (&proof.catches, &[]) };
-        let disagreement = |catch: &Catch| Disagreement {
-            failure: exposed(catch),
-            input: texts(&proof.tests[catch.test]).input,
+            if trials.is_vouched_for() { (&proof.catches, &[]) } else { (&[], &proof.catches) };
+        let disagreement = |catch: &Catch| {
+            proof.tests[catch.test].disagreement(exposed(catch), catch.failure.start_of_output())
         };
         let tests = if proven.is_empty() { &[][..] } else { &proof.tests };
         let caught_by_new_tests =
@@ -45,29 +40,11 @@ impl Conclusion<'_> {
         let (varying, steady): (Vec<usize>, Vec<usize>) = people.partition(varies);
         let unexposed =
             steady.into_iter().filter(|at| proven.iter().all(|catch| catch.suspect != *at));
-        let doubt = |(test, dissent): &(std::sync::Arc<NewTest>, Dissent)| {
-            let Dissent { agreeing, asked, failure, is_alike } = dissent;
-            let TestText { input, answer } = texts(test);
-            let agreeing = agreeing.iter().map(|at| all[*at].named().submission).collect();
-            Doubt {
-                input,
-                answer,
-                output: failure.start_of_output().to_owned(),
-                verdict: failure.verdict(),
-                agreeing,
-                asked: *asked,
-                alike: *is_alike,
-            }
-        };
+        let name = |at: usize| all[at].named().submission;
         Strength {
-            problem: problem.name.clone(),
-            inputs_from: trials.source.from,
-            inputs: found.tried.inputs,
-            largest_input_bytes: found.tried.most_bytes as u64,
-            seed: trials.source.seed,
             exposed: proven.iter().map(exposed).collect(),
             disagreements: unproven.iter().map(disagreement).collect(),
-            tests: tests.iter().map(|test| texts(test)).collect(),
+            tests: tests.iter().map(|test| test.texts()).collect(),
             mutants: MutantCounts {
                 built: suspects.mutants_built,
                 caught_by_tests: suspects.mutants_caught_by_tests,
@@ -78,26 +55,15 @@ impl Conclusion<'_> {
             },
             unexposed: unexposed.map(|at| all[at].named()).collect(),
             varying: varying.into_iter().map(|at| all[at].named()).collect(),
-            doubts: proof.doubts.iter().map(doubt).collect(),
+            doubts: proof.doubts.iter().map(|(test, dissent)| dissent.doubt(test, name)).collect(),
+            ..trials.strength(&problem.name, found)
         }
-    }
-
-    /// True if the spec was inferred, and a validator that could reject its inputs was not run.
-    fn is_unchecked(&self) -> bool {
-        self.trials.source.from == InputsFrom::Inferred
-            && !self.trials.maker.inputs.not_run.is_empty()
-    }
-
-    /// True if something that a person wrote says that each input is valid.
-    fn is_vouched_for(&self) -> bool {
-        self.trials.source.from != InputsFrom::Inferred
-            || self.trials.maker.inputs.runs_every_validator()
     }
 
     pub fn findings(&self, strength: &Strength, is_saved: bool) -> Vec<Finding> {
         let Self { problem, trials, suspects, found } = *self;
         let (source, all) = (trials.source, &suspects.all);
-        let mut findings = questions(&strength.disagreements);
+        let mut findings = Vec::new();
         if !strength.exposed.is_empty() {
             let wrong = count(strength.exposed.len(), "wrong program");
             let weak = Finding::error(Code::WeakTests, format!("the tests let {wrong} pass"));
@@ -113,7 +79,7 @@ impl Conclusion<'_> {
             });
             // A validator may miss a guarantee of the statement too.
             if source.from == InputsFrom::Inferred {
-                let message = "the new inputs follow a spec that was inferred, so a person must check each against the statement";
+                let message = "the new inputs pass the validators, but follow a spec that was inferred; check each against the statement";
                 let finding = Finding::warning(Code::NotChecked, message);
                 findings.push(finding.hint("`gradebench infer --write` saves a spec to correct"));
             }
@@ -125,20 +91,25 @@ impl Conclusion<'_> {
                     "it is one program's word against the reference's, so check the answers";
                 findings.push(Finding::note(Code::DoubtfulReference, message));
             }
-        } else if !self.is_vouched_for() {
-            let message = "the inputs stayed within what the tests show, as there is no spec";
-            let finding = Finding::note(Code::NotChecked, message);
-            findings.push(
-                finding.hint("`gradebench infer --write` saves one, whose bounds you can widen"),
-            );
+        } else if !strength.disagreements.is_empty() {
+            findings.push(trials.unproven(&strength.disagreements));
+        } else {
+            findings.extend(trials.narrowness());
         }
-        if !found.doubts.is_empty() {
-            let inputs = count(found.doubts.len(), "input");
+        let dissents = found.doubts.iter().map(|(_, dissent)| dissent);
+        let (of_jury, of_most): (Vec<_>, Vec<_>) = dissents.partition(|own| own.is_of_jury);
+        if !of_jury.is_empty() {
+            let others: BTreeSet<&usize> = of_jury.iter().flat_map(|own| &own.agreeing).collect();
+            let others = others.into_iter().map(|at| all[*at].named().submission);
+            findings.push(trials.jury_differs(&suspects.reference_source.name, others));
+        }
+        if !of_most.is_empty() {
+            let inputs = count(of_most.len(), "input");
             let message = format!(
                 "most of the other programs go against the reference, {}, on {inputs}; either it is wrong or such inputs are not valid, so they accuse nobody",
                 suspects.reference_source.name
             );
-            let finding = if self.is_vouched_for() { Finding::error } else { Finding::warning };
+            let finding = if trials.is_vouched_for() { Finding::error } else { Finding::warning };
             findings.push(finding(Code::DoubtfulReference, message));
         }
         if !strength.varying.is_empty() {
@@ -163,7 +134,8 @@ impl Conclusion<'_> {
             findings.push(finding.hint("name some with -s or --submissions"));
         } else if found.tried.inputs == 0
             && !all.is_empty()
-            && strength.exposed.is_empty()
+            && found.finds.is_empty()
+            && found.doubts.is_empty()
             && !trials.session.interrupt.is_raised()
         {
             let finding =
@@ -174,29 +146,6 @@ impl Conclusion<'_> {
         }
         findings.into_iter().map(|finding| finding.in_problem(&strength.problem)).collect()
     }
-}
-
-fn texts(test: &NewTest) -> TestText {
-    let text = |bytes: &[u8]| String::from_utf8_lossy(bytes).into_owned();
-    TestText { input: text(test.input()), answer: text(&test.case.answer.head) }
-}
-
-/// Asks about each input on which a program differs from the reference, and that may be invalid.
-fn questions(disagreements: &[Disagreement]) -> Vec<Finding> {
-    let question = |same_input: &[Disagreement]| {
-        let name = |Disagreement { failure, .. }: &Disagreement| match failure.mutation {
-            Some(_) => "a mutant".to_owned(),
-            None => failure.program.submission.clone(),
-        };
-        let mut names: Vec<String> = same_input.iter().map(name).collect();
-        names.dedup();
-        let input = clipped(same_input[0].input.as_bytes(), 100);
-        let message =
-            format!("is `{input}` a valid input? If so, it shows a fault in {}", few(names));
-        Finding::warning(Code::NotChecked, message)
-            .hint("a validator was not run, so nobody is called wrong")
-    };
-    disagreements.chunk_by(|one, next| one.input == next.input).map(question).collect()
 }
 
 fn set_aside(
@@ -247,13 +196,17 @@ pub fn summary(strengths: &[Strength]) -> String {
         _ => parts.push(format!("{} of {accepted} are wrong", wrong.len())),
     }
     let built: usize = strengths.iter().map(|own| own.mutants.built).sum();
+    let questions: usize = strengths.iter().map(|own| own.disagreements.len()).sum();
     if mutants > 0 {
         parts.push(format!("the tests miss {}", count(mutants, "wrong mutant")));
-    } else if built > 0 && wrong.is_empty() {
+    } else if built > 0 && wrong.is_empty() && questions == 0 {
         parts.push(format!("no wrong mutant passes, of {built} built"));
     }
-    if strengths.iter().any(|own| !own.doubts.is_empty()) {
-        parts.push("the reference is in doubt".to_owned());
+    let doubts = || strengths.iter().flat_map(|own| &own.doubts);
+    parts.extend(doubts().any(|own| own.jury).then(|| "the jury's solutions differ".to_owned()));
+    parts.extend(doubts().any(|own| !own.jury).then(|| "the reference is in doubt".to_owned()));
+    if questions > 0 {
+        parts.push(format!("{} to check", count(questions, "disagreement")));
     }
     let whom = if exposed().count() == 1 { "it" } else { "them all" };
     parts.push(match strengths.iter().map(|own| own.tests.len()).sum() {

@@ -16,14 +16,12 @@ use crate::engine::inputs::Inputs;
 use crate::engine::{CommandError, OpenProblem, ProblemSet, Session, SolutionChoice};
 use crate::layout::Loaded;
 use crate::report::{Command, Finding, Report, Severity, Strength};
-use crate::testset::input_source::InputSource;
+use crate::testset::input_source::{InputSource, small_inputs};
 use crate::testset::maker::TestMaker;
 use crate::testset::manifest::DEFAULT_SEED;
 use crate::testset::saving;
-use crate::testset::search::{self, Budget, LARGEST_SMALL, Order, SearchOptions, Trials};
-use crate::text::text_file::read_bounded;
+use crate::testset::search::{self, Budget, Order, SearchOptions, Trials};
 use crate::text::wording::few;
-use crate::units::limits::ByteSize;
 
 const USUAL_DURATION: Duration = Duration::from_secs(60);
 
@@ -121,6 +119,9 @@ fn strengthen_one(
             .map_err(|fault| vec![fault])?;
         let candidates = others.into_iter().chain(submissions).collect();
         let mut suspects = Suspects::screen(session, problem, reference, candidates, findings)?;
+        let judges =
+            [&suspects.reference].into_iter().chain(suspects.all.iter().map(|it| &it.judge));
+        let source = source.with_constants_of(judges.map(|judge| &judge.program));
         suspects.add_mutants(session, problem, options.most_mutants, seed, findings);
         Ok((source, suspects))
     });
@@ -139,7 +140,7 @@ fn strengthen_one(
         rules: problem.rules_for_new_test(),
         suspects: suspects.all.iter().map(|suspect| suspect.for_search()).collect(),
     };
-    let order = Order::Exploring(small_inputs(problem));
+    let order = Order::Exploring(small_inputs(&problem.tests));
     let how = SearchOptions { budget, order, stops_at_fault: false, reference_for_large: None };
     let found = search::search(&trials, how);
     let proof = proof::prove(&trials, &found, budget);
@@ -158,11 +159,4 @@ fn strengthen_one(
     }
     strengths.push(strength);
     Ok(())
-}
-
-fn small_inputs(problem: &OpenProblem) -> Vec<Vec<u8>> {
-    let tests = problem.tests.iter().filter(|test| test.is_selected);
-    tests
-        .filter_map(|test| read_bounded(&test.input, ByteSize(LARGEST_SMALL as u64)).ok())
-        .collect()
 }

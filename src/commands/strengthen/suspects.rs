@@ -24,7 +24,10 @@ pub struct Candidate {
 pub enum Role {
     /// Given on the command line.
     Named,
-    Jury,
+    /// One of the jury's, filed as accepted.
+    Accepted,
+    /// One of the jury's, of which nothing is said.
+    Unfiled,
     /// One of the jury's, which the jury says is not right.
     FiledWrong,
     /// With its author.
@@ -76,12 +79,14 @@ pub fn jury(
     let mut others = choice.all(session, problem)?;
     others.retain(|solution| solution.source.origin != reference.origin);
     let candidates = others.into_iter().map(|solution| {
-        let role = if !solution.expectation.is_accepted() && !solution.expectation.is_empty() {
+        let role = if problem.has_accepted(&solution.source) {
+            Role::Accepted
+        } else if !solution.expectation.is_accepted() && !solution.expectation.is_empty() {
             Role::FiledWrong
         } else if named.iter().any(|own| own.source.origin == solution.source.origin) {
             Role::Named
         } else {
-            Role::Jury
+            Role::Unfiled
         };
         Candidate { source: solution.source, role }
     });
@@ -136,7 +141,7 @@ impl<'a> Suspects<'a> {
                 Screening::Fails(how) => format!("{name} {how} already"),
                 Screening::DoesNotCompile => format!("{name} does not compile"),
             };
-            if matches!(candidate.role, Role::Named) {
+            if matches!(candidate.role, Role::Named | Role::Accepted) {
                 let finding =
                     Finding::warning(Code::UnexpectedVerdict, fault).in_problem(&problem.name);
                 findings.push(finding.hint("`gradebench run -s` shows why"));
@@ -217,7 +222,7 @@ impl Suspect<'_> {
     pub fn for_search(&self) -> search::Suspect<'_> {
         let vote = match self.candidate.role {
             _ if !self.is_independent => Vote::None,
-            Role::Jury => Vote::Always,
+            Role::Accepted => Vote::Jury,
             _ => Vote::IfAlike,
         };
         search::Suspect { judge: &self.judge, vote }

@@ -4,8 +4,10 @@ use std::time::{Duration, Instant};
 
 use crate::engine::Event;
 use crate::judge::Outcome;
-use crate::report::{Code, Finding, InputsFrom, Stress};
-use crate::testset::search::{Failure, Find, Found, Obstacle, SetAside, ShrinkBudget, Trials};
+use crate::report::{Code, Doubt, Finding, InputsFrom, Strength, Stress, Suspected};
+use crate::testset::search::{
+    Dissent, Failure, Find, Found, Obstacle, SetAside, ShrinkBudget, Trials,
+};
 use crate::text::wording::{clipped, count};
 
 const LONGEST_SHRINK: Duration = Duration::from_secs(60);
@@ -14,9 +16,18 @@ pub struct Conclusion {
     pub stress: Stress,
     pub culprit: Option<Culprit>,
     pub findings: Vec<Finding>,
+    /// A find that blames nobody.
+    pub unproven: Option<Strength>,
     pass: Option<Outcome>,
     /// The largest sizes that were tried, as `n = 200, q = 50` or in bytes.
     largest: String,
+}
+
+pub struct Names<'a> {
+    pub problem: &'a str,
+    pub solution: &'a str,
+    /// The reference's, if the jury has accepted both programs.
+    pub equal: Option<&'a str>,
 }
 
 pub enum Culprit {
@@ -27,7 +38,7 @@ pub enum Culprit {
 }
 
 impl Conclusion {
-    pub fn new(trials: &Trials<'_>, found: Found, time: Duration) -> Self {
+    pub fn new(trials: &Trials<'_>, found: Found, time: Duration, names: &Names<'_>) -> Self {
         let tried = &found.tried;
         let sizes = trials.maker.inputs.spec().map(|spec| spec.largest_sizes(&tried.reached));
         let mut conclusion = Self {
@@ -41,6 +52,7 @@ impl Conclusion {
             },
             culprit: None,
             findings: Vec::new(),
+            unproven: None,
             pass: found.pass.clone(),
             largest: match sizes {
                 Some(sizes) if !sizes.is_empty() => sizes.join(", "),
@@ -48,8 +60,9 @@ impl Conclusion {
             },
         };
         let invalid = found.set_aside.get(&Obstacle::Invalid);
-        match (found.finds.get(&0), found.fault(), invalid) {
-            (Some(find), ..) => conclusion.blame_solution(trials, find),
+        let is_on_valid_input = |_: &&SetAside| trials.is_vouched_for() || tried.inputs == 0;
+        match (found.finds.get(&0), found.fault().filter(is_on_valid_input), invalid) {
+            (Some(find), ..) => conclusion.weigh(trials, &found, find, names),
             (None, Some(fault), _) => conclusion.blame_jury(trials, fault),
             (None, None, Some((_, invalid))) if tried.inputs == 0 => {
                 conclusion.blame_jury(trials, invalid);
@@ -73,19 +86,40 @@ impl Conclusion {
         let inputs = count(*iterations as usize, "input");
         let tried = format!("{inputs} ({distinct} distinct) in {seconds:.1} s");
         match (input.is_some(), is_ok) {
+            _ if self.unproven.is_some() => format!("a disagreement after {tried}"),
             (true, _) => format!("a failure after {tried}"),
             (false, true) => format!("no failure on {tried}, up to {}", self.largest),
             (false, false) => "the search could not be made".to_owned(),
         }
     }
 
-    fn blame_solution(&mut self, trials: &Trials<'_>, first: &Find) {
+    /// Blames the solution for its failure, unless the input or the reference may be at fault.
+    fn weigh(&mut self, trials: &Trials<'_>, found: &Found, first: &Find, names: &Names<'_>) {
         let find =
             trials.shrink(0, first, start_shrinking(trials)).unwrap_or_else(|| first.clone());
-        self.show(first.test.input(), find.test.input(), &find.failure);
+        let Find { test, failure, .. } = &find;
         self.stress.seed = trials.source.seed_of(find.number);
-        self.stress.expected = Some(text(&find.test.case.answer.head));
-        self.culprit = Some(Culprit::Solution(find));
+        if trials.is_vouched_for() {
+            self.show(first.test.input(), test.input(), failure);
+            self.stress.expected = Some(text(&test.case.answer.head));
+        }
+        let (mut strength, name) =
+            (trials.strength(names.problem, found), names.solution.to_owned());
+        if let Some(reference) = names.equal {
+            let dissent = Dissent::of(vec![(0, failure.clone())], 1);
+            let doubt =
+                dissent.map(|own| Doubt { jury: true, ..own.doubt(test, |_| name.clone()) });
+            strength.doubts.extend(doubt);
+            self.findings.push(trials.jury_differs(reference, [name]));
+        } else if !trials.is_vouched_for() {
+            let exposed = failure.exposing(Suspected { submission: name, author: None });
+            strength.disagreements.push(test.disagreement(exposed, failure.start_of_output()));
+            self.findings.push(trials.unproven(&strength.disagreements));
+        } else {
+            self.culprit = Some(Culprit::Solution(find));
+            return;
+        }
+        self.unproven = Some(strength);
     }
 
     fn blame_jury(&mut self, trials: &Trials<'_>, fault: &SetAside) {
@@ -140,6 +174,12 @@ impl Conclusion {
             let message = format!("left out {left_out}: {}", describe(example));
             self.findings.push(finding(Code::InvalidInput, message));
         }
+        if let Some(fault) = found.fault() {
+            let message =
+                format!("some inputs, which may not be valid, were left out: {}", describe(fault));
+            self.findings.push(Finding::warning(Code::DoubtfulReference, message));
+        }
+        self.findings.extend(trials.narrowness());
         if let Some(size) = found.too_large {
             let message = format!(
                 "the largest inputs were left out, as the reference passed its limits on {}",

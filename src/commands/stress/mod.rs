@@ -5,7 +5,7 @@ mod conclusion;
 use std::path::{Path, PathBuf};
 use std::time::{Duration, Instant};
 
-use self::conclusion::{Conclusion, Culprit};
+use self::conclusion::{Conclusion, Culprit, Names};
 use crate::engine::inputs::Inputs;
 use crate::engine::{
     Built, CommandError, OpenProblem, ProblemSet, RunPlan, Session, SolutionChoice,
@@ -15,7 +15,7 @@ use crate::judge::{Judge, LimitOverride};
 use crate::layout::Loaded;
 use crate::problem::GeneratorPlan;
 use crate::program::{BuildError, ProgramSource};
-use crate::report::{Command, Report};
+use crate::report::{Command, Finding, Report};
 use crate::spec::Spec;
 use crate::testset::input_source::InputSource;
 use crate::testset::maker::TestMaker;
@@ -77,9 +77,9 @@ pub fn stress(
             (reference.transpose(), input_source(session, problem, &inputs, options))
         },
     );
-    let (reference, input_source) = (reference?, input_source?);
+    let (reference, (input_source, mut findings)) = (reference?, input_source?);
 
-    let mut findings = inputs.not_run.clone();
+    findings.extend(inputs.not_run.iter().cloned());
     let built = solution.as_ref().map(Built::of).map_err(Clone::clone);
     findings.extend(built.iter().filter_map(|built| session.exposure(problem, built)));
     let trials = Trials {
@@ -92,12 +92,19 @@ pub fn stress(
     let how = SearchOptions {
         budget: Budget::new(options.iterations, options.duration, USUAL_DURATION),
         order: Order::AsDrawn,
-        stops_at_fault: true,
+        stops_at_fault: trials.is_vouched_for(),
         reference_for_large: reference.as_ref().map(|reference| &reference.for_large),
     };
     let started = Instant::now();
     let found = search::search(&trials, how);
-    let conclusion = Conclusion::new(&trials, found, started.elapsed());
+    let is_accepted = |source: &ProgramSource| problem.has_accepted(source);
+    let equal = reference
+        .as_ref()
+        .map(|it| &it.source)
+        .filter(|it| is_accepted(it) && is_accepted(&source));
+    let names =
+        Names { problem: &problem.name, solution: &source.name, equal: equal.map(|it| &*it.name) };
+    let conclusion = Conclusion::new(&trials, found, started.elapsed(), &names);
     findings.extend(conclusion.findings.iter().map(|it| it.clone().in_problem(&problem.name)));
     let mut written = Vec::new();
     if let (Some(folder), Some(Culprit::Solution(find))) = (&options.save, &conclusion.culprit) {
@@ -114,7 +121,10 @@ pub fn stress(
     let mut result = |plan: &RunPlan<'_>, built, outcome| {
         results::on_new_input(session, plan, built, outcome, &again, &mut findings)
     };
-    let mut results = vec![result(&plan_of_solution, built, conclusion.outcome_of_solution())];
+    let is_in_doubt = conclusion.unproven.is_some();
+    let mut results = Vec::from_iter(
+        (!is_in_doubt).then(|| result(&plan_of_solution, built, conclusion.outcome_of_solution())),
+    );
     if let (Some(reference), Some(Culprit::Reference(failure))) = (&reference, &conclusion.culprit)
     {
         let built = Ok(Built::of(&reference.for_small));
@@ -123,6 +133,7 @@ pub fn stress(
     let mut report = session.report(Command::Stress, &set, results, findings);
     report.summary = Some(conclusion.summary(report.ok || report.interrupted));
     report.stress = Some(conclusion.stress);
+    report.strength.extend(conclusion.unproven);
     report.written = options.save.is_some().then_some(written);
     Ok(report)
 }
@@ -182,26 +193,29 @@ fn open_one(
     Ok(set)
 }
 
-/// Takes the generator that was given, else the spec, else the problem's generators.
+/// Takes the generator that was given, else the spec, else the problem's generators, else a spec
+/// that is inferred from its tests.
 fn input_source<'a>(
     session: &'a Session<'a>,
     problem: &'a OpenProblem,
     inputs: &Inputs<'_>,
     options: &StressOptions,
-) -> Result<InputSource<'a>, CommandError> {
-    let spec = narrowed_spec(inputs, options)?;
-    let generators = match (&options.generator, &spec) {
-        (Some(path), _) => {
+) -> Result<(InputSource<'a>, Vec<Finding>), CommandError> {
+    let (spec, seed) = (narrowed_spec(inputs, options)?, options.seed.unwrap_or(DEFAULT_SEED));
+    let mut findings = Vec::new();
+    let source = match (&options.generator, spec) {
+        (Some(path), spec) => {
             let source = ProgramSource::parse(path, Path::new("")).map_err(CommandError::Usage)?;
-            vec![GeneratorPlan::seeded(source)]
+            InputSource::new(session, problem, spec, vec![GeneratorPlan::seeded(source)], seed)
         }
-        (None, Some(_)) => Vec::new(),
-        (None, None) => problem.authoring.seeded_generators(),
+        (None, Some(spec)) => Ok(InputSource::of_spec(session, problem, spec, seed)),
+        (None, None)
+            if problem.tests.is_empty() && problem.authoring.seeded_generators().is_empty() =>
+        {
+            let message = "there is nothing to make inputs from; write an input.spec, add some tests, or pass --generator PROGRAM";
+            return Err(CommandError::Usage(message.to_owned()));
+        }
+        (None, None) => InputSource::of_problem(session, problem, inputs, seed, &mut findings),
     };
-    if spec.is_none() && generators.is_empty() {
-        let message = "there is nothing to make inputs from; write an input.spec (`gradebench infer --write` makes one from the tests), or pass --generator PROGRAM";
-        return Err(CommandError::Usage(message.to_owned()));
-    }
-    InputSource::new(session, problem, spec, generators, options.seed.unwrap_or(DEFAULT_SEED))
-        .map_err(|fault| CommandError::Usage(fault.sentence()))
+    Ok((source.map_err(|fault| CommandError::Usage(fault.sentence()))?, findings))
 }

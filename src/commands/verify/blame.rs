@@ -25,10 +25,13 @@ pub fn settle(solutions: &JurySolutions<'_>, all_judged: &mut [Outcomes]) -> Vec
         .iter()
         .map(|plan| RunPlan { tests: again(plan), skips: SkipPolicy::Never, ..plan.clone() })
         .collect();
-    let second = solutions.session.judge_with("weighing doubted answers", &plans, |judge, test| {
-        let case = Case::open(judge.problem, &judge.problem.tests[test])?;
-        Ok(judge.evaluate(&case.with_answer(Data::from_bytes(stand_ins[&test].clone())))?.outcome)
-    });
+    let second =
+        solutions.session.judge_with("weighing doubted answers", &plans, |judge, _, test| {
+            let case = Case::open(judge.problem, &judge.problem.tests[test])?;
+            Ok(judge
+                .evaluate(&case.with_answer(Data::from_bytes(stand_ins[&test].clone())))?
+                .outcome)
+        });
     stand_ins.keys().filter_map(|test| decide(solutions, *test, all_judged, &second)).collect()
 }
 
@@ -61,7 +64,8 @@ fn stand_ins(solutions: &JurySolutions<'_>, all_judged: &[Outcomes]) -> BTreeMap
     let solve = |&(test, plan): &(usize, usize)| {
         let judge =
             session.build_judge(problem, &solutions.plans[plan].source, LimitOverride::NONE);
-        let case = judge.ok()?.answer(&Case::open(problem, &problem.tests[test]).ok()?).ok()?;
+        let (case, _) =
+            judge.ok()?.answer(&Case::open(problem, &problem.tests[test]).ok()?).ok()?;
         Some((test, case.answer.to_vec().ok()?))
     };
     session.each("solving doubted tests", &doubted, solve).into_iter().flatten().collect()

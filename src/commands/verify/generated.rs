@@ -23,8 +23,8 @@ pub fn stale_tests(session: &Session<'_>, problem: &Problem, inputs: &Inputs<'_>
         Err(fault) => return vec![fault],
     };
     journal::recover(problem, &mut manifest);
-    let plans = match plans::read(session, problem, inputs, &manifest) {
-        Ok(plans) => plans.all,
+    let (plans, out_of_date) = match plans::read(session, problem, inputs, &manifest, None) {
+        Ok(plans) => (plans.all, plans.findings),
         Err(fault) => return vec![fault],
     };
     let stale = |name: &str, how: &str| {
@@ -33,6 +33,7 @@ pub fn stale_tests(session: &Session<'_>, problem: &Problem, inputs: &Inputs<'_>
     let orphans = manifest.tests.keys().filter(|name| targets::is_stale(name, &plans, &manifest));
     let mut findings: Vec<Finding> = orphans
         .map(|name| stale(name, "no longer belongs to a plan").hint("run `gradebench generate`"))
+        .chain(out_of_date)
         .collect();
 
     let mut targets = targets::list(&plans, &manifest, None, None);

@@ -29,6 +29,7 @@ pub struct Spawner {
 /// All that the child needs, made ready beforehand since the child may not allocate.
 struct Plan<'a> {
     spawner: &'a Spawner,
+    executable: *const c_char,
     arguments: &'a [*const c_char],
     environment: &'a [*const c_char],
     stdio: [BorrowedFd<'a>; 3],
@@ -62,8 +63,9 @@ impl Spawner {
     }
 
     pub fn spawn(&mut self, request: &Request, stdio: [BorrowedFd<'_>; 3]) -> io::Result<i32> {
-        let arguments =
-            c_strings(request.arguments.iter().map(|argument| argument.as_bytes().to_vec()))?;
+        let (path, rest) = (&request.arguments[0], &request.arguments[1..]);
+        let words = [path, request.name.as_ref().unwrap_or(path)].into_iter().chain(rest);
+        let words = c_strings(words.map(|word| word.as_bytes().to_vec()))?;
         let variables = request.environment.iter();
         let environment = c_strings(
             variables.map(|(name, value)| [name.as_bytes(), value.as_bytes()].join(&b'=')),
@@ -71,7 +73,8 @@ impl Spawner {
         let stack_top = self.stack.as_mut_ptr_range().end.cast();
         let mut plan = Plan {
             spawner: self,
-            arguments: &pointers(&arguments),
+            executable: words[0].as_ptr(),
+            arguments: &pointers(&words[1..]),
             environment: &pointers(&environment),
             stdio,
             limits: resource_limits(&request.bounds),
@@ -93,6 +96,7 @@ impl Spawner {
 fn trial(arguments: &[&str]) -> Request {
     Request {
         arguments: arguments.iter().map(Into::into).collect(),
+        name: None,
         environment: Vec::new(),
         folder: None,
         bounds: Bounds::for_tool(Duration::ZERO, ByteSize(0), ByteSize(0)),
@@ -165,6 +169,6 @@ fn become_program(plan: &Plan<'_>) -> io::Result<Infallible> {
         seccomp::install(&seccomp::signal_filter(rustix::process::getpid().as_raw_pid()))?;
     }
     // SAFETY: both lists end in a null, and point at strings that the parent keeps alive.
-    unsafe { libc::execve(plan.arguments[0], plan.arguments.as_ptr(), plan.environment.as_ptr()) };
+    unsafe { libc::execve(plan.executable, plan.arguments.as_ptr(), plan.environment.as_ptr()) };
     Err(io::Error::last_os_error())
 }

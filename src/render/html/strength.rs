@@ -36,22 +36,27 @@ struct Caught {
 pub fn of(strength: &report::Strength) -> Strength {
     let tests = strength.tests.iter().enumerate().map(|(at, test)| Input {
         title: words::title(strength, at),
-        texts: vec![("Input", start(&test.input)), ("Answer", start(&test.answer))],
+        texts: vec![("input", start(&test.input)), ("answer", start(&test.answer))],
         caught: words::catches(strength, at).map(caught).collect(),
+    });
+    let questions = words::questions(strength).map(|same| Input {
+        title: words::QUESTION.to_owned(),
+        texts: vec![("input", start(&same[0].input)), ("reference", start(&same[0].answer))],
+        caught: same.iter().map(|own| caught(&own.failure)).collect(),
     });
     let doubts = strength.doubts.iter().map(|doubt| Input {
         title: readable(&words::doubt(doubt)),
         texts: vec![
-            ("Input", start(&doubt.input)),
-            ("Reference", start(&doubt.answer)),
-            (if doubt.alike { "They" } else { "The first" }, start(&doubt.output)),
+            ("input", start(&doubt.input)),
+            ("reference", start(&doubt.answer)),
+            (words::who(doubt), start(&doubt.output)),
         ],
         caught: Vec::new(),
     });
     Strength {
         problem: readable(&strength.problem),
         facts: [words::facts(strength)].into_iter().chain(words::mutants(strength)).collect(),
-        inputs: tests.chain(doubts).collect(),
+        inputs: tests.chain(questions).chain(doubts).collect(),
     }
 }
 

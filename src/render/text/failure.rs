@@ -4,7 +4,9 @@ use super::Style;
 use super::style::padded;
 use crate::render::words::owner;
 use crate::report::Verdict;
-use crate::report::{CaseResult, Detail, Excerpt, ProgramResult, Report, Stress};
+use crate::report::{
+    CaseResult, Detail, Diff, DiffLine, Excerpt, ProgramResult, Report, Side, Stress,
+};
 use crate::text::wording::count;
 
 const MOST_BLOCKS: usize = 3;
@@ -63,6 +65,7 @@ pub fn blocks(report: &Report, style: Style) -> Vec<String> {
             }
         }
     }
+    lines.extend(unanswered(report, most, style));
     if failed.len() > most {
         lines.extend([
             String::new(),
@@ -73,6 +76,45 @@ pub fn blocks(report: &Report, style: Style) -> Vec<String> {
         ]);
     }
     lines
+}
+
+/// Shows what was printed for the first few inputs that have no answer.
+fn unanswered(report: &Report, most: usize, style: Style) -> Vec<String> {
+    let cases = report
+        .results
+        .iter()
+        .flat_map(|result| result.cases.iter().map(move |case| (result, case)));
+    let cases = cases.filter(|(_, case)| case.verdict == Verdict::Skipped);
+    let block = |(result, case): (&ProgramResult, &CaseResult)| {
+        let head = [String::new(), heading(result, case.verdict, Some(case), style)];
+        let reason = format!("  {}", style.plain(&case.sentence()));
+        Some(head.into_iter().chain([reason]).chain(evidence(case.detail()?, None, style)))
+    };
+    cases.filter_map(block).take(most).flatten().collect()
+}
+
+fn diff_lines(Diff { lines, more, cut }: &Diff, style: Style) -> Vec<String> {
+    let width = lines.iter().map(|line| line.text.line.to_string().len()).max().unwrap_or(0);
+    let line = |DiffLine { side, text: Excerpt { line, before, focus, after } }: &DiffLine| {
+        let (sign, paint): (_, fn(Style, &str) -> String) = match side {
+            Side::Gap => return style.dim(&format!("{:>width$}", "⋮")),
+            Side::Both => return style.dim(&format!("{line:>width$}   {before}")),
+            Side::Expected => ("-", Style::good),
+            Side::Got => ("+", Style::bad),
+        };
+        let (number, sign) = (style.dim(&format!("{line:>width$}")), paint(style, sign));
+        format!(
+            "{number} {sign} {}{}{}",
+            style.plain(before),
+            paint(style, focus),
+            style.plain(after)
+        )
+    };
+    let legend = format!("{} {}", style.good("- expected"), style.bad("+ got"));
+    let more = (*more > 0).then(|| format!("and {} that differ", count(*more, "more line")));
+    let cut = cut.then(|| "the rest was not compared".to_owned());
+    let notes = more.into_iter().chain(cut).map(|note| style.dim(&note));
+    [legend].into_iter().chain(lines.iter().map(line)).chain(notes).collect()
 }
 
 fn heading(
@@ -120,12 +162,18 @@ pub fn evidence(detail: &Detail, stress: Option<&Stress>, style: Style) -> Vec<S
                 ("got", start(&stress.actual)),
             ]
         }
-        None => vec![
-            ("expected", excerpt(&detail.expected, Style::good)),
-            ("got", excerpt(&detail.actual, Style::bad)),
-            ("input", text(&detail.input)),
-        ],
+        None => match &detail.diff {
+            Some(diff) => vec![("diff", diff_lines(diff, style))],
+            None => vec![
+                ("expected", excerpt(&detail.expected, Style::good)),
+                ("got", excerpt(&detail.actual, Style::bad)),
+                ("printed", text(&detail.output)),
+            ],
+        },
     };
+    if stress.is_none() {
+        parts.extend([("input", text(&detail.input)), ("file", text(&detail.input_path))]);
+    }
     parts.extend([("talk", text(&detail.transcript)), ("stderr", text(&detail.stderr))]);
     parts.into_iter().flat_map(|(label, lines)| labelled(label, lines, style)).collect()
 }

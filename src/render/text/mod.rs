@@ -45,7 +45,7 @@ fn lines(standings: &Standings<'_>, style: Style) -> Vec<String> {
         !matches!(report.command, Command::Generate | Command::Stress | Command::Export);
     if !style.is_quiet && report.command == Command::Similar {
         lines.extend(pairs::tables(report, style));
-    } else if report.command == Command::Strengthen {
+    } else if matches!(report.command, Command::Strengthen | Command::Stress) {
         let shown = report.strength.iter().filter(|own| !style.is_quiet || !own.tests.is_empty());
         lines.extend(shown.flat_map(|own| strength::lines(own, style)));
     } else if !style.is_quiet && audit::is_long(standings, style) {
@@ -161,17 +161,11 @@ fn case_lines(cases: &[CaseResult], style: Style) -> Vec<String> {
             style.dim(&note)
         );
         lines.push(line.trim_end().to_owned());
-        // A failure's transcript comes with its block.
-        let transcript = case
-            .detail()
-            .and_then(|detail| detail.transcript.as_ref())
-            .filter(|_| !case.verdict.is_failure());
-        lines.extend(
-            transcript
-                .iter()
-                .flat_map(|text| text.lines())
-                .map(|line| format!("          {}", style.plain(line))),
-        );
+        // A failure's transcript and stderr come with its block.
+        let detail = case.detail().filter(|_| case.verdict == Verdict::Accepted);
+        let texts = detail.into_iter().flat_map(|own| own.transcript.iter().chain(&own.stderr));
+        let texts = texts.flat_map(|text| text.lines());
+        lines.extend(texts.map(|line| format!("          {}", style.plain(line))));
     }
     lines
 }

@@ -2,7 +2,7 @@
 
 use super::failure::{labelled, opening_lines};
 use super::style::Style;
-use crate::render::strength::{catches, doubt, facts, mutants, title};
+use crate::render::strength::{QUESTION, catches, doubt, facts, mutants, questions, title, who};
 use crate::report::{Exposed, Strength};
 
 /// Without `-v`: of one test's lines, and of the people's programs and of the mutants that it catches.
@@ -20,19 +20,29 @@ pub fn lines(strength: &Strength, style: Style) -> Vec<String> {
     for (at, test) in strength.tests.iter().enumerate() {
         lines.extend([String::new(), format!("  {}", style.bold(&title(strength, at)))]);
         lines.extend(text("input", &test.input).chain(text("answer", &test.answer)));
-        let (people, mutants): (Vec<_>, Vec<_>) =
-            catches(strength, at).partition(|own| own.mutation.is_none());
-        lines.extend([people, mutants].iter().flat_map(|some| caught(some, style)));
+        lines.extend(people_first(catches(strength, at), style));
+    }
+    for same_input in questions(strength) {
+        lines.extend([String::new(), format!("  {}", style.warn(QUESTION))]);
+        lines.extend(
+            text("input", &same_input[0].input).chain(text("reference", &same_input[0].answer)),
+        );
+        lines.extend(people_first(same_input.iter().map(|own| &own.failure), style));
     }
     for own in &strength.doubts {
         lines.extend([String::new(), format!("  {}", style.warn(&doubt(own)))]);
         lines.extend(
             text("input", &own.input)
                 .chain(text("reference", &own.answer))
-                .chain(text(if own.alike { "they" } else { "the first" }, &own.output)),
+                .chain(text(who(own), &own.output)),
         );
     }
     lines
+}
+
+fn people_first<'a>(all: impl Iterator<Item = &'a Exposed>, style: Style) -> Vec<String> {
+    let (people, mutants): (Vec<_>, Vec<_>) = all.partition(|own| own.mutation.is_none());
+    [people, mutants].iter().flat_map(|some| caught(some, style)).collect()
 }
 
 fn caught(all: &[&Exposed], style: Style) -> Vec<String> {

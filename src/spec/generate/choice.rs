@@ -3,7 +3,7 @@
 
 use super::{GenResult, Generator, RETRIES, unlucky};
 use crate::spec::expr::VariableId;
-use crate::spec::model::Condition;
+use crate::spec::model::{Condition, Role, VariableKind};
 use crate::spec::params::Pick;
 use crate::spec::span::{Knowledge, Span, Which};
 
@@ -19,7 +19,10 @@ impl Generator<'_> {
             return Ok(offer.low);
         }
         let range = Span { high: range.nearest(offer.high), ..range };
-        let value = self.steered(id, range, pick);
+        let mut value = self.steered(id, range, pick);
+        if self.model.variables[id].kind == VariableKind::Number {
+            value = self.reused_number(id, range, value);
+        }
         if self.allows(id, Span::point(value)) {
             return Ok(value);
         }
@@ -112,6 +115,8 @@ impl Generator<'_> {
             Pick::Low(reach) if is_size => Pick::Low(reach + growth),
             Pick::Around(size, _) if is_size => Pick::Near((size >> growth.min(64)) + growth),
             _ if is_size => Pick::Spread,
+            // Short intervals leave the most room for others.
+            _ if self.model.roles[id] == Role::End && self.random.one_in(2) => Pick::Min,
             _ => self.random.choose(&[pick, Pick::Uniform, Pick::Uniform, Pick::Spread]),
         }
     }

@@ -4,7 +4,7 @@
 use std::collections::HashSet;
 
 use super::{GenResult, Generator, Random, Stop};
-use crate::spec::expr::VariableId;
+use crate::spec::expr::{Expr, Operator, VariableId};
 use crate::spec::formula::Formula;
 use crate::spec::model::{Graph, Repeat, Statement};
 use crate::spec::shapes::TreeShape;
@@ -43,7 +43,19 @@ impl Generator<'_> {
         }
         // More vertices than this could not all have an edge anyway.
         let vertices = range.size().min(2 * count as i128 + 2) as usize;
-        let shape = self.shapes().tree;
+        let rules = self.rules_on_ends(repeat, graph);
+        if self.improvises && rules.iter().any(|rule| is_equation(&rule.expr)) {
+            let labels = (range.low..).take(vertices).collect();
+            let edges = Edges { rules: rules.clone(), graph: *graph, pairs: Vec::new(), labels };
+            if let Some(edges) = self.edges_in_order(repeat, edges, count) {
+                return Ok(edges);
+            }
+        }
+        let shape = match graph {
+            Graph { is_path: true, .. } => TreeShape::Path,
+            Graph { is_star: true, .. } => TreeShape::Star,
+            _ => self.shapes().tree,
+        };
         // Earlier failures may come from a `require u != v` or `u < v`, which an acyclic
         // graph with its labels in order meets.
         let tamed = Graph { acyclic: true, directed: true, ..*graph };
@@ -58,7 +70,42 @@ impl Generator<'_> {
             labels.sort_unstable();
         }
         self.wasted_bytes += if self.setbacks > 0 { 8 * count } else { 0 };
-        Ok(Edges { rules: self.rules_on_ends(repeat, graph), graph: *graph, pairs, labels })
+        Ok(Edges { rules, graph: *graph, pairs, labels })
+    }
+
+    /// Finds the usual numbering that meets equations such as `u = i` and `v = i+1`, which chance
+    /// never would: a path, a star or a binary tree in order, or a ring.
+    fn edges_in_order<'r>(
+        &mut self,
+        repeat: &Repeat,
+        mut edges: Edges<'r>,
+        count: usize,
+    ) -> Option<Edges<'r>> {
+        let (vertices, graph) = (edges.labels.len(), edges.graph);
+        let is_ring = count == vertices && count > 2 && !graph.acyclic;
+        let shapes = [
+            (TreeShape::Path, !graph.is_star || vertices <= 3),
+            (TreeShape::Star, !graph.is_path && !is_ring),
+            (TreeShape::Binary, !graph.is_path && !graph.is_star && !is_ring),
+        ];
+        for (shape, _) in shapes.into_iter().filter(|(_, is_allowed)| *is_allowed) {
+            edges.pairs = tree(shape, vertices as u32, &mut self.random);
+            edges.pairs.extend(is_ring.then(|| [vertices as u32 - 1, 0]));
+            // The second turn numbers the vertices from the other end.
+            for _ in 0..if edges.pairs.len() == count { 2 } else { 0 } {
+                let fits = |position: usize| {
+                    if let Some(index) = repeat.index {
+                        self.values.scalars[index] = position as i128 + 1;
+                    }
+                    self.offer_edge(&edges, position).is_ok()
+                };
+                if (0..count).all(fits) {
+                    return Some(edges);
+                }
+                edges.labels.reverse();
+            }
+        }
+        None
     }
 
     /// Sets both ends, for the line that declares them to write out. An edge that breaks a rule
@@ -85,7 +132,9 @@ impl Generator<'_> {
 
     fn rules_on_ends<'r>(&self, repeat: &'r Repeat, graph: &Graph) -> Vec<&'r Formula> {
         let is_known = |id: &VariableId| {
-            graph.ends.contains(id) || self.model.variables[*id].scope != repeat.scope
+            graph.ends.contains(id)
+                || self.model.variables[*id].scope != repeat.scope
+                || (self.improvises && repeat.index == Some(*id))
         };
         let rules = repeat.body.iter().filter_map(|statement| match statement {
             Statement::Require(rule) => Some(rule),
@@ -93,6 +142,13 @@ impl Generator<'_> {
         });
         // A later rule may rely on an earlier one, to keep a divisor from zero.
         rules.take_while(|rule| rule.expr.variables().iter().all(is_known)).collect()
+    }
+}
+
+fn is_equation(rule: &Expr) -> bool {
+    match rule {
+        Expr::Binary(Operator::And | Operator::Or, sides) => sides.iter().any(is_equation),
+        rule => matches!(rule, Expr::Binary(Operator::Equal, _)),
     }
 }
 

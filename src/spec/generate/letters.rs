@@ -47,7 +47,7 @@ impl Generator<'_> {
             if matches!(rule.value(&self.values), Ok(1)) {
                 return;
             }
-            self.values.tables[id].elements[at] = letter.into();
+            self.values.tables[id].set_letter(at, letter.into());
         }
     }
 
@@ -79,12 +79,12 @@ impl Generator<'_> {
         if change == 0 || wanted.is_empty() {
             return;
         }
-        let letters = &mut self.values.tables[id].elements;
+        let letters = &self.values.tables[id].elements;
         let mut places: Vec<usize> =
             (0..letters.len()).filter(|at| !is_fixed[*at] && !is_wanted(letters[*at])).collect();
         self.random.shuffle(&mut places);
         for at in places.into_iter().take(change.unsigned_abs() as usize) {
-            letters[at] = self.random.choose(&wanted);
+            self.values.tables[id].set_letter(at, self.random.choose(&wanted));
         }
     }
 }

@@ -1,6 +1,7 @@
 //! Making a valid input from a recipe, by construction. What construction cannot guarantee is
 //! tried again a bounded number of times. The same arguments always give the same bytes.
 
+mod attempts;
 mod choice;
 mod graph;
 mod grid;
@@ -9,28 +10,29 @@ mod notable;
 mod picking;
 mod random;
 mod relations;
+mod reuse;
 mod steering;
 mod totals;
 mod values;
 mod words;
 
+pub use self::attempts::{Generated, test};
 pub use self::random::Random;
+use self::reuse::Earlier;
 use self::totals::Budget;
+use super::SpecError;
 use super::expr::{Values, VariableId};
 use super::formula::{Formula, Position};
 use super::model::{
-    Alternative, Item, MOST_IDLE_REPETITIONS, MOST_TOTALS, Model, Repeat, Statement,
+    Alternative, Item, MOST_IDLE_REPETITIONS, MOST_TOTALS, Model, Repeat, Statement, is_open,
 };
 use super::params::{GenParams, Split};
 use super::relation::History;
 use super::shapes::Shapes;
 use super::span::Span;
-use super::{SpecError, read};
 
 /// Goes up whenever the same arguments would give other bytes.
-pub const GENERATOR_VERSION: u32 = 2;
-/// For the whole test, and for each repetition in it.
-const MOST_TRIES: usize = 1000;
+pub const GENERATOR_VERSION: u32 = 3;
 /// After this many failures in a row, a lenient recipe gives up its values and shapes.
 const RETRIES: usize = 3;
 
@@ -42,8 +44,14 @@ struct Generator<'a> {
     random: Random,
     split: Split,
     out: Vec<u8>,
-    /// Nothing is on the current line yet.
+    /// No space comes before the next token or piece.
     is_fresh: bool,
+    /// A `repeat` on one line is being made, so no line ends.
+    is_inline: bool,
+    /// It may meet hard rules in ways of their own. A stated plan first tries without these, since
+    /// its bytes must never change.
+    improvises: bool,
+    earlier: Earlier,
     values: Values,
     budgets: [Budget; 2 * MOST_TOTALS],
     histories: Vec<History>,
@@ -63,17 +71,11 @@ struct Generator<'a> {
     has_given_up_sizes: bool,
 }
 
-pub struct Generated {
-    pub input: Vec<u8>,
-    /// The rule that kept the sizes from being as large as was asked.
-    pub obstacle: Option<SpecError>,
-    /// Bytes made, failed attempts included.
-    pub work: usize,
-}
-
 enum Stop {
     /// Other random choices may do better.
     Unlucky(SpecError),
+    /// Too many choices have failed in all.
+    Exhausted(SpecError),
     Hopeless(SpecError),
 }
 
@@ -84,100 +86,7 @@ pub fn derive_seed(seed: u64, plan_name: &str, index: u64) -> u64 {
     Random::for_test(seed, plan_name, index).below(1 << 31)
 }
 
-pub fn test(
-    written: &Model,
-    params: &GenParams,
-    random: Random,
-    index: u64,
-) -> Result<Generated, SpecError> {
-    let in_turn = [Split::Random, Split::OneHuge, Split::ManyTiny][(index % 3) as usize];
-    let mut generator = Generator {
-        model: &params.model,
-        written,
-        params,
-        random,
-        split: params.split.unwrap_or(in_turn),
-        out: Vec::new(),
-        is_fresh: true,
-        values: Values::new(params.model.variables.len()),
-        budgets: Default::default(),
-        histories: vec![History::default(); params.model.relations.len()],
-        offers: vec![Span::ALL; params.model.variables.len()],
-        setbacks: 0,
-        failures: 0,
-        wasted_bytes: 0,
-        idle_repetitions: 0,
-        has_edges: written.has_edges(),
-        progress: (0, 1),
-        period: Default::default(),
-        first_failure: None,
-        has_given_up_sizes: false,
-    };
-    let whole = |generator: &mut Generator<'_>| {
-        generator.block(&params.model.body)?;
-        read_back(written, &generator.out)
-    };
-    match generator.persist(whole) {
-        Ok(()) => Ok(Generated {
-            obstacle: if generator.has_given_up_sizes { generator.first_failure } else { None },
-            work: generator.out.len() + generator.wasted_bytes,
-            input: generator.out,
-        }),
-        Err(Stop::Hopeless(error)) => Err(error),
-        Err(Stop::Unlucky(error)) => Err(gave_up(error, generator.failures)),
-    }
-}
-
-/// A line of an `either` may be read as an earlier one, and `until eof` takes all that follows
-/// it. Only where that can make a difference is the test checked by reading it.
-fn read_back(model: &Model, out: &[u8]) -> GenResult {
-    let is_choice = |scope: &usize| model.scopes[*scope].count.is_none();
-    let sums_a_choice = model.all_totals().find(|total| total.path.iter().any(is_choice));
-    let open_ended = model.statements().into_iter().find_map(|(_, statement)| match statement {
-        Statement::Repeat(repeat) if repeat.until.as_ref()?.closing_line.is_none() => Some(repeat),
-        _ => None,
-    });
-    let place = sums_a_choice.map(|total| total.term.place).or(open_ended.map(|r| r.count.place));
-    match place.and_then(|place| Some((place, read::validate(model, out).err()?))) {
-        Some((place, error)) => {
-            Err(unlucky(place, format!("the test is misread: {}", error.message)))
-        }
-        None => Ok(()),
-    }
-}
-
 impl Generator<'_> {
-    /// Runs `attempt` until it succeeds, undoing each failure.
-    fn persist(&mut self, mut attempt: impl FnMut(&mut Self) -> GenResult) -> GenResult {
-        let (start, budgets, setbacks) = (self.out.len(), self.budgets, self.setbacks);
-        let outcome = loop {
-            let error = match attempt(self) {
-                Err(Stop::Unlucky(error)) => error,
-                settled => break settled,
-            };
-            self.first_failure.get_or_insert_with(|| error.clone());
-            let written = self.out.len() - start;
-            self.out.truncate(start);
-            self.histories.iter_mut().for_each(|history| history.forget_after(start));
-            (self.budgets, self.is_fresh) = (budgets, true);
-            self.setbacks += 1;
-            self.failures += 1;
-            self.wasted_bytes += written + 16;
-            let allowance = start.saturating_mul(64);
-            if self.failures > allowance.saturating_add(20 * MOST_TRIES)
-                || self.wasted_bytes > allowance.saturating_add(self.params.most_bytes / 2)
-            {
-                break Err(Stop::Hopeless(gave_up(error, self.failures)));
-            }
-            // Failing before anything is written points to an earlier value, if there is one.
-            if (written == 0 && start > 0) || self.setbacks - setbacks == MOST_TRIES {
-                break Err(Stop::Unlucky(error));
-            }
-        };
-        self.setbacks = setbacks;
-        outcome
-    }
-
     fn block(&mut self, body: &[Statement]) -> GenResult {
         body.iter().try_for_each(|statement| match statement {
             Statement::Line(items) => self.line(items),
@@ -197,8 +106,14 @@ impl Generator<'_> {
     }
 
     fn line(&mut self, items: &[Item]) -> GenResult {
-        for item in items {
+        for (position, item) in items.iter().enumerate() {
+            // A piece may be empty, and its token must begin all the same.
+            if is_open(items, position) {
+                self.start_token();
+                self.is_fresh = true;
+            }
             match item {
+                Item::Glue => self.is_fresh = true,
                 Item::Literal(text) => {
                     self.start_token();
                     self.out.extend_from_slice(text.as_bytes());
@@ -211,8 +126,11 @@ impl Generator<'_> {
                     }
                 }
             }
+            self.is_fresh &= !matches!(items[..position], [.., Item::Glue]);
         }
-        self.end_line();
+        if !self.is_inline {
+            self.end_line();
+        }
         Ok(())
     }
 
@@ -220,14 +138,14 @@ impl Generator<'_> {
         let first = self.kind_of_query(alternatives.len());
         let mut outcome = Ok(());
         for alternative in alternatives.iter().cycle().skip(first).take(alternatives.len()) {
-            let (start, budgets) = (self.out.len(), self.budgets);
+            let (start, budgets, is_fresh) = (self.out.len(), self.budgets, self.is_fresh);
             outcome = self.line(&alternative.items).and_then(|()| self.afford(alternative.scope));
             if !matches!(outcome, Err(Stop::Unlucky(_))) {
                 break;
             }
             self.wasted_bytes += self.out.len() - start;
             self.out.truncate(start);
-            (self.budgets, self.is_fresh) = (budgets, true);
+            (self.budgets, self.is_fresh) = (budgets, is_fresh);
         }
         outcome
     }
@@ -240,15 +158,20 @@ impl Generator<'_> {
         self.make_room(count, 1, repeat.count.place)?;
         let edges = repeat.graph.map(|graph| self.edges(repeat, &graph, count)).transpose()?;
         let ceilings = self.open_totals(repeat)?;
-        let columns = self.columns(repeat, count)?;
+        let mut columns = self.columns(repeat, count)?;
         let is_branch = self.model.scopes[repeat.scope].is_branch;
         let closing_line = repeat.until.as_ref().and_then(|until| until.closing_line.as_ref());
         let outer_progress = self.progress;
+        let outer_setbacks = self.setbacks;
+        self.is_inline |= repeat.is_inline;
         for done in 0..count {
             let start = self.out.len();
             self.share_totals(repeat, &ceilings, count - done);
             self.persist(|generator| {
                 generator.progress = if is_branch { outer_progress } else { (done, count) };
+                if generator.improvises && generator.setbacks > outer_setbacks {
+                    generator.swap_columns(&mut columns, done);
+                }
                 generator.offer_columns(&columns, done);
                 if let Some(index) = repeat.index {
                     generator.values.scalars[index] = done as i128 + 1;
@@ -264,6 +187,10 @@ impl Generator<'_> {
             self.make_room(0, 0, repeat.count.place)?;
         }
         self.progress = outer_progress;
+        if repeat.is_inline {
+            self.is_inline = false;
+            self.end_line();
+        }
         if let Some(text) = closing_line {
             self.out.extend_from_slice(text.as_bytes());
             self.end_line();
@@ -320,12 +247,6 @@ impl Generator<'_> {
 
 fn unlucky(place: Position, message: impl Into<String>) -> Stop {
     Stop::Unlucky(place.error(message))
-}
-
-fn gave_up(error: SpecError, failures: usize) -> SpecError {
-    let tries = if failures > 1 { format!(" after {failures} tries") } else { String::new() };
-    let remedy = "change the ranges or the plan to make it likelier, or use an outside generator";
-    SpecError { message: format!("{}{tries}; {remedy}", error.message), ..error }
 }
 
 impl From<SpecError> for Stop {

@@ -1,9 +1,10 @@
 //! Meeting the rules between lines. Values that are ordered or distinct are drawn together, as an
-//! array would be, and each interval ends before the next begins. Tuples are drawn until new.
+//! array would be, and each interval ends before the next begins. Tuples are drawn until new,
+//! unless they take up much of their room.
 
 use super::{GenResult, Generator, unlucky};
 use crate::spec::expr::VariableId;
-use crate::spec::model::{Repeat, SortOrder, Statement, VariableKind};
+use crate::spec::model::{Relation, Repeat, SortOrder, Statement, VariableKind};
 use crate::spec::relation;
 use crate::spec::span::Span;
 
@@ -29,6 +30,9 @@ impl Generator<'_> {
         {
             let Statement::Relation(index) = statement else { continue };
             let relation = &model.relations[*index];
+            if self.improvises && !relation.keys.is_empty() && columns.is_empty() {
+                columns.extend(self.dense_tuples(relation, count)?);
+            }
             let Some([id, end]) = relation.ends.filter(|_| relation.keys.is_empty()) else {
                 continue;
             };
@@ -49,6 +53,43 @@ impl Generator<'_> {
             });
         }
         Ok(columns)
+    }
+
+    /// Draws distinct tuples all at once, if so many that drawing each would mostly repeat one.
+    fn dense_tuples(&mut self, relation: &Relation, count: usize) -> GenResult<Vec<PickedValues>> {
+        let model = self.model;
+        let is_free = |id: &VariableId| {
+            let variable = &model.variables[*id];
+            (variable.kind == VariableKind::Number && variable.is_scalar())
+                && (variable.scope == relation.scope && model.has_outer_bounds(*id))
+        };
+        let mut ids: Vec<VariableId> = relation.variables().collect();
+        ids.dedup();
+        if ids.len() != relation.keys.len() + 1 || !ids.iter().all(is_free) {
+            return Ok(Vec::new());
+        }
+        let ranges = ids.iter().map(|id| model.variables[*id].range(&self.values));
+        let ranges: Vec<Span> = ranges.collect::<Result<_, _>>()?;
+        let room = ranges.iter().fold(1, |room: i128, range| room.saturating_mul(range.size()));
+        if !(count as i128..=4 * count as i128).contains(&room) {
+            return Ok(Vec::new());
+        }
+        let mut codes = self.random.distinct(count, Span { low: 0, high: room - 1 });
+        let column = |(id, range): (VariableId, Span)| {
+            let values = codes.iter().map(|code| range.low + code % range.size()).collect();
+            codes.iter_mut().for_each(|code| *code /= range.size());
+            PickedValues { id, values, ends: None }
+        };
+        Ok(ids.into_iter().zip(ranges).map(column).collect())
+    }
+
+    /// Gives a repetition that has failed the values of a later one, where their order is free.
+    pub(super) fn swap_columns(&mut self, columns: &mut [PickedValues], position: usize) {
+        let is_free = |column: &PickedValues| !self.model.variables[column.id].order.sorted;
+        if let Some(first) = columns.first().filter(|_| columns.iter().all(is_free)) {
+            let later = position + self.random.index(first.values.len() - position);
+            columns.iter_mut().for_each(|column| column.values.swap(position, later));
+        }
     }
 
     /// Starts that are far enough apart for the shortest intervals.

@@ -2,11 +2,11 @@
 //! that leaves room, in the shape that the plan asks for.
 
 use super::{GenResult, Generator, Stop, unlucky};
-use crate::spec::decimal;
+use crate::spec::alphabet::Alphabet;
 use crate::spec::expr::{Table, VariableId};
 use crate::spec::model::{SortOrder, VariableKind};
 use crate::spec::params::Pick;
-use crate::spec::shapes::ArrayShape;
+use crate::spec::shapes::{ArrayShape, Reuse};
 use crate::spec::span::Span;
 
 impl Generator<'_> {
@@ -16,18 +16,19 @@ impl Generator<'_> {
             if !matches!(variable.kind, VariableKind::Vertex { .. }) {
                 self.values.scalars[id] = self.single(id)?;
             }
-            return self.write(id, self.values.scalars[id]);
+            self.values.scalars[id] = self.write(id, self.values.scalars[id])?;
+            return Ok(());
         }
         let (rows, columns) = variable.extent(&self.values).map_err(Stop::Unlucky)?;
         self.make_room(rows.saturating_mul(columns.max(1)), 1, variable.place)?;
-        let elements = if rows * columns == 0 {
+        let mut elements = if rows * columns == 0 {
             Vec::new()
         } else {
             self.array(id, rows * columns, variable.order, 0)?
         };
         for row in 0..rows {
-            for element in &elements[row * columns..][..columns] {
-                self.write(id, *element)?;
+            for element in &mut elements[row * columns..][..columns] {
+                *element = self.write(id, *element)?;
             }
             if variable.dimensions.len() == 2 {
                 self.end_line();
@@ -35,34 +36,57 @@ impl Generator<'_> {
         }
         self.values.scalars[id] = elements.iter().sum();
         if variable.is_indexed {
-            self.values.tables[id] = Table { elements, columns };
+            self.values.tables[id] = Table::of_numbers(elements, columns);
         }
         Ok(())
     }
 
-    /// A number, or a word of that length.
+    /// Writes a number, or a word of about that length. Returns the number, or the word's length.
     #[inline]
-    fn write(&mut self, id: VariableId, value: i128) -> GenResult {
+    fn write(&mut self, id: VariableId, value: i128) -> GenResult<i128> {
         let variable = &self.model.variables[id];
         if let VariableKind::Word(alphabet) = &variable.kind {
-            let length = usize::try_from(value).unwrap_or(usize::MAX);
-            self.make_room(length, 1, variable.place)?;
-            let mut word = if length > 0 { self.letters(id, alphabet, length) } else { Vec::new() };
-            if variable.is_indexed {
-                self.fix(id, alphabet, &mut word);
-            }
-            if length > 0 {
-                self.start_token();
-                self.out.append(&mut word);
-            }
-            return Ok(());
+            return self.write_word(id, alphabet, value);
         }
         self.start_token();
-        decimal::write(&mut self.out, value, variable.digits);
+        variable.write(&mut self.out, value);
         if self.out.len() > self.params.most_bytes {
-            return self.make_room(0, 0, variable.place);
+            self.make_room(0, 0, variable.place)?;
         }
-        Ok(())
+        Ok(value)
+    }
+
+    fn write_word(&mut self, id: VariableId, alphabet: &Alphabet, length: i128) -> GenResult<i128> {
+        let variable = &self.model.variables[id];
+        let mut word = None;
+        if self.params.shapes.reuse != Reuse::Never {
+            // A total or a later rule may count on the length that was drawn.
+            let is_free = self.model.guards[id].is_empty() && self.model.totals.is_empty();
+            let lengths = if is_free { variable.range(&self.values)? } else { Span::point(length) };
+            word = self.reused_word(id, alphabet, lengths);
+        }
+        let is_new = word.is_none();
+        let length = word.as_ref().map_or(usize::try_from(length).unwrap_or(usize::MAX), Vec::len);
+        self.make_room(length, 1, variable.place)?;
+        let mut word = match word {
+            None if length > 0 => self.letters(id, alphabet, length),
+            word => word.unwrap_or_default(),
+        };
+        self.put_in_form(variable.form, alphabet, &mut word);
+        if variable.is_indexed {
+            self.fix(id, alphabet, &mut word);
+            if !variable.form.allows(&word) {
+                return Err(unlucky(variable.place, "the rules on its letters do not hold"));
+            }
+        }
+        if length > 0 {
+            if is_new {
+                self.remember_word(&word);
+            }
+            self.start_token();
+            self.out.append(&mut word);
+        }
+        Ok(length as i128)
     }
 
     /// Distinct values leave the top `reserved` values of the range unused.
@@ -86,7 +110,16 @@ impl Generator<'_> {
             let least = Span { high: written.low + length as i128 - 1, ..written };
             self.distinct(length, if range.size() < least.size() { least } else { range }, pick)
         } else {
-            self.shaped(length, range, pick, |value| value)
+            let mut elements = self.shaped(length, range, pick, |value| value);
+            if variable.kind == VariableKind::Number && self.params.shapes.reuse != Reuse::Never {
+                let outer = self.progress;
+                for (done, element) in elements.iter_mut().enumerate() {
+                    self.progress = (done, length);
+                    *element = self.reused_number(id, range, *element);
+                }
+                self.progress = outer;
+            }
+            elements
         };
         order.arrange(&mut elements);
         Ok(elements)

@@ -19,6 +19,8 @@ pub struct Bounds {
     pub is_weak: bool,
     pub low: Option<Claim<Link>>,
     pub high: Option<Claim<Link>>,
+    /// The lower bound is the upper one with a minus sign.
+    pub is_mirrored: bool,
 }
 
 /// An earlier value, plus a little.
@@ -37,7 +39,8 @@ impl Evidence<'_> {
         let is_near = |seen: i128, bound: i128| (bound - seen).abs() * 20 <= constant.size();
         let is_weak =
             by_input.len() < 5 && column.values.len() < 100 || !is_near(seen.high, constant.high);
-        let mut bounds = Bounds { seen, constant, is_weak, low: None, high: None };
+        let mut bounds =
+            Bounds { seen, constant, is_weak, low: None, high: None, is_mirrored: false };
         for block in self.columns.blocks_around(id) {
             let earlier: Vec<ColumnId> =
                 (1..id).filter(|other| self.can_bound(*other, id, block)).collect();
@@ -45,6 +48,23 @@ impl Evidence<'_> {
             for other in earlier {
                 self.link(&mut bounds, id, other, &spans);
             }
+        }
+        // What rises at each step stays above its index for that reason alone.
+        let is_index = |link: &Claim<Link>| self.columns.0[link.what.column].class == Class::Block;
+        if bounds.low.as_ref().is_some_and(is_index)
+            && !bounds.is_fixed()
+            && self.order(id).is_some_and(|order| order.what == "increasing")
+        {
+            bounds.low = None;
+        }
+        if let Some(Claim { what: Link { column, offset }, .. }) = bounds.high
+            && seen.low < -1
+        {
+            let limits = &self.columns.0[column].values;
+            let spans = self.spans(id, self.columns.home(column));
+            bounds.is_mirrored = spans
+                .iter()
+                .all(|(owner, span)| -span.low <= i128::from(limits[*owner]) + i128::from(offset));
         }
         bounds
     }
@@ -150,6 +170,7 @@ impl Bounds {
             is_weak: false,
             low: None,
             high: None,
+            is_mirrored: false,
         }
     }
 

@@ -26,6 +26,8 @@ pub struct Column<'a> {
     pub length: Option<Count>,
     /// Some count depends on it.
     pub is_size: bool,
+    /// Its words are whole lines.
+    pub is_text: bool,
     pub digits: u32,
     /// Of a real, times `10^digits`; of a word, its length; of a block, the repetition's number.
     pub values: Vec<i64>,
@@ -66,6 +68,10 @@ impl<'a> Columns<'a> {
         for part in parts {
             match part {
                 Part::Line(line) => self.declare_line(*line, block),
+                Part::Text(id) => {
+                    self.0[*id] =
+                        Column { class: Class::Word, block, is_text: true, ..Column::default() };
+                }
                 Part::Either(variants) => {
                     for variant in variants {
                         (self.0[variant.id].class, self.0[variant.id].block) =
@@ -171,6 +177,10 @@ impl<'a> Visitor<'a> for Columns<'a> {
         let owner = self.0[self.0[block].block].values.len().saturating_sub(1);
         self.0[block].links.push(owner as u32);
         self.0[block].values.push(repetition as i64);
+    }
+
+    fn text(&mut self, column: ColumnId, text: &'a [u8]) {
+        self.tokens(column, std::iter::once(text));
     }
 
     fn tokens(&mut self, column: ColumnId, tokens: impl Iterator<Item = &'a [u8]>) {

@@ -69,6 +69,14 @@ impl Count {
         matches!(self, Self::Of(form, _) if form.cost == 0)
     }
 
+    /// Exchanges what is added to two variables, which keeps their sum: `n, m-1` gives `n-1, m`.
+    pub fn with_offsets_exchanged(self, other: Self) -> Option<(Self, Self)> {
+        let (Self::Of(one, first), Self::Of(two, second)) = (self, other) else { return None };
+        let is_offset = |form: &Form| matches!(form.text, "$" | "$-1" | "$+1" | "$-2");
+        (is_offset(one) && is_offset(two) && one.text != two.text)
+            .then_some((Self::Of(two, first), Self::Of(one, second)))
+    }
+
     pub fn variables(&self) -> &[ColumnId] {
         match self {
             Self::Constant(_) => &[],

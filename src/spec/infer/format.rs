@@ -9,6 +9,8 @@ pub const MOST_COLUMNS: usize = 64;
 #[derive(Clone)]
 pub enum Part {
     Line(Line),
+    /// A line of free text.
+    Text(ColumnId),
     /// Lines told apart by their first token.
     Either(Vec<Variant>),
     Repeat(Block),
@@ -58,6 +60,7 @@ pub trait Visitor<'a> {
     /// Whether it wants to see anything.
     const LOOKS: bool = true;
     fn enter(&mut self, _block: ColumnId, _repetition: usize) {}
+    fn text(&mut self, _column: ColumnId, _text: &'a [u8]) {}
     /// A single value, or all of an array.
     fn tokens(&mut self, _column: ColumnId, _tokens: impl Iterator<Item = &'a [u8]>) {}
 }
@@ -86,6 +89,17 @@ impl<'t, 'a> Walk<'t, 'a> {
     pub fn parts<V: Visitor<'a>>(&mut self, parts: &[Part], visitor: &mut V) -> Option<()> {
         parts.iter().try_for_each(|part| match part {
             Part::Line(line) => self.line(*line, 0, visitor),
+            Part::Text(column) => {
+                self.work += 1;
+                // The line after the last is only there for an empty array.
+                let text = self
+                    .lines
+                    .text(self.at)
+                    .filter(|_| self.at == 0 || self.lines.left(self.at) > 1)?;
+                visitor.text(*column, text);
+                self.at += 1;
+                Some(())
+            }
             Part::Either(variants) => {
                 let key = self.lines.tokens(self.at).next()?;
                 let variant = variants.iter().find(|variant| variant.key == key)?;

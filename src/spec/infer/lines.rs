@@ -49,6 +49,17 @@ impl<'a> Lines<'a> {
         split(self.lines.get(line).copied().unwrap_or_default())
     }
 
+    /// Returns the line without the blanks at its ends.
+    pub fn text(&self, line: usize) -> Option<&'a [u8]> {
+        self.lines.get(line).map(|text| text.trim_ascii())
+    }
+
+    /// True if some token of the line is no number.
+    pub fn has_word(&self, line: usize) -> bool {
+        let is_numeral = |byte: &u8| byte.is_ascii_digit() || matches!(byte, b'-' | b'.');
+        self.tokens(line).any(|token| !token.iter().all(is_numeral))
+    }
+
     /// The line with single spaces.
     pub fn tidy(&self, line: usize) -> Vec<u8> {
         self.tokens(line).collect::<Vec<_>>().join(&b' ')

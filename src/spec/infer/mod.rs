@@ -4,13 +4,19 @@
 mod bounds;
 mod columns;
 mod counts;
+mod domains;
 mod evidence;
 mod format;
 mod lines;
 mod names;
+mod pieces;
+mod positions;
 mod properties;
+mod rules;
 mod search;
 mod structures;
+mod twins;
+mod writer;
 mod writing;
 
 use rayon::prelude::*;
@@ -54,7 +60,7 @@ pub fn infer(inputs: &[&[u8]], ranges: Ranges) -> Result<Inferred, Misfit> {
     if let Some(misfit) = inputs.par_iter().enumerate().find_map_first(foreign_character) {
         return Err(misfit);
     }
-    let format = find_format(&lines)?;
+    let format = twins::in_likelier_order(find_format(&lines)?, &lines, ranges);
     let evidence = Evidence { columns: Columns::gather(&format, &lines), ranges };
     let text = writing::spec(&evidence, &format);
     let unsayable = |input, line, why: String| Misfit {

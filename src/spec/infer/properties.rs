@@ -70,6 +70,22 @@ impl Evidence<'_> {
         self.claim((), self.columns.lists(ids[0]).into_iter().map(chance).sum())
     }
 
+    /// Whether the intervals from one column to the next never overlap, in one list.
+    pub fn disjoint(&self, ids: [ColumnId; 2]) -> Option<Claim<()>> {
+        let mut bits = 0.0;
+        for range in self.columns.lists(ids[0]) {
+            let [starts, ends] = ids.map(|id| &self.columns.0[id].values[range.clone()]);
+            let mut intervals: Vec<_> = starts.iter().zip(ends).collect();
+            intervals.sort_unstable();
+            if intervals.windows(2).any(|two| two[0].1 >= two[1].0) {
+                return None;
+            }
+            // Two random intervals overlap two times in three.
+            bits += (range.len() - 1) as f64;
+        }
+        self.claim((), bits)
+    }
+
     /// The remainder by 2 that a value always has. Round numbers are even for another reason.
     pub fn parity(&self, id: ColumnId) -> Option<Claim<i64>> {
         let values = &self.columns.0[id].values;

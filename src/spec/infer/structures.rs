@@ -6,6 +6,7 @@ use super::bounds::Link;
 use super::columns::Class;
 use super::counts::ColumnId;
 use super::evidence::{Claim, Evidence, Ranges};
+use super::format::Line;
 use crate::spec::alphabet::Alphabet;
 use crate::spec::grid::{Board, Route};
 use crate::spec::model::Graph;
@@ -26,8 +27,19 @@ struct Sample {
 }
 
 impl Evidence<'_> {
+    /// Finds two neighbours on a repeated line that are the ends of a graph's edges.
+    pub fn edges_on(&self, line: Line) -> Option<([ColumnId; 2], Claim<Edges>)> {
+        let is_end = |id: &ColumnId| {
+            self.columns.0[*id].class == Class::Integer && !self.columns.0[*id].is_size
+        };
+        let pairs = (line.first + 1..line.first + line.singles).map(|second| [second - 1, second]);
+        pairs
+            .filter(|ends| ends.iter().all(is_end))
+            .find_map(|ends| Some((ends, self.edges(ends)?)))
+    }
+
     /// The graph whose edges two columns of one block are.
-    pub fn edges(&self, ends: [ColumnId; 2]) -> Option<Claim<Edges>> {
+    fn edges(&self, ends: [ColumnId; 2]) -> Option<Claim<Edges>> {
         let block = self.columns.0[ends[0]].block;
         let around = self.columns.0[block].block;
         let is_count = |id: &ColumnId| {
@@ -111,10 +123,9 @@ impl Evidence<'_> {
         Some(Claim { what: Edges { last, is_tree: false, words }, bits })
     }
 
-    /// The characters of a column of words, in ASCII order.
-    pub fn letters(&self, id: ColumnId) -> Vec<u8> {
+    /// The characters of some words, in ASCII order.
+    pub fn letters(&self, words: &[&[u8]]) -> Vec<u8> {
         let mut counts = [0usize; 256];
-        let words = &self.columns.0[id].words;
         words.iter().flat_map(|word| *word).for_each(|letter| counts[usize::from(*letter)] += 1);
         for class in [b'a'..=b'z', b'A'..=b'Z', b'0'..=b'9'] {
             let counts = &mut counts[usize::from(*class.start())..=usize::from(*class.end())];

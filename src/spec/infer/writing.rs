@@ -5,29 +5,15 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use rayon::prelude::*;
 
-use super::bounds::{Bounds, Link};
+use super::bounds::Bounds;
 use super::columns::Class;
-use super::counts::{ColumnId, Count};
+use super::counts::ColumnId;
 use super::evidence::{Claim, Evidence, spell};
 use super::format::{Block, Line, Part, Times};
 use super::names::Names;
-use super::structures::{Edges, alphabet, quoted};
+use super::structures::quoted;
+use super::writer::Writer;
 use crate::spec::model::MOST_TOTALS;
-
-struct Writer<'e, 'a> {
-    evidence: &'e Evidence<'a>,
-    bounds: Vec<Bounds>,
-    /// By the block, with the ends.
-    graphs: BTreeMap<ColumnId, ([ColumnId; 2], Claim<Edges>)>,
-    grids: Vec<ColumnId>,
-    names: Names,
-    /// The columns that a formula names.
-    used: BTreeSet<ColumnId>,
-    totals: usize,
-    blanks: usize,
-    /// What the next line's comment is to mark.
-    doubts: Vec<String>,
-}
 
 pub fn spec(evidence: &Evidence<'_>, format: &[Part]) -> String {
     let columns = &evidence.columns;
@@ -38,11 +24,7 @@ pub fn spec(evidence: &Evidence<'_>, format: &[Part]) -> String {
     let bounds: Vec<Bounds> = (0..columns.0.len()).into_par_iter().map(bounds).collect();
     let (mut graphs, mut grids) = (BTreeMap::new(), Vec::new());
     for (block, line) in single_lines(format) {
-        let pairs = (line.first + 1..line.first + line.singles).map(|second| [second - 1, second]);
-        let mut pairs = pairs.filter(|ends| {
-            ends.iter().all(|id| columns.0[*id].class == Class::Integer && !columns.0[*id].is_size)
-        });
-        graphs.extend(pairs.find_map(|ends| Some((block, (ends, evidence.edges(ends)?)))));
+        graphs.extend(evidence.edges_on(line).map(|edges| (block, edges)));
         let is_row =
             line.singles == 1 && line.array.is_none() && columns.0[line.first].class == Class::Word;
         if is_row && bounds[line.first].is_fixed() && columns.0[block].length.is_some() {
@@ -52,13 +34,23 @@ pub fn spec(evidence: &Evidence<'_>, format: &[Part]) -> String {
     let ends: Vec<_> = graphs.values().map(|(ends, _)| *ends).collect();
     let names = Names::new(columns, &bounds, &ends, &grids);
     let (used, doubts) = (BTreeSet::new(), Vec::new());
-    let mut writer =
-        Writer { evidence, bounds, graphs, grids, names, used, totals: 0, blanks: 0, doubts };
+    let mut writer = Writer {
+        evidence,
+        bounds,
+        graphs,
+        grids,
+        names,
+        used,
+        on_one_line: BTreeSet::new(),
+        totals: 0,
+        blanks: 0,
+        doubts,
+    };
     writer.parts(format).into_iter().map(|line| line + "\n").collect()
 }
 
 /// The blocks that hold one line, with that line.
-fn single_lines(parts: &[Part]) -> Vec<(ColumnId, Line)> {
+pub fn single_lines(parts: &[Part]) -> Vec<(ColumnId, Line)> {
     let inside = |part: &Part| match part {
         Part::Repeat(block) => match block.body[..] {
             [Part::Line(line)] => vec![(block.id, line)],
@@ -75,10 +67,15 @@ impl Writer<'_, '_> {
         for part in parts {
             match part {
                 Part::Line(line) => {
-                    lines.extend(
-                        self.choice_of_words(*line).unwrap_or_else(|| vec![self.line(None, *line)]),
-                    );
+                    let special = self.choice_of_words(*line).or_else(|| self.one_line(*line));
+                    lines.extend(special.unwrap_or_else(|| vec![self.line(None, *line)]));
                     lines.extend(self.conditions(*line));
+                }
+                Part::Text(id) => {
+                    let line = Line { first: *id, singles: 1, array: None };
+                    lines.extend(
+                        self.choice_of_words(line).unwrap_or_else(|| vec![self.line(None, line)]),
+                    );
                 }
                 Part::Either(variants) => {
                     let body = variants.iter().map(|v| self.line(Some(&v.key), v.rest)).collect();
@@ -121,6 +118,7 @@ impl Writer<'_, '_> {
         for id in (block.id + 1..columns.0.len()).filter(|id| columns.0[*id].block == block.id) {
             if self.totals < MOST_TOTALS
                 && self.literals(id).is_none()
+                && self.glued(id).is_none()
                 && let Some(limit) = self.evidence.total(id)
             {
                 self.totals += 1;
@@ -137,7 +135,7 @@ impl Writer<'_, '_> {
     fn grid(&mut self, height: &str, line: Line) -> Option<Vec<String>> {
         let id = self.grids.iter().copied().find(|row| *row == line.first)?;
         let width = self.link(self.bounds[id].high.as_ref()?.what);
-        let letters = self.evidence.letters(id);
+        let letters = self.evidence.letters(&self.evidence.columns.0[id].words);
         let head = format!("grid {}[{height}][{width}]: {}", self.names.of(id), quoted(&letters));
         let rule = |rule: Claim<String>| {
             let comment = if rule.is_weak() { "  # little evidence" } else { "" };
@@ -154,6 +152,7 @@ impl Writer<'_, '_> {
         let is_by_row = width.variables().contains(&block.id)
             || links.into_iter().flatten().any(|link| link.what.column == block.id);
         if is_by_row
+            || self.glued(id).is_some()
             || (self.evidence.columns.0[id].class != Class::Word
                 && self.evidence.order(id).is_some())
         {
@@ -161,6 +160,17 @@ impl Writer<'_, '_> {
         }
         let (width, domain, comment) = (self.count(width), self.domain(id), self.comment());
         Some(vec![format!("{}[{height}][{width}]: {domain}{comment}", self.names.of(id))])
+    }
+
+    /// Writes an array as a `repeat` on one line, if a plain array cannot say what is known of it.
+    fn one_line(&mut self, line: Line) -> Option<Vec<String>> {
+        let length = line.array.filter(|_| line.singles == 0)?;
+        let is_in_block = self.evidence.columns.0[line.first].block != 0;
+        let index = if is_in_block { "at" } else { "i" };
+        let (uses_index, body) = self.element(line.first, index)?;
+        self.on_one_line.insert(line.first);
+        let index = if uses_index { format!(" as {index}") } else { String::new() };
+        Some(braced(&format!("repeat {}{index} on one line", self.count(length)), "", body))
     }
 
     /// A line that is always one of a few words.
@@ -171,22 +181,6 @@ impl Writer<'_, '_> {
         Some(braced("either", "", words.into_iter().map(quoted).collect()))
     }
 
-    /// The words of a column that has so few that they are surely all, and that can be quoted.
-    fn literals(&self, id: ColumnId) -> Option<BTreeSet<&[u8]>> {
-        let (columns, column) = (&self.evidence.columns, &self.evidence.columns.0[id]);
-        let is_linked = self
-            .bounds
-            .iter()
-            .flat_map(|b| b.low.iter().chain(&b.high))
-            .any(|link| link.what.column == id);
-        let mut words = BTreeSet::new();
-        let is_few = column.words.iter().all(|word| !words.insert(*word) || words.len() <= 6);
-        let is_sure =
-            column.words.len() >= (5 * words.len()).max(3) && self.bounds[id].seen.high > 1;
-        (is_few && is_sure && !is_linked && !columns.is_array(id) && self.bounds[id].high.is_none())
-            .then_some(words)
-    }
-
     fn line(&mut self, key: Option<&[u8]>, line: Line) -> String {
         // Each item is its names and their domain; neighbours with the same domain share it.
         let mut items: Vec<(String, String)> =
@@ -194,6 +188,10 @@ impl Writer<'_, '_> {
         for id in line.first..line.end() {
             if let Some(words) = self.literals(id).filter(|words| words.len() == 1) {
                 items.extend(words.into_iter().map(|word| (quoted(word), String::new())));
+                continue;
+            }
+            if let Some(pieces) = self.glued(id).filter(|_| !self.evidence.columns.is_array(id)) {
+                items.push((pieces, String::new()));
                 continue;
             }
             let mut name = self.names.of(id).to_owned();
@@ -218,169 +216,6 @@ impl Writer<'_, '_> {
         }
         let items: Vec<String> = items.into_iter().map(|(names, domain)| names + &domain).collect();
         items.join(", ") + &self.comment()
-    }
-
-    fn domain(&mut self, id: ColumnId) -> String {
-        let column = &self.evidence.columns.0[id];
-        if let Some(last) = self.graph_of(id).map(|edges| edges.last) {
-            return format!("{}..{}", 1 + last.offset, self.link(last));
-        }
-        let bounds = self.bounds[id].clone();
-        let digits = if column.class == Class::Real { column.digits } else { 0 };
-        let [low, high] = [
-            (&bounds.low, bounds.constant.low, "max"),
-            (&bounds.high, bounds.constant.high, "min"),
-        ]
-        .map(|(link, constant, function)| {
-            let spelled = spell(constant, digits);
-            let Some(claim) = link else { return spelled };
-            let text = self.link(claim.what);
-            self.doubts.extend(claim.is_weak().then(|| format!("the bound {text}")));
-            let other = claim.what.column;
-            let is_also_constant = match function {
-                "min" => constant * 2 <= self.evidence.most(other),
-                _ => constant > self.bounds[other].constant.low + 1 && constant > 1,
-            };
-            if is_also_constant && !bounds.is_fixed() {
-                format!("{function}({text}, {spelled})")
-            } else {
-                text
-            }
-        });
-        if bounds.is_weak && bounds.high.is_none() {
-            let [least, most] = [bounds.seen.low, bounds.seen.high].map(|end| spell(end, digits));
-            self.doubts.push(format!("{} (seen {least}..{most})", self.value(id)));
-        }
-        match column.class {
-            Class::Real => format!("real {low}..{high} digits {digits}"),
-            Class::Word if low == high => {
-                format!("word {} length {low}", alphabet(&self.evidence.letters(id)))
-            }
-            Class::Word => {
-                format!("word {} length {low}..{high}", alphabet(&self.evidence.letters(id)))
-            }
-            _ => format!("{low}..{high}"),
-        }
-    }
-
-    fn order(&mut self, id: ColumnId) -> String {
-        let (columns, column) = (&self.evidence.columns, &self.evidence.columns.0[id]);
-        let mut links = self.bounds[id].low.iter().chain(&self.bounds[id].high);
-        let is_free = !links.any(|link| columns.home(link.what.column) == column.block);
-        let is_list = columns.is_array(id) || (column.block != 0 && is_free && !column.is_size);
-        if !is_list || column.class == Class::Word || self.graph_of(id).is_some() {
-            return String::new();
-        }
-        let Some(claim) = self.evidence.order(id) else { return String::new() };
-        self.doubts.extend(claim.is_weak().then(|| claim.what.to_owned()));
-        format!(" {}", claim.what)
-    }
-
-    /// The `require` lines about the single integers of a line.
-    fn conditions(&mut self, line: Line) -> Vec<String> {
-        let (evidence, columns) = (self.evidence, &self.evidence.columns);
-        let singles = line.first..line.first + line.singles;
-        let ids: Vec<ColumnId> =
-            singles.filter(|id| columns.0[*id].class == Class::Integer).collect();
-        let mut found: Vec<Claim<String>> = Vec::new();
-        let mut add =
-            |bits: Option<f64>, what: String| found.extend(bits.map(|bits| Claim { what, bits }));
-        for (at, &id) in ids.iter().enumerate() {
-            let (name, is_repeated) = (self.names.of(id), columns.0[id].block != 0);
-            if let Some(claim) = evidence.parity(id).filter(|_| self.graph_of(id).is_none()) {
-                add(Some(claim.bits), format!("{name} % 2 = {}", claim.what));
-            }
-            let Some(&before) = ids[..at].last() else { continue };
-            let (pair, other) = ([before, id], self.names.of(before));
-            let is_ordered = self.bounds[id].low.as_ref().filter(|link| link.what.column == before);
-            if self.graph_of(id).is_some() && self.graph_of(before).is_some() {
-                if let Some(claim) = is_ordered {
-                    add(
-                        Some(claim.bits),
-                        format!(
-                            "{other} {} {name}",
-                            if claim.what.offset == 0 { "<=" } else { "<" }
-                        ),
-                    );
-                }
-            } else if columns.0[id].is_size || columns.0[before].is_size {
-                let is_edge_count =
-                    self.graphs.values().any(|(_, graph)| pair.contains(&graph.what.last.column));
-                if let Some(limit) = evidence.product(pair).filter(|_| !is_edge_count) {
-                    add(
-                        Some(columns.inputs() as f64),
-                        format!("{other}*{name} <= {}", spell(limit, 0)),
-                    );
-                }
-            } else if is_repeated && ids.len() <= 3 && at == 1 {
-                let link = |id: ColumnId| self.bounds[id].high.as_ref().map(|claim| claim.what);
-                if is_ordered.is_none() && link(id).is_some() && link(id) == link(before) {
-                    add(
-                        evidence.differ(pair).map(|claim| claim.bits),
-                        format!("{other} != {name}"),
-                    );
-                }
-                if pair.iter().all(|id| evidence.order(*id).is_none()) {
-                    add(
-                        evidence.distinct_pairs(pair).map(|claim| claim.bits),
-                        format!("distinct({other}, {name})"),
-                    );
-                }
-            }
-        }
-        let line = |claim: Claim<String>| {
-            format!(
-                "require {}{}",
-                claim.what,
-                if claim.is_weak() { "  # little evidence" } else { "" }
-            )
-        };
-        found.into_iter().map(line).collect()
-    }
-
-    fn graph_of(&self, id: ColumnId) -> Option<&Edges> {
-        let (ends, claim) = self.graphs.get(&self.evidence.columns.0[id].block)?;
-        ends.contains(&id).then_some(&claim.what)
-    }
-
-    fn count(&mut self, count: Count) -> String {
-        self.used.extend(count.variables());
-        count.text(|id| self.names.of(id).to_owned())
-    }
-
-    fn link(&mut self, Link { column, offset }: Link) -> String {
-        self.used.insert(column);
-        let digits = if self.evidence.columns.0[column].class == Class::Real {
-            self.evidence.columns.0[column].digits
-        } else {
-            0
-        };
-        let step = spell(offset.abs().into(), digits);
-        match offset {
-            0 => self.value(column),
-            ..0 => format!("{}-{step}", self.value(column)),
-            _ => format!("{}+{step}", self.value(column)),
-        }
-    }
-
-    /// How a formula names the column.
-    fn value(&self, id: ColumnId) -> String {
-        let name = self.names.of(id);
-        if self.evidence.columns.0[id].class == Class::Word {
-            format!("len({name})")
-        } else {
-            name.to_owned()
-        }
-    }
-
-    fn comment(&mut self) -> String {
-        let mut doubts = std::mem::take(&mut self.doubts);
-        doubts.dedup();
-        if doubts.is_empty() {
-            String::new()
-        } else {
-            format!("  # little evidence for {}", doubts.join(", "))
-        }
     }
 }
 

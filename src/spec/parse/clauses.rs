@@ -3,12 +3,11 @@
 use std::ops::Bound::{Excluded, Included, Unbounded};
 
 use super::Parser;
+use super::guarantee::insert;
 use super::tokens::{Class, Token, Tokens};
 use crate::spec::SpecError;
 use crate::spec::constraint::Constraint;
-use crate::spec::expr::VariableId;
-use crate::spec::formula::Formula;
-use crate::spec::model::{Item, Model, Statement};
+use crate::spec::model::{Model, Statement};
 
 const COMPARISONS: [&str; 6] = ["<", "<=", ">", ">=", "=", "=="];
 
@@ -85,6 +84,8 @@ pub fn with_condition(model: &Model, text: &str) -> Result<Model, SpecError> {
     let place = parser.tokens.place();
     let condition = if parser.tokens.take("total") {
         parser.total(place).map(|()| None)?
+    } else if parser.is_at_guarantee() {
+        parser.guarantee().map(|()| None)?
     } else {
         parser.is_in_total = true;
         Some(parser.condition()?)
@@ -100,24 +101,10 @@ pub fn with_condition(model: &Model, text: &str) -> Result<Model, SpecError> {
     };
     let home = model.variables[last].scope;
     let is_in_reach = used.iter().all(|id| model.encloses(model.variables[*id].scope, home));
-    if is_in_reach && insert(&mut model.body, last, &condition) {
+    if is_in_reach && insert(&mut model.body, last, &Statement::Require(condition.clone())) {
         return Ok(model);
     }
     Err(condition.error(
         "joins values of different blocks, or of a line of an `either`; give the group a `spec`",
     ))
-}
-
-fn insert(body: &mut Vec<Statement>, after: VariableId, condition: &Formula) -> bool {
-    let is_it = |item: &Item| matches!(item, Item::Variable(id) if *id == after);
-    let has_it =
-        |line: &Statement| matches!(line, Statement::Line(items) if items.iter().any(is_it));
-    if let Some(at) = body.iter().position(has_it) {
-        body.insert(at + 1, Statement::Require(condition.clone()));
-        return true;
-    }
-    body.iter_mut().any(|statement| match statement {
-        Statement::Repeat(repeat) => insert(&mut repeat.body, after, condition),
-        _ => false,
-    })
 }

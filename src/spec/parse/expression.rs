@@ -206,7 +206,7 @@ impl Parser<'_> {
             };
             self.model.variables[id].is_indexed = true;
             self.tokens.advance();
-            Expr::Count(id, self.letters(example)?.members)
+            Expr::Count(id, self.letters_or_spaces(example)?.members)
         } else {
             self.expression()?.truth(place)?
         };

@@ -1,20 +1,13 @@
-//! One line of input: literals, and names with their ranges, joined by commas.
+//! One line of input: literals, and names with their ranges, joined by commas or by `~`.
 
 use super::Parser;
+use super::domain::Domain;
 use super::names::Meaning;
-use super::tokens::{Class, MOST_DIGITS, Token};
+use super::tokens::{Class, Token};
 use crate::spec::SpecError;
-use crate::spec::alphabet::Alphabet;
 use crate::spec::expr::{Expr, Operator, Values};
 use crate::spec::formula::{Formula, Position};
-use crate::spec::model::{Item, SortOrder, VariableKind};
-
-/// What follows the colon.
-struct Domain {
-    kind: VariableKind,
-    bounds: (Formula, Formula),
-    digits: u32,
-}
+use crate::spec::model::{Form, Item, SortOrder, VariableKind, is_open};
 
 impl<'a> Parser<'a> {
     pub(super) fn line(&mut self) -> Result<Vec<Item>, SpecError> {
@@ -31,15 +24,41 @@ impl<'a> Parser<'a> {
                 Some(text) => items.push(Item::Literal(literal(text, place)?)),
                 None => self.declaration(&mut items)?,
             }
-            if !self.tokens.take(",") {
+            if self.tokens.take("~") {
+                items.push(Item::Glue);
+            } else if !self.tokens.take(",") {
                 break;
             }
         }
         if items.len() > 1 && self.is_matrix(&items) {
             return Err(start.error("a table takes several lines; give it a line of its own"));
         }
+        if self.is_matrix(&items) {
+            self.expect_own_lines(start, "a table")?;
+        }
+        self.check_places(&items)?;
         self.forbid_unseen_words(&items);
         Ok(items)
+    }
+
+    fn check_places(&self, items: &[Item]) -> Result<(), SpecError> {
+        for (position, item) in items.iter().enumerate() {
+            let Item::Variable(id) = item else { continue };
+            let variable = &self.model.variables[*id];
+            if variable.form == Form::Text {
+                self.expect_own_lines(variable.place, "a text")?;
+                if position + 1 < items.len() || !variable.is_scalar() {
+                    let fault = "a text takes the rest of its line, so it stands last and once";
+                    return Err(variable.place.error(fault));
+                }
+            }
+            if !variable.is_scalar() && token_around(items, position).len() > 1 {
+                let fault =
+                    "`~` joins single values; for several tokens, use `repeat n on one line`";
+                return Err(variable.place.error(fault));
+            }
+        }
+        Ok(())
     }
 
     pub(super) fn is_matrix(&self, items: &[Item]) -> bool {
@@ -54,7 +73,7 @@ impl<'a> Parser<'a> {
         }
         let example = if self.tokens.peek().text == "," { "u v: 1..n" } else { "n: 1..100" };
         self.tokens.expect(":", example)?;
-        let Domain { kind, bounds, digits } = self.domain()?;
+        let Domain { kind, bounds, digits, form } = self.domain()?;
         let order_place = self.tokens.place();
         let order = self.array_order();
         for (name, dimensions) in names {
@@ -68,6 +87,7 @@ impl<'a> Parser<'a> {
             let id = self.add_variable(name.text, name.place, kind.clone(), bounds.clone());
             let variable = &mut self.model.variables[id];
             (variable.digits, variable.dimensions, variable.order) = (digits, dimensions, order);
+            variable.form = form;
             self.declare(&name, Meaning::Variable(id))?;
             items.push(Item::Variable(id));
         }
@@ -95,70 +115,6 @@ impl<'a> Parser<'a> {
         Ok(count)
     }
 
-    fn domain(&mut self) -> Result<Domain, SpecError> {
-        let domain = if self.tokens.take("real") {
-            self.real()?
-        } else if self.tokens.take("word") {
-            self.word()?
-        } else {
-            let low = self.whole_number()?;
-            self.tokens.expect("..", "n: 1..100")?;
-            Domain { kind: VariableKind::Number, bounds: (low, self.whole_number()?), digits: 0 }
-        };
-        let (low, high) = &domain.bounds;
-        let constant = |end: &Formula| end.expr.constant().map(|_| end.bound(&Values::default()));
-        match (constant(low).transpose()?, constant(high).transpose()?) {
-            (Some(least), Some(most)) if least > most => {
-                let range = format!("{}..{}", low.text, high.text);
-                Err(low.place.error(format!("`{range}` holds no value; the low bound comes first")))
-            }
-            _ => Ok(domain),
-        }
-    }
-
-    fn real(&mut self) -> Result<Domain, SpecError> {
-        let example = "x: real 0..1 digits 6";
-        let low = self.number()?;
-        self.tokens.expect("..", example)?;
-        let high = self.number()?;
-        self.tokens.expect("digits", example)?;
-        let written = self.whole_number()?;
-        let digits = (written.expr.constant().and_then(|digits| u32::try_from(digits).ok()))
-            .filter(|digits| *digits <= MOST_DIGITS)
-            .ok_or_else(|| written.error(format!("must be a number from 0 to {MOST_DIGITS}")))?;
-        let bounds = (self.rounded(low, digits, true)?, self.rounded(high, digits, false)?);
-        Ok(Domain { kind: VariableKind::Number, bounds, digits })
-    }
-
-    fn word(&mut self) -> Result<Domain, SpecError> {
-        let example = r#"s: word "a-z" length 1..100"#;
-        let alphabet = self.letters(example)?;
-        self.tokens.expect("length", example)?;
-        let low = self.count()?;
-        let high = if self.tokens.take("..") { self.count()? } else { low.clone() };
-        Ok(Domain { kind: VariableKind::Word(alphabet), bounds: (low, high), digits: 0 })
-    }
-
-    /// Quoted characters, among which `a-z` is a range.
-    pub(super) fn letters(&mut self, example: &str) -> Result<Alphabet, SpecError> {
-        let place = self.tokens.place();
-        let text = self.characters(example)?;
-        Ok(Alphabet::new(&text, expand_ranges(text.as_bytes(), place)?))
-    }
-
-    pub(super) fn characters(&mut self, example: &str) -> Result<String, SpecError> {
-        let place = self.tokens.place();
-        match self.tokens.take_quoted() {
-            Some(text) if !text.is_empty() && text.bytes().all(|c| c.is_ascii_graphic()) => {
-                Ok(text)
-            }
-            Some(_) => {
-                Err(place.error("list one or more visible ASCII characters, with no spaces"))
-            }
-            None => Err(self.tokens.unexpected(&format!("quoted characters, as in `{example}`"))),
-        }
-    }
-
     fn array_order(&mut self) -> SortOrder {
         let mut order = SortOrder::default();
         while matches!(self.tokens.peek().text, "distinct" | "sorted" | "increasing" | "decreasing")
@@ -172,13 +128,27 @@ impl<'a> Parser<'a> {
         order
     }
 
-    /// An empty word can be told from a missing one only at the end of its line.
+    /// An empty word can be told from a missing one only at the end of its line, or in a token
+    /// that has more to it.
     fn forbid_unseen_words(&mut self, items: &[Item]) {
         for (position, item) in items.iter().enumerate() {
             let Item::Variable(id) = item else { continue };
+            let is_seen = |piece: &Item| match piece {
+                Item::Variable(other) => {
+                    let other = &self.model.variables[*other];
+                    !matches!(other.kind, VariableKind::Word(_))
+                        || other.low.expr.constant() > Some(0)
+                }
+                Item::Literal(_) => true,
+                Item::Glue => false,
+            };
+            let token = token_around(items, position);
+            let ends_the_line = position + 1 == items.len() && token.len() == 1 && !self.is_inline;
+            let may_be_empty = ends_the_line || (token.len() > 1 && token.iter().any(is_seen));
             let variable = &mut self.model.variables[*id];
             if matches!(variable.kind, VariableKind::Word(_)) {
-                let least = i128::from(position + 1 < items.len() || !variable.is_scalar());
+                let is_number = variable.form == Form::LongNumber;
+                let least = i128::from(!may_be_empty || !variable.is_scalar() || is_number);
                 let low = &mut variable.low;
                 if low.expr.constant().is_some_and(|written| written < least) {
                     low.text = least.to_string();
@@ -196,24 +166,14 @@ pub(super) fn literal(text: String, place: Position) -> Result<String, SpecError
     Ok(text)
 }
 
-fn expand_ranges(mut written: &[u8], place: Position) -> Result<Vec<u8>, SpecError> {
-    let mut letters = Vec::new();
-    loop {
-        written = match *written {
-            [first, b'-', last, ..] if first > last => {
-                let range = format!("{}-{}", char::from(first), char::from(last));
-                let remedy = "turn it round, or move the `-` to an end if it is a character";
-                return Err(place.error(format!("`{range}` runs backwards; {remedy}")));
-            }
-            [first, b'-', last, ..] => {
-                letters.extend(first..=last);
-                &written[3..]
-            }
-            [single, ..] => {
-                letters.push(single);
-                &written[1..]
-            }
-            [] => return Ok(letters),
-        };
+/// Returns the pieces of the token that the item at `position` is in.
+fn token_around(items: &[Item], position: usize) -> &[Item] {
+    let (mut first, mut last) = (position, position);
+    while first >= 2 && is_open(items, first - 2) {
+        first -= 2;
     }
+    while is_open(items, last) {
+        last += 2;
+    }
+    &items[first..=last]
 }

@@ -2,8 +2,10 @@
 //! an input is refused here, with its place and the fix. Depth and size are bounded.
 
 mod clauses;
+mod domain;
 mod expression;
 mod grid;
+mod guarantee;
 mod line;
 mod names;
 mod relation;
@@ -39,6 +41,8 @@ struct Parser<'a> {
     size: usize,
     /// In the term of a `total`, names in closed blocks can be used too.
     is_in_total: bool,
+    /// A `repeat` that is open keeps to one line.
+    is_inline: bool,
     /// The first relation `among` each name.
     pools: BTreeMap<&'a str, usize>,
 }
@@ -61,6 +65,13 @@ pub fn model(text: &str) -> Result<Model, SpecError> {
     parser.model.body = body;
     mark_sizes(&mut parser.model);
     Ok(parser.model)
+}
+
+/// Splits a text of the language into its tokens, without line ends and comments.
+pub fn words(text: &str) -> Result<Vec<&str>, SpecError> {
+    let mut tokens = Tokens::new(text)?;
+    let all = std::iter::repeat_with(|| tokens.advance()).take_while(|it| it.class != Class::End);
+    Ok(all.filter(|token| token.class != Class::LineEnd).map(|token| token.text).collect())
 }
 
 /// Parses one end of a narrower range for `id`, in that variable's units.
@@ -116,6 +127,7 @@ impl<'a> Parser<'a> {
             nesting: 0,
             size: 0,
             is_in_total: false,
+            is_inline: false,
             pools: BTreeMap::new(),
         })
     }
@@ -127,6 +139,7 @@ impl<'a> Parser<'a> {
         } else if self.tokens.take("either") {
             body.push(Statement::Either(self.either(place)?));
         } else if self.tokens.take("grid") {
+            self.expect_own_lines(place, "a grid")?;
             body.push(Statement::Grid(Box::new(self.grid(place)?)));
         } else if self.tokens.take("require") {
             let is_relation = self.is_at_relation();
@@ -176,6 +189,13 @@ impl<'a> Parser<'a> {
             return Err(place.error("this `either` is empty; list the lines it chooses between"));
         }
         Ok(alternatives)
+    }
+
+    fn expect_own_lines(&self, place: Position, what: &str) -> Result<(), SpecError> {
+        match self.is_inline {
+            true => Err(place.error(format!("{what} cannot stand in a `repeat` on one line"))),
+            false => Ok(()),
+        }
     }
 
     /// Returns the scope that was current.

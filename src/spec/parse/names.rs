@@ -7,7 +7,7 @@ use super::tokens::{Class, Token};
 use crate::spec::SpecError;
 use crate::spec::expr::VariableId;
 use crate::spec::formula::{Formula, Position};
-use crate::spec::model::{ScopeId, SortOrder, Variable, VariableKind};
+use crate::spec::model::{Form, ScopeId, SortOrder, Variable, VariableKind};
 use crate::text::wording::{clipped, nearest};
 
 const MOST_NAMES: usize = 200;
@@ -73,6 +73,7 @@ impl<'a> Parser<'a> {
             low,
             high,
             digits: 0,
+            form: Form::Plain,
             dimensions: Vec::new(),
             order: SortOrder::default(),
             is_indexed: false,

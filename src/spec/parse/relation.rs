@@ -71,7 +71,7 @@ impl Parser<'_> {
     }
 
     /// A variable, whose letters or elements are kept if it has any.
-    fn compared(&mut self, example: &str) -> Result<VariableId, SpecError> {
+    pub(super) fn compared(&mut self, example: &str) -> Result<VariableId, SpecError> {
         let name = self.new_name(example)?;
         let Meaning::Variable(id) = self.look_up(&name)? else {
             return Err(name.place.error("only a value that the input holds can be compared"));
@@ -87,7 +87,7 @@ impl Parser<'_> {
         Ok(id)
     }
 
-    fn add_relation(
+    pub(super) fn add_relation(
         &mut self,
         text: String,
         place: Position,

@@ -28,14 +28,25 @@ impl<'a> Parser<'a> {
                 _ => return Err(self.tokens.place().error("this `as` is one too many; remove it")),
             }
         }
+        let (was_inline, is_inline) = (self.is_inline, self.tokens.take("on"));
+        if is_inline {
+            let example = "repeat n on one line { ... }";
+            self.tokens.expect("one", example)?;
+            self.tokens.expect("line", example)?;
+        }
+        self.is_inline |= is_inline;
+        if until.is_some() {
+            self.expect_own_lines(place, "an `until`")?;
+        }
         let mut body = Vec::new();
         self.braced("repeat n { ... }", |parser| parser.statement(&mut body))?;
+        self.is_inline = was_inline;
         if body.is_empty() {
             return Err(place.error("this `repeat` is empty; put the repeated lines in its braces"));
         }
         let graph = structure.map(|(graph, ends)| self.bind_ends(graph, &ends)).transpose()?;
         let scope = std::mem::replace(&mut self.scope, outer);
-        Ok(Repeat { scope, count, until, index, graph, body })
+        Ok(Repeat { scope, count, until, index, graph, is_inline: is_inline && !was_inline, body })
     }
 
     /// What follows `if`. Each branch is a block that runs once or not at all.
@@ -71,7 +82,8 @@ impl<'a> Parser<'a> {
             self.braced("if t = 1 { ... }", |parser| parser.statement(&mut body))?;
         }
         let scope = std::mem::replace(&mut self.scope, outer);
-        let repeat = Repeat { scope, count, until: None, index: None, graph: None, body };
+        let (until, index, graph) = (None, None, None);
+        let repeat = Repeat { scope, count, until, index, graph, is_inline: false, body };
         Ok(Statement::Repeat(Box::new(repeat)))
     }
 
@@ -109,7 +121,7 @@ impl<'a> Parser<'a> {
         let second = self.new_name(example)?;
         self.tokens.expect(")", example)?;
         let mut graph = Graph { is_tree, connected: is_tree, acyclic: is_tree, ..Graph::default() };
-        while !is_tree && !matches!(self.tokens.peek().text, "{" | "as") {
+        while !is_tree && !matches!(self.tokens.peek().text, "{" | "as" | "on") {
             *match self.tokens.peek().text {
                 "simple" => &mut graph.simple,
                 "connected" => &mut graph.connected,

@@ -5,9 +5,9 @@ use crate::spec::SpecError;
 use crate::spec::formula::Position;
 use crate::text::wording::{clipped, visible};
 
-const SYMBOLS: [&str; 22] = [
+const SYMBOLS: [&str; 23] = [
     "..", "<=", ">=", "==", "!=", "<", ">", "=", "+", "-", "*", "/", "%", "^", "(", ")", "[", "]",
-    "{", "}", ",", ":",
+    "{", "}", ",", ":", "~",
 ];
 pub const MOST_DIGITS: u32 = 18;
 

@@ -11,6 +11,8 @@ pub struct Cursor<'a> {
     pub at: usize,
     /// Nothing has been read on this line, so no space comes before the next token.
     is_fresh: bool,
+    /// The next piece goes on with the token that was begun.
+    pub is_glued: bool,
 }
 
 /// An error whose line and column are not counted until it is shown.
@@ -23,7 +25,7 @@ pub type ReadResult<T = ()> = Result<T, Box<Fault>>;
 
 impl<'a> Cursor<'a> {
     pub fn new(bytes: &'a [u8]) -> Self {
-        Self { bytes: without_mark(bytes), at: 0, is_fresh: true }
+        Self { bytes: without_mark(bytes), at: 0, is_fresh: true, is_glued: false }
     }
 
     pub fn is_at_end(&self) -> bool {
@@ -37,6 +39,9 @@ impl<'a> Cursor<'a> {
     /// Steps over the space before a token, and returns where the token starts.
     #[inline]
     pub fn start_token(&mut self, wanted: impl FnOnce() -> String) -> ReadResult<usize> {
+        if std::mem::take(&mut self.is_glued) {
+            return Ok(self.at);
+        }
         let start = self.at + usize::from(!self.is_fresh);
         let is_spaced = self.is_fresh || self.bytes.get(self.at) == Some(&b' ');
         if !is_spaced || self.ends_token(start) {
@@ -52,6 +57,33 @@ impl<'a> Cursor<'a> {
             self.at += 1;
         }
         &self.bytes[start..self.at]
+    }
+
+    /// Takes up to `most` bytes that are `wanted`, as one piece of a token.
+    pub fn piece(&mut self, most: usize, wanted: impl Fn(u8) -> bool) -> &'a [u8] {
+        let rest = &self.bytes[self.at..];
+        let length = rest.iter().take(most).take_while(|byte| wanted(**byte)).count();
+        self.at += length;
+        &rest[..length]
+    }
+
+    /// Takes a sign, up to `most_digits` digits and perhaps a fraction, as one piece of a token.
+    pub fn numeral(&mut self, most_digits: usize, may_have_fraction: bool) -> &'a [u8] {
+        let start = self.at;
+        self.piece(1, |byte| byte == b'-');
+        self.piece(most_digits, |byte| byte.is_ascii_digit());
+        if may_have_fraction && matches!(self.bytes[self.at..], [b'.', b'0'..=b'9', ..]) {
+            self.at += 1;
+            self.piece(usize::MAX, |byte| byte.is_ascii_digit());
+        }
+        &self.bytes[start..self.at]
+    }
+
+    /// Takes the rest of the line, but for the blanks at its end.
+    pub fn text(&mut self) -> &'a [u8] {
+        let text = self.clone().piece(usize::MAX, |byte| !matches!(byte, b'\n' | b'\r'));
+        let blanks = text.iter().rev().take_while(|byte| matches!(byte, b' ' | b'\t')).count();
+        self.piece(text.len() - blanks, |_| true)
     }
 
     pub fn token_at(&self, at: usize) -> String {
@@ -101,10 +133,11 @@ impl<'a> Cursor<'a> {
         })
     }
 
-    /// Steps over `text` if it stands here as whole tokens.
-    pub fn take(&mut self, text: &str) -> bool {
+    /// Steps over `text` if it stands here, and ends a token unless that `is_open`.
+    pub fn take(&mut self, text: &str, is_open: bool) -> bool {
         let end = self.at + text.len();
-        let found = self.bytes[self.at..].starts_with(text.as_bytes()) && self.ends_token(end);
+        let found =
+            self.bytes[self.at..].starts_with(text.as_bytes()) && (is_open || self.ends_token(end));
         self.at = if found { end } else { self.at };
         found
     }
@@ -112,7 +145,7 @@ impl<'a> Cursor<'a> {
     /// Steps over this line if it is `text`.
     pub fn take_line(&mut self, text: &str) -> bool {
         let mut ahead = *self;
-        let found = !self.is_at_end() && ahead.take(text) && ahead.is_at_line_end();
+        let found = !self.is_at_end() && ahead.take(text, false) && ahead.is_at_line_end();
         if found {
             ahead.next_line();
             *self = ahead;
@@ -173,7 +206,8 @@ impl<'a> Cursor<'a> {
     fn next_line(&mut self) {
         let end = self.after_blanks();
         let length = if self.bytes[end..].starts_with(b"\r\n") { 2 } else { 1 };
-        (self.at, self.is_fresh) = ((end + length).min(self.bytes.len()), true);
+        self.at = (end + length).min(self.bytes.len());
+        (self.is_fresh, self.is_glued) = (true, false);
     }
 
     #[inline]

@@ -33,6 +33,18 @@ pub fn check(graph: &Graph, vertices: Span, edges: &[Edge], start: usize) -> Rea
     {
         return blame(position, "is on a cycle");
     }
+    if graph.is_path || graph.is_star {
+        let (mut degrees, mut hubs) = (vec![0; size], 0);
+        for (position, vertex) in pairs.iter().flatten().enumerate() {
+            degrees[*vertex] += 1;
+            hubs += usize::from(degrees[*vertex] == 2);
+            if graph.is_path && degrees[*vertex] > 2 {
+                return blame(position / 2, "is the third at one vertex, but this must be a path");
+            } else if graph.is_star && hubs > 1 {
+                return blame(position / 2, "makes a second centre, but this must be a star");
+            }
+        }
+    }
     let is_forest = graph.acyclic && !graph.directed;
     if !is_forest && !graph.connected {
         return Ok(());

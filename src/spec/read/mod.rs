@@ -15,7 +15,7 @@ use super::formula::Formula;
 use super::grid::Board;
 use super::model::{
     Alternative, Item, MOST_IDLE_REPETITIONS, MOST_TOTALS, Model, Repeat, Statement, Until,
-    VariableKind,
+    VariableKind, is_open,
 };
 use super::relation::{self, History};
 use super::span::Span;
@@ -32,6 +32,7 @@ pub enum Node {
         range: Span,
     },
     Words {
+        variable: VariableId,
         words: Vec<Vec<u8>>,
         columns: usize,
         range: Span,
@@ -62,6 +63,8 @@ struct Reader<'a> {
     tree: Option<Vec<Node>>,
     /// A line of an `either` is being tried, and must leave no trace.
     is_trial: bool,
+    /// A `repeat` on one line is being read, so no line ends.
+    is_inline: bool,
     /// Where the latest value of each variable starts.
     starts: Vec<usize>,
     idle_repetitions: usize,
@@ -71,9 +74,15 @@ pub fn validate(model: &Model, input: &[u8]) -> Result<Reached, InputError> {
     read(model, input, None).map(|reader| reader.reached)
 }
 
+/// Returns what a valid input reaches, and its tree.
+pub fn both(model: &Model, input: &[u8]) -> Option<(Reached, Vec<Node>)> {
+    let reader = read(model, input, Some(Vec::new())).ok()?;
+    Some((reader.reached, reader.tree?))
+}
+
 /// `None` if the input is not valid.
 pub fn tree(model: &Model, input: &[u8]) -> Option<Vec<Node>> {
-    read(model, input, Some(Vec::new())).ok()?.tree
+    both(model, input).map(|(_, tree)| tree)
 }
 
 fn read<'a>(
@@ -90,6 +99,7 @@ fn read<'a>(
         histories: vec![History::default(); model.relations.len()],
         tree,
         is_trial: false,
+        is_inline: false,
         starts: vec![0; model.variables.len()],
         idle_repetitions: 0,
     };
@@ -113,17 +123,21 @@ impl Reader<'_> {
     }
 
     fn line(&mut self, items: &[Item]) -> ReadResult {
-        for item in items {
+        for (position, item) in items.iter().enumerate() {
             match item {
+                Item::Glue => self.cursor.is_glued = true,
                 Item::Literal(text) => {
                     let at = self.cursor.start_token(|| format!("`{text}`"))?;
-                    if !self.cursor.take(text) {
-                        let found = self.cursor.token_at(at);
-                        return Err(fault(at, format!("expected `{text}`, but found `{found}`")));
+                    if !self.cursor.take(text, is_open(items, position)) {
+                        let message = match self.cursor.token_at(at).as_str() {
+                            "" => format!("the token ends where `{text}` should be"),
+                            found => format!("expected `{text}`, but found `{found}`"),
+                        };
+                        return Err(fault(at, message));
                     }
                 }
                 Item::Variable(id) => {
-                    self.variable(*id)?;
+                    self.variable(*id, is_open(items, position))?;
                     self.tally(*id)?;
                     if self.model.variables[*id].dimensions.len() == 2 {
                         return Ok(());
@@ -131,13 +145,15 @@ impl Reader<'_> {
                 }
             }
         }
-        self.cursor.end_line()
+        if self.is_inline { Ok(()) } else { self.cursor.end_line() }
     }
 
     fn either(&mut self, alternatives: &[Alternative]) -> ReadResult {
-        let start = self.cursor;
+        let mut start = self.cursor;
+        let _ = start.start_token(String::new);
         let mut candidates = (0..alternatives.len()).filter(|choice| {
-            opening(&alternatives[*choice]).is_none_or(|text| start.clone().take(text))
+            let line = &alternatives[*choice];
+            opening(line).is_none_or(|text| start.clone().take(text, is_open(&line.items, 0)))
         });
         let choice = match (candidates.next(), candidates.clone().next()) {
             (Some(only), None) => only,
@@ -192,6 +208,7 @@ impl Reader<'_> {
         let counter_node = repeat.until.as_ref().and_then(|_| self.record(|| Node::Choice(0)));
         let node = self.record(|| Node::Choice(0));
         let (mut done, mut starts, mut edges) = (0, Vec::new(), Vec::new());
+        self.is_inline |= repeat.is_inline;
         while self.goes_on(repeat.until.as_ref(), done, most)? {
             done += 1;
             starts.extend(self.tree.as_ref().map(Vec::len));
@@ -200,6 +217,10 @@ impl Reader<'_> {
                 ends: graph.ends.map(|end| self.values.scalars[end]),
                 at: self.starts[graph.ends[0]].min(self.starts[graph.ends[1]]),
             }));
+        }
+        if repeat.is_inline {
+            self.is_inline = false;
+            self.cursor.end_line()?;
         }
         let range = Span { low: 0, high: most as i128 };
         if let Some(Until { counter, .. }) = repeat.until {

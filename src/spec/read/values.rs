@@ -8,7 +8,7 @@ use crate::spec::alphabet::Alphabet;
 use crate::spec::decimal;
 use crate::spec::expr::{Table, VariableId};
 use crate::spec::formula::Formula;
-use crate::spec::model::{Variable, VariableKind};
+use crate::spec::model::{Form, Variable, VariableKind};
 use crate::spec::span::Span;
 use crate::text::wording::visible;
 
@@ -18,10 +18,12 @@ struct Slot<'a> {
     variable: &'a Variable,
     position: usize,
     columns: usize,
+    /// Its token goes on after it.
+    is_open: bool,
 }
 
 impl Reader<'_> {
-    pub(super) fn variable(&mut self, id: VariableId) -> ReadResult {
+    pub(super) fn variable(&mut self, id: VariableId, is_open: bool) -> ReadResult {
         let variable = &self.model.variables[id];
         let (rows, columns) = variable.extent(&self.values)?;
         // The bounds of an empty array need not make sense.
@@ -30,7 +32,7 @@ impl Reader<'_> {
         let is_kept = self.tree.is_some() || variable.is_indexed || variable.order.distinct;
         let (mut kept, mut words, start) = (Vec::new(), Vec::new(), self.cursor);
         let (mut seen, mut sum) = (Span { low: i128::MAX, high: i128::MIN }, 0);
-        let mut slot = Slot { variable, position: 0, columns };
+        let mut slot = Slot { variable, position: 0, columns, is_open };
         self.starts[id] = self.cursor.at;
         for _ in 0..rows {
             for _ in 0..columns {
@@ -69,12 +71,13 @@ impl Reader<'_> {
             words.first().filter(|_| variable.is_indexed).map(|word| Table::of_letters(word));
         self.record(|| match &variable.kind {
             VariableKind::Word(alphabet) => {
-                Node::Words { words, columns, range, first_letter: alphabet.letters[0] }
+                let first_letter = alphabet.letters[0];
+                Node::Words { variable: id, words, columns, range, first_letter }
             }
             _ => Node::Numbers { variable: id, values: kept.clone(), columns, range },
         });
         if variable.is_indexed {
-            self.values.tables[id] = letters.unwrap_or(Table { elements: kept, columns });
+            self.values.tables[id] = letters.unwrap_or_else(|| Table::of_numbers(kept, columns));
         }
         Ok(())
     }
@@ -83,12 +86,33 @@ impl Reader<'_> {
     #[inline]
     fn number(&mut self, slot: Slot<'_>, range: Span) -> ReadResult<(usize, i128)> {
         let at = self.cursor.start_token(|| slot.to_string())?;
-        let complaint = match self.cursor.number(slot.variable.digits) {
+        let value = match (slot.variable.form, slot.is_open) {
+            (Form::Plain, false) => self.cursor.number(slot.variable.digits),
+            _ => self.number_in_form(slot, range),
+        };
+        let complaint = match value {
             Ok(value) if range.has(value) => return Ok((at, value)),
             Ok(value) => outside(slot.variable, value, range),
             Err(complaint) => complaint,
         };
         Err(fault(at, format!("{slot} = {} {complaint}", self.cursor.token_at(at))))
+    }
+
+    /// Reads a number that is padded, or that its token goes on after.
+    fn number_in_form(&mut self, slot: Slot<'_>, range: Span) -> Result<i128, String> {
+        let Variable { form, digits, .. } = *slot.variable;
+        let most_digits = match form {
+            Form::Padded(width) => width.max(range.high.to_string().len()),
+            _ => usize::MAX,
+        };
+        let token = match slot.is_open {
+            true => self.cursor.numeral(most_digits, digits > 0),
+            false => self.cursor.token(),
+        };
+        let Form::Padded(width) = form else { return decimal::read(token, digits) };
+        let value = String::from_utf8_lossy(token).parse::<i128>().ok();
+        let is_as_written = |value: &i128| format!("{value:0width$}").as_bytes() == token;
+        value.filter(is_as_written).ok_or_else(|| format!("is not an integer of width {width}"))
     }
 
     /// Where the word starts, and its length.
@@ -99,12 +123,27 @@ impl Reader<'_> {
         range: Span,
         words: &mut Vec<Vec<u8>>,
     ) -> ReadResult<(usize, i128)> {
-        let (at, word) = if range.has(0) && self.cursor.is_at_line_end() {
-            (self.cursor.at, &[][..])
-        } else {
-            (self.cursor.start_token(|| slot.to_string())?, self.cursor.token())
-        };
-        if let Some(offset) = word.iter().position(|letter| !alphabet.has(*letter)) {
+        let (form, mut at, mut word) = (slot.variable.form, self.cursor.at, &[][..]);
+        if slot.is_open || !(range.has(0) && self.cursor.is_at_line_end()) {
+            at = self.cursor.start_token(|| slot.to_string())?;
+            let most = usize::try_from(range.high).unwrap_or_default();
+            word = match form {
+                Form::Text => self.cursor.text(),
+                _ if slot.is_open => self.cursor.piece(most, |letter| alphabet.has(letter)),
+                _ => self.cursor.token(),
+            };
+        }
+        if form == Form::LongNumber && !form.allows(word) {
+            return Err(fault(at, format!("{slot} has a leading zero")));
+        }
+        if form == Form::Text
+            && !alphabet.has(b' ')
+            && let Some(offset) = memchr::memmem::find(word, b"  ")
+        {
+            return Err(fault(at + offset, format!("{slot} has two spaces in a row")));
+        }
+        let is_foreign = |letter: &u8| !alphabet.has(*letter) && *letter != b' ';
+        if let Some(offset) = word.iter().position(is_foreign) {
             let (letter, allowed) = (first_character(&word[offset..]), &alphabet.text);
             let message = format!("{slot} has `{letter}`, which is not in \"{allowed}\"");
             return Err(fault(at + offset, message));
@@ -161,6 +200,9 @@ impl Slot<'_> {
     /// The values before this one spread over `seen`.
     fn check_order(self, at: usize, value: i128, seen: Span) -> ReadResult {
         let (relation, last) = match self.variable.order.descending {
+            _ if self.variable.order.equal && self.position > 0 && value != seen.low => {
+                ("differs from", seen.low)
+            }
             false if value < seen.high => ("is below", seen.high),
             true if value > seen.low => ("is above", seen.low),
             _ => return Ok(()),

@@ -4,11 +4,10 @@
 use super::contract::contract;
 use super::crop::crop;
 use super::edit::Edit;
-use crate::spec::decimal;
 use crate::spec::expr::{Table, Values, VariableId};
 use crate::spec::formula::Formula;
 use crate::spec::grid::Grid;
-use crate::spec::model::{Graph, Item, Model, Repeat, Statement, VariableKind};
+use crate::spec::model::{Graph, Item, Model, Repeat, Statement, VariableKind, is_open};
 use crate::spec::read::Node;
 use crate::spec::span::Span;
 
@@ -24,7 +23,9 @@ struct Writer<'a> {
     /// The node that gave each variable its latest value.
     sources: Vec<usize>,
     out: Vec<u8>,
+    /// No space comes before the next token or piece.
     is_fresh: bool,
+    is_inline: bool,
     /// A count that was already written has to have another value.
     correction: Option<(usize, i128)>,
 }
@@ -40,6 +41,7 @@ pub fn apply(model: &Model, tree: &[Node], mut edit: Edit) -> Option<Vec<u8>> {
             sources: vec![0; model.variables.len()],
             out: Vec::new(),
             is_fresh: true,
+            is_inline: false,
             correction: None,
         };
         if writer.block(&model.body).is_some() {
@@ -67,8 +69,13 @@ impl<'a> Writer<'a> {
     }
 
     fn line(&mut self, items: &[Item]) -> Option<()> {
-        for item in items {
+        for (position, item) in items.iter().enumerate() {
+            // A piece may be empty, and its token must begin all the same.
+            if is_open(items, position) && !std::mem::replace(&mut self.is_fresh, true) {
+                self.out.push(b' ');
+            }
             match item {
+                Item::Glue => self.is_fresh = true,
                 Item::Literal(text) => self.token(text.as_bytes()),
                 Item::Variable(id) => {
                     self.variable(*id)?;
@@ -77,8 +84,11 @@ impl<'a> Writer<'a> {
                     }
                 }
             }
+            self.is_fresh &= !matches!(items[..position], [.., Item::Glue]);
         }
-        self.end_line();
+        if !self.is_inline {
+            self.end_line();
+        }
         Some(())
     }
 
@@ -90,7 +100,7 @@ impl<'a> Writer<'a> {
         } else {
             self.numbers(id, rows, columns)?
         };
-        let mut tokens = tokens.split(|byte| *byte == b' ');
+        let mut tokens = tokens.split(|byte| *byte == b'\n');
         // A table with no columns could claim any number of rows.
         for _ in 0..Some(rows).filter(|rows| columns > 0 || *rows <= 1 << 20)? {
             tokens.by_ref().take(columns).for_each(|token| self.token(token));
@@ -101,7 +111,7 @@ impl<'a> Writer<'a> {
         Some(())
     }
 
-    /// The tokens, each followed by a space.
+    /// The tokens, each followed by a newline.
     fn numbers(&mut self, id: VariableId, rows: usize, columns: usize) -> Option<Vec<u8>> {
         let variable = &self.model.variables[id];
         let (node, Node::Numbers { values, columns: had, range: old, .. }) = self.take()? else {
@@ -127,11 +137,11 @@ impl<'a> Writer<'a> {
         variable.order.arrange(&mut elements);
         let mut tokens = Vec::new();
         for element in &elements {
-            decimal::write(&mut tokens, *element, variable.digits);
-            tokens.push(b' ');
+            variable.write(&mut tokens, *element);
+            tokens.push(b'\n');
         }
         (self.values.scalars[id], self.sources[id]) = (elements.iter().sum(), node);
-        self.values.tables[id] = Table { elements, columns };
+        self.values.tables[id] = Table::of_numbers(elements, columns);
         Some(tokens)
     }
 
@@ -151,7 +161,7 @@ impl<'a> Writer<'a> {
             if self.model.variables[id].is_indexed {
                 self.values.tables[id] = Table::of_letters(&word);
             }
-            tokens.extend(word.into_iter().chain([b' ']));
+            tokens.extend(word.trim_ascii().iter().chain(b"\n"));
             letters += length;
         }
         self.values.scalars[id] = letters;
@@ -172,6 +182,7 @@ impl<'a> Writer<'a> {
                 self.correction = self.solve(&repeat.count, repetitions.len());
             }
         }
+        self.is_inline |= repeat.is_inline;
         for (number, kept) in (1..).zip(self.edit.cut.list(repetitions.len(), count)?) {
             let (start, ends) = repetitions[kept];
             let graph_ends = repeat.graph.iter().flat_map(|graph| graph.ends.into_iter().zip(ends));
@@ -182,6 +193,10 @@ impl<'a> Writer<'a> {
             self.block(&repeat.body)?;
         }
         self.next = *end;
+        if repeat.is_inline {
+            self.is_inline = false;
+            self.end_line();
+        }
         if let Some(text) = repeat.until.as_ref().and_then(|until| until.closing_line.as_ref()) {
             self.token(text.as_bytes());
             self.end_line();

@@ -58,7 +58,7 @@ fn a_bound_that_no_input_can_reach_raises_no_alarm() {
 #[test]
 fn the_default_tests_reach_every_bound_of_the_examples() {
     for spec in EXAMPLES.map(smaller) {
-        let tests = spec.default_tests(1).unwrap().tests.into_iter().map(|(_, input)| input);
+        let tests = candidates(&spec, 1).into_iter().map(|(_, input)| input);
         assert_eq!(report(&spec, tests), [""; 0]);
     }
 }

@@ -3,11 +3,13 @@
 use std::collections::BTreeSet;
 
 use super::*;
-use crate::spec::GENERATOR_VERSION;
+use crate::spec::{Constants, GENERATOR_VERSION};
 
 pub fn defaults(text: &str) -> Vec<String> {
-    let set = spec(text).default_tests(1).unwrap();
-    set.tests.into_iter().map(|(_, input)| String::from_utf8(input).unwrap()).collect()
+    candidates(&spec(text), 1)
+        .into_iter()
+        .map(|(_, input)| String::from_utf8(input).unwrap())
+        .collect()
 }
 
 fn corners(text: &str, count: u64) -> Vec<String> {
@@ -25,29 +27,31 @@ fn assert_reached(text: &str, fits: impl Fn(&str) -> bool) {
 }
 
 #[test]
-fn default_tests_are_valid_distinct_few_and_never_change() {
+fn default_plans_and_their_variants_are_valid_and_never_change() {
     let mut hasher = blake3::Hasher::new();
-    for spec in all_specs().chain(RELATIONS.map(spec)) {
-        let tests = spec.default_tests(1).unwrap().tests;
-        let distinct: BTreeSet<_> = tests.iter().map(|(_, input)| input).collect();
-        assert!(distinct.len() == tests.len() && tests.len() <= 60, "{}", tests.len());
-        for (_, input) in &tests {
-            assert_valid(&spec, input);
-            hasher.update(input);
+    let constants = Constants { numbers: vec![0, 7, 100], texts: vec![b"ab".into(), b"0".into()] };
+    for spec in all_specs().chain(RELATIONS.map(spec)).chain(FORMS.map(spec)) {
+        for plan in 0..spec.default_plans().len() as u64 {
+            let input =
+                spec.draw_default(1, &[plan, 40 + plan][..1 + plan as usize % 2]).unwrap().input;
+            assert_valid(&spec, &input);
+            hasher.update(&input);
         }
-        (0..130).for_each(|number| assert_valid(&spec, &spec.corner(7, number).unwrap()));
+        for number in 0..130 {
+            let input = spec.corner(7, number).unwrap();
+            assert_valid(&spec, &input);
+            let varied = (input.len() < 200).then(|| spec.vary(&input, &constants, number));
+            assert_ne!(varied.flatten(), Some(input));
+        }
     }
-    assert_eq!((GENERATOR_VERSION, &hasher.finalize().to_hex()[..16]), (2, "19f39e9b5ba35048"));
-    assert_eq!(defaults("n: 1..3").len(), 3);
+    assert_eq!((GENERATOR_VERSION, &hasher.finalize().to_hex()[..16]), (3, "dc643ba4624caebe"));
 }
 
 #[test]
 fn every_triple_over_three_neighbouring_values_is_tried() {
     let text = "a b c: -1000..1000";
-    for inputs in [defaults(text), corners(text, 54)] {
-        let is_tiny = |input: &&String| numbers(input).iter().all(|value| value.abs() <= 1);
-        assert_eq!(inputs.iter().filter(is_tiny).collect::<BTreeSet<_>>().len(), 27);
-    }
+    let is_tiny = |input: &String| numbers(input).iter().all(|value| value.abs() <= 1);
+    assert_eq!(corners(text, 54).into_iter().filter(is_tiny).collect::<BTreeSet<_>>().len(), 27);
     let arrays = corners("n: 1..99\na[n]: 1..99", 78);
     assert_eq!(arrays.iter().step_by(2).collect::<BTreeSet<_>>().len(), 3 + 9 + 27);
 }
@@ -117,14 +121,14 @@ fn a_list_of_parents_takes_the_shapes_of_a_tree() {
 #[test]
 fn a_total_of_values_leaves_the_count_large() {
     let tests = spec("m: 0..100, k: 2..1000\nrepeat m { x: 1..k }\ntotal x <= k-1");
-    let tests = tests.default_tests(1).unwrap().tests;
+    let tests = candidates(&tests, 1);
     let mut largest = tests.iter().filter(|(name, _)| name.starts_with("max"));
     assert!(largest.all(|(_, input)| input.starts_with(b"100 ")));
 }
 
 #[test]
 fn a_rule_that_keeps_the_large_tests_small_is_named() {
-    let obstacle = |text| spec(text).default_tests(1).unwrap().obstacle.map(|rule| rule.line);
+    let obstacle = |text| spec(text).draw_default(1, &[1]).unwrap().obstacle.map(|rule| rule.line);
     assert_eq!(
         obstacle("n: 1..300\nf[n]: 1..99\nrepeat n-1 as i { require f[i] > f[i+1] }"),
         Some(3)

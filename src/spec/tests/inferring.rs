@@ -11,7 +11,7 @@ fn inferred(inputs: &[&str], ranges: Ranges) -> String {
 }
 
 fn default_inputs(spec: &Spec, seed: u64) -> Vec<String> {
-    let tests = spec.default_tests(seed).map(|set| set.tests).unwrap_or_default();
+    let tests = candidates(spec, seed);
     tests.into_iter().map(|(_, input)| String::from_utf8(input).unwrap()).collect()
 }
 

@@ -3,6 +3,7 @@
 mod bounds;
 mod catching;
 mod corners;
+mod forms;
 mod fuzzing;
 mod generating;
 mod inferring;
@@ -90,6 +91,19 @@ const RELATIONS: [&str; 12] = [
      } else {\n repeat n { x y: 1..n }\n}",
 ];
 
+/// The same for texts, pieces of a token, long numbers and lists on one line.
+const FORMS: [&str; 9] = [
+    "n: 1..5\nrepeat n { k: 1..9, s: text \"a-z,\" length 0..30 }",
+    "s: text \"ab \" length 1..40\nrequire count(s, \"a\") >= 1",
+    "h: 0..23 width 2 ~ \":\" ~ m: 0..59 width 2, x: -5..5 ~ \"/\" ~ y: real 0..1 digits 2",
+    "n: 0..9\nrepeat n on one line {\n s: word \"-\" length 0..1 ~ k: word \"A-G\" length 1\n}",
+    "a b: number length 1..60\nrequire a[1] != \"0\"",
+    "n: 2..40\nrepeat n-1 as i on one line { p: 1..i }\nq: 1..3",
+    "n: 1..30\nl[n]: 1..99\nrepeat n as i on one line { r: l[i]..99 }",
+    "n: 2..40\nrepeat n as i on one line {\n a: 1..n distinct\n require a != i\n}",
+    "n: 1..9\nrepeat n on one line { either {\n \"x\" ~ a: 1..9\n b: 0..99\n} }",
+];
+
 fn spec(text: &str) -> Spec {
     Spec::parse(text).unwrap_or_else(|error| panic!("{error} in\n{text}"))
 }
@@ -101,6 +115,15 @@ fn smaller(text: &str) -> Spec {
 
 fn all_specs() -> impl Iterator<Item = Spec> {
     EXAMPLES.map(smaller).into_iter().chain(CORNERS.map(spec))
+}
+
+/// The input of each default plan, and some of the small ones that a survey draws.
+fn candidates(spec: &Spec, seed: u64) -> Vec<(&'static str, Vec<u8>)> {
+    let planned = (0..).zip(spec.default_plans());
+    let planned =
+        planned.map(|(at, plan)| Some((plan.name, spec.draw_default(seed, &[at]).ok()?.input)));
+    let small = (0..30).map(|number| Some(("small", spec.corner(seed, number).ok()?)));
+    planned.chain(small).flatten().collect()
 }
 
 fn params(

@@ -26,7 +26,7 @@ fn a_where_holds_for_every_value_of_what_it_names() {
     ] {
         let narrow = spec(MIXED).restricted(condition).unwrap();
         assert_eq!(narrow.validate(input).is_ok(), holds, "{condition}");
-        for (_, test) in narrow.default_tests(1).unwrap().tests.iter().step_by(3) {
+        for (_, test) in candidates(&narrow, 1).iter().step_by(3) {
             assert_valid(&narrow, test);
             assert_valid(&spec(MIXED), test);
         }

@@ -81,7 +81,7 @@ fn primes_are_checked_and_made() {
     let primes = spec("p q: 1..10^9\nrequire prime(p) and prime(q) and p != q");
     assert_eq!(primes.validate(b"7 9\n").unwrap_err().line, 1);
     assert_eq!(generated(&primes, &[("p", "max"), ("q", "min")], None, 0), "999999937 2\n");
-    let tests = primes.default_tests(1).unwrap().tests;
+    let tests = candidates(&primes, 1);
     assert!(tests.len() > 25, "{}", tests.len());
     tests.iter().for_each(|(_, test)| assert_valid(&primes, test));
 }

@@ -2,8 +2,11 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::sync::Arc;
+use std::time::Duration;
 
+use super::queue::Origin;
 use super::trials::{Dissent, Failure};
+use super::variety::Profile;
 use crate::judge::Outcome;
 use crate::report::Finding;
 use crate::spec::Reached;
@@ -16,7 +19,7 @@ pub struct Found {
     pub finds: BTreeMap<usize, Find>,
     /// The suspects among the finds that passed the same input when they were run again.
     pub varying: BTreeSet<usize>,
-    /// The inputs on which most suspects outvote the reference.
+    /// The inputs on which the jury differs, or most suspects outvote the reference.
     pub doubts: Vec<(Arc<NewTest>, Dissent)>,
     /// How many inputs each obstacle has spoilt, and the smallest of them.
     pub set_aside: BTreeMap<Obstacle, (u64, SetAside)>,
@@ -24,6 +27,17 @@ pub struct Found {
     pub too_large: Option<usize>,
     /// Some run that a suspect passed.
     pub pass: Option<Outcome>,
+    /// The tests of a survey.
+    pub candidates: Vec<Candidate>,
+}
+
+/// A test that may be kept. A large input is not held, since its origin makes it again.
+pub struct Candidate {
+    pub origin: Origin,
+    pub small_input: Option<Vec<u8>>,
+    pub bytes: usize,
+    pub time: Duration,
+    pub profile: Profile,
 }
 
 /// The inputs that were tried on every suspect.
@@ -73,6 +87,10 @@ impl Found {
         }
     }
 
+    pub fn spoilt(&self) -> u64 {
+        self.set_aside.values().map(|(count, _)| count).sum()
+    }
+
     /// Returns the smallest input that the reference or a tool failed on.
     pub fn fault(&self) -> Option<&SetAside> {
         let examples = self.set_aside.values().map(|(_, example)| example);
@@ -88,6 +106,10 @@ impl Coverage {
         if let Some(reached) = &test.reached {
             self.reached.merge(reached);
         }
+    }
+
+    pub fn has(&self, input: &[u8]) -> bool {
+        self.distinct.contains(&blake3::hash(input))
     }
 
     pub fn distinct(&self) -> u64 {

@@ -1,33 +1,42 @@
 //! Trying new inputs on suspects, round by round, until each is caught or the budget is spent.
-//! `stress` is a search with one suspect, and `strengthen` one with many.
+//! `stress` is a search with one suspect, and `strengthen` one with many. `generate` surveys the
+//! inputs with none.
 //!
 //! A suspect is caught by the first input of a round that it fails, however the runs overlap. So
 //! with a stated count of inputs, the finds do not depend on how many run at once.
 
+mod doubts;
 mod found;
+mod parents;
 mod queue;
 mod round;
 mod shrink;
 mod trials;
+mod variety;
 
 use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use rayon::prelude::*;
 
-pub use self::found::{Find, Found, Obstacle, SetAside};
+pub use self::found::{Candidate, Find, Found, Obstacle, SetAside};
 use self::queue::{Draw, Queue};
-pub use self::queue::{LARGEST_SMALL, Order};
+pub use self::queue::{Order, Origin};
 use self::round::{Made, Round, RoundLimits};
 pub use self::shrink::ShrinkBudget;
 pub use self::trials::{Dissent, Failure, Repeated, Suspect, Trials, Vote};
+pub use self::variety::{Cover, Profile};
 use crate::engine::Event;
 use crate::judge::Judge;
 use crate::report::{Code, Finding, Verdict};
+use crate::testset::input_source::LARGEST_SMALL;
+use crate::testset::maker::NewTest;
 
 /// After so many inputs of which none could be used, or so many doubts, more would not help.
 const MOST_FRUITLESS: u64 = 300;
 const MOST_DOUBTS: usize = 50;
+/// A survey ends after so many failures of the reference, each of which may take the time limit.
+const MOST_FAILURES: u64 = 20;
 
 #[derive(Clone, Copy)]
 pub struct Budget {
@@ -65,7 +74,9 @@ impl Budget {
 pub fn search<'a>(trials: &'a Trials<'a>, options: SearchOptions<'a>) -> Found {
     let SearchOptions { budget, order, stops_at_fault, reference_for_large } = options;
     let total = budget.inputs.unwrap_or(0) as usize;
-    (trials.session.observer)(Event::Started { doing: "searching", total });
+    let is_survey = matches!(order, Order::Surveying(..));
+    let doing = if is_survey { "trying inputs" } else { "searching" };
+    (trials.session.observer)(Event::Started { doing, total });
     let mut search = Search {
         trials,
         deadline: budget.time.map(|time| Instant::now() + time),
@@ -76,8 +87,8 @@ pub fn search<'a>(trials: &'a Trials<'a>, options: SearchOptions<'a>) -> Found {
         uncaught: (0..trials.suspects.len()).collect(),
     };
     loop {
-        let tried = search.found.tried.inputs;
-        let left = budget.inputs.map_or(usize::MAX, |most| (most - tried) as usize);
+        let tried = search.found.tried.inputs + if is_survey { search.found.spoilt() } else { 0 };
+        let left = budget.inputs.map_or(usize::MAX, |most| most.saturating_sub(tried) as usize);
         if left == 0 || search.is_over() {
             return search.found;
         }
@@ -94,12 +105,16 @@ pub fn search<'a>(trials: &'a Trials<'a>, options: SearchOptions<'a>) -> Found {
 
 impl Search<'_> {
     fn is_over(&self) -> bool {
-        let spoilt: u64 = self.found.set_aside.values().map(|(count, _)| count).sum();
-        self.uncaught.is_empty()
+        let failures = self.found.set_aside.get(&Obstacle::ReferenceFails).map_or(0, |own| own.0);
+        (if self.is_survey() { failures >= MOST_FAILURES } else { self.uncaught.is_empty() })
             || self.trials.is_late(self.deadline)
-            || spoilt > MOST_FRUITLESS * (1 + self.found.tried.inputs)
+            || self.found.spoilt() > MOST_FRUITLESS * (1 + self.found.tried.inputs)
             || self.found.doubts.len() >= MOST_DOUBTS
             || self.has_met_a_fault()
+    }
+
+    fn is_survey(&self) -> bool {
+        self.queue.most_planned.is_some()
     }
 
     fn has_met_a_fault(&self) -> bool {
@@ -109,8 +124,19 @@ impl Search<'_> {
     fn round(&mut self, draws: Vec<Draw>) {
         let Self { trials, deadline, stops_at_fault, reference_for_large, .. } = *self;
         let too_large = self.found.too_large.unwrap_or(usize::MAX);
-        let limits = RoundLimits { deadline, stops_at_fault, reference_for_large, too_large };
+        let wants_profiles = self.queue.explores;
+        let limits = RoundLimits {
+            deadline,
+            stops_at_fault,
+            wants_profiles,
+            reference_for_large,
+            too_large,
+        };
         let round = Round::new(trials, limits, draws);
+        if self.is_survey() {
+            round.make_all();
+            return self.count(round, usize::MAX);
+        }
         let mut is_sound: Vec<Option<bool>> = vec![None; round.len()];
         let mut starts: Vec<(usize, usize)> =
             self.uncaught.iter().map(|suspect| (*suspect, 0)).collect();
@@ -123,7 +149,13 @@ impl Search<'_> {
                 last_needed = last_needed.max(at);
                 if find.failure.verdict() == Verdict::JudgeError {
                     self.set_aside(&find, Obstacle::ToolFails, find.failure.message());
-                } else if *is_sound[at].get_or_insert_with(|| self.is_sound(&find)) {
+                } else if trials.suspects[suspect].vote == Vote::Jury {
+                    if self.doubts_jury(suspect, &find) {
+                        continue;
+                    }
+                } else if *is_sound[at]
+                    .get_or_insert_with(|| self.is_sound(&find, round.origin(at)))
+                {
                     sound.push((suspect, find));
                     continue;
                 }
@@ -143,16 +175,22 @@ impl Search<'_> {
     fn count(&mut self, round: Round<'_>, most: usize) {
         let (made, pass) = round.finish();
         self.found.pass = self.found.pass.take().or(pass);
-        for made in made.into_iter().take(most).flatten() {
+        for (origin, made) in made.into_iter().take(most).flatten() {
             match made {
-                Made::Test(test) => {
+                Made::Test(test, profile) => {
                     self.found.tried.add(&test);
+                    profile.into_iter().for_each(|profile| self.learn(&origin, &test, profile));
                     self.trials.session.pass_over(1);
                 }
                 Made::TooLarge(size) => {
                     self.found.too_large = Some(self.found.too_large.unwrap_or(size).min(size));
                 }
-                Made::SetAside(aside) => self.found.set_aside(*aside),
+                Made::SetAside(aside) => {
+                    if let Some(path) = origin.path().filter(|_| aside.failure.is_some()) {
+                        self.queue.parents.paths[path[0] as usize] = None;
+                    }
+                    self.found.set_aside(*aside);
+                }
             }
             if self.has_met_a_fault() {
                 return;
@@ -160,8 +198,22 @@ impl Search<'_> {
         }
     }
 
+    fn learn(&mut self, origin: &Origin, test: &NewTest, profile: Profile) {
+        let input = test.input();
+        self.queue.parents.consider(input, origin.path(), &profile);
+        if self.is_survey() {
+            self.found.candidates.push(Candidate {
+                origin: origin.clone(),
+                small_input: (input.len() <= LARGEST_SMALL).then(|| input.to_owned()),
+                bytes: input.len(),
+                time: test.time,
+                profile,
+            });
+        }
+    }
+
     /// True if a failure on this test is the fault of the program that fails.
-    fn is_sound(&mut self, find: &Find) -> bool {
+    fn is_sound(&mut self, find: &Find, origin: &Origin) -> bool {
         if !self.trials.is_answer_stable(&find.test) {
             let why = "the reference gave another answer when it was run again";
             self.set_aside(find, Obstacle::ReferenceFails, why.to_owned());
@@ -171,7 +223,31 @@ impl Search<'_> {
             self.found.doubts.push((Arc::clone(&find.test), dissent));
             return false;
         }
-        self.queue.favour(find.test.input());
+        if self.queue.explores {
+            // Others like it may catch more.
+            self.queue.parents.add(None, find.test.input());
+            origin.path().into_iter().for_each(|path| self.queue.parents.follow(path));
+        }
+        true
+    }
+
+    /// Notes that an accepted solution differs from the reference, and runs it no more. Returns
+    /// false if the failure does not come again.
+    fn doubts_jury(&mut self, suspect: usize, Find { test, failure, .. }: &Find) -> bool {
+        let jury = self.trials.suspects.iter().filter(|own| own.vote == Vote::Jury).count();
+        let alone = || {
+            let again = self.trials.fails(suspect, test).map(|_| (suspect, failure.clone()));
+            Dissent::of(Vec::from_iter(again), jury).map(|own| Dissent { is_of_jury: true, ..own })
+        };
+        let is_own = |dissent: &Dissent| dissent.agreeing.contains(&suspect);
+        let Some(dissent) = self.trials.dissent(test).filter(is_own).or_else(alone) else {
+            if !failure.hits_a_limit() && !self.trials.session.interrupt.is_raised() {
+                self.found.varying.insert(suspect);
+            }
+            return false;
+        };
+        self.uncaught.retain(|other| *other != suspect);
+        self.found.doubts.push((Arc::clone(test), dissent));
         true
     }
 

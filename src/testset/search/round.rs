@@ -7,8 +7,9 @@ use std::time::Instant;
 use rayon::prelude::*;
 
 use super::found::{Find, Obstacle, SetAside};
-use super::queue::{Draw, LONGEST_ROUND};
+use super::queue::{Draw, LONGEST_ROUND, Origin};
 use super::trials::{Failure, Trials};
+use super::variety::Profile;
 use crate::judge::{Judge, NoAnswer, Outcome};
 use crate::report::{Code, Finding, Verdict};
 use crate::testset::maker::{NewTest, TestMaker, Unusable};
@@ -17,6 +18,7 @@ use crate::testset::maker::{NewTest, TestMaker, Unusable};
 pub struct RoundLimits<'a> {
     pub deadline: Option<Instant>,
     pub stops_at_fault: bool,
+    pub wants_profiles: bool,
     pub reference_for_large: Option<&'a Judge<'a>>,
     /// The size of the smallest input that was too much for the reference.
     pub too_large: usize,
@@ -41,7 +43,7 @@ struct Slot {
 
 /// What became of an input.
 pub enum Made {
-    Test(Arc<NewTest>),
+    Test(Arc<NewTest>, Option<Profile>),
     /// It has this many bytes, which is too much for the reference.
     TooLarge(usize),
     SetAside(Box<SetAside>),
@@ -74,10 +76,25 @@ impl<'a> Round<'a> {
         failures
     }
 
+    /// Makes every test, with no suspect to ask for it.
+    pub fn make_all(&self) {
+        let make = |slot: &Slot| {
+            if !self.trials.is_late(self.limits.deadline) {
+                slot.made.get_or_init(|| self.make(&slot.draw));
+            }
+        };
+        self.trials.session.in_parallel(|| self.slots.par_iter().with_max_len(1).for_each(make));
+    }
+
+    pub fn origin(&self, at: usize) -> &Origin {
+        &self.slots[at].draw.origin
+    }
+
     /// Returns what became of each input, or `None` if it was not tried in full; and a passed run.
-    pub fn finish(self) -> (Vec<Option<Made>>, Option<Outcome>) {
-        let made =
-            |slot: Slot| if slot.was_missed.into_inner() { None } else { slot.made.into_inner() };
+    pub fn finish(self) -> (Vec<Option<(Origin, Made)>>, Option<Outcome>) {
+        let made = |Slot { draw, made, was_missed }: Slot| {
+            Some((draw.origin, made.into_inner().filter(|_| !was_missed.into_inner())?))
+        };
         (self.slots.into_iter().map(made).collect(), self.pass.into_inner())
     }
 
@@ -110,7 +127,7 @@ impl<'a> Round<'a> {
             return None;
         }
         match slot.made.get_or_init(|| self.make(&slot.draw)) {
-            Made::Test(test) => match self.trials.run(suspect, test) {
+            Made::Test(test, _) => match self.trials.run(suspect, test) {
                 Ok(outcome) => _ = self.pass.set(outcome),
                 Err(failure) => {
                     return Some(Find {
@@ -130,7 +147,7 @@ impl<'a> Round<'a> {
         None
     }
 
-    fn make(&self, Draw { number, input }: &Draw) -> Made {
+    fn make(&self, Draw { number, input, origin }: &Draw) -> Made {
         let input = match input {
             Ok(input) => input,
             Err(fault) => return set_aside(*number, &[], Unusable::Tool(fault.clone())),
@@ -145,7 +162,12 @@ impl<'a> Round<'a> {
         }
         let maker = TestMaker { reference: for_large.or(maker.reference), ..*maker };
         match maker.make(input.clone(), rules) {
-            Ok(test) => Made::Test(Arc::new(test)),
+            Ok(test) => {
+                let spec = source.spec.as_ref().filter(|_| self.limits.wants_profiles);
+                let before = if let Origin::Varied(kind) = origin { *kind } else { None };
+                let profile = spec.map(|spec| Profile::of(spec, &source.constants, &test, before));
+                Made::Test(Arc::new(test), profile)
+            }
             Err(Unusable::ReferenceFailed(run))
                 if for_large.is_some()
                     && matches!(

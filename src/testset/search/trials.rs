@@ -1,7 +1,6 @@
 //! Running the suspects on one new test, and asking whether they outvote the reference.
 
 use std::collections::BTreeMap;
-use std::sync::OnceLock;
 use std::time::Instant;
 
 use rayon::prelude::*;
@@ -43,8 +42,8 @@ pub enum Vote {
     None,
     /// It counts together with the programs that fail in the same way.
     IfAlike,
-    /// It counts however the program fails, since that is one of the jury's accepted solutions.
-    Always,
+    /// One failure is enough, since the jury has accepted the program.
+    Jury,
 }
 
 #[derive(Clone)]
@@ -61,7 +60,7 @@ pub enum Repeated {
     Passes,
 }
 
-/// The majority that fails an input, and so puts it or the reference in doubt.
+/// The programs that fail an input, and so put it or the reference in doubt.
 #[derive(Clone)]
 pub struct Dissent {
     pub agreeing: Vec<usize>,
@@ -69,6 +68,8 @@ pub struct Dissent {
     /// The first one's.
     pub failure: Failure,
     pub is_alike: bool,
+    /// They are accepted solutions of the jury, and need not be a majority.
+    pub is_of_jury: bool,
 }
 
 impl Trials<'_> {
@@ -123,50 +124,44 @@ impl Trials<'_> {
         })
     }
 
-    /// Pupils have many faults, so theirs count only when they are alike. The jury's solutions are
-    /// trusted: when most fail in any way, the input likely breaks a guarantee of the statement.
+    /// Nobody is blamed on an input on which the jury's accepted solutions differ. Pupils have many
+    /// faults, so theirs count only when more than half are alike.
     pub fn dissent(&self, test: &NewTest) -> Option<Dissent> {
-        let all = &self.suspects;
-        let mut asked: Vec<usize> =
-            (0..all.len()).filter(|at| all[*at].vote != Vote::None).collect();
-        // The jury votes twice, on one run each.
-        let runs = vec![OnceLock::new(); all.len()];
-        let failure_of = |at: usize| {
-            runs[at].get_or_init(|| self.fails(at, test).filter(|own| !own.hits_a_limit())).clone()
+        let voting = |votes: &[Vote]| -> Vec<usize> {
+            (0..self.suspects.len()).filter(|at| votes.contains(&self.suspects[*at].vote)).collect()
         };
-        self.majority(&asked, failure_of, Failure::gist).or_else(|| {
-            asked.retain(|at| all[*at].vote == Vote::Always);
-            self.majority(&asked, failure_of, |_| String::new())
-        })
-    }
-
-    /// More than half of `asked`, if so many fail with one `kind`. One program alone is no majority.
-    fn majority(
-        &self,
-        asked: &[usize],
-        failure_of: impl Fn(usize) -> Option<Failure> + Sync,
-        kind: fn(&Failure) -> String,
-    ) -> Option<Dissent> {
+        let failures = |asked: &[usize]| -> Vec<(usize, Failure)> {
+            let fails =
+                |at: &usize| Some((*at, self.fails(*at, test).filter(|it| !it.hits_a_limit())?));
+            self.session.in_parallel(|| asked.par_iter().filter_map(fails).collect())
+        };
+        let (jury, others) = (voting(&[Vote::Jury]), voting(&[Vote::IfAlike]));
+        if let Some(dissent) = Dissent::of(failures(&jury), jury.len()) {
+            return Some(Dissent { is_of_jury: true, ..dissent });
+        }
         let mut kinds: BTreeMap<String, Vec<(usize, Failure)>> = BTreeMap::new();
-        // Once half have passed, the rest cannot outvote them.
-        let mut passed = 0;
-        for some in asked.chunks(asked.len().div_ceil(4).max(1)) {
-            if asked.len() < 2 || 2 * passed >= asked.len() {
+        // Once half have passed, the rest cannot outvote them. One program alone is no majority.
+        let (asked, mut passed) = (jury.len() + others.len(), jury.len());
+        for some in others.chunks(others.len().div_ceil(4).max(1)) {
+            if asked < 2 || 2 * passed >= asked {
                 return None;
             }
-            let fails = |at: &usize| Some((*at, failure_of(*at)?));
-            let failures: Vec<_> =
-                self.session.in_parallel(|| some.par_iter().filter_map(fails).collect());
+            let failures = failures(some);
             passed += some.len() - failures.len();
             for (suspect, failure) in failures {
-                kinds.entry(kind(&failure)).or_default().push((suspect, failure));
+                kinds.entry(failure.gist()).or_default().push((suspect, failure));
             }
         }
-        let most = kinds.into_values().find(|own| 2 * own.len() > asked.len())?;
-        let (agreeing, failures): (Vec<usize>, Vec<Failure>) = most.into_iter().unzip();
+        Dissent::of(kinds.into_values().find(|own| 2 * own.len() > asked)?, asked)
+    }
+}
+
+impl Dissent {
+    pub fn of(failures: Vec<(usize, Failure)>, asked: usize) -> Option<Self> {
+        let (agreeing, failures): (Vec<usize>, Vec<Failure>) = failures.into_iter().unzip();
         let failure = failures.first()?.clone();
         let is_alike = failures.iter().all(|own| own.gist() == failure.gist());
-        Some(Dissent { agreeing, asked: asked.len(), failure, is_alike })
+        Some(Self { agreeing, asked, failure, is_alike, is_of_jury: false })
     }
 }
 

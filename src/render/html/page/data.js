@@ -51,7 +51,9 @@ import { el } from "./dom.js";
  * @typedef {{test: string, verdict: string, cpu_ms: number | null, memory?: string | null, message: string,
  *   hint?: string | null, detail?: Detail | null}} Case
  * @typedef {{input: string | null, input_start: string | null, expected: Excerpt | null,
- *   actual: Excerpt | null, stderr: string | null, transcript: string | null, command: string | null}} Detail
+ *   actual: Excerpt | null, stderr: string | null, transcript: string | null, command: string | null,
+ *   input_path?: string, output?: string, diff?: Diff}} Detail
+ * @typedef {{lines: (Excerpt & {side: "both" | "expected" | "got" | "gap", line: number})[], more: number, cut: boolean}} Diff
  * @typedef {{line: number, before: string, focus: string, after: string}} Excerpt
  */
 

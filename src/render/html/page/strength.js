@@ -13,5 +13,5 @@ export function strengthCard({ problem, facts, inputs }) {
 /** @param {NewInput} input */
 function newInput({ title, texts, caught }) {
   const rows = caught.map(({ name, verdict, why, change }) => [name, badge(verdict), el("div", {}, change && el("pre", {}, change), why)]);
-  return el("div", {}, el("h3", {}, title), labelled(texts), rows.length > 0 && table(["Program", "Verdict", "Why"], rows));
+  return el("div", {}, el("h3", {}, title), labelled(texts.map(([label, text]) => [label.charAt(0).toUpperCase() + label.slice(1), text])), rows.length > 0 && table(["Program", "Verdict", "Why"], rows));
 }

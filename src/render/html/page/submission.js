@@ -5,7 +5,7 @@ import { badge, figure, groupsOf, outOf, problemOf, results, scoreOf, submission
 import { count, duration, el, folded, labelled, listing, table } from "./dom.js";
 import { pairLinks } from "./pairs.js";
 
-/** @import { Attempt, Case, Excerpt } from "./data.js" */
+/** @import { Attempt, Case, Diff, Excerpt } from "./data.js" */
 /** @import { Child } from "./dom.js" */
 /** @import { PanelContent } from "./panel.js" */
 
@@ -80,13 +80,30 @@ function evidence({ hint, detail }) {
   const parts = [
     ["Expected", detail?.expected && excerpt(detail.expected, "ins")],
     ["Got", detail?.actual && excerpt(detail.actual, "del")],
+    ["Diff", detail?.diff && diff(detail.diff)],
+    ["Printed", detail?.output],
     ["Input", detail?.input],
     ["Input starts", detail?.input_start],
+    ["File", detail?.input_path],
     ["Talk", detail?.transcript],
     ["Stderr", detail?.stderr],
     ["Run again", detail?.command],
   ];
   return el("div", {}, hint && el("p", { class: "hint" }, el("strong", {}, "Hint: "), hint), labelled(parts));
+}
+
+/** @param {Diff} all */
+function diff({ lines, more, cut }) {
+  const width = Math.max(0, ...lines.map(({ line }) => String(line).length));
+  const rows = lines.map(({ side, line, before, focus, after }) => {
+    const number = (side === "gap" ? "⋮" : String(line)).padStart(width);
+    if (side === "gap" || side === "both") return el("div", { class: "quiet" }, `${number}   ${before}`);
+    const [sign, tag] = side === "expected" ? ["-", "ins"] : ["+", "del"];
+    return el("div", {}, `${number} ${sign} ${before}`, el(tag, {}, focus), after);
+  });
+  const notes = [more > 0 && `and ${more} more lines that differ`, cut && "the rest was not compared"];
+  const legend = el("div", {}, el("ins", {}, "- expected"), " ", el("del", {}, "+ got"));
+  return el("span", {}, legend, rows, notes.map((note) => note && el("div", { class: "quiet" }, note)));
 }
 
 /** @param {Excerpt} line @param {"ins" | "del"} tag */

@@ -1,12 +1,14 @@
 //! Finding the simplest format that fits some inputs. Each variable, list and formula has a cost,
 //! and the cheapest unfinished format is always the next to grow, by one line or one block.
 
+mod lists;
+
 use std::cmp::Reverse;
-use std::collections::{BTreeMap, BinaryHeap, HashMap, HashSet};
+use std::collections::{BinaryHeap, HashMap, HashSet};
 use std::rc::Rc;
 
 use super::counts::{ColumnId, Count};
-use super::format::{Block, Line, MOST_COLUMNS, Part, Times, Variant, Walk};
+use super::format::{Block, Line, MOST_COLUMNS, Part, Times, Walk};
 use super::lines::{Lines, integer};
 
 const SINGLE: u32 = 10;
@@ -17,6 +19,8 @@ const LONGER_BLOCK: u32 = 10;
 const CONSTANT_COUNT: u32 = 40;
 const UNTIL_LINE: u32 = 30;
 const UNTIL_END: u32 = 60;
+/// A line of text would explain any line at all.
+const TEXT: u32 = 75;
 /// For a small count that is the same in every input, which may well be chance.
 const COINCIDENCE: u32 = 20;
 /// For a list that holds both numbers and words.
@@ -25,7 +29,6 @@ const MIXTURE: u32 = 25;
 const FEW_LENGTHS: u32 = 45;
 
 const MOST_SINGLES: usize = 12;
-const MOST_KINDS: usize = 9;
 const MOST_DEPTH: usize = 3;
 const MOST_PARTS_IN_A_BLOCK: usize = 8;
 /// How many starts of a block's body are tried, by its depth, and how many that end on one line.
@@ -79,7 +82,10 @@ pub fn simplest(inputs: &[&Lines<'_>]) -> Result<Vec<Part>, (usize, usize)> {
             }
             let is_new = if state.depth == 0 {
                 seen.insert((places, state.visible.len()))
-            } else if matches!(state.parts[..], [Part::Line(Line { array: None, .. })]) {
+            } else if matches!(
+                state.parts[..],
+                [Part::Line(Line { array: None, .. }) | Part::Text(_)]
+            ) {
                 true
             } else {
                 let ends = bodies.entry(state.serial).or_default();
@@ -129,7 +135,9 @@ impl<'t, 'a> State<'t, 'a> {
         }
         let longer = if self.depth > 0 && !self.parts.is_empty() { LONGER_BLOCK } else { 0 };
         let lines = self.lines().into_iter().map(|(cost, line)| (cost, Part::Line(line)));
-        let parts = lines.chain(self.queries(work));
+        let wordy = self.walks.iter().filter(|walk| walk.lines.has_word(walk.at)).count();
+        let text = (2 * wordy > self.walks.len()).then_some((TEXT, Part::Text(self.next)));
+        let parts = lines.chain(text).chain(self.queries(work));
         steps.extend(parts.map(|(cost, part)| (cost + longer, Step::Add(part))));
         if self.depth < MOST_DEPTH && (self.depth == 0 || !self.parts.is_empty()) {
             // The block may be absent from an input, so more than one is tried as the guide.
@@ -226,62 +234,6 @@ impl<'t, 'a> State<'t, 'a> {
         ways
     }
 
-    /// Lists of lines of several kinds, where the first token of each says which.
-    fn queries(&self, work: &mut usize) -> Vec<(u32, Part)> {
-        let mut found = Vec::new();
-        for (cost, times) in self.ways_to_repeat() {
-            let Some((kinds, lines)) = self.kinds_of_line(&times, work) else { continue };
-            let widest = kinds.values().copied().max().unwrap_or(0);
-            let are_commands = kinds.keys().all(|key| key.iter().all(u8::is_ascii_alphabetic));
-            let is_alike = kinds.values().all(|width| *width == widest);
-            let columns: usize = kinds.values().sum();
-            if kinds.len() < 2
-                || (!are_commands && 2 * lines < 3 * kinds.len())
-                || matches!(times, Times::Count(Count::Constant(1)))
-                || (is_alike && !(are_commands && widest > 1 && lines >= 10 * kinds.len()))
-                || self.next + 1 + columns > MOST_COLUMNS
-            {
-                continue;
-            }
-            // Keys that hardly repeat would explain any lines at all.
-            let keys = if is_alike { 0 } else { 12 + 40 * kinds.len().pow(2) / lines };
-            let cost = cost + BLOCK + SINGLE * widest as u32 + keys as u32 - 1;
-            let mut id = self.next + 1;
-            let variants = kinds.into_iter().map(|(key, width)| {
-                let rest = Line { first: id + 1, singles: width - 1, array: None };
-                Variant { id: std::mem::replace(&mut id, rest.end()), key: key.to_vec(), rest }
-            });
-            let body = vec![Part::Either(variants.collect())];
-            found.push((cost, Part::Repeat(Block { id: self.next, times, body })));
-        }
-        found
-    }
-
-    /// The width that goes with each first token, and the count of lines.
-    fn kinds_of_line(
-        &self,
-        times: &Times,
-        work: &mut usize,
-    ) -> Option<(BTreeMap<&'a [u8], usize>, usize)> {
-        let (mut kinds, mut lines) = (BTreeMap::new(), 0);
-        for walk in &self.walks {
-            let end = match times {
-                Times::Count(count) => walk.at + count.value(&walk.values)?,
-                Times::UntilLine(_) => walk.lines.end.checked_sub(1)?,
-                Times::UntilEnd => walk.lines.end,
-            };
-            for line in walk.at..end {
-                (*work, lines) = (*work + 1, lines + 1);
-                let (key, width) = (walk.lines.tokens(line).next()?, walk.lines.width(line)?);
-                let is_consistent = *kinds.entry(key).or_insert(width) == width;
-                if !is_consistent || kinds.len() > MOST_KINDS || width > MOST_SINGLES {
-                    return None;
-                }
-            }
-        }
-        Some((kinds, lines))
-    }
-
     /// The next state if the step fits, with any cost that only taking it shows.
     fn after(self: &Rc<Self>, step: Step, work: &mut usize) -> Option<(u32, Self)> {
         match step {
@@ -351,28 +303,10 @@ impl<'t, 'a> State<'t, 'a> {
                     _ => {}
                 }
             }
+            Part::Text(id) => state.next = id + 1,
             Part::Either(_) => {}
         }
         state.parts.push(part);
         Some((cost, state))
-    }
-
-    /// Whether all the lines between here and `later`, in all the inputs, are equally long.
-    fn is_one_width(&self, later: &Self) -> bool {
-        let lists = self.walks.iter().zip(&later.walks).filter(|(from, to)| to.at > from.at);
-        let width = |(from, to): (&Walk<'_, '_>, &Walk<'_, '_>)| {
-            from.lines.width(from.at).filter(|_| from.lines.run(from.at) >= to.at - from.at)
-        };
-        let widths: Vec<Option<usize>> = lists.map(width).collect();
-        self.depth == 0 && widths.iter().all(|width| width.is_some() && *width == widths[0])
-    }
-
-    /// Whether, of the lines between here and `later`, the first and last start unlike each other.
-    fn is_mixture(&self, later: &Self) -> bool {
-        let mut lists = self.walks.iter().zip(&later.walks).filter(|(from, to)| to.at > from.at);
-        lists.all(|(from, to)| {
-            let is_number = |line| from.lines.tokens(line).next().and_then(integer).is_some();
-            is_number(from.at) != is_number(to.at - 1)
-        })
     }
 }

@@ -1,7 +1,11 @@
 //! `run`: solve every case, and judge it.
 
+mod debugging;
+mod keep;
+
 use std::path::Path;
 
+pub use self::debugging::Debugging;
 use crate::engine::{
     CommandError, Outcomes, RunPlan, Session, SolutionChoice, common_failures, results,
 };
@@ -15,7 +19,7 @@ pub struct RunOptions {
     /// Whether every one of the jury's solutions is run.
     pub all: bool,
     pub skips: SkipPolicy,
-    pub keeps_transcripts: bool,
+    pub debugging: Debugging,
 }
 
 pub fn run(
@@ -39,16 +43,14 @@ pub fn run(
     let mut plans = Vec::new();
     for (problem, solutions) in set.problems.iter().zip(chosen) {
         for JurySolution { source, expectation } in solutions {
-            plans.push(RunPlan {
-                skips: options.skips.allowed_by(problem, &expectation),
-                expectation,
-                keeps_transcripts: options.keeps_transcripts,
-                ..RunPlan::new(problem, source)
-            });
+            let skips = options.skips.allowed_by(problem, &expectation);
+            let plan = RunPlan { skips, expectation, ..RunPlan::new(problem, source) };
+            plans.push(options.debugging.prepare(plan));
         }
     }
-    plans.retain(|plan| !plan.tests.is_empty());
-    let mut outcomes = session.judge("running", &plans);
+    plans.retain(|plan| !plan.tests.is_empty() || !options.all);
+    let (mut outcomes, unanswered) =
+        options.debugging.judge(session, &plans, !options.all, &mut findings)?;
     // A student who handed in no program gets a zero with the reason, and not a failed grader.
     let mut without_program = Vec::new();
     for (plan, Outcomes { built, .. }) in plans.iter().zip(&mut outcomes) {
@@ -64,6 +66,8 @@ pub fn run(
     }
     let mut results =
         results::of_plans(session, &plans, outcomes, options.all, &choice.flags, &mut findings);
+    // Without `all`, each plan has its result.
+    results.iter_mut().zip(unanswered).for_each(|(result, cases)| result.cases.extend(cases));
     for result in &mut results {
         if result.submission.as_ref().is_some_and(|name| without_program.contains(&name)) {
             result.language = None;
