@@ -122,11 +122,11 @@ fn write_class(
             write(format!("problems/p{problem}/{test}.out"), format!("{}\n", test + problem))?;
         }
         for author in 0..authors {
-            let slip = if author % 3 == 0 { "a % 2" } else { "0" };
+            let mistake = if author % 3 == 0 { "a % 2" } else { "0" };
             let notes = format!("# author {}, problem {problem}\n", author % programs).repeat(40);
             write(
                 format!("class/author{author}/p{problem}.sh"),
-                format!("{notes}{work}\nread a b\necho $((a + b + {slip}))\n"),
+                format!("{notes}{work}\nread a b\necho $((a + b + {mistake}))\n"),
             )?;
         }
     }

@@ -1,5 +1,5 @@
-//! Times gradebench beside the cost of only starting the programs, and beside `oj` and `bt`
-//! when they are on the PATH. `cargo bench -- W1 W6` runs some of the workloads, and
+//! Times gradebench beside the cost of only starting the programs, and beside `oj`, `bt` and
+//! `pisek` when they are on the PATH. `cargo bench -- W1 W6` runs some of the workloads, and
 //! `cargo bench -- --help` lists the flags.
 //!
 //! Times drift with the machine's load, so tools take turns and the ratios are what counts.

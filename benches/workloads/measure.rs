@@ -18,9 +18,7 @@ pub struct Sample {
 pub fn all(workload: &Workload, tools: &[Tool]) -> io::Result<Vec<Option<Sample>>> {
     let root = tempfile::tempdir()?;
     let setup = |tool: &Tool| {
-        (workload.has_peers || !tool.is_peer())
-            .then(|| Setup::new(*tool, workload, root.path()))
-            .transpose()
+        tool.takes_part(workload).then(|| Setup::new(*tool, workload, root.path())).transpose()
     };
     let mut setups: Vec<Option<Setup<'_>>> = tools.iter().map(setup).collect::<io::Result<_>>()?;
     // Writing the files back to disk would otherwise slow whichever tool goes first.

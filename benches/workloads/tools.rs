@@ -17,6 +17,7 @@ pub enum Tool {
     Beside,
     Oj,
     Bapctools,
+    Pisek,
 }
 
 /// One tool's copy of one workload.
@@ -29,8 +30,8 @@ pub struct Setup<'a> {
 }
 
 impl Tool {
-    pub const ALL: [Self; 5] =
-        [Self::Floor, Self::Gradebench, Self::Beside, Self::Oj, Self::Bapctools];
+    pub const ALL: [Self; 6] =
+        [Self::Floor, Self::Gradebench, Self::Beside, Self::Oj, Self::Bapctools, Self::Pisek];
 
     pub fn name(self) -> &'static str {
         match self {
@@ -39,18 +40,27 @@ impl Tool {
             Self::Beside => "beside",
             Self::Oj => "oj",
             Self::Bapctools => "bt",
+            Self::Pisek => "pisek",
         }
     }
 
     pub fn is_peer(self) -> bool {
-        matches!(self, Self::Oj | Self::Bapctools)
+        matches!(self, Self::Oj | Self::Bapctools | Self::Pisek)
+    }
+
+    pub fn takes_part(self, workload: &Workload) -> bool {
+        match self {
+            // It would take minutes over a thousand tests.
+            Self::Pisek => workload.has_peers && workload.tests <= 100,
+            _ => workload.has_peers || !self.is_peer(),
+        }
     }
 
     pub fn is_installed(self) -> bool {
         match self {
             Self::Floor | Self::Gradebench => true,
             Self::Beside => OPTIONS.beside.is_some(),
-            Self::Oj | Self::Bapctools => which::which(self.name()).is_ok(),
+            Self::Oj | Self::Bapctools | Self::Pisek => which::which(self.name()).is_ok(),
         }
     }
 }
@@ -59,21 +69,30 @@ impl<'a> Setup<'a> {
     /// Lays the workload out, and lets the tool build whatever it keeps between runs.
     pub fn new(tool: Tool, workload: &'a Workload, root: &Path) -> io::Result<Self> {
         let folder = root.join(tool.name());
-        let (tests, answer_extension) =
-            if tool == Tool::Bapctools { ("data/secret", "ans") } else { ("tests", "out") };
+        let (tests, answer_extension) = match tool {
+            Tool::Bapctools => ("data/secret", "ans"),
+            Tool::Pisek => ("static", "out"),
+            _ => ("tests", "out"),
+        };
         workload.write_tests(&folder.join(tests), answer_extension)?;
         let inputs = (0..workload.tests)
             .map(|test| folder.join(tests).join(format!("{test:06}.in")))
             .collect();
         let mut setup = Self { tool, workload, folder, inputs, sources: Vec::new() };
-        setup.configure()?;
         setup.write_sources(0)?;
+        setup.configure()?;
         match (tool, workload.kind) {
             (Tool::Gradebench | Tool::Beside, Kind::Class { starts_cold: false, .. })
-            | (Tool::Gradebench | Tool::Beside | Tool::Bapctools, Kind::SameClass) => {
+            | (Tool::Gradebench | Tool::Beside | Tool::Bapctools | Tool::Pisek, Kind::SameClass) => {
                 setup.run()?;
             }
             (Tool::Gradebench | Tool::Beside | Tool::Floor | Tool::Oj, Kind::Class { .. }) => {}
+            (Tool::Pisek, Kind::Class { starts_cold: true, .. }) => {}
+            (Tool::Pisek, _) => {
+                // It keeps its builds, and runs the tests again once its copies of them are gone.
+                setup.run()?;
+                fs::remove_dir_all(setup.folder.join("tests"))?;
+            }
             (Tool::Floor | Tool::Oj, _) => floor::compile(&setup.sources, &["-static"])?,
             _ => {
                 // bt takes no absolute path.
@@ -140,6 +159,9 @@ impl<'a> Setup<'a> {
                     &[0],
                 )
             }),
+            Tool::Pisek => {
+                measure::watch(&mut self.command(&["--plain", "test", "-j", &jobs])?, &[0])
+            }
             Tool::Bapctools => {
                 // Any warning makes bt exit 1, so its log has to say how it went.
                 let peak = measure::watch(
@@ -178,6 +200,20 @@ impl<'a> Setup<'a> {
                     "output_validator_args: [float_tolerance, '1e-6']\n",
                 )?;
             }
+        }
+        if self.tool == Tool::Pisek {
+            let mut config = "[task]\nversion=v3\n[test01]\npoints=100\nin_globs=*.in\n\
+                 [limits]\noutput_max_size=256\n[run_solution]\ntime_limit=20\nsubdir=class\n\
+                 [tests]\nhas_sample_test=no\nin_gen=\nstatic_subdir=static\nout_check=tokens\n"
+                .to_owned();
+            if self.workload.kind == Kind::Floats {
+                config += "tokens_float_abs_error=1e-6\ntokens_float_rel_error=1e-6\n";
+            }
+            for index in 0..self.sources.len() {
+                let role = if index == 0 { "primary=yes" } else { "points=100" };
+                config += &format!("[solution_s{index:02}]\n{role}\n");
+            }
+            write("config", &config)?;
         }
         Ok(())
     }

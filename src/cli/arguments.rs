@@ -247,7 +247,7 @@ fn seeds() -> clap::builder::RangedU64ValueParser {
 /// What every command takes that runs programs on problems.
 #[derive(Args)]
 pub struct BatchArguments {
-    /// A problem, a set, a folder of tests or a zip; for `run`, also a source [default: problems/, else .]
+    /// A problem, a set of them, a folder of tests, or a zip [default: problems/, else .]
     #[arg(value_name = "PATH")]
     pub paths: Vec<PathBuf>,
     /// Your own command, run as given in the current folder: limited, but not confined

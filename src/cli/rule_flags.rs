@@ -45,7 +45,9 @@ fn deadline(text: &str) -> Result<Deadline, String> {
 fn percentage(text: &str) -> Result<f64, &'static str> {
     let number: Option<f64> = text.trim_end_matches('%').parse().ok();
     if !text.ends_with('%') && number.is_some_and(|number| 0.0 < number && number < 1.0) {
-        return Err("this may be a share or a percentage; write it with its sign, as 10% or 0.1%");
+        return Err(
+            "this may be a fraction or a percentage; write it with its sign, as 10% or 0.1%",
+        );
     }
     number
         .filter(|number| (0.0..=100.0).contains(number))

@@ -100,7 +100,7 @@ fn flatten(draft: &mut Draft<'_>, tools: &Tools) -> Vec<Subtask> {
         && gives_shares
         && groups.iter().any(|group| !group.requires.is_empty())
     {
-        Err("a subtask that earns no greater share than another")
+        Err("a subtask that earns no greater fraction than another")
     } else {
         tree.flatten(root, &BTreeSet::new(), &mut subtasks)
     };

@@ -18,15 +18,15 @@ pub fn unmet_expectation(
     is_complete: bool,
 ) -> Option<String> {
     if result.verdict == Verdict::CompileError {
-        let is_promised = !expectation.is_empty();
-        return (is_promised && !expectation.verdicts.contains(&result.verdict))
+        let is_expectedd = !expectation.is_empty();
+        return (is_expectedd && !expectation.verdicts.contains(&result.verdict))
             .then(|| "it does not compile".to_owned());
     }
     let score = || {
         expectation
             .score
             .zip(result.score)
-            .and_then(|(promise, score)| missed_total(promise, score, result, tally))
+            .and_then(|(expected, score)| missed_total(expected, score, result, tally))
     };
     missed_verdict(expectation, result, is_complete)
         .or_else(|| {
@@ -108,15 +108,15 @@ fn missed_rule(
     {
         return Some(format!("expected a message{place} that holds `{message}`"));
     }
-    let promise = rule.score?;
+    let expected = rule.score?;
     if rule.tests.as_ref().is_none_or(|glob| glob.text == "secret") {
-        return missed_total(promise, result.score?, result, tally);
+        return missed_total(expected, result.score?, result, tally);
     }
     let mut groups = result.groups.iter().filter(|group| is_named(&group.name));
     groups.find_map(|group| {
         Some(format!(
             "{} in {}",
-            missed_score(promise, group.score?, group.max_score, tally)?,
+            missed_score(expected, group.score?, group.max_score, tally)?,
             group.name
         ))
     })
@@ -124,13 +124,13 @@ fn missed_rule(
 
 /// A score that is too high also names the group whose tests let the solution through.
 fn missed_total(
-    promise: ExpectedScore,
+    expected: ExpectedScore,
     score: f64,
     result: &ProgramResult,
     tally: &Tally<'_>,
 ) -> Option<String> {
-    let miss = missed_score(promise, score, result.max_score, tally)?;
-    let excess = match promise {
+    let miss = missed_score(expected, score, result.max_score, tally)?;
+    let excess = match expected {
         ExpectedScore::Between(_, high) if score > high => score - high,
         _ => return Some(miss),
     };
@@ -148,8 +148,13 @@ fn missed_total(
     })
 }
 
-fn missed_score(promise: ExpectedScore, score: f64, max: f64, tally: &Tally<'_>) -> Option<String> {
-    let (is_kept, wanted) = match promise {
+fn missed_score(
+    expected: ExpectedScore,
+    score: f64,
+    max: f64,
+    tally: &Tally<'_>,
+) -> Option<String> {
+    let (is_kept, wanted) = match expected {
         ExpectedScore::Between(low, high) => {
             let wanted =
                 if low == high { show(low) } else { format!("{} to {}", show(low), show(high)) };

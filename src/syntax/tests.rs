@@ -205,7 +205,7 @@ fn mutated_lines(language: &str, text: &'static str) -> Vec<String> {
 }
 
 #[test]
-fn mutants_have_the_slips_that_people_make() {
+fn mutants_have_the_mutants_that_people_make() {
     let cases = [
         ("c", "for (i = 0; i < n; i++) f(i);", "for (i = 0; i <= n; i++) f(i);"),
         ("c", "for (i = 0; i < n; i++) f(i);", "for (i = 0; i < n - 1; i++) f(i);"),
@@ -231,9 +231,9 @@ fn mutants_have_the_slips_that_people_make() {
         ("rust", "for i in 0..n { f(i) }", "for i in 0..n - 1 { f(i) }"),
         ("rust", "let x: i64 = y as i64;", "let x: i32 = y as i32;"),
     ];
-    for (language, text, slip) in cases {
+    for (language, text, mutant) in cases {
         let all = mutated_lines(language, text);
-        assert!(all.iter().any(|line| line == slip), "no `{slip}` in {all:#?}");
+        assert!(all.iter().any(|line| line == mutant), "no `{mutant}` in {all:#?}");
     }
 }
 

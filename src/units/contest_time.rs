@@ -3,7 +3,7 @@
 use super::local_time::{self, LocalTime};
 
 pub const MINUTE: i64 = 60_000;
-/// Any larger number is a date or a slip.
+/// Any larger number is a date or a mistake.
 const MOST_MINUTES: f64 = 1e6;
 
 /// When an attempt came, as a log or a path says it.

@@ -62,7 +62,7 @@ fn the_page_shows_the_diff() {
     folder.test("1", "1\n<b>\n3\n", "1\n2\n4\n").file("cat.sh", "cat");
     folder.text("cat.sh -o ../page.html").exits(1);
     let mut browser = Browser::show(&folder);
-    browser.run(r#"all(".cell")[0].click();"#);
+    browser.run(r#"all("button.link")[0].click();"#);
     let seen = browser.waits_for(r#"all("del").length > 1"#).run(r#"return texts("del");"#);
     assert_eq!(seen, serde_json::json!(["<b>", "+ got", "<b>", "3"]));
 }

@@ -8,12 +8,12 @@ use crate::judges::{lemon, library_checker, polygon};
 
 const ROOT: &str = env!("CARGO_MANIFEST_DIR");
 
-/// Each must succeed, but for `stress` and `strengthen`, whose examples find a failure. Of cargo's
+/// Each must succeed, but for `stress`, `strengthen` and `main.cpp`, whose examples find a failure. Of cargo's
 /// commands only `run` is followed here; `.ci/run` does the others.
 const COMMANDS: &str = r#"
 gradebench() {
   code=0; "$BINARY" "$@" || code=$?
-  case $1 in stress | strengthen) [ $code = 1 ] ;; *) [ $code = 0 ] ;; esac || exit 9
+  case $1 in stress | strengthen | main.cpp) [ $code = 1 ] ;; *) [ $code = 0 ] ;; esac || exit 9
 }
 cargo() { [ "$1" != run ] || gradebench; }
 "#;
@@ -35,9 +35,11 @@ fn scripts(page: &str) -> Vec<String> {
 fn pages() -> Vec<String> {
     let docs = std::fs::read_dir(Path::new(ROOT).join("docs")).unwrap();
     let docs = docs.map(|entry| format!("docs/{}", entry.unwrap().file_name().display()));
-    docs.chain(["README.md", "ARCHITECTURE.md", "CHANGELOG.md"].map(String::from))
-        .filter(|page| page.ends_with(".md"))
-        .collect()
+    docs.chain(
+        ["README.md", "ARCHITECTURE.md", "CHANGELOG.md", "CONTRIBUTING.md"].map(String::from),
+    )
+    .filter(|page| page.ends_with(".md"))
+    .collect()
 }
 
 impl Folder {
@@ -71,14 +73,17 @@ fn every_page_with_commands_has_a_test_here() {
     let tested = [
         "cluster",
         "contests",
+        "debugging",
         "export",
         "formats",
+        "inferring",
         "kattis",
         "reports",
         "setters",
         "similarity",
         "strengthen",
         "teachers",
+        "tutorial",
     ]
     .map(|name| format!("docs/{name}.md"));
     assert_eq!(pages, [&["README.md".to_owned()][..], &tested].concat());
@@ -110,8 +115,9 @@ fn the_readme_and_the_teachers_guide() {
     for name in ["problems", "examples", "config.toml"] {
         folder.link(name, Path::new(ROOT).join(name));
     }
-    folder.file("week3/1.in", "1 2\n").file("old.cpp", SUM_C).file("mine.py", "print(3)");
-    let ran = folder.follow(&[scripts("README.md"), scripts("docs/teachers.md")].concat().concat());
+    folder.file("week3/1.in", "1 2\n").file("trusted.cpp", SUM_C).file("mine.py", "print(3)");
+    let scripts = [scripts("README.md"), scripts("docs/teachers.md")].concat().concat();
+    let ran = folder.follow(&format!("{scripts}cargo run --release"));
     let shown = &blocks("README.md", &[""])[0];
     ran.says(shown.lines().next().unwrap()).says(shown.lines().last().unwrap());
     assert!(folder.path("grades/report.html").exists());
@@ -123,6 +129,47 @@ fn the_readme_and_the_teachers_guide() {
     folder.file("roster.csv", roster).file("grades/adjustments.csv", adjustments);
     folder.text("report grades --report-dir grades").exits(0).says("set to 80").says("-5 by the");
     folder.text("grade examples/class --roster roster.csv --dry-run").says("1001");
+}
+
+/// Asserts that each line of the page's `text` blocks was printed.
+#[track_caller]
+fn shows_real_output(page: &str, ran: &Ran) {
+    let shown = blocks(page, &["text"]).concat();
+    assert!(!shown.is_empty());
+    shown.lines().for_each(|line| _ = ran.says(line));
+}
+
+#[test]
+fn the_tutorial_leads_from_an_empty_folder_to_standings() {
+    needs!("g++", "python3");
+    let (page, folder) = ("docs/tutorial.md", Folder::new());
+    shows_real_output(page, &folder.follow(&scripts(page).concat()));
+    assert_eq!(folder.read("round/problems/total/tests/sample/1.out"), "6\n");
+    assert!(folder.path("round/results/feedback").is_dir());
+    folder.follow("cd round; gradebench regrade board");
+}
+
+#[test]
+fn the_page_on_debugging() {
+    needs!("g++");
+    let (page, folder) = ("docs/debugging.md", Folder::new());
+    let source = "#include <iostream>\nint main() { unsigned a, b; std::cin >> a; \
+                  while (std::cin >> a >> b) std::cout << int(a + b) << '\\n'; }";
+    folder.file("sums/main.cpp", source).test("sums/1", "1\n1 2\n", "3\n");
+    folder.test("sums/2", "3\n1 2\n2000000000 2000000000\n3 4\n", "3\n4000000000\n7\n");
+    shows_real_output(page, &folder.follow(&format!("cd sums\n{}", scripts(page).concat())));
+}
+
+#[test]
+fn no_table_cell_is_a_paragraph() {
+    let targets = regex::Regex::new(r"\]\([^)]*\)").unwrap();
+    for page in pages() {
+        let text = std::fs::read_to_string(Path::new(ROOT).join(&page)).unwrap();
+        let text = targets.replace_all(&text, "");
+        for cell in text.lines().filter(|line| line.starts_with('|')).flat_map(|it| it.split('|')) {
+            assert!(cell.chars().count() <= 140, "{page}: {cell}");
+        }
+    }
 }
 
 #[test]
@@ -214,9 +261,8 @@ fn the_page_on_strength_and_the_readme_show_real_output() {
     let folder = Folder::new();
     folder.link("examples", Path::new(ROOT).join("examples"));
     let ran = folder.follow(&scripts("docs/strengthen.md").concat());
-    let shown = blocks("README.md", &["text"]).concat();
-    assert!(shown.contains("New test 1"));
-    shown.lines().for_each(|line| _ = ran.says(line));
+    shows_real_output("README.md", &ran);
+    folder.follow(&scripts("docs/inferring.md").concat()).says("a b c: ");
 }
 
 #[test]

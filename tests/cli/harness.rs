@@ -178,12 +178,11 @@ impl From<Output> for Ran {
         let [stdout, stderr] =
             [output.stdout, output.stderr].map(|bytes| String::from_utf8(bytes).unwrap());
         assert!(!stderr.contains("panicked"), "{stderr}");
-        Self {
-            code: output.status.code(),
-            json: serde_json::from_str(&stdout).unwrap_or_default(),
-            stdout,
-            stderr,
+        let json: Value = serde_json::from_str(&stdout).unwrap_or_default();
+        if json.get("schema").is_some() {
+            crate::schema::check(&json).unwrap_or_else(|fault| panic!("{fault}"));
         }
+        Self { code: output.status.code(), json, stdout, stderr }
     }
 }
 

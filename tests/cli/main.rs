@@ -38,6 +38,7 @@ mod proof;
 mod public;
 mod reports;
 mod running;
+mod schema;
 mod scoring;
 mod settings;
 mod showing;

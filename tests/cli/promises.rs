@@ -1,5 +1,5 @@
-//! What version 0.1.0 promised: its JSON keeps its fields, and what it stored still opens.
-//! That version wrote all of `tests/released/` but the settings and the programs. Never renew it.
+//! What the releases promised: their JSON keeps its fields, and what they stored still opens.
+//! They wrote all of `tests/released/` but the settings and the programs. Never renew it.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::Path;
@@ -183,6 +183,18 @@ fn generated_tests_keep_their_bytes() {
     std::fs::remove_dir_all(folder.path("problems/sum/tests/large")).unwrap();
     folder.run("generate problems/sum").exits(0);
     assert_eq!(folder.snapshot("problems"), before);
+}
+
+#[test]
+fn the_default_tests_of_the_second_generator_keep_their_bytes() {
+    let folder = released();
+    let before = folder.snapshot("generator-2");
+    folder.run("generate generator-2 --check").exits(0).finds("");
+    folder.text("generate generator-2").exits(0).says("--upgrade");
+    folder.run("verify generator-2").gets("AC").never_says("stale-generated");
+    assert_eq!(folder.snapshot("generator-2"), before);
+    folder.also_run("generate generator-2 --upgrade").also_run("generate generator-2 --check");
+    assert!(folder.read("generator-2/tests/generated.toml").contains("generator_version = 3"));
 }
 
 #[test]

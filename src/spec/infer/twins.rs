@@ -37,8 +37,11 @@ pub fn in_likelier_order(mut usual: Vec<Part>, inputs: &[Lines<'_>], ranges: Ran
             bounds.flat_map(|own| own.low.into_iter().chain(own.high)).map(|link| link.bits);
         let graphs =
             single_lines(format).into_iter().filter_map(|(_, line)| evidence.edges_on(line));
-        let graphs = graphs.map(|(_, claim)| claim.bits);
-        links.chain(graphs).map(|bits| bits.min(MOST_BITS)).sum::<f64>()
+        // With one more edge a tree is still connected, which must not weigh as much.
+        let graphs = graphs.map(|(_, claim)| {
+            claim.bits.min(MOST_BITS) * if claim.what.is_tree { 2.0 } else { 1.0 }
+        });
+        links.map(|bits| bits.min(MOST_BITS)).chain(graphs).sum::<f64>()
     };
     // Counts are mostly given in the order of their lists.
     let mut best = (weight(&usual) + 8.0, usual);

@@ -129,6 +129,24 @@ fn inference_learns_each_form() {
 }
 
 #[test]
+fn a_large_tree_is_told_from_the_ranges_that_follow_it() {
+    let random = &mut fastrand::Rng::with_seed(3);
+    let inputs = [2, 4, 9, 30, 200, 900, 1000].map(|n| {
+        let queries = random.usize(1..50);
+        let mut text = format!("{n} {queries}\n");
+        (2..=n).for_each(|child| text += &format!("{} {child}\n", random.usize(1..child)));
+        for _ in 0..queries {
+            let start = random.usize(1..=n);
+            text += &format!("{start} {}\n", random.usize(start..=n));
+        }
+        text
+    });
+    let inputs: Vec<&[u8]> = inputs.iter().map(String::as_bytes).collect();
+    let text = infer(&inputs, Ranges::Rounded).unwrap().text;
+    assert!(text.contains("repeat n-1 as tree"), "{text}");
+}
+
+#[test]
 fn long_lists_without_a_count_are_inferred_like_short_ones() {
     let bits = |lines: usize| {
         (0..lines).map(|at| format!("{} {}\n", at % 2, at % 3 / 2)).collect::<String>()

@@ -1,4 +1,4 @@
-//! Mutated specs and inputs: nothing panics, and every promise still holds.
+//! Mutated specs and inputs: nothing panics, and every guarantee still holds.
 
 use std::ops::ControlFlow::{Break, Continue};
 
@@ -14,7 +14,7 @@ const PIECES: &str = "0 1 -1 2 7 10^18 2^126 -2^127 0.5 1e-9 n n-1 n*n m t i u a
     acyclic apart if else decreasing among count(s,\"a\") s[1] disjoint(l..r) >=";
 
 #[test]
-pub fn mutated_specs_and_inputs_keep_every_promise() {
+pub fn mutated_specs_and_inputs_keep_every_guarantee() {
     let usable = (0..2500).filter(|seed| exercise(*seed)).count();
     assert!(usable > 300, "only {usable} mutated specs parsed");
 }

@@ -5,7 +5,7 @@ use std::ops::ControlFlow::{Break, Continue};
 
 use super::*;
 
-/// Also checks every promise that is made about the candidates.
+/// Also checks every guarantee that is given about the candidates.
 fn shrunk(spec: &Spec, input: &str, fails: impl Fn(&str) -> bool) -> (String, usize) {
     let mut offered = HashSet::from([input.as_bytes().to_vec()]);
     let result = spec.shrink(input.as_bytes(), &mut |candidate| {

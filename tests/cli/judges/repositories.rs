@@ -88,6 +88,17 @@ fn bapctools_tests_are_named_and_seeded_as_it_does() {
         .says("the generator `gone.sh` does not exist");
 }
 
+/// Some generators seed themselves from all their arguments, the first too.
+#[test]
+fn a_compiled_generator_has_the_same_name_in_every_run() {
+    needs!("gcc");
+    let folder = bapctools("data: {secret: {data: {a: name.c}}}");
+    let source = "#include <stdio.h>\n#include <string.h>\n\
+                  int main(int n, char **words) { printf(\"%d\\n\", !strcmp(words[0], \"generator\")); }";
+    let ran = folder.file("p/generators/name.c", source).judge("wrong.sh", "echo no", "p");
+    assert_eq!(ran.json["results"][0]["cases"][0]["detail"]["input"].as_str().unwrap().trim(), "1");
+}
+
 #[test]
 fn a_layout_that_needs_its_own_tool_says_so_and_is_judged_once_it_has_tests() {
     let spec = "#include <tcframe/spec.hpp>\nvoid GradingConfig() { TimeLimit(3); }\nvoid Subtask1() { Points(30); }\nvoid Subtask2() { Points(70); }\n\

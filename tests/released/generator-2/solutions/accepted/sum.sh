@@ -1,0 +1,3 @@
+read n
+read a
+echo $((${a// /+}))
