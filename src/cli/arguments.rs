@@ -118,12 +118,14 @@ pub struct InferArguments {
     /// Only the tests with this name, in this folder, or matching this glob
     #[arg(long = "test", value_name = "GLOB")]
     pub tests: Vec<String>,
+    #[command(flatten)]
+    pub patterns: super::setting_flags::PatternFlags,
 }
 
 #[derive(Args)]
 pub struct StressArguments {
-    /// The solution to try
-    #[arg(short, long, required_unless_present = "command", conflicts_with = "command")]
+    /// The solution to try; a source among the paths does as well
+    #[arg(short, long, conflicts_with = "command")]
     pub solution: Option<PathBuf>,
     /// A program that prints an input, given a seed as its argument [default: the spec]
     #[arg(long, value_name = "PROGRAM")]

@@ -2,7 +2,8 @@
 
 use std::path::PathBuf;
 
-use clap::Args;
+use clap::builder::{PossibleValue, PossibleValuesParser, TypedValueParser};
+use clap::{Args, ValueEnum};
 
 use crate::report::{Contest, Ranking};
 use crate::units::contest_time;
@@ -11,8 +12,8 @@ use crate::units::local_time::{self, LocalTime};
 #[derive(Args)]
 #[command(next_help_heading = "Contest")]
 pub struct ContestFlags {
-    /// What the standings go by [default: points, or as a contest package says]
-    #[arg(long, value_name = "RULE")]
+    /// What the standings go by; for IOI rules, use --attempt subtasks [default: points, or as a contest package says]
+    #[arg(long, value_name = "RULE", value_parser = ranking())]
     ranking: Option<Ranking>,
     /// A table of the attempts, with the columns author, problem, time and file
     #[arg(long, value_name = "FILE", conflicts_with = "pattern")]
@@ -42,6 +43,15 @@ impl ContestFlags {
             ..Contest::default()
         }
     }
+}
+
+/// A jury that knows `icpc` will try `ioi`, so that gets an answer of its own.
+fn ranking() -> impl TypedValueParser<Value = Ranking> {
+    let known = Ranking::value_variants().iter().filter_map(Ranking::to_possible_value);
+    PossibleValuesParser::new(known.chain([PossibleValue::new("ioi").hide(true)])).try_map(|text| {
+        Ranking::from_str(&text, false)
+            .map_err(|_| "IOI standings go by points; use --attempt subtasks in its place")
+    })
 }
 
 fn start(text: &str) -> Result<LocalTime, String> {

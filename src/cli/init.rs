@@ -220,11 +220,10 @@ fn settings_for(problem: &Problem) -> String {
         .iter()
         .filter(|_| folders.len() > 1)
         .map(|name| {
-            format!(
-                "\n# [[group]]\n# name = {}\n# points = {}\n",
-                quoted(name),
-                100 / folders.len()
-            )
+            // Group 0 holds the samples, wherever groups are numbered.
+            let scored = folders.iter().filter(|name| **name != "0").count();
+            let points = if *name == "0" { 0 } else { 100 / scored };
+            format!("\n# [[group]]\n# name = {}\n# points = {points}\n", quoted(name))
         })
         .collect();
     format!(

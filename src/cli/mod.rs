@@ -120,6 +120,8 @@ fn means_run(words: &[OsString], parser: &clap::Command) -> bool {
         let parsed = parser.clone().ignore_errors(true).try_get_matches_from(words);
         parsed.is_ok_and(|matches| matches.subcommand().is_none())
     } else {
+        // No command has a dot or a slash, so such a word is a path, even a mistyped one.
         Path::new(first).exists()
+            || first.as_encoded_bytes().iter().any(|byte| b"./".contains(byte))
     }
 }

@@ -77,6 +77,7 @@ impl Progress {
                     (state.done + 1, state.failed + usize::from(has_failed))
             }
         }
+        self.bar.iter().for_each(|bar| bar.set_position(state.done as u64));
         match &self.bar {
             Some(bar) if changes_words => bar.set_message(state.words()),
             None if !self.is_quiet && state.last_line.elapsed() >= LINE_INTERVAL => {
@@ -95,7 +96,6 @@ impl Progress {
             }
             _ => {}
         }
-        self.bar.iter().for_each(|bar| bar.set_position(state.done as u64));
     }
 
     pub fn clear(&self) {

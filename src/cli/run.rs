@@ -65,15 +65,23 @@ pub fn run(
                 watched.add(&loaded, &solutions, languages);
                 before = watched.state();
                 check_language(session, batch)?;
-                let report = commands::run(session, loaded, &choice, &options)?;
-                options.debugging.remember(&report);
-                Ok(report)
+                let run = || commands::run(session, loaded, &choice, &options);
+                let (report, is_edited) = watched.until_edited(session.interrupt, run);
+                match &report {
+                    // The edit may be undone by now, and the stopped run must still be made.
+                    _ if is_edited => before.clear(),
+                    Ok(report) => options.debugging.remember(report),
+                    Err(_) => {}
+                }
+                report
             })
         });
         if let Err(error) = outcome {
             output::complain(&error, general);
         }
-        output::say_waiting(general);
+        if !before.is_empty() {
+            output::say_waiting(general);
+        }
         if !watched.wait(&before, &interrupt) {
             return Ok(ExitCode::from(crate::exec::interrupt::EXIT_CODE));
         }
@@ -118,7 +126,17 @@ pub fn stress(
     arguments: &StressArguments,
     flags: Vec<String>,
 ) -> Result<ExitCode, Error> {
-    let choice = choice(&arguments.batch, arguments.solution.as_slice(), flags);
+    let batch = &arguments.batch;
+    // With no `-s`, a source among the paths is the solution, as it is for `run`.
+    let (paths, solutions) = match &arguments.solution {
+        Some(solution) => (batch.paths.clone(), vec![solution.clone()]),
+        None => sources::split(general, &batch.paths)?,
+    };
+    if solutions.len() + usize::from(!batch.command.is_empty()) != 1 {
+        let message = "name one solution to try, as in `gradebench stress mine.cpp`";
+        return Err(Error::Usage(message.to_owned()));
+    }
+    let choice = choice(batch, &solutions, flags);
     let options = StressOptions {
         generator: arguments.generator.clone(),
         spec: arguments.spec.clone(),
@@ -128,7 +146,10 @@ pub fn stress(
         duration: arguments.duration.map(|duration| duration.0),
         save: arguments.save.clone(),
     };
-    perform(general, &arguments.batch, Tests::Unused, &[], |session, loaded| {
+    let invocation =
+        Invocation { paths: &paths, ..invocation(general, batch, Tests::Unused, &[])? };
+    invocation.run(|session, loaded| {
+        check_language(session, batch)?;
         commands::stress(session, loaded, &choice, &options)
     })
 }

@@ -12,6 +12,16 @@ use crate::config::{
     Preset, Protocol, Settings, Size, Standard, Time, ToleranceValue,
 };
 
+#[derive(Args, Clone, Default)]
+pub struct PatternFlags {
+    /// How inputs are named, with * for the test's name, as 'q*.txt'
+    #[arg(long, value_name = "PATTERN", help_heading = "Files")]
+    input_pattern: Option<NamePattern>,
+    /// How answers are named, likewise
+    #[arg(long, value_name = "PATTERN", help_heading = "Files")]
+    answer_pattern: Option<NamePattern>,
+}
+
 #[derive(Args, Default)]
 pub struct SettingFlags {
     /// CPU time, as 2s, 1.5 or 1500ms; the wall limit is twice that plus 1 s [default: 2s]
@@ -79,12 +89,8 @@ pub struct SettingFlags {
     /// A file or folder to put in every run's working folder
     #[arg(long, alias = "file", value_name = "PATH", help_heading = "Files")]
     files: Vec<PathBuf>,
-    /// How inputs are named, with * for the test's name, as 'q*.txt'
-    #[arg(long, value_name = "PATTERN", help_heading = "Files")]
-    input_pattern: Option<NamePattern>,
-    /// How answers are named, likewise
-    #[arg(long, value_name = "PATTERN", help_heading = "Files")]
-    answer_pattern: Option<NamePattern>,
+    #[command(flatten)]
+    pub patterns: PatternFlags,
     /// A folder of headers or modules, such as the one with testlib.h
     #[arg(long = "include-dir", value_name = "DIR", help_heading = "Files")]
     include_dirs: Vec<PathBuf>,
@@ -158,8 +164,8 @@ impl SettingFlags {
             protocol: self.protocol,
             input_file: self.input_file.clone(),
             output_file: self.output_file.clone(),
-            input_pattern: self.input_pattern.clone(),
-            answer_pattern: self.answer_pattern.clone(),
+            input_pattern: self.patterns.input_pattern.clone(),
+            answer_pattern: self.patterns.answer_pattern.clone(),
             include_dirs: self.include_dirs.clone(),
             readable: self.readable.clone(),
             standard: (!self.standard.is_empty()).then(|| self.standard.clone()),

@@ -25,8 +25,9 @@ const VALID: u8 = 42;
 const INVALID: u8 = 43;
 
 pub fn infer(general: &General, arguments: &InferArguments) -> Result<ExitCode, Error> {
-    let InferArguments { paths, write, exact, tests } = arguments;
-    let common = CommonArguments { tests: tests.clone(), ..CommonArguments::default() };
+    let InferArguments { paths, write, exact, tests, patterns } = arguments;
+    let mut common = CommonArguments { tests: tests.clone(), ..CommonArguments::default() };
+    common.settings.patterns = patterns.clone();
     let invocation =
         Invocation { gives_verdicts: false, ..Invocation::new(general, &common, paths) };
     let ranges = if *exact { Ranges::Observed } else { Ranges::Rounded };

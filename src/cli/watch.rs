@@ -6,6 +6,7 @@
 use std::collections::BTreeSet;
 use std::os::unix::fs::MetadataExt;
 use std::path::{Path, PathBuf};
+use std::sync::mpsc::{self, RecvTimeoutError};
 use std::time::{Duration, Instant};
 
 use crate::cache::Key;
@@ -80,12 +81,38 @@ impl Watched {
         };
         let stamps: Vec<_> =
             self.files.iter().chain(found.iter().filter(holds_settings)).map(stamp).collect();
+        let key = found.iter().fold(Key::new(), |key, path| key.with_path(path));
+        key.with_data(&(stamps, self.state_of_programs())).hex()
+    }
+
+    fn state_of_programs(&self) -> String {
         let digest = |(source, env): &(ProgramSource, BuildEnv)| {
             digest_of_sources(source, env, self.languages.as_ref()?)
         };
-        let programs: Vec<_> = self.programs.iter().map(digest).collect();
-        let key = found.iter().fold(Key::new(), |key, path| key.with_path(path));
-        key.with_data(&(stamps, programs)).hex()
+        Key::new().with_data(&self.programs.iter().map(digest).collect::<Vec<_>>()).hex()
+    }
+
+    /// Makes a run, and stops it if a program is edited meanwhile: nobody waits for an endless loop
+    /// that is already fixed. Returns whether it did so.
+    pub fn until_edited<T>(&self, interrupt: &Interrupt, run: impl FnOnce() -> T) -> (T, bool) {
+        let (before, (running, ended)) = (self.state_of_programs(), mpsc::channel::<()>());
+        std::thread::scope(|scope| {
+            let watcher = scope.spawn(move || {
+                let mut pause = PAUSE;
+                while ended.recv_timeout(pause) == Err(RecvTimeoutError::Timeout) {
+                    let started = Instant::now();
+                    if self.state_of_programs() != before {
+                        interrupt.raise();
+                        return true;
+                    }
+                    pause = pause_after(started);
+                }
+                false
+            });
+            let outcome = run();
+            drop(running);
+            (outcome, watcher.join().unwrap_or(false))
+        })
     }
 
     /// Waits until the state is another, and has settled. Returns false after Ctrl-C.
@@ -98,8 +125,12 @@ impl Watched {
                 return true;
             }
             last = now;
-            std::thread::sleep(PAUSE.max(started.elapsed() * IDLENESS).min(Duration::from_secs(1)));
+            std::thread::sleep(pause_after(started));
         }
         false
     }
+}
+
+fn pause_after(look: Instant) -> Duration {
+    PAUSE.max(look.elapsed() * IDLENESS).min(Duration::from_secs(1))
 }

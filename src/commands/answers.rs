@@ -5,6 +5,7 @@ use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 use std::sync::{Mutex, PoisonError};
 
+use crate::engine::inputs::breaches_of_specs;
 use crate::engine::{
     CommandError, RunPlan, Session, SolutionChoice, doubt_about_reference, results,
 };
@@ -12,7 +13,7 @@ use crate::judge::{Case, CheckResult, Data, Judge, JudgeError, NoAnswer, Outcome
 use crate::layout::Loaded;
 use crate::problem::{Expectation, Problem, TestCase};
 use crate::program::ProgramSource;
-use crate::report::{Code, Command, Finding, Report, Verdict};
+use crate::report::{Code, Command, Finding, Report, Severity, Verdict};
 use crate::testset::writing;
 use crate::text::line_ends::without_windows_marks;
 use crate::text::wording::reason;
@@ -38,6 +39,8 @@ pub fn answers(
     choice.expect_one_problem(&set)?;
     let (mut findings, mut plans) = (Vec::new(), Vec::new());
     for problem in &set.problems {
+        let breaches = breaches_of_specs(session, problem).into_iter();
+        findings.extend(breaches.map(|own| Finding { severity: Severity::Warning, ..own }));
         plans.extend(reference(session, problem, choice, &mut findings)?.map(|source| RunPlan {
             expectation: Expectation::accepted(),
             tests:

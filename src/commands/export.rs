@@ -1,5 +1,6 @@
 //! `export`: one problem as another judge's package, or as a kit for students.
 
+use crate::engine::inputs::breaches_of_specs;
 use crate::engine::{CommandError, RunPlan, Session, results};
 use crate::export::{self, ExportOptions, Format};
 use crate::judge::SkipPolicy;
@@ -37,6 +38,7 @@ pub fn export(
     }
     let [problem] = &set.problems[..] else { return Err(set.nothing_to_do(Vec::new())) };
     findings.extend(problem.missing_answers());
+    findings.extend(breaches_of_specs(session, problem));
     let mut so_far = set.findings.iter().chain(&problem.findings).chain(&findings);
     if problem.is_unjudgeable || problem.tests.is_empty() || so_far.any(Finding::is_error) {
         return Err(set.nothing_to_do(gather(findings)));

@@ -4,17 +4,19 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::path::{Path, PathBuf};
 
+use rayon::prelude::*;
+
 use super::keys;
 use super::result_cache::ResultCache;
 use super::session::Session;
 use crate::judge::{InputValidator, JudgeError};
 use crate::layout::SETTINGS_FILE;
-use crate::problem::{Condition, InputRules, Problem, Validator, files_below};
+use crate::problem::{Condition, InputRules, Problem, TestCase, Validator, files_below};
 use crate::program::{BuildError, ProgramSource};
 use crate::report::{Code, Finding};
 use crate::spec::{Culprit, Reached, Spec, Unreached};
 use crate::text::line_ends::without_windows_marks;
-use crate::text::text_file::read_settings;
+use crate::text::text_file::{read_settings, to_utf8};
 use crate::text::wording::reason;
 
 pub struct Inputs<'a> {
@@ -79,6 +81,10 @@ impl<'a> Inputs<'a> {
         let files = files_below(path).unwrap_or_default().into_iter().map(|(_, file)| file);
         let files: Vec<PathBuf> = files.collect();
         let is_ctd = |file: &PathBuf| file.extension().is_some_and(|ending| ending == "ctd");
+        if path.ends_with(crate::layout::SPEC_VALIDATOR) {
+            let finding = Finding::warning(Code::NotChecked, "the groups' bounds were not checked");
+            return self.leave_out(path, finding.hint("verify the problem before its export"));
+        }
         if files.is_empty() || !files.iter().all(is_ctd) {
             let message = "was not run: gradebench has no interpreter for it";
             let finding = Finding::warning(Code::NotChecked, message);
@@ -260,6 +266,21 @@ impl<'a> Inputs<'a> {
         };
         self.validators.iter().filter_map(ask).collect()
     }
+}
+
+/// Finds the selected inputs that break the problem's own specs. It runs no validator.
+pub fn breaches_of_specs(session: &Session<'_>, problem: &Problem) -> Vec<Finding> {
+    let mut own = problem.clone();
+    (own.authoring.validators, own.authoring.validator_scripts) = (Vec::new(), Vec::new());
+    let inputs = Inputs::new(session, &own, false);
+    let chosen = problem.tests.iter().filter(|test| test.is_selected && inputs.can_validate());
+    let breach = |test: &&TestCase| {
+        let input = to_utf8(std::fs::read(&test.input).ok()?);
+        let fault = inputs.validate(&input, &test.input_rules).findings.into_iter().next()?;
+        (fault.code == Code::InvalidInput).then(|| problem.about(&test.input, fault))
+    };
+    let chosen: Vec<&TestCase> = chosen.collect();
+    session.in_parallel(|| chosen.par_iter().filter_map(breach).collect())
 }
 
 pub fn read_spec(path: &Path) -> Result<Spec, Finding> {

@@ -88,9 +88,8 @@ impl OpenProblem {
     /// An error for each selected test that needs an answer and has none.
     pub fn missing_answers(&self) -> impl Iterator<Item = Finding> {
         self.tests.iter().filter(|test| test.is_selected && !self.can_judge(test)).map(|test| {
-            let (input, answer) = (name_of(&test.input), name_of(&test.answer));
-            let finding =
-                Finding::error(Code::MissingAnswer, format!("{input} has no answer ({answer})"));
+            let answer = name_of(&test.answer);
+            let finding = Finding::error(Code::MissingAnswer, format!("has no answer ({answer})"));
             self.about(&test.input, finding.hint("`gradebench answers` writes it"))
         })
     }

@@ -67,7 +67,7 @@ fn uses(problem: &Problem) -> (Vec<Use>, Vec<Use>) {
     let BuildOptions { standards, preferred: _, defines, flags, method, sanitize } = options;
     let Authoring {
         spec, validators: _, validator_scripts, plans, probes, seeded, test_list: _, home: _,
-        answer_extension: _, folder_rules: _, groups: _, has_default_tests: _, allowed: _,
+        answer_extension: _, name_patterns: _, folder_rules: _, groups: _, has_default_tests: _, allowed: _,
     } = authoring;
 
     let mut needed: Vec<Use> = vec![

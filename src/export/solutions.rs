@@ -92,6 +92,12 @@ pub fn of_these(
                 "the tests have new names",
             );
         }
+        if !expectation.groups.is_empty() {
+            draft.leave_out(
+                format_args!("what is expected of {what} in each group"),
+                "only its whole verdict is exported",
+            );
+        }
         solutions.push(Solution { program, name, expected });
     }
     solutions

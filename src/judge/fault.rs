@@ -46,7 +46,8 @@ pub fn of(
     } else if memory > limits.memory {
         (Verdict::MemoryLimit, format!("used {memory}, over the limit of {}", limits.memory))
     } else if cpu > limits.time {
-        let at_least = if stop.is_some() { "more than " } else { "" };
+        let is_close = show_duration(cpu) == show_duration(limits.time);
+        let at_least = if stop.is_some() || is_close { "more than " } else { "" };
         (
             Verdict::TimeLimit,
             format!(

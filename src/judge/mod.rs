@@ -41,7 +41,7 @@ pub use self::score::Tally;
 pub use self::skips::{SkipPolicy, Skips};
 pub use self::tools::{Generator, InputValidator};
 use crate::exec::{ExecError, Execution, Executor};
-use crate::problem::{Problem, TestRules};
+use crate::problem::{Problem, TaskKind, TestRules};
 use crate::program::{BuildError, Builder, Program};
 use crate::report::Verdict;
 use crate::text::wording::reason;
@@ -136,7 +136,7 @@ impl<'a> Judge<'a> {
         let excerpts = check_result.excerpts.take().map(|both| *both);
         let has_detail = run.transcript.is_some() || verdict.is_failure();
         let Execution { cpu, wall, memory, .. } = run.execution;
-        let outcome = Outcome {
+        let mut outcome = Outcome {
             check_result,
             usage: Some(ResourceUsage { cpu, wall, memory }),
             was_rerun: run.was_rerun,
@@ -147,6 +147,12 @@ impl<'a> Judge<'a> {
             detail: has_detail
                 .then(|| Box::new(detail::gather(&self.program, case, &mut run, excerpts))),
         };
+        if let (TaskKind::Communication(_), Some(detail)) =
+            (&self.problem.judging.task, &mut outcome.detail)
+        {
+            // The output is the manager's, and not the program's.
+            detail.output = None;
+        }
         Ok(Evaluation { outcome, output: run.output, stderr: run.execution.stderr, has_run_well })
     }
 }

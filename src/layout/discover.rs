@@ -204,6 +204,6 @@ fn advice(path: &Path, is_folder: bool, findings: &[Finding]) -> String {
     } else if naming::folder_role(&name_of(path)).is_some() {
         "give the folder above it, which holds both inputs and answers".to_owned()
     } else {
-        "tests are pairs such as 1.in and 1.out; for other names, pass --input-pattern and --answer-pattern, such as '*.txt' and '*.out'".to_owned()
+        "inputs are named like 1.in or input1.txt, and answers like 1.out; for other names, pass --input-pattern and --answer-pattern, such as '*.txt' and '*.out'".to_owned()
     }
 }

@@ -36,7 +36,7 @@ pub fn with_pattern(
             Some(group) => _ = group.tests.get_or_insert(tests),
             None if has_tables => {
                 let message = format!(
-                    "`{KEY}` puts {} in the group `{name}`; give that a [[group]] table too",
+                    "`{KEY}` puts {} in the group `{name}`; give that a [[group]] table too, with `points = 0` if it earns none",
                     few(&tests)
                 );
                 return Err(stated.error(KEY, message));
@@ -252,10 +252,13 @@ pub fn members(
         globs.iter().find(|glob| !names().any(|name| glob.matches(name)) && !is_planned(glob));
     if unused.is_some() || globs.is_empty() {
         let glob = unused.map_or("", |glob| &glob.text);
-        return Err(own.error_in(
-            group,
-            format!("`{glob}` in group `{name}` matches no test; the tests are [{}]", few(names())),
-        ));
+        let rest = match problem.tests.is_empty() {
+            true => "for `generate` to fill it, give it a `where` or a plan of its name".to_owned(),
+            false => format!("the tests are [{}]", few(names())),
+        };
+        return Err(
+            own.error_in(group, format!("`{glob}` in group `{name}` matches no test; {rest}"))
+        );
     }
     Ok(names()
         .enumerate()

@@ -122,6 +122,10 @@ impl<'a> Naming<'a> {
         }
     }
 
+    pub fn patterns(&self) -> Option<[NamePattern; 2]> {
+        self.0.map(|(input, answer)| [input.clone(), answer.clone()])
+    }
+
     /// `path` is below the problem's folder. `None` if the file cannot be a test's.
     pub fn parse(&self, path: &Path) -> Option<Parsed> {
         if self.0.is_none() && super::test_extras::is_extra(path) {

@@ -2,10 +2,11 @@
 //! `stress` act on it.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 use std::sync::Arc;
 
 use super::{TestGlob, TestRules};
+use crate::config::NamePattern;
 use crate::config::Protocol;
 use crate::program::ProgramSource;
 use crate::report::Code;
@@ -28,6 +29,8 @@ pub struct Authoring {
     /// Where new tests go, and their answers' extension.
     pub home: PathBuf,
     pub answer_extension: &'static str,
+    /// The user's own names for inputs and for answers.
+    pub name_patterns: Option<[NamePattern; 2]>,
     /// What a test gets by lying in or below each folder. Only Kattis packages have these.
     pub folder_rules: BTreeMap<PathBuf, NewTestRules>,
     pub groups: Vec<GroupRules>,
@@ -35,6 +38,21 @@ pub struct Authoring {
     pub has_default_tests: bool,
     /// The findings that `verify` shows as notes.
     pub allowed: Vec<Code>,
+}
+
+impl Authoring {
+    /// Returns the input and the answer of a new test, named so that they are found again.
+    pub fn files_of(&self, folder: &Path, name: &str) -> [PathBuf; 2] {
+        let Some(patterns) = &self.name_patterns else {
+            return ["in", self.answer_extension]
+                .map(|ending| folder.join(format!("{name}.{ending}")));
+        };
+        let (above, own) = name.rsplit_once('/').unwrap_or(("", name));
+        let path = |NamePattern { before, after }: &NamePattern| {
+            folder.join(above).join(format!("{before}{own}{after}"))
+        };
+        patterns.each_ref().map(path)
+    }
 }
 
 /// What a `[[group]]` asks of its inputs.

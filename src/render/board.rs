@@ -7,7 +7,8 @@ use crate::report::{Report, Standing, Tries};
 use crate::text::wording::count;
 use crate::units::contest_time;
 
-pub const KEY: &str = "2/95: solved at the second try, in minute 95   *: first to solve   2/-: not solved   +1?: pending";
+pub const KEY: &str =
+    "a cell is tries/minute   /-: not solved   *: first to solve   +1?: one more try is pending";
 
 pub struct Board<'a> {
     pub title: String,

@@ -234,6 +234,7 @@ impl<'a> Row<'a> {
             Some(doubt) => Some(readable(&format!("not final ({doubt})"))),
             None if self.has_program => None,
             None if self.has_ungraded_work() => Some("no program to grade".to_owned()),
+            None if !self.left_out.is_empty() => Some("nothing that counts".to_owned()),
             None => Some("nothing handed in".to_owned()),
         }
     }

@@ -158,6 +158,11 @@ pub fn what_was_graded(result: &ProgramResult) -> Vec<String> {
         facts.extend(since_start.map(|time| format!("{time} after the start")));
         facts.extend(lateness(handed_in));
     }
+    if result.is_a_sum() {
+        let counted = (1..).zip(&result.history).filter(|(_, attempt)| attempt.counts);
+        let numbers: Vec<String> = counted.map(|(number, _)| format!("{number}")).collect();
+        facts.push(format!("with the best of each subtask from attempts {}", numbers.join(" + ")));
+    }
     facts.iter().map(|fact| readable(fact)).collect()
 }
 
@@ -177,13 +182,9 @@ pub fn with_id(name: &str, id: Option<&str>) -> String {
 pub fn change(change: &Change) -> [String; 5] {
     let score = |score: Option<f64>| score.map_or_else(|| "no score".to_owned(), exact::show);
     let author = with_id(&change.author, change.author_id.as_deref());
-    [
-        author,
-        readable(&change.problem),
-        score(change.before),
-        score(change.after),
-        readable(&change.why),
-    ]
+    let scores = || [change.before, change.after].map(score);
+    let [before, after] = change.cells.clone().unwrap_or_else(scores).map(|it| readable(&it));
+    [author, readable(&change.problem), before, after, readable(&change.why)]
 }
 
 /// Text as it stands in XML or HTML, between tags or in a quoted attribute.

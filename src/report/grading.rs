@@ -34,6 +34,9 @@ pub struct Grading {
     /// What is added to the sum of an author's scores.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub total_adjustments: Vec<TotalAdjustment>,
+    /// For each program that the roster has dated. The next run takes them from here.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub first_times: Vec<super::handed_in::FirstTime>,
     /// The `Maximum Grade` of the roster, if that is Moodle's grading worksheet.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub moodle_maximum: Option<f64>,
@@ -126,6 +129,9 @@ pub struct Change {
     pub problem: String,
     pub before: Option<f64>,
     pub after: Option<f64>,
+    /// Under ICPC ranking: the cell of the board in words, before and after.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub cells: Option<[String; 2]>,
     pub why: String,
 }
 

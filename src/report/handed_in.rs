@@ -13,12 +13,37 @@ pub struct Arrival {
     /// When it came, by the course site or the roster.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub time: Option<LocalTime>,
+    /// Set if the time is from the roster, which has only one for all of an author's work.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub roster_time: Option<RosterTime>,
     /// When it came by a contest's clock.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub contest_ms: Option<i64>,
     /// The deadline that the course site gave this author.
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub extension: Option<LocalTime>,
+}
+
+/// How an attempt's time relates to the one that the roster has now.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum RosterTime {
+    /// It is that time, or an earlier one from before the author handed in more.
+    Known,
+    /// It is an earlier one, and no newer work explains why the roster's has moved.
+    Kept,
+    /// The roster had that time already for earlier work, so this attempt came later.
+    Outdated,
+}
+
+/// The roster's time when a program was first graded.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct FirstTime {
+    pub author: String,
+    pub submission: String,
+    pub digest: String,
+    pub time: LocalTime,
+    pub outdated: bool,
 }
 
 #[derive(Clone, Debug, Serialize, Deserialize)]

@@ -26,7 +26,7 @@ pub use self::case::{
 pub use self::cause::Cause;
 pub use self::finding::{Code, Finding, Severity, gather, grouped};
 pub use self::grading::{Author, Change, Counted, FileUse, Grading, Guess, ScoreDoubt, Shard};
-pub use self::handed_in::{Arrival, Breach, HandedIn};
+pub use self::handed_in::{Arrival, Breach, FirstTime, HandedIn, RosterTime};
 pub use self::result::{AppliedLimits, AttemptRecord, GroupResult, JudgedOn, ProgramResult};
 pub use self::similarity::{
     ComparedProgram, Comparison, Match, Party, Passage, ReferencePaths, SharedWrongOutput,

@@ -5,7 +5,8 @@ use std::collections::{BTreeMap, HashMap};
 
 use super::rules::Matched;
 use crate::report::{
-    Adjustment, AdjustmentKind, Arrival, Code, Finding, Guess, ProgramResult, Rules, ScoreDoubt,
+    Adjustment, AdjustmentKind, Arrival, Code, Finding, Guess, ProgramResult, RosterTime, Rules,
+    ScoreDoubt,
 };
 use crate::text::wording::{count, few};
 use crate::units::exact;
@@ -33,6 +34,8 @@ pub struct Deadline {
 pub enum Assumption {
     OneDayLate,
     WithinExtension,
+    OutdatedRoster,
+    FirstTime,
     OnTime,
     NoDeadline,
 }
@@ -57,7 +60,7 @@ impl Deadlines {
 }
 
 impl Deadline {
-    /// The share of its score, from 0 to 1, that an attempt keeps.
+    /// The fraction of its score, from 0 to 1, that an attempt keeps.
     pub fn share_kept(self, arrival: Arrival) -> f64 {
         let days = self.days_late(arrival).0.unwrap_or(0);
         (1.0 - f64::from(days) * self.penalty / 100.0).max(0.0)
@@ -67,8 +70,8 @@ impl Deadline {
         self.days_late(arrival).0.map_or(arrival.late, |days| days > 0)
     }
 
-    /// Sets the result's days late, and takes the penalty from its score. An assumption against
-    /// the course site's own word becomes a doubt; any other is returned.
+    /// Sets the result's days late, and takes the penalty from its score. An assumption that goes
+    /// against what is known becomes a doubt; any other is returned.
     pub(super) fn apply(self, result: &mut ProgramResult) -> Option<Assumption> {
         let handed_in = result.handed_in.as_mut()?;
         let (days, assumed) = self.days_late(handed_in.arrival);
@@ -79,7 +82,7 @@ impl Deadline {
             result.adjustments.push(Adjustment { kind, points: 0.0, comment });
         }
         let at_stake = result.score.filter(|score| *score > 0.0 && self.penalty > 0.0);
-        if let Some(assumption @ (Assumption::OneDayLate | Assumption::WithinExtension)) = assumed
+        if let Some(assumption) = assumed.filter(|assumed| assumed.is_doubt())
             && at_stake.is_some()
         {
             let (message, hint) = assumption.words();
@@ -88,14 +91,14 @@ impl Deadline {
         }
         if let (Some(days @ 1..), Some(score)) = (days, at_stake) {
             let kept = exact::tidied(score * self.share_kept(handed_in.arrival));
-            let taken = if assumed.is_some() { "taken as " } else { "" };
+            let taken = if assumed.is_some_and(Assumption::is_doubt) { "taken as " } else { "" };
             let (days, rate) = (count(days as usize, "day"), exact::show(self.penalty));
             let comment = format!("{taken}{days} late, at {rate}% a day");
             let points = exact::tidied(kept - score);
             result.adjustments.push(Adjustment { kind: AdjustmentKind::Late, points, comment });
             result.score = Some(kept);
         }
-        assumed.filter(|assumed| matches!(assumed, Assumption::OnTime | Assumption::NoDeadline))
+        assumed.filter(|assumed| !assumed.is_doubt())
     }
 
     /// The latest extension, if that gives more time than the class has.
@@ -108,7 +111,14 @@ impl Deadline {
         let (costs, extension) = (self.penalty > 0.0, self.extended_to(arrival));
         match (arrival.time, extension.or(self.of_the_class), arrival.late) {
             _ if self.is_never_late => (Some(0), None),
-            (Some(time), Some(deadline), _) => (Some(local_time::days_late(time, deadline)), None),
+            (Some(time), Some(deadline), _) => {
+                let assumed = match arrival.roster_time {
+                    Some(RosterTime::Outdated) => Some(Assumption::OutdatedRoster),
+                    Some(RosterTime::Kept) => Some(Assumption::FirstTime),
+                    _ => None,
+                };
+                (Some(local_time::days_late(time, deadline)), assumed.filter(|_| costs))
+            }
             (_, _, true) if extension.is_some() => (Some(0), Some(Assumption::WithinExtension)),
             (_, _, true) if costs => (Some(1), Some(Assumption::OneDayLate)),
             (None, Some(_), false) => (None, Some(Assumption::OnTime)),
@@ -119,17 +129,29 @@ impl Deadline {
 }
 
 impl Assumption {
+    fn is_doubt(self) -> bool {
+        matches!(self, Self::OneDayLate | Self::WithinExtension | Self::OutdatedRoster)
+    }
+
     /// Returns what was assumed, and how to settle it.
     fn words(self) -> (&'static str, &'static str) {
         const GIVE_TIMES: &str = "a `submitted` column in the roster gives the times";
         match self {
             Self::OneDayLate => (
                 "the course site says \"late\" and not how late, so one day was assumed",
-                "give --deadline, and the times in a `submitted` column of the roster",
+                "it takes both --deadline and a `submitted` column in the roster",
             ),
             Self::WithinExtension => (
                 "the course site says \"late\" and gives no time, so the extension was assumed to cover it",
                 GIVE_TIMES,
+            ),
+            Self::OutdatedRoster => (
+                "the program is new, but the roster still has the time of the author's earlier work",
+                "put the new time in the roster, or download it again",
+            ),
+            Self::FirstTime => (
+                "the roster has a later time than before and no work is new, so the first time was kept",
+                "add the new work; if the first time was wrong, set a score in the adjustments",
             ),
             Self::OnTime => (
                 "there is no hand-in time to compare with the deadline, so the work was taken as on time",

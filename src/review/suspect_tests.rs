@@ -17,6 +17,12 @@ pub fn among(results: &[&ProgramResult]) -> Vec<SuspectTest> {
             tests[place].push(case);
         }
     }
+    // An attempt that does not count may still show that the test can be passed.
+    let others = results.iter().flat_map(|result| &result.history);
+    let others = others.filter_map(|attempt| attempt.result.as_deref()).flat_map(|it| &it.cases);
+    for case in others.filter(|case| case.verdict == Verdict::Accepted) {
+        places.get(case.test()).into_iter().for_each(|place| tests[*place].push(case));
+    }
     tests.iter().filter_map(|cases| suspect(cases)).collect()
 }
 

@@ -13,7 +13,7 @@ use super::{
     Attempt, Class, ReadOptions, RosterError, Submission, doubts, members, names, programs,
 };
 use crate::problem::Problem;
-use crate::report::{Arrival, Author};
+use crate::report::{Arrival, Author, RosterTime};
 
 /// With `only`, the class has just the authors at those places of the whole one.
 pub fn of(
@@ -81,6 +81,8 @@ pub fn of(
                     path: top.join(&attempt.name),
                     arrival: Arrival {
                         time: attempt.arrival.time.or(member.handed_in),
+                        roster_time: (attempt.arrival.time.is_none() && member.handed_in.is_some())
+                            .then_some(RosterTime::Known),
                         extension: member.extension,
                         ..attempt.arrival
                     },

@@ -161,7 +161,7 @@ impl<'a> Code<'a> {
                     late: place.is_late,
                     time: place.time,
                     contest_ms: place.contest_ms,
-                    extension: None,
+                    ..Arrival::default()
                 },
                 recorded: place.recorded.clone(),
             },

@@ -102,7 +102,7 @@ fn attempt(pieces: &[&Piece<'_>]) -> Attempt {
             late: pieces.iter().any(|piece| piece.place.is_late),
             time: place.time,
             contest_ms: place.contest_ms,
-            extension: None,
+            ..Arrival::default()
         },
         recorded: place.recorded.clone(),
     }

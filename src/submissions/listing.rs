@@ -99,27 +99,56 @@ impl Listing {
         self.places.iter().any(Option::is_some)
     }
 
-    /// Keeps the files that were graded, by `files`, and that `later` has under no name.
-    pub fn vanished_from(self, later: &Self, files: &[FileUse]) -> Self {
+    /// Places the files of a copy by what the log says now.
+    pub fn with_log(
+        mut self,
+        file: &Path,
+        problems: &[Problem],
+        options: &ReadOptions<'_>,
+    ) -> Result<Self, RosterError> {
+        let mut seen = HashSet::new();
+        self.items.retain(|item| !item.parts.is_empty() && seen.insert(item.parts.clone()));
+        let uploads = log::read(file, &self.items, &Catalog::new(problems), options.encoding)?;
+        let (items, places) = log::place(self.items, uploads);
+        Ok(Self { items, places, ..self })
+    }
+
+    /// Keeps the files that were graded, by `files`, and that `later` has lost.
+    pub fn lost_from(self, later: &Self, files: &[FileUse], wanted: Loss) -> Self {
         let graded: HashSet<&String> =
             files.iter().filter(|it| it.graded).map(|it| &it.path).collect();
         let names: HashSet<&[String]> = later.items.iter().map(|item| &*item.parts).collect();
-        let was_graded =
-            |item: &Item| !names.contains(&*item.parts) && graded.contains(&item.shown());
-        let mut gone: Vec<_> = self.items.into_iter().zip(self.places).collect();
-        gone.retain(|(item, _)| was_graded(item));
-        if !gone.is_empty() {
-            // Classmates may well have the same text, so a renamed file must have the same author.
-            let mark = |item: &Item, place: &Option<Placement>| {
-                let content = digest::of_reader(open_regular(&item.stored).ok()?).ok()?;
-                Some((place.as_ref()?.author.name.clone(), content))
-            };
-            let code =
-                later.items.iter().zip(&later.places).filter(|(item, _)| item.kind.is_code());
-            let present: HashSet<_> = code.filter_map(|(item, place)| mark(item, place)).collect();
-            gone.retain(|(item, place)| mark(item, place).is_some_and(|it| !present.contains(&it)));
+        // Classmates may well have the same text, so a renamed file must have the same author.
+        let mark = |(item, place): (&Item, &Option<Placement>)| {
+            let file = open_regular(&item.stored).ok().filter(|_| item.kind.is_code())?;
+            Some((place.as_ref()?.author.name.clone(), digest::of_reader(file).ok()?))
+        };
+        let marks = |own: &Self| own.items.iter().zip(&own.places).map(mark).collect::<Vec<_>>();
+        let (old, present) = (marks(&self), marks(later));
+        let known: HashSet<_> = old.iter().flatten().collect();
+        let present: HashSet<_> = present.iter().flatten().collect();
+        let with_new_work: HashSet<&String> =
+            present.difference(&known).map(|(author, _)| author).collect();
+        let mut lost = Self { layout: self.layout, ..Self::default() };
+        for ((item, place), mark) in self.items.into_iter().zip(self.places).zip(&old) {
+            let Some(mark @ (author, _)) = mark else { continue };
+            let has_no_time = place.as_ref().is_some_and(|place| place.time.is_none());
+            let is_wanted = (wanted.vanished && !names.contains(&*item.parts))
+                || (wanted.replaced && has_no_time && with_new_work.contains(author));
+            if is_wanted && graded.contains(&item.shown()) && !present.contains(mark) {
+                lost.items.push(item);
+                lost.places.push(place);
+            }
         }
-        let (items, places) = gone.into_iter().unzip();
-        Self { top: PathBuf::new(), layout: self.layout, items, places, ..Self::default() }
+        lost
     }
+}
+
+/// The ways in which a graded file may be lost.
+#[derive(Clone, Copy)]
+pub struct Loss {
+    /// No file has its name any more.
+    pub vanished: bool,
+    /// Its author has new work, and no name gives its time.
+    pub replaced: bool,
 }

@@ -41,7 +41,7 @@ pub use self::attempts::AttemptOrder;
 pub use self::catalog::key;
 pub use self::exclusion::Exclusion;
 pub use self::expected_files::ExpectedFiles;
-pub use self::listing::Listing;
+pub use self::listing::{Listing, Loss};
 pub use self::loose::loose_programs;
 pub use self::names::{is_main_name, stem};
 pub use self::pattern::Pattern;

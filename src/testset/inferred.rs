@@ -98,7 +98,8 @@ pub fn infer(problem: &Problem, ranges: Ranges) -> Result<InferredSpec, Finding>
         }
     }
     if read.is_empty() {
-        return Err(failed("there are no inputs to infer a spec from".to_owned()));
+        let hint = "for inputs with other names, pass --input-pattern and --answer-pattern";
+        return Err(failed("there are no inputs to infer a spec from".to_owned()).hint(hint));
     }
     let inputs: Vec<&[u8]> = read.iter().map(|(_, bytes)| bytes.as_slice()).collect();
     let at = |input: usize, line: usize, finding: Finding| {

@@ -115,9 +115,9 @@ impl Manifest {
             manifest.find_older_plans();
         }
         let chosen = manifest.defaults.iter().flat_map(|choice| choice.plans.keys());
-        let mut names = chosen.chain(&manifest.older_plans).map(|plan| test_name(plan, 0));
-        let is_foreign = |name: &String| split_name(name).is_none();
-        match names.find(is_foreign).or_else(|| manifest.tests.keys().cloned().find(is_foreign)) {
+        let planned = chosen.chain(&manifest.older_plans).map(|plan| test_name(plan, 0));
+        let mut names = planned.chain(manifest.tests.keys().cloned());
+        match names.find(|name| split_name(name).is_none()) {
             Some(name) => {
                 Err(fault(&format!("`{name}` is not the name of a generated test"), None))
             }
@@ -146,8 +146,7 @@ pub fn split_name(name: &str) -> Option<(&str, u64)> {
 
 /// The input and the answer of a generated test.
 pub fn files_of(problem: &Problem, name: &str) -> [PathBuf; 2] {
-    ["in", problem.authoring.answer_extension]
-        .map(|extension| problem.authoring.home.join(format!("{name}.{extension}")))
+    problem.authoring.files_of(&problem.authoring.home, name)
 }
 
 /// `None` if there is nothing at `path`. What cannot be read gets a hash that matches nothing.

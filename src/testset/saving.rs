@@ -137,10 +137,7 @@ fn write(
     case: &Case,
     written: &mut Vec<String>,
 ) -> std::io::Result<()> {
-    let pair = |number: u32| {
-        ["in", problem.authoring.answer_extension]
-            .map(|extension| folder.join(format!("{stem}-{number}.{extension}")))
-    };
+    let pair = |number: u32| problem.authoring.files_of(folder, &format!("{stem}-{number}"));
     let is_free = |paths: &[PathBuf; 2]| {
         paths.iter().all(|path| path.symlink_metadata().is_err()) && !extras::exist(&paths[0])
     };

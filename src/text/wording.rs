@@ -12,9 +12,11 @@ pub fn few<T: ToString>(items: impl IntoIterator<Item = T>) -> String {
     const SHOWN: usize = 6;
     let mut items = items.into_iter();
     let shown: Vec<String> = items.by_ref().take(SHOWN).map(|item| item.to_string()).collect();
+    // A name such as `Roe, Sam` must not read as two.
+    let list = shown.join(if shown.iter().any(|item| item.contains(", ")) { "; " } else { ", " });
     match items.count() {
-        0 => shown.join(", "),
-        more => format!("{} and {more} more", shown.join(", ")),
+        0 => list,
+        more => format!("{list} and {more} more"),
     }
 }
 

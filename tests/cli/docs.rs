@@ -144,7 +144,7 @@ fn the_tutorial_leads_from_an_empty_folder_to_standings() {
     needs!("g++", "python3");
     let (page, folder) = ("docs/tutorial.md", Folder::new());
     shows_real_output(page, &folder.follow(&scripts(page).concat()));
-    assert_eq!(folder.read("round/problems/total/tests/sample/1.out"), "6\n");
+    assert_eq!(folder.read("round/problems/sum/tests/sample/1.out"), "6\n");
     assert!(folder.path("round/results/feedback").is_dir());
     folder.follow("cd round; gradebench regrade board");
 }
@@ -262,7 +262,7 @@ fn the_page_on_strength_and_the_readme_show_real_output() {
     folder.link("examples", Path::new(ROOT).join("examples"));
     let ran = folder.follow(&scripts("docs/strengthen.md").concat());
     shows_real_output("README.md", &ran);
-    folder.follow(&scripts("docs/inferring.md").concat()).says("a b c: ");
+    folder.follow(&scripts("docs/inferring.md").concat()).says("a: -1..6, b: ");
 }
 
 #[test]

@@ -284,3 +284,40 @@ fn after_any_command_that_writes_tests_verify_has_no_new_error() {
     }
     assert!(files_written > 150, "{files_written}");
 }
+
+#[test]
+fn new_tests_are_named_by_the_problems_own_patterns() {
+    for (input, answer) in [("q*.txt", "a*.txt"), ("*.txt", "*.out"), ("in/*", "out/*")] {
+        let folder = Folder::new();
+        let settings = format!("input_pattern = '{input}'\nanswer_pattern = '{answer}'");
+        folder.file("p/problem.toml", settings).file("p/input.spec", "n: -2..2");
+        [input, answer]
+            .iter()
+            .for_each(|name| _ = folder.file(format!("p/{}", name.replace('*', "1")), "1\n"));
+        folder.file("good.sh", "read n; echo ${n#-}").file("bad.sh", ECHO);
+        folder.run("stress p -s bad.sh --reference good.sh --save p").exits(1);
+        folder.run("run p -s bad.sh").cases("verdict", "AC WA").finds("");
+        folder.also_run("generate p -s good.sh");
+        let ran = folder.run("run p -s good.sh");
+        assert!(ran.exits(0).json["problems"][0]["tests"].as_u64().unwrap() > 4, "{input}");
+    }
+}
+
+#[test]
+fn an_input_that_breaks_the_spec_is_pointed_out_by_answers_and_stops_an_export() {
+    let folder = Folder::new();
+    folder
+        .file("p/input.spec", "n: 1..9")
+        .file("p/1.in", "10\n")
+        .file("p/solutions/accepted/a.sh", ECHO);
+    folder.run("answers p").exits(0).finds("invalid-input");
+    folder.text("export p out --to kattis").exits(2).says("n = 10 is above 9");
+    assert!(!folder.path("out").exists());
+}
+
+#[test]
+fn infer_takes_the_patterns_of_the_other_commands() {
+    let folder = Folder::new();
+    folder.file("q1.txt", "5\n").file("q2.txt", "7\n");
+    folder.text("infer --input-pattern 'q*.txt' --answer-pattern 'a*.txt'").exits(0).says("n: ");
+}

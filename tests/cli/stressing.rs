@@ -194,3 +194,26 @@ fn a_generator_that_repeats_itself_is_pointed_out() {
     let ran = folder.file("gen.sh", "echo 1; echo $1").run(line);
     assert_eq!(ran.finds("").json["stress"]["distinct"], 30);
 }
+
+#[test]
+fn a_tle_is_not_shrunk_to_the_edge_of_the_limit() {
+    needs!("gcc");
+    let folder = Folder::new();
+    let slow = "#include <stdio.h>\n#include <time.h>\n\
+                int main() { long ms; scanf(\"%ld\", &ms); while (clock() < ms * 1000); puts(\"0\"); }";
+    folder.file("input.spec", "ms: 1..1000").file("slow.c", slow).file("zero.sh", "echo 0");
+    folder.file("gen.sh", "echo 900");
+    let ran = folder.run("stress -s slow.c --reference zero.sh -t 0.1 --generator gen.sh");
+    let shrunk: u32 =
+        ran.gets("TLE").json["stress"]["input"].as_str().unwrap().trim().parse().unwrap();
+    assert!((190..900).contains(&shrunk), "{shrunk}");
+}
+
+#[test]
+fn a_source_among_the_paths_is_the_solution() {
+    let folder = bench("test $n -ge 3 && total=$((total + 1))");
+    folder.run("stress mine.sh --reference brute.sh").gets("WA").exits(1);
+    for line in ["stress .", "stress mine.sh brute.sh"] {
+        folder.text(line).exits(2).says("name one solution to try");
+    }
+}

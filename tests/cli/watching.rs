@@ -77,3 +77,31 @@ fn the_tests_that_failed_run_first_and_its_own_files_start_no_round() {
     watch.round(2);
     assert_eq!(folder.read("order.txt"), "1\n2\n3\n3\n1\n2\n");
 }
+
+#[test]
+fn saving_a_source_stops_the_run_under_way() {
+    let folder = Folder::new();
+    let endless = format!("touch '{}'; sleep 600", folder.path("started").display());
+    folder.file("main.sh", endless).test("1", "", "1");
+    let watch = Watch::start(&folder, "main.sh --watch -t 600 --sandbox off");
+    wait_until("it has started", || folder.path("started").exists());
+    watch.save("main.sh", "echo 1");
+    assert!(watch.round(1).contains("ok: 1 test passed"));
+}
+
+#[test]
+#[cfg(target_os = "linux")]
+fn a_round_leaves_no_file_open() {
+    let folder = Folder::new();
+    folder.file("main.sh", "echo 1").test("1", "", "1");
+    let watch = Watch::start(&folder, "main.sh --watch");
+    // One look may fall on a folder that is being listed.
+    let open = || std::fs::read_dir(format!("/proc/{}/fd", watch.1.id())).unwrap().count();
+    watch.round(1);
+    let first = open();
+    for round in 2..8 {
+        watch.save("main.sh", &format!("echo 1 # {round}"));
+        watch.round(round);
+    }
+    assert!(open() <= first + 3, "{first} at first, and now {}", open());
+}

@@ -57,6 +57,10 @@ impl Assignment {
             rivals
                 .filter(|rival| **rival != name)
                 .for_each(|rival| _ = self.flags.0.remove(*rival));
+            // A file that was struck stays so when another is.
+            let kept = self.flags.0.get(name).filter(|_| name == "exclude").into_iter().flatten();
+            let now: &Vec<Value> =
+                &kept.filter(|old| !now.contains(old)).chain(now).cloned().collect();
             let shown = format!("--{name} {}", flags::show(now)).trim_end().to_owned();
             match self.flags.0.insert(name.to_owned(), now.clone()) {
                 None => changes.push(shown),

@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use crate::report::Verdict;
-use crate::report::{Author, CaseResult, Change, Digests, ProgramResult, Report};
+use crate::report::{Author, CaseResult, Change, Contest, Digests, ProgramResult, Report};
 use crate::text::wording::few;
 use crate::units::exact::tidied;
 
@@ -21,6 +21,7 @@ pub fn note_changes(report: &mut Report, earlier: &Report) {
         .filter(|result| result.submission.is_some())
         .map(|result| ((&result.problem, &result.submission), result))
         .collect();
+    let is_icpc = report.contest().is_some_and(Contest::is_icpc);
     let change = |now: &ProgramResult| {
         let before = by_author
             .get(&(&now.problem, &now.author, &now.author_id))
@@ -28,7 +29,8 @@ pub fn note_changes(report: &mut Report, earlier: &Report) {
             .copied();
         let was_not_run = |result: &ProgramResult| result.verdict == Verdict::Skipped;
         let score = before.and_then(|before| before.score);
-        if score == now.score
+        let cells = is_icpc.then(|| [before, Some(now)].map(board_cell));
+        if cells.as_ref().map_or(score == now.score, |[old, new]| old == new)
             || was_not_run(now)
             || (score.is_none() && earlier.interrupted)
             || (now.score.is_none() && report.interrupted)
@@ -37,6 +39,12 @@ pub fn note_changes(report: &mut Report, earlier: &Report) {
         }
         let problems = digests(earlier, now).zip(digests(report, now));
         let why = match (before, problems) {
+            (Some(_), Some((old, new))) if is_icpc && old.tests != new.tests => {
+                "the tests changed".to_owned()
+            }
+            (Some(before), _) if is_icpc && before.raw_score == now.raw_score => {
+                "the attempts or their times changed".to_owned()
+            }
             (Some(before), _) if before.raw_score == now.raw_score => {
                 "an adjustment or a late penalty changed".to_owned()
             }
@@ -50,6 +58,7 @@ pub fn note_changes(report: &mut Report, earlier: &Report) {
             problem: now.problem.clone(),
             before: score,
             after: now.score,
+            cells,
             why,
         })
     };
@@ -57,6 +66,18 @@ pub fn note_changes(report: &mut Report, earlier: &Report) {
     changes.extend(of_totals(report, earlier));
     if let (Some(grading), Some(_)) = (&mut report.grading, &earlier.grading) {
         grading.changes = changes;
+    }
+}
+
+/// Says in words what decides a team's place on one problem.
+fn board_cell(result: Option<&ProgramResult>) -> String {
+    match result.and_then(|result| Some((result.verdict, result.handed_in.as_ref()?))) {
+        Some((Verdict::Accepted, handed_in)) => {
+            let minute = handed_in.arrival.contest_ms.unwrap_or(0).max(0) / 60_000;
+            format!("solved by attempt {} in minute {minute}", handed_in.attempt)
+        }
+        Some((Verdict::JudgeError, _)) => "judge error".to_owned(),
+        _ => "not solved".to_owned(),
     }
 }
 
@@ -90,6 +111,7 @@ fn of_totals(report: &Report, earlier: &Report) -> Vec<Change> {
             problem: "total".to_owned(),
             before: old,
             after: new,
+            cells: None,
             why: "an adjustment changed".to_owned(),
         })
     };

@@ -16,7 +16,7 @@ use crate::engine::{
 };
 use crate::exec::Layers;
 use crate::judge::{SkipPolicy, Tally};
-use crate::problem::{Expectation, Problem};
+use crate::problem::{Combine, Expectation, Group, Problem};
 use crate::program::{BuildError, Bundle, HandIn, Origin, ProgramSource};
 use crate::report::{Counted, FileUse, Finding, HandedIn, ProgramResult};
 use crate::review::{Deadline, Deadlines};
@@ -300,6 +300,18 @@ impl<'a> ClassRun<'a> {
 fn subtask_scores(problem: &Problem, outcomes: &Outcomes) -> Vec<f64> {
     let checked = outcomes.by_test.iter().map(|own| own.as_ref().map(|own| &own.check_result));
     let checked: Vec<_> = checked.collect();
+    // With no groups, each output of an output-only task is a subtask, as at the IOI.
+    if let [Group { combine: Combine::Sum | Combine::Average, stops_at_rejection: false, .. }] =
+        problem.scoring.groups[..]
+        && problem.judging.task.is_output_only()
+    {
+        let score = |test: usize| {
+            let mut alone = vec![None; checked.len()];
+            alone[test] = checked[test];
+            exact::to_float(&Tally::new(&problem.scoring, &alone).score_of(0))
+        };
+        return (0..checked.len()).map(score).collect();
+    }
     let tally = Tally::new(&problem.scoring, &checked);
     let score = |group: usize| exact::to_float(&tally.score_of(group));
     problem.scoring.subtasks().into_iter().map(score).collect()

@@ -5,6 +5,7 @@ mod changes;
 mod class_run;
 mod contest;
 mod doubts;
+mod first_times;
 mod history;
 mod likeness;
 mod merge;
@@ -111,6 +112,7 @@ pub fn grade(
     let problems: Vec<Problem> =
         set.problems.iter().map(|problem| Problem::clone(problem)).collect();
     let (mut class, references) = read_class(session, &problems, options, sources, rules, earlier)?;
+    let first_times = first_times::apply(&mut class, earlier.and_then(|it| it.grading.as_ref()));
     class.contest = contest::set_up(&mut class, &options.contest)?;
     let options =
         &GradeOptions { contest: class.contest.clone().unwrap_or_default(), ..options.clone() };
@@ -152,7 +154,7 @@ pub fn grade(
         (summary.digests, summary.attempt) = (Some(digests), Some(options.counted_for(problem)));
     }
     report.summary = Some(summary(&report.results));
-    report.grading = Some(grading(&class, options, shard));
+    report.grading = Some(Grading { first_times, ..grading(&class, options, shard) });
     if options.shard.is_none() && options.only_authors.is_empty() {
         naming_faults::add_to(&mut report);
     }

@@ -7,7 +7,7 @@ use crate::engine::CommandError;
 use crate::files::temp_area::TempArea;
 use crate::problem::Problem;
 use crate::report::{Code, Finding, Report};
-use crate::submissions::{Listing, Pattern, ReadOptions, RosterError};
+use crate::submissions::{Listing, Loss, Pattern, ReadOptions, RosterError};
 use crate::text::wording::reason;
 
 /// A folder or a zip of submissions.
@@ -43,6 +43,7 @@ impl Reader<'_> {
     ) -> Result<Vec<Listing>, CommandError> {
         let usual = sources.iter().find(|it| it.path.is_some()).and_then(|it| it.pattern.clone());
         let mut uncopied = self.earlier.filter(|_| Source::lack_copies(sources));
+        let grading = self.earlier.and_then(|report| report.grading.as_ref());
         let mut unused_log = self.options.log;
         let (mut all, mut listings) = (Vec::new(), Vec::new());
         for source in std::mem::take(sources) {
@@ -54,11 +55,14 @@ impl Reader<'_> {
             if let Some(report) = uncopied.take() {
                 let own = fresh.as_ref().unwrap_or(&before);
                 [before, after] = own.lacks_of(report, &self.options, &self.temp.new_folder()?)?;
-            } else if let (Some(fresh), Some(copy), true) = (&fresh, &source.copy, source.is_added)
+            } else if let (Some(fresh), Some(copy), Some(grading)) = (&fresh, &source.copy, grading)
             {
-                let files = self.earlier.and_then(|report| report.grading.as_ref());
-                let files = files.map_or(&[][..], |grading| &grading.files);
-                before = self.restore(copy, &top)?.vanished_from(fresh, files);
+                // A site that keeps only the last upload must not cost what was in on time.
+                let replaced = self.options.needs_times && !grading.first_times.is_empty();
+                if source.is_added || replaced {
+                    let wanted = Loss { vanished: source.is_added, replaced };
+                    before = self.restore(copy, &top)?.lost_from(fresh, &grading.files, wanted);
+                }
             }
             if fresh.is_none() && source.path.is_some() {
                 let message = "is gone or empty, so the report folder's copy stands in";
@@ -69,7 +73,10 @@ impl Reader<'_> {
             let own = match (fresh, &source.copy) {
                 (Some(listing), _) => (self.with_draft(source)?, listing),
                 (None, Some(copy)) => {
-                    let listing = self.restore(copy, &top)?;
+                    let mut listing = self.restore(copy, &top)?;
+                    if let Some(log) = log.filter(|log| log.exists()) {
+                        listing = listing.with_log(log, self.problems, &self.options)?;
+                    }
                     (source, listing)
                 }
                 (None, None) if self.earlier.is_some() => (source, Listing::default()),

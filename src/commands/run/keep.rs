@@ -28,6 +28,11 @@ impl Keeper {
     /// Refuses a folder that holds anything else, since `1.out` may be somebody's answer.
     pub fn open(top: &Path, plans: &[RunPlan<'_>]) -> Result<Self, CommandError> {
         let (shown, tag) = (top.display(), top.join(TAG_FILE));
+        if top.is_file() {
+            return Err(CommandError::Usage(format!(
+                "--keep takes a folder, and {shown} is a file"
+            )));
+        }
         if !std::fs::read(&tag).is_ok_and(|text| text == TAG.as_bytes()) {
             if top.read_dir().is_ok_and(|mut entries| entries.next().is_some()) {
                 let message = format!(

@@ -143,7 +143,7 @@ fn tests_of_another_source(problem: &Problem, result: &ProgramResult) -> Option<
     };
     let own = stem(result.name())?;
     let failed = || result.cases.iter().filter(|case| case.verdict.is_failure());
-    let other = source_of(&failed().next()?.test())?;
+    let other = source_of(failed().next()?.test())?;
     let fails_only_others =
         failed().all(|case| source_of(case.test()).is_some_and(|it| *it != own));
     let has_own_tests = result.cases.iter().any(|case| source_of(case.test()) == Some(&own));

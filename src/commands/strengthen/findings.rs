@@ -88,7 +88,7 @@ impl Conclusion<'_> {
                 && all.iter().filter(|own| own.is_independent).count() == 1
             {
                 let message =
-                    "it is one program's word against the reference's, so check the answers";
+                    "no third program confirms the reference here, so check the new answers";
                 findings.push(Finding::note(Code::DoubtfulReference, message));
             }
         } else if !strength.disagreements.is_empty() {

@@ -10,11 +10,8 @@ use crate::engine::{
 use crate::judge::{Judge, LimitOverride, SkipPolicy};
 use crate::program::{BuildError, ProgramSource};
 use crate::report::{Code, Finding, Mutation, Suspected, Verdict};
-use crate::testset::search::{self, Vote};
+use crate::testset::search::{self, SUSPECT_LIMITS, Vote};
 use crate::text::wording::{count, few};
-
-/// A time near the limit proves nothing, so a suspect gets twice as long.
-const SUSPECT_LIMITS: LimitOverride = LimitOverride { time_factor: 2, ..LimitOverride::NONE };
 
 pub struct Candidate {
     pub source: ProgramSource,

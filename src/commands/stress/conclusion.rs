@@ -3,14 +3,15 @@
 use std::time::{Duration, Instant};
 
 use crate::engine::Event;
-use crate::judge::Outcome;
-use crate::report::{Code, Doubt, Finding, InputsFrom, Strength, Stress, Suspected};
+use crate::judge::{Judge, Outcome};
+use crate::report::{Code, Doubt, Finding, InputsFrom, Strength, Stress, Suspected, Verdict};
 use crate::testset::search::{
-    Dissent, Failure, Find, Found, Obstacle, SetAside, ShrinkBudget, Trials,
+    Dissent, Failure, Find, Found, Obstacle, SetAside, ShrinkBudget, Suspect, Trials, Vote,
 };
 use crate::text::wording::{clipped, count};
 
 const LONGEST_SHRINK: Duration = Duration::from_secs(60);
+const LONGEST_TLE_SHRINK: Duration = Duration::from_secs(15);
 
 pub struct Conclusion {
     pub stress: Stress,
@@ -38,7 +39,13 @@ pub enum Culprit {
 }
 
 impl Conclusion {
-    pub fn new(trials: &Trials<'_>, found: Found, time: Duration, names: &Names<'_>) -> Self {
+    pub fn new(
+        trials: &Trials<'_>,
+        found: Found,
+        time: Duration,
+        names: &Names<'_>,
+        with_more_time: Option<&Judge<'_>>,
+    ) -> Self {
         let tried = &found.tried;
         let sizes = trials.maker.inputs.spec().map(|spec| spec.largest_sizes(&tried.reached));
         let mut conclusion = Self {
@@ -62,7 +69,7 @@ impl Conclusion {
         let invalid = found.set_aside.get(&Obstacle::Invalid);
         let is_on_valid_input = |_: &&SetAside| trials.is_vouched_for() || tried.inputs == 0;
         match (found.finds.get(&0), found.fault().filter(is_on_valid_input), invalid) {
-            (Some(find), ..) => conclusion.weigh(trials, &found, find, names),
+            (Some(find), ..) => conclusion.weigh(trials, &found, find, names, with_more_time),
             (None, Some(fault), _) => conclusion.blame_jury(trials, fault),
             (None, None, Some((_, invalid))) if tried.inputs == 0 => {
                 conclusion.blame_jury(trials, invalid);
@@ -86,7 +93,9 @@ impl Conclusion {
         let inputs = count(*iterations as usize, "input");
         let tried = format!("{inputs} ({distinct} distinct) in {seconds:.1} s");
         match (input.is_some(), is_ok) {
-            _ if self.unproven.is_some() => format!("a disagreement after {tried}"),
+            _ if self.unproven.is_some() => {
+                format!("a disagreement for you to check, after {tried}")
+            }
             (true, _) => format!("a failure after {tried}"),
             (false, true) => format!("no failure on {tried}, up to {}", self.largest),
             (false, false) => "the search could not be made".to_owned(),
@@ -94,9 +103,15 @@ impl Conclusion {
     }
 
     /// Blames the solution for its failure, unless the input or the reference may be at fault.
-    fn weigh(&mut self, trials: &Trials<'_>, found: &Found, first: &Find, names: &Names<'_>) {
-        let find =
-            trials.shrink(0, first, start_shrinking(trials)).unwrap_or_else(|| first.clone());
+    fn weigh(
+        &mut self,
+        trials: &Trials<'_>,
+        found: &Found,
+        first: &Find,
+        names: &Names<'_>,
+        with_more_time: Option<&Judge<'_>>,
+    ) {
+        let find = shrink(trials, first, with_more_time).unwrap_or_else(|| first.clone());
         let Find { test, failure, .. } = &find;
         self.stress.seed = trials.source.seed_of(find.number);
         if trials.is_vouched_for() {
@@ -189,6 +204,19 @@ impl Conclusion {
             self.findings.push(finding.hint("a faster --reference would allow them"));
         }
     }
+}
+
+/// A TLE is shrunk only while it outlasts a longer limit too, or it would end up too close to tell.
+fn shrink(trials: &Trials<'_>, first: &Find, with_more_time: Option<&Judge<'_>>) -> Option<Find> {
+    let budget = start_shrinking(trials);
+    if first.failure.verdict() != Verdict::TimeLimit {
+        return trials.shrink(0, first, budget);
+    }
+    let suspects = vec![Suspect { judge: with_more_time?, vote: Vote::None }];
+    let patient = Trials { suspects, rules: trials.rules.clone(), ..*trials };
+    let budget = ShrinkBudget { deadline: Some(Instant::now() + LONGEST_TLE_SHRINK), ..budget };
+    let small = patient.shrink(0, first, budget)?;
+    Some(Find { failure: trials.fails(0, &small.test)?, ..small })
 }
 
 fn start_shrinking(trials: &Trials<'_>) -> ShrinkBudget {

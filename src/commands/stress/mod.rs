@@ -102,9 +102,11 @@ pub fn stress(
         .as_ref()
         .map(|it| &it.source)
         .filter(|it| is_accepted(it) && is_accepted(&source));
+    let with_more_time = session.build_judge(problem, &source, search::SUSPECT_LIMITS).ok();
     let names =
         Names { problem: &problem.name, solution: &source.name, equal: equal.map(|it| &*it.name) };
-    let conclusion = Conclusion::new(&trials, found, started.elapsed(), &names);
+    let conclusion =
+        Conclusion::new(&trials, found, started.elapsed(), &names, with_more_time.as_ref());
     findings.extend(conclusion.findings.iter().map(|it| it.clone().in_problem(&problem.name)));
     let mut written = Vec::new();
     if let (Some(folder), Some(Culprit::Solution(find))) = (&options.save, &conclusion.culprit) {

@@ -27,8 +27,12 @@ pub fn audit(
 ) -> Vec<String> {
     let (problem, limit) = (solutions.problem, solutions.problem.limits.time);
     let by_share = |a: &Slowest<'_>, b: &Slowest<'_>| a.share.total_cmp(&b.share);
-    let accepted =
-        solutions.plans.iter().zip(all_judged).filter(|(plan, _)| plan.expectation.is_accepted());
+    // The time of a solution that crashes says nothing about the limit.
+    let crashes = |judged: &Outcomes| {
+        judged.by_test.iter().flatten().any(|own| own.verdict() == Verdict::RuntimeError)
+    };
+    let accepted = (solutions.plans.iter().zip(all_judged))
+        .filter(|(plan, judged)| plan.expectation.is_accepted() && !crashes(judged));
     let Some(slowest) =
         accepted.filter_map(|(plan, judged)| slowest_of(solutions, plan, judged)).max_by(by_share)
     else {

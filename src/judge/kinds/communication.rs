@@ -20,6 +20,9 @@ const MANAGERS_SCRATCH: ByteSize = ByteSize::mib(512);
 
 type Task = Communication<Program>;
 
+const NO_PIPES: &str =
+    "the pipes are its arguments; for stdin and stdout, the problem needs `manager_io = \"stdio\"`";
+
 pub fn run(judge: &Judge<'_>, task: &Task, case: &Case) -> Result<RunResult, JudgeError> {
     judge.run_in_sandbox(case, |first, request, allowed| {
         run_once(judge, task, first, request, allowed, case)
@@ -74,7 +77,12 @@ fn run_once(
     let has_checker = !matches!(judge.problem.judging.check, Check::Compare);
     let said = (!has_checker || !endings.manager.succeeded())
         .then(|| said.check_result(Protocol::Cms, false, case.rules.checker_score));
+    let misses_pipes = task.io == ManagerIo::Fifo && endings.silent.is_some();
     let (execution, check_result) = blame(judge, endings, said, limits);
+    let check_result = check_result.map(|own| match own.verdict {
+        Verdict::RuntimeError | Verdict::WrongAnswer if misses_pipes => own.with_hint(NO_PIPES),
+        _ => own,
+    });
     Ok(RunResult::new(execution, output, check_result))
 }
 

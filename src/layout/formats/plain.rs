@@ -32,8 +32,7 @@ pub(super) fn has_own_marker(folder: &Path) -> bool {
 }
 
 fn read_bare(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsError> {
-    pairing::pair(problem, &reading.site.files, &naming(reading)?);
-    Ok(())
+    pair(problem, &reading.site.files, reading)
 }
 
 fn read_marked(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsError> {
@@ -68,8 +67,7 @@ pub(super) fn pair_below(
     for (path, finding) in listing.faults {
         problem.note(&path, finding);
     }
-    pairing::pair(problem, &listing.files, &naming(reading)?);
-    Ok(())
+    pair(problem, &listing.files, reading)
 }
 
 fn read_unread(problem: &mut Problem, reading: &Reading<'_>) -> Result<(), SettingsError> {
@@ -107,10 +105,18 @@ fn unread_marker(folder: &Path) -> Option<&'static str> {
     UNREAD_MARKERS.into_iter().find(fits).map(|(name, _)| name)
 }
 
-fn naming<'a>(reading: &Reading<'a>) -> Result<Naming<'a>, SettingsError> {
-    Naming::new([reading.options.flags, reading.own, reading.options.defaults]).map_err(|message| {
+fn pair(
+    problem: &mut Problem,
+    files: &[listing::Listed],
+    reading: &Reading<'_>,
+) -> Result<(), SettingsError> {
+    let naming = Naming::new([reading.options.flags, reading.own, reading.options.defaults]);
+    let naming = naming.map_err(|message| {
         let key =
             if reading.own.input_pattern.is_some() { "input_pattern" } else { "answer_pattern" };
         reading.own.error(key, message)
-    })
+    })?;
+    pairing::pair(problem, files, &naming);
+    problem.authoring.name_patterns = naming.patterns();
+    Ok(())
 }

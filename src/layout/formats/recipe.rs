@@ -16,13 +16,13 @@ pub const TOOL_TIME: Duration = Duration::from_secs(120);
 #[derive(Clone)]
 pub enum Recipe {
     /// The call is told its test when that is added.
-    Run(GeneratorCall),
+    Run(Box<GeneratorCall>),
     Copy(Vec<Piece>),
 }
 
 impl Recipe {
     pub fn run(generator: ProgramSource, arguments: Vec<String>) -> Self {
-        Self::Run(GeneratorCall::new(generator, arguments, 0))
+        Self::Run(Box::new(GeneratorCall::new(generator, arguments, 0)))
     }
 
     pub fn copy(file: PathBuf) -> Self {
@@ -34,7 +34,7 @@ impl Recipe {
         let generated = &mut problem.generated;
         match self {
             Self::Run(call) => {
-                generated.inputs.push(GeneratorCall { tests: vec![(test, None)], ..call });
+                generated.inputs.push(GeneratorCall { tests: vec![(test, None)], ..*call });
             }
             Self::Copy(pieces) => {
                 generated.copies.push((problem.tests[test].input.clone(), pieces))

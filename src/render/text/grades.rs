@@ -109,9 +109,13 @@ fn outcome(standings: &Standings<'_>, grading: &Grading) -> Vec<String> {
         let without_program = (rows.iter())
             .filter(|row| row.doubt.is_none() && !row.has_program && row.has_ungraded_work())
             .count();
-        let absent = rows.len() - graded - in_doubt - without_program;
+        let ungraded = rows.iter().filter(|row| row.doubt.is_none() && row.grade().is_none());
+        let uncounted =
+            ungraded.filter(|row| !row.has_ungraded_work() && !row.left_out.is_empty()).count();
+        let absent = rows.len() - graded - in_doubt - without_program - uncounted;
         let mut tally = vec![format!("{} graded", count(graded, "author"))];
         tally.extend((without_program > 0).then(|| format!("{without_program} sent no program")));
+        tally.extend((uncounted > 0).then(|| format!("{uncounted} sent nothing that counts")));
         tally.extend((absent > 0).then(|| format!("{absent} sent nothing")));
         tally.extend((in_doubt > 0).then(|| format!("{in_doubt} not final")));
         parts.push(tally.join(", "));

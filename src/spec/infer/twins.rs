@@ -37,9 +37,10 @@ pub fn in_likelier_order(mut usual: Vec<Part>, inputs: &[Lines<'_>], ranges: Ran
             bounds.flat_map(|own| own.low.into_iter().chain(own.high)).map(|link| link.bits);
         let graphs =
             single_lines(format).into_iter().filter_map(|(_, line)| evidence.edges_on(line));
-        // With one more edge a tree is still connected, which must not weigh as much.
+        // With one more edge a tree is still connected, and that edge can lend its ends two more
+        // bounds. The tree has to outweigh all three.
         let graphs = graphs.map(|(_, claim)| {
-            claim.bits.min(MOST_BITS) * if claim.what.is_tree { 2.0 } else { 1.0 }
+            claim.bits.min(MOST_BITS) * if claim.what.is_tree { 4.0 } else { 1.0 }
         });
         links.map(|bits| bits.min(MOST_BITS)).chain(graphs).sum::<f64>()
     };

@@ -107,6 +107,12 @@ impl<'a> Parser<'a> {
             (None, _) if named().next().is_some() => {
                 "is known only inside its own block; move this there, or use `total`".to_owned()
             }
+            (None, _) if matches!(token.text, "text" | "string") => {
+                r#"is not declared; for letters, write `word "a-z" length 1..9`, or `text` likewise"#.into()
+            }
+            (None, _) if matches!(token.text, "path" | "star" | "sorted" | "equal") => {
+                "is not declared; in a `where`, write it as `path(u, v)` or `sorted(a)`".into()
+            }
             (None, _) => match nearest(token.text, self.visible().map(|name| name.text.as_str())) {
                 Some(near) => format!("is not declared before here; did you mean `{near}`?"),
                 None => "is not declared before here; declare it on an earlier line".to_owned(),

@@ -200,6 +200,8 @@ fn stray(c: char) -> String {
         }
         '−' | '–' | '—' => "use the plain minus sign -",
         '×' | '·' | '⋅' => "use *",
+        '：' => "use the plain colon :",
+        '，' => "use the plain comma ,",
         '≤' => "use <=",
         '≥' => "use >=",
         '≠' => "use !=",

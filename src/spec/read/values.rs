@@ -95,7 +95,9 @@ impl Reader<'_> {
             Ok(value) => outside(slot.variable, value, range),
             Err(complaint) => complaint,
         };
-        Err(fault(at, format!("{slot} = {} {complaint}", self.cursor.token_at(at))))
+        // The value may be only the start of its token, such as the `09` of `09:05`.
+        let is = if slot.is_open { "in" } else { "=" };
+        Err(fault(at, format!("{slot} {is} {} {complaint}", self.cursor.token_at(at))))
     }
 
     /// Reads a number that is padded, or that its token goes on after.

@@ -16,7 +16,7 @@ fn each_form_is_read_strictly() {
     let time = "h: 0..23 width 2 ~ \":\" ~ m: 0..59 width 2";
     for (text, input, expected) in [
         (time, "07:30", "valid"),
-        (time, "7:30", "1:1: h = 7:30 is not an integer of width 2"),
+        (time, "7:30", "1:1: h in 7:30 is not an integer of width 2"),
         (time, "07 :30", "1:3: the token ends where `:` should be"),
         (time, "07:60", "1:4: m = 60 is above 59"),
         ("h m: 0..99 width 2 ~ s: 0..9 width 1", "01 023", "valid"),

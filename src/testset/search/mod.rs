@@ -28,12 +28,15 @@ pub use self::trials::{Dissent, Failure, Repeated, Suspect, Trials, Vote};
 pub use self::variety::{Cover, Profile};
 use crate::engine::Event;
 use crate::judge::Judge;
+use crate::judge::LimitOverride;
 use crate::report::{Code, Finding, Verdict};
 use crate::testset::input_source::LARGEST_SMALL;
 use crate::testset::maker::NewTest;
 
 /// After so many inputs of which none could be used, or so many doubts, more would not help.
 const MOST_FRUITLESS: u64 = 300;
+/// A time near the limit proves nothing, so a suspect gets twice as long.
+pub const SUSPECT_LIMITS: LimitOverride = LimitOverride { time_factor: 2, ..LimitOverride::NONE };
 const MOST_DOUBTS: usize = 50;
 /// A survey ends after so many failures of the reference, each of which may take the time limit.
 const MOST_FAILURES: u64 = 20;

@@ -58,6 +58,6 @@ fn advice_is_a_field_of_its_own() {
     let case = &report["results"][0]["cases"][1];
     assert_eq!(case["message"], "line 1, column 1: expected `yes`, got `YES`");
     assert!(case["hint"].as_str().unwrap().contains("case"), "{case}");
-    assert_eq!(report["findings"][0]["message"], "3.in has no answer (3.out)");
+    assert_eq!(report["findings"][0]["message"], "has no answer (3.out)");
     assert_eq!(report["findings"][0]["hint"], "`gradebench answers` writes it");
 }

@@ -153,7 +153,7 @@ fn a_problem_that_is_not_whole_is_refused() {
     folder.file("p/tests/small/1.out", "\u{feff}4\n");
     folder.text("export p out --to hydro").exits(2).says("small/1.out").says("byte-order mark");
     folder.file("p/tests/small/2.in", "1 1\n");
-    folder.text("export p out --to kattis").exits(2).says("2.in has no answer");
+    folder.text("export p out --to kattis").exits(2).says("2.in: has no answer");
     shipped().text("export problems out --to kattis").exits(2).says("holds one problem");
 }
 

@@ -166,3 +166,47 @@ fn a_package_is_rejudged_and_each_verdict_that_differs_is_listed() {
         folder.text("grade c").exits(1).says("is an attempt with no source");
     }
 }
+
+fn two_tries() -> Folder {
+    let folder = Folder::new();
+    folder
+        .test("problems/b/1", "1\n", "7\n")
+        .files("runs", &[("1.sh", "echo 2"), ("2.sh", "echo 7")]);
+    folder.file("log.csv", "author,problem,time,file\nred,b,100,1.sh\nred,b,250,2.sh\n");
+    folder.also_run("grade runs --log log.csv --ranking icpc --report-dir board");
+    folder
+}
+
+#[test]
+fn a_rejudge_lists_a_team_whose_penalty_has_moved() {
+    let folder = two_tries();
+    let ran = folder.test("problems/b/1", "1\n", "2\n").text("regrade board");
+    ran.says("solved by attempt 2 in minute 250 → solved by attempt 1 in minute 100");
+    folder.text("regrade board").never_says("moved");
+}
+
+#[test]
+fn the_log_still_counts_once_the_submissions_are_gone() {
+    let folder = two_tries();
+    std::fs::remove_dir_all(folder.path("runs")).unwrap();
+    folder.file("log.csv", folder.read("log.csv").replace("250", "130"));
+    assert_eq!(folder.run("regrade board").exits(0).json["standings"][0]["penalty"], 150);
+    std::fs::remove_file(folder.path("log.csv")).unwrap();
+    assert_eq!(folder.run("regrade board").exits(0).json["standings"][0]["solved"], 1);
+}
+
+#[test]
+fn an_attempt_stays_struck_when_another_is() {
+    let folder = two_tries();
+    folder.also_run("regrade board --exclude 2.sh");
+    assert_eq!(folder.run("regrade board --exclude 1.sh").json["standings"][0]["solved"], 0);
+}
+
+#[test]
+fn a_team_that_came_after_the_end_is_not_said_to_have_sent_nothing() {
+    let folder = contest();
+    folder.file("log.csv", "author,problem,time,file\nt1,sum,5,sum.sh\nt2,sum,301,max.sh\n");
+    let grade = "grade runs --log log.csv --length 5h --ranking";
+    folder.text(&format!("{grade} icpc")).says("1 sent nothing that counts");
+    folder.text(&format!("{grade} ioi")).exits(2).says("use --attempt subtasks");
+}

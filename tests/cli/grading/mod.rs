@@ -12,6 +12,7 @@ mod layouts;
 mod lookalikes;
 mod programs;
 mod regrading;
+mod roster_times;
 mod rosters;
 mod shards;
 mod term;

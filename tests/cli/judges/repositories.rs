@@ -104,7 +104,7 @@ fn a_layout_that_needs_its_own_tool_says_so_and_is_judged_once_it_has_tests() {
     let spec = "#include <tcframe/spec.hpp>\nvoid GradingConfig() { TimeLimit(3); }\nvoid Subtask1() { Points(30); }\nvoid Subtask2() { Points(70); }\n\
         void TestGroup1() { Subtasks({1, 2}); }\nvoid TestGroup2() {\n// Subtasks({1});\nSubtasks({2}); }";
     let set = "subtask_testset(name='a', score=30, input_patterns=['1*'])\nsubtask_testset(name='b', score=70, input_patterns=['*'])";
-    let layouts: [(&[(&str, &str)], &str, [&str; 4]); 3] = [
+    let layouts: [(&[_], _, _); 3] = [
         (
             &[("spec.cpp", spec), ("solution.sh", SUM_SH)],
             "tcframe build",

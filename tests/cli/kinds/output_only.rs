@@ -43,3 +43,20 @@ fn a_search_for_inputs_makes_no_sense() {
         folder.text(line).exits(2).says("output-only");
     }
 }
+
+#[test]
+fn each_output_is_a_subtask_where_there_are_no_groups() {
+    let folder = three_tests();
+    for author in ["ann", "bob"] {
+        folder
+            .file(format!("runs/{author}1/1.out"), "1")
+            .file(format!("runs/{author}2/2.out"), "2");
+    }
+    let rows = "ann,p,1,ann1\nann,p,2,ann2\nbob,p,1,bob1\nbob,p,2,bob2\n";
+    folder.file("log.csv", format!("author,problem,time,file\n{rows}"));
+    let flags = "--problems p --points 3 --log log.csv --attempt subtasks --report-dir g";
+    let ran = folder.run(&format!("grade runs {flags}"));
+    ran.results("score", "2.0 2.0");
+    assert_eq!(crate::harness::joined(&ran.json["problems"][0]["suspect_tests"], "test"), "03");
+    assert!(folder.read("g/feedback/ann.txt").contains("best of each subtask from attempts 1 + 2"));
+}

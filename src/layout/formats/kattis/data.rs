@@ -117,13 +117,13 @@ fn add_planned<'a>(
             pairs.insert(stem.clone(), included.clone());
         } else if test.input.as_ref().map_err(Clone::clone)?.is_some() {
             let file = |ending: &str| Listed {
-                path: root.join(&test.stem).with_added_extension(ending),
+                path: with_ending(&root.join(&test.stem), ending),
                 fault: None,
             };
             let files = pairs.entry(stem.clone()).or_default();
-            files[0] = Some(file("in"));
+            files[0] = Some(file(".in"));
             files[1] =
-                files[1].take().or((needs_answers || test.answer.is_some()).then(|| file("ans")));
+                files[1].take().or((needs_answers || test.answer.is_some()).then(|| file(".ans")));
             to_make.insert(stem.as_path(), test);
         }
     }
@@ -213,13 +213,8 @@ impl Walk<'_> {
         files: &[Option<Listed>; 2],
         shared: &(Arc<TestRules>, Arc<InputRules>),
     ) -> Result<Option<usize>, SettingsError> {
-        let with_ending = |ending: &str| {
-            let mut path = OsString::from(self.root.join(stem));
-            path.push(ending);
-            PathBuf::from(path)
-        };
         let [input, answer, own_settings, extra_files] =
-            [".in", ".ans", ".yaml", ".files"].map(with_ending);
+            [".in", ".ans", ".yaml", ".files"].map(|it| with_ending(&self.root.join(stem), it));
         if let Some((path, fault)) =
             files.iter().flatten().find_map(|file| Some((&file.path, file.fault.as_deref()?)))
         {
@@ -361,4 +356,11 @@ pub fn mark_shared_tests(problem: &mut Problem) {
         let first = *first_with.entry((identity(&test.input), answer)).or_insert(index);
         problem.tests[index].same_as = Some(first).filter(|first| *first != index);
     }
+}
+
+/// A stem may have dots of its own, so `with_extension` would cut it.
+fn with_ending(stem: &Path, ending: &str) -> PathBuf {
+    let mut path = OsString::from(stem);
+    path.push(ending);
+    PathBuf::from(path)
 }

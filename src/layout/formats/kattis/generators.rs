@@ -254,7 +254,7 @@ impl Walk<'_> {
                 (None, None) if test.get("copy").is_some() => {
                     Err(test.error("copy", "the `.in` file that `copy` names does not exist"))
                 }
-                (None, call) => Ok(call.map(Recipe::Run)),
+                (None, call) => Ok(call.map(Box::new).map(Recipe::Run)),
             });
         let solution = inherited
             .solution

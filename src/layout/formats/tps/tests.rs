@@ -211,7 +211,7 @@ fn recipe_of(problem: &Problem, line: &str, languages: &Languages) -> Result<Rec
         _ => {
             let generator = recipe::program(problem, &top.join("gen"), &command, languages)?;
             let call = GeneratorCall::new(generator, words, 0);
-            return Ok(Recipe::Run(GeneratorCall { frame, ..call }));
+            return Ok(Recipe::Run(Box::new(GeneratorCall { frame, ..call })));
         }
     };
     let [header, footer] = frame;

@@ -9,7 +9,7 @@ import { el } from "./dom.js";
  *   strength: Strength[]}} Words
  * @typedef {{graded: number, full: number, median: number, mean: number}} Figures
  * @typedef {{author: string, author_id: string | null, problem: string, before: number | null,
- *   after: number | null, why: string}} Change
+ *   after: number | null, cells?: string[], why: string}} Change
  * @typedef {{path: string, reason: string | null, hint?: string}} FileUse
  * @typedef {{problem: string, also: string[]}} Finding
  * @typedef {{severity: string, code: string | null, place: string | null, message: string, also: string[]}} Concern

@@ -30,7 +30,7 @@ export function changesCard() {
   const headings = ["Author", "Problem", "Before", "Now", "Why"];
   /** @param {number | null} score */
   const shown = (score) => (score === null ? "no score" : figure(score));
-  const rows = report.changes.map((one) => [withId(one.author, one.author_id), one.problem, shown(one.before), shown(one.after), one.why]);
+  const rows = report.changes.map((one) => [withId(one.author, one.author_id), one.problem, ...(one.cells ?? [shown(one.before), shown(one.after)]), one.why]);
   return listCard("Scores that moved", rows, (some) => table(headings, some));
 }
 

@@ -7,6 +7,8 @@ import { openSubmission, testName } from "./submission.js";
 /** @import { Catches, Problem, Result, Test } from "./data.js" */
 
 const MOST_TESTS_SHOWN = 30;
+/** With more columns than this, their names stand upright. */
+const MOST_LEVEL_HEADINGS = 8;
 
 /** @param {Problem} problem */
 export function problemCard(problem) {
@@ -113,6 +115,7 @@ function catchTable({ solutions, tests }) {
   const caption = el("figcaption", {}, "Which tests catch which wrong solutions, the most needed first");
   const grid = table(["Test", ...headings], rows, "matrix catches");
   grid.classList.add("tall");
+  grid.classList.toggle("crowded", solutions.length > MOST_LEVEL_HEADINGS);
   grid.style.setProperty("--columns", String(solutions.length));
   return el("figure", {}, caption, grid);
 }

@@ -98,7 +98,8 @@ function diff({ lines, more, cut }) {
   const rows = lines.map(({ side, line, before, focus, after }) => {
     const number = (side === "gap" ? "⋮" : String(line)).padStart(width);
     if (side === "gap" || side === "both") return el("div", { class: "quiet" }, `${number}   ${before}`);
-    const [sign, tag] = side === "expected" ? ["-", "ins"] : ["+", "del"];
+    const sign = side === "expected" ? "-" : "+";
+    const tag = side === "expected" ? "ins" : "del";
     return el("div", {}, `${number} ${sign} ${before}`, el(tag, {}, focus), after);
   });
   const notes = [more > 0 && `and ${more} more lines that differ`, cut && "the rest was not compared"];
