@@ -23,10 +23,14 @@ use crate::files::atomic_file::set_mode;
 use crate::units::limits::ByteSize;
 
 pub const CAPACITY: ByteSize = ByteSize::mib(2048);
+/// A trim looks at every entry, which takes far longer than judging a few small tests.
+const TRIM_EVERY: ByteSize = ByteSize::mib(128);
 
 /// All that we make or remove lies in this one folder, wherever the user points the cache.
 const STORE: &str = "store-1";
 const DRAFTS: &str = "drafts";
+/// The file with the bytes that were added since the last trim.
+const GROWTH: &str = "growth";
 const RETIRED: &str = "retired";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -245,9 +249,15 @@ impl Cache {
 
 impl Drop for Cache {
     fn drop(&mut self) {
-        if *self.growth.get_mut() > 0 {
-            let _ = self.shrink_to(CAPACITY);
+        let (own, tally) = (*self.growth.get_mut(), self.store.join(GROWTH));
+        if own == 0 {
+            return;
         }
+        // Two processes may lose a count between them, which only delays the trim.
+        let earlier = fs::read_to_string(&tally).ok().and_then(|text| text.parse().ok());
+        let growth = own.saturating_add(earlier.unwrap_or(0));
+        let is_trimmed = growth >= TRIM_EVERY.0 && self.shrink_to(CAPACITY).unwrap_or(false);
+        let _ = fs::write(tally, if is_trimmed { 0 } else { growth }.to_string());
     }
 }
 
@@ -290,6 +300,18 @@ fn digest(folder: &Path, record: &str) -> io::Result<String> {
 #[cfg(test)]
 mod tests {
     use super::*;
+
+    #[test]
+    fn the_growth_of_many_runs_adds_up_to_a_trim() {
+        let folder = tempfile::tempdir().unwrap();
+        let large = Cache::open(folder.path()).unwrap().journal(&Key::new());
+        File::create(&large).unwrap().set_len(CAPACITY.0 + 1).unwrap();
+        let is_kept_after_a_run = || {
+            Cache::open(folder.path()).unwrap().note_growth(TRIM_EVERY.0 / 2);
+            large.exists()
+        };
+        assert_eq!([is_kept_after_a_run(), is_kept_after_a_run()], [true, false]);
+    }
 
     #[test]
     fn shrinking_drops_what_was_used_longest_ago_and_waits_for_other_users() {

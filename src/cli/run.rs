@@ -79,7 +79,7 @@ pub fn run(
         if let Err(error) = outcome {
             output::complain(&error, general);
         }
-        if !before.is_empty() {
+        if !before.is_empty() && !interrupt.is_raised() {
             output::say_waiting(general);
         }
         if !watched.wait(&before, &interrupt) {

@@ -35,7 +35,7 @@ impl Subtask {
 
 pub fn test_count(text: &str) -> Result<usize, String> {
     let count = text.trim().parse().ok().filter(|count| *count <= MOST_TESTS);
-    count.ok_or_else(|| format!("`{text}` is not a count of tests from 0 to {MOST_TESTS}"))
+    count.ok_or_else(|| format!("`{text}` is not a whole number from 0 to {MOST_TESTS}"))
 }
 
 pub fn points(text: &str) -> Result<Exact, String> {

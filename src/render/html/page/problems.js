@@ -109,7 +109,7 @@ function subtaskTable(own) {
 /** @param {Catches} catches */
 function catchTable({ solutions, tests }) {
   const headings = solutions.map(({ submission: name, caught_by: catchers }) =>
-    el("span", {}, name, el("small", { class: catchers > 0 ? "" : "alarm" }, catchers > 0 ? `caught by ${count(catchers, "test")}` : "⚠ caught by no test")),
+    el("span", {}, name.split(/(?<=[/_])/).flatMap((part) => [part, el("wbr", {})]), el("small", { class: catchers > 0 ? "" : "alarm" }, catchers > 0 ? `caught by ${count(catchers, "test")}` : "⚠ caught by no test")),
   );
   const rows = tests.map(({ test, verdicts }) => [test, ...verdicts.map((verdict) => (verdict === "AC" ? "·" : badge(verdict)))]);
   const caption = el("figcaption", {}, "Which tests catch which wrong solutions, the most needed first");
