@@ -44,6 +44,32 @@ fn tests_are_made_outside_the_checkout_and_solutions_are_held_to_their_exception
 }
 
 #[test]
+fn partial_credit_does_not_hide_the_failure_that_a_solution_is_filed_under() {
+    needs!("g++");
+    let checker = r#"#include <cstdio>
+int main(int, char **files) { int answer, output;
+  fscanf(fopen(files[2], "r"), "%d", &answer); fscanf(fopen(files[3], "r"), "%d", &output);
+  puts(output == answer ? "1" : output < 0 ? "0" : "0.5"); }"#;
+    let folder = repository();
+    folder.file("p/checker/checker.cpp", checker);
+    folder.file("p/problem.json", r#"{"name": "twice", "type": "Batch", "has_grader": false}"#);
+    for (filed, on_large, code) in [
+        ("incorrect", "echo -1", 0),
+        ("runtime_error", "exit 1", 0),
+        ("partially_correct", "echo 0", 0),
+        ("failed", "echo 0", 0),
+        ("incorrect", "echo 0", 1),
+        ("incorrect", "exit 1", 1),
+    ] {
+        let all = serde_json::json!({"model.sh": {"verdict": "model_solution"}, "low.sh": {"verdict": filed}});
+        folder.file("p/solutions.json", all.to_string());
+        let source = format!("read word; read n; [ $n -lt 500 ] && echo 0 || {on_large}");
+        folder.file("p/solution/low.sh", source);
+        folder.run("run p --all").gets("AC PC").exits(code);
+    }
+}
+
+#[test]
 fn a_validator_sees_a_test_once_for_each_of_its_subtasks() {
     let folder = repository();
     folder.run("verify p").never_says("invalid-input");

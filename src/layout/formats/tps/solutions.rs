@@ -62,7 +62,10 @@ pub fn read(problem: &mut Problem, subtasks: &[String]) -> Result<(), SettingsEr
             Expectation::accepted()
         } else if exceptions.entries.is_empty() {
             // Juries leave out the subtasks that such a solution passes.
-            Expectation::verdict(usual)
+            let mut whole = Expectation::verdict(usual);
+            // The test with the least credit decides, so partial credit hides no later failure.
+            whole.passed_over.extend(Some(Verdict::Partial).filter(|own| !usual.contains(own)));
+            whole
         } else {
             Expectation { groups, ..Expectation::default() }
         };
