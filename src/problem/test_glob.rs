@@ -1,8 +1,10 @@
 //! A glob over slash-separated names. Naming a folder names all that is in it.
 
 use std::path::Path;
+use std::sync::LazyLock;
 
 use globset::{GlobBuilder, GlobMatcher};
+use regex::{Captures, Regex};
 
 #[derive(Clone, Debug)]
 pub struct TestGlob {
@@ -26,15 +28,10 @@ impl TestGlob {
         let text = text.trim_end_matches('/');
         let is_plain = !text.contains(['*', '?', '[', '{']);
         let glob = (!is_plain).then(|| {
-            // People write `{a, b}`.
-            GlobBuilder::new(&if text.contains('{') {
-                text.replace(", ", ",")
-            } else {
-                text.to_owned()
-            })
-            .literal_separator(literal_separator)
-            .empty_alternates(true)
-            .build()
+            GlobBuilder::new(&trim_alternatives(text))
+                .literal_separator(literal_separator)
+                .empty_alternates(true)
+                .build()
         });
         Self {
             text: text.to_owned(),
@@ -49,4 +46,14 @@ impl TestGlob {
                 || self.matcher.as_ref().is_some_and(|glob| glob.is_match(name))
         })
     }
+}
+
+/// People write `{ a, b }` for `{a,b}`, and BAPCtools reads it so.
+fn trim_alternatives(glob: &str) -> String {
+    static BRACES: LazyLock<Regex> =
+        LazyLock::new(|| Regex::new(r"\{([^{}]*)\}").expect("the pattern is valid"));
+    let trimmed = BRACES.replace_all(glob, |braces: &Captures| {
+        format!("{{{}}}", braces[1].split(',').map(str::trim).collect::<Vec<_>>().join(","))
+    });
+    trimmed.into_owned()
 }
