@@ -1,10 +1,8 @@
 //! A glob over slash-separated names. Naming a folder names all that is in it.
 
 use std::path::Path;
-use std::sync::LazyLock;
 
 use globset::{GlobBuilder, GlobMatcher};
-use regex::{Captures, Regex};
 
 #[derive(Clone, Debug)]
 pub struct TestGlob {
@@ -50,10 +48,16 @@ impl TestGlob {
 
 /// People write `{ a, b }` for `{a,b}`, and BAPCtools reads it so.
 fn trim_alternatives(glob: &str) -> String {
-    static BRACES: LazyLock<Regex> =
-        LazyLock::new(|| Regex::new(r"\{([^{}]*)\}").expect("the pattern is valid"));
-    let trimmed = BRACES.replace_all(glob, |braces: &Captures| {
-        format!("{{{}}}", braces[1].split(',').map(str::trim).collect::<Vec<_>>().join(","))
-    });
-    trimmed.into_owned()
+    const MARKS: [char; 3] = ['{', ',', '}'];
+    let (mut trimmed, mut depth) = (String::new(), 0_usize);
+    for piece in glob.split_inclusive(MARKS) {
+        let (word, mark) = piece.split_at(piece.trim_end_matches(MARKS).len());
+        trimmed.extend([if depth == 0 { word } else { word.trim() }, mark]);
+        match mark {
+            "{" => depth += 1,
+            "}" => depth = depth.saturating_sub(1),
+            _ => {}
+        }
+    }
+    trimmed
 }

@@ -222,7 +222,7 @@ fn submissions_yaml_adds_and_replaces_rules() {
     assert_eq!(verdicts("accepted: {permitted: [AC, WA]}"), "true true");
     assert_eq!(verdicts("accepted/*: {permitted: [AC, WA]}"), "false true");
     assert_eq!(verdicts("other/{b,c}.sh: {sample: {required: [WA]}}"), "false false");
-    for blanks in ["{c, b}", "{b ,c}", "{ b }", "{c,  b }"] {
+    for blanks in ["{c, b}", "{b ,c}", "{ b }", "{c,  b }", "{c, {d, b}}", "{ b, {c, d} }"] {
         let rules = |verdict| format!("other/{blanks}.sh: {{sample: {{required: [{verdict}]}}}}");
         assert_eq!(verdicts(&rules("WA")), "false false", "{blanks}");
         assert_eq!(verdicts(&rules("AC")), "false true", "{blanks}");
