@@ -64,7 +64,9 @@ pub fn read(problem: &mut Problem, subtasks: &[String]) -> Result<(), SettingsEr
             // Juries leave out the subtasks that such a solution passes.
             let mut whole = Expectation::verdict(usual);
             // The test with the least credit decides, so partial credit hides no later failure.
-            whole.passed_over.extend(Some(Verdict::Partial).filter(|own| !usual.contains(own)));
+            if !usual.contains(&Verdict::Partial) {
+                whole.passed_over.push(Verdict::Partial);
+            }
             whole
         } else {
             Expectation { groups, ..Expectation::default() }
